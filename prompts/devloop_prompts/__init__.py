@@ -1,0 +1,1 @@
+"""Prompts, one Markdown file a step."""

@@ -1,0 +1,1 @@
+"""The `devloop` command: the one place that assembles services."""

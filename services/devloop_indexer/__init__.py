@@ -1,0 +1,1 @@
+"""Projections of the log: search, the project list, the folder mirror, the event relay."""

@@ -1,0 +1,1 @@
+"""Briefs in; requirements, stories and PRD pages out."""

@@ -1,0 +1,130 @@
+"""What an engine proposes at each step.
+
+These are also the schemas of a model's replies, so every field is required and nothing is recursive or bounded.
+`statements` are numbers of the brief's statements. Code, not the engine, assigns ids, copies quotes and decides
+whether a text is the person's own.
+"""
+
+from devloop.contracts.base import Model
+from devloop.contracts.prd import Element, FlowStep, Kind, ViewKind
+from devloop.contracts.statements import Role
+
+
+class RequirementDraft(Model):
+    text: str
+    kind: Kind
+    actor: str
+    statements: list[int]
+    repeats: list[int]
+    inferred: bool
+
+
+class FeatureDraft(Model):
+    name: str
+    area: str
+    summary: str
+    requirements: list[RequirementDraft]
+
+
+class ContextDraft(Model):
+    role: Role
+    statements: list[int]
+
+
+class PlannedView(Model):
+    """`features` are places in the plan's list of features, from 1."""
+
+    name: str
+    slug: str
+    kind: ViewKind
+    features: list[int]
+
+
+class PlanDraft(Model):
+    title: str
+    summary: str
+    features: list[FeatureDraft]
+    context: list[ContextDraft]
+    actors: list[str]
+    terms: list[str]
+    views: list[PlannedView]
+    questions: list[str]
+
+
+class PassageDraft(Model):
+    text: str
+    statements: list[int]
+
+
+class BackgroundDraft(Model):
+    background: list[PassageDraft]
+    goals: list[PassageDraft]
+    questions: list[str]
+
+
+class PersonaDraft(Model):
+    name: str
+    description: str
+    needs: list[str]
+    statements: list[int]
+    requirement_ids: list[str]
+
+
+class PersonasDraft(Model):
+    personas: list[PersonaDraft]
+    questions: list[str]
+
+
+class TermDraft(Model):
+    name: str
+    definition: str
+    statements: list[int]
+    requirement_ids: list[str]
+
+
+class GlossaryDraft(Model):
+    terms: list[TermDraft]
+    questions: list[str]
+
+
+class MetricDraft(Model):
+    name: str
+    target: str
+    method: str
+    statements: list[int]
+    requirement_ids: list[str]
+
+
+class MetricsDraft(Model):
+    metrics: list[MetricDraft]
+    questions: list[str]
+
+
+class FlowDraft(Model):
+    name: str
+    actor: str
+    steps: list[FlowStep]
+
+
+class FlowsDraft(Model):
+    flows: list[FlowDraft]
+    questions: list[str]
+
+
+class StoryDraft(Model):
+    title: str
+    actor: str
+    want: str
+    benefit: str
+    requirement_ids: list[str]
+    criteria: list[str]
+
+
+class StoriesDraft(Model):
+    stories: list[StoryDraft]
+
+
+class ViewDraft(Model):
+    purpose: str
+    elements: list[Element]
+    questions: list[str]

@@ -1,0 +1,1 @@
+"""Events, commands and documents: pydantic models and nothing else."""

@@ -1,0 +1,13 @@
+"""What every contract is made of."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Language = Literal["en", "zh"]
+EngineName = Literal["rules", "claude"]
+
+
+class Model(BaseModel):
+    # Schemas are built on first use: most processes need few of them, and start-up time counts.
+    model_config = ConfigDict(frozen=True, defer_build=True)

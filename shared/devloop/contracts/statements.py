@@ -1,0 +1,31 @@
+"""A person's text, cut into the pieces that must each be accounted for."""
+
+from typing import Literal
+
+from devloop.contracts.base import Model
+
+Form = Literal["heading", "sentence", "item", "row", "code", "image"]
+Role = Literal["heading", "background", "goal", "persona", "term", "scenario", "example", "reference", "note"]
+
+
+class Statement(Model):
+    number: int
+    """Its place in the text, from 1."""
+    form: Form
+    text: str
+    """Without markup, and with wrapped lines joined."""
+    start: int
+    end: int
+    """`source[start:end]` is the statement as it was typed."""
+    parent: int | None = None
+    """The number of the heading, lead-in, header row or outer list item that it stands under."""
+
+
+class LedgerEntry(Model):
+    """What became of one statement."""
+
+    statement: Statement
+    became: Literal["requirement", "duplicate", "context"]
+    requirement_ids: tuple[str, ...] = ()
+    role: Role | None = None
+    """What kind of context it is."""

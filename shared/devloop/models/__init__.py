@@ -1,0 +1,1 @@
+"""One structured call to a language model."""

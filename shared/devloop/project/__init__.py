@@ -1,0 +1,1 @@
+"""The rules of a project, pure: decide, evolve, pending work."""

@@ -1,0 +1,1 @@
+"""The page shell, diagrams and assets common to all generated sites."""

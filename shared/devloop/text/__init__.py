@@ -1,0 +1,1 @@
+"""Statements and words, in Chinese and English."""

@@ -1,0 +1,1 @@
+"""A project as a folder, for the mirror, the export and HTTP."""
