@@ -1,0 +1,1 @@
+"""The keyless engine: deterministic language processing, in Chinese and English."""
