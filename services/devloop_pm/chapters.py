@@ -12,6 +12,8 @@ from devloop_pm.engine import Engine, Outline
 
 T = TypeVar("T")
 
+CHAPTERS = ("background", "personas", "glossary", "metrics", "stories", "flows", "views")
+
 # A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.
 STORY_BATCHES = 4
 LARGEST_STORY_BATCH = 20
@@ -31,23 +33,12 @@ async def draft_chapters(engine: Engine, outline: Outline, finished: Callable[[s
     """`finished` is told the name of each chapter as it is done."""
     chapters = _Chapters(engine, outline)
 
-    async def draft(chapter: Callable[[], Awaitable[dict[str, object]]]) -> dict[str, object]:
-        fields = await chapter()
-        await finished(chapter.__name__)
+    async def draft(chapter: str) -> dict[str, object]:
+        fields: dict[str, object] = await getattr(chapters, chapter)()
+        await finished(chapter)
         return fields
 
-    drafted = await together(
-        draft(chapter)
-        for chapter in (
-            chapters.stories,
-            chapters.views,
-            chapters.flows,
-            chapters.background,
-            chapters.personas,
-            chapters.metrics,
-            chapters.glossary,
-        )
-    )
+    drafted = await together(map(draft, CHAPTERS))
     fields = {name: value for chapter in drafted for name, value in chapter.items()}
     asked = (question for _, questions in sorted(chapters.questions.items()) for question in questions)
     return outline.prd.model_copy(update={**fields, "questions": (*outline.prd.questions, *asked)})

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from devloop.contracts.base import Language
-from devloop.contracts.prd import Prd, Requirement, View
+from devloop.contracts.prd import Feature, Prd, Requirement, View
 from devloop.contracts.statements import Statement
 from devloop_pm.drafts import (
     BackgroundDraft,
@@ -40,6 +40,10 @@ class Outline:
     """So far: title, features, requirements, the ledger, and views that have no elements yet."""
     actors: Sequence[str]
     terms: Sequence[str]
+
+    @cached_property
+    def features(self) -> dict[str, Feature]:
+        return {feature.id: feature for feature in self.prd.features}
 
     @cached_property
     def requirements(self) -> dict[str, Requirement]:

@@ -1,0 +1,150 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import App, Parameter, validators
+
+from devloop.project.errors import Problem
+
+if TYPE_CHECKING:
+    from devloop.runtime.settings import Settings
+
+FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
+
+Port = Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))]
+Json = Annotated[bool, Parameter(name="--json", negative=())]
+
+app = App(name="devloop", help="Turns a brief, in Chinese or English, into a validated and searchable PRD site.")
+
+
+@app.command
+def draft(
+    text_or_file: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    out: Path,
+    name: str | None = None,
+    language: Literal["en", "zh"] | None = None,
+    origin: str = "user",
+    as_json: Json = False,
+) -> int:
+    """Draft a PRD site from a brief. No server is needed.
+
+    Parameters
+    ----------
+    text_or_file
+        The brief itself, a Markdown or text file, or - for standard input.
+    out
+        Where to put the site (OUT/prd/index.html) and its log.
+    name
+        The product's name, if the brief does not give it.
+    language
+        The language of the site. By default, that of the brief.
+    origin
+        Who the brief is from.
+    as_json
+        Print the result as JSON.
+    """
+    from devloop.contracts.commands import CreateProject
+    from devloop_cli import drafting
+    from devloop_cli.assembly import run_until_signalled
+    from devloop_cli.data_folder import DRAFT, DataFolder
+    from devloop_cli.progress import describe
+
+    folder = DataFolder(out.absolute(), drafting=True)
+    project = CreateProject(pid=DRAFT.pid, name=name, language=language)
+    brief = drafting.read_brief(text_or_file, origin)
+    result = run_until_signalled(drafting.draft(_settings(), folder, project, brief))
+    if result is None:
+        print(f"Stopped. `devloop up --data-dir {out}` finishes the run.", file=sys.stderr)
+        return INTERRUPTED
+    print(result.model_dump_json(indent=2) if as_json else describe(result, folder.root))
+    return NEEDS_A_PERSON if result.intervention else 0 if result.ok else FAILED
+
+
+@app.command
+def up(*, port: Port = 3010, data_dir: Path = Path("data")) -> None:
+    """Run every service, with a nats-server of their own.
+
+    Parameters
+    ----------
+    port
+        The gateway's port on 127.0.0.1; 0 takes a free one.
+    data_dir
+        Where the log and the projects' folders are kept.
+    """
+    from devloop_cli import serving
+    from devloop_cli.assembly import run_until_signalled
+    from devloop_cli.data_folder import DataFolder
+
+    run_until_signalled(serving.up(_settings(), DataFolder(data_dir.absolute()), port))
+
+
+@app.command
+def serve(
+    service: Literal["gateway", "pm", "validator", "indexer"], /, *, port: Port = 3010, data_dir: Path = Path("data")
+) -> None:
+    """Run one service against DEVLOOP_NATS_URL.
+
+    Parameters
+    ----------
+    service
+        Which one.
+    port
+        The gateway's port on 127.0.0.1; 0 takes a free one.
+    data_dir
+        Where the indexer writes the projects' folders.
+    """
+    from devloop_cli import serving
+    from devloop_cli.assembly import run_until_signalled
+    from devloop_cli.data_folder import DataFolder
+
+    run_until_signalled(serving.serve(_settings(), DataFolder(data_dir.absolute()), service, port))
+
+
+@app.command
+def setup() -> None:
+    """Install nats-server, unless one that is new enough is there."""
+    from devloop_cli.nats_binary import find_server, install_server
+
+    chosen = _settings().nats_server
+    try:
+        binary = find_server(chosen)
+    except Problem:
+        if chosen:
+            raise
+        print("Installing nats-server from this system's package source…", flush=True)
+        binary = install_server()
+    print(f"nats-server is ready: {binary}")
+
+
+def _settings() -> "Settings":
+    from devloop.runtime.logs import configure_logging
+    from devloop.runtime.settings import Settings
+
+    settings = Settings()
+    configure_logging(settings.log_level)
+    return settings
+
+
+def main() -> None:
+    try:
+        app()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Problem as problem:
+        sys.exit(str(problem))
+    except OSError as error:
+        sys.exit(f"{error.filename or 'DevLoop'}: {error.strerror or error}.")
+    except ValueError as error:
+        from pydantic import ValidationError
+
+        if not isinstance(error, ValidationError):
+            raise
+        for fault in error.errors():
+            field = str(fault["loc"][0])
+            name = f"DEVLOOP_{field.upper()}" if error.title == "Settings" else field
+            print(f"{name}: {fault['msg'].removeprefix('Value error, ')}.", file=sys.stderr)
+        sys.exit(FAILED)

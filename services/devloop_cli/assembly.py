@@ -1,0 +1,92 @@
+"""Puts services on a bus. Each is imported only if it is wanted."""
+
+import asyncio
+import os
+import signal
+import socket
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from typing import Any, TypeVar
+
+import uvloop
+
+from devloop.bus.connection import Bus, connect
+from devloop.contracts.events import Service
+from devloop.project.errors import Unavailable
+from devloop.runtime.settings import Settings
+from devloop_cli.data_folder import DataFolder
+from devloop_cli.nats_binary import find_server
+from devloop_cli.nats_server import nats_server
+
+T = TypeVar("T")
+
+WORKERS: tuple[Service, ...] = ("pm", "validator", "indexer")
+
+
+def run_until_signalled(job: Coroutine[Any, Any, T]) -> T | None:
+    """None if a signal ended it. The first signal unwinds the job in order, and later ones do not interrupt that."""
+
+    async def main() -> T | None:
+        task = asyncio.create_task(job)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:
+                asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+        await asyncio.wait([task])
+        return None if task.cancelled() else task.result()
+
+    return uvloop.run(main())
+
+
+def listen(port: int) -> socket.socket:
+    """Only on loopback, because the gateway asks for no token."""
+    try:
+        return socket.create_server(("127.0.0.1", port), backlog=2048)
+    except OSError as error:
+        cause = f"Port {port} cannot be used: {os.strerror(error.errno or 0)}."
+        raise Unavailable(cause, remedy="Choose another with --port.") from None
+
+
+@asynccontextmanager
+async def own_bus(settings: Settings, folder: DataFolder) -> AsyncIterator[Bus]:
+    binary = find_server(settings.nats_server)
+    with folder.locked() as lock:
+        async with nats_server(binary, folder.private, lock) as url, connect(url) as bus:
+            yield bus
+
+
+@asynccontextmanager
+async def services(
+    names: Iterable[Service], bus: Bus, settings: Settings, folder: DataFolder, listener: socket.socket | None = None
+) -> AsyncIterator[None]:
+    async with AsyncExitStack() as stack:
+        for name in names:
+            await stack.enter_async_context(_service(name, bus, settings, folder, listener))
+        await bus.broker.start()
+        try:
+            yield
+        finally:
+            # Workers leave first, or they would see their own service close under them and fail the run.
+            await bus.stop_consuming()
+
+
+def _service(
+    name: Service, bus: Bus, settings: Settings, folder: DataFolder, listener: socket.socket | None
+) -> AbstractAsyncContextManager[None]:
+    match name:
+        case "pm":
+            import devloop_pm.app
+
+            return devloop_pm.app.service(bus, settings)
+        case "validator":
+            import devloop_validator.app
+
+            return devloop_validator.app.service(bus, settings)
+        case "indexer":
+            import devloop_indexer.app
+
+            return devloop_indexer.app.service(bus, settings, folder.mirrors)
+        case "gateway":
+            import devloop_gateway.app
+
+            assert listener is not None
+            return devloop_gateway.app.service(bus, listener)

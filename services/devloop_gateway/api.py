@@ -1,0 +1,64 @@
+"""The routes, put together."""
+
+from importlib.metadata import version
+
+from litestar import Litestar, Router
+from litestar.di import Provide
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.plugins import JsonRenderPlugin
+
+from devloop_gateway import problems
+from devloop_gateway.desk import Desk
+from devloop_gateway.routes import common, events, health, prd, projects, runs
+
+# Room for the longest feedback, with every character escaped.
+JSON_BYTES = 256 * 1024
+
+
+def create_api(desk: Desk) -> Litestar:
+    async def provide_desk() -> Desk:
+        return desk
+
+    project = Router(
+        "/projects/{pid:str}",
+        route_handlers=[
+            projects.get_project,
+            projects.get_timeline,
+            runs.send_requirement,
+            runs.send_document,
+            runs.get_run,
+            runs.list_interventions,
+            runs.resolve,
+            prd.list_requirements,
+            prd.list_stories,
+            prd.search,
+            prd.open_site,
+            prd.get_prd_file,
+            prd.export,
+            events.follow_events,
+        ],
+        dependencies={
+            "key": Provide(common.provide_key),
+            "project": Provide(common.provide_project),
+            "window": Provide(common.provide_window),
+        },
+    )
+    company = Router(
+        "/api/devloop",
+        route_handlers=[runs.run_pm, projects.create_project, projects.list_projects, project],
+        dependencies={"cid": Provide(common.provide_cid)},
+    )
+    return Litestar(
+        [health.alive, health.ready, company],
+        dependencies={"desk": Provide(provide_desk)},
+        exception_handlers={Exception: problems.respond},
+        request_max_body_size=JSON_BYTES,
+        logging_config=None,
+        openapi_config=OpenAPIConfig(
+            title="DevLoop",
+            version=version("devloop"),
+            path="/api/devloop",
+            use_handler_docstrings=True,
+            render_plugins=[JsonRenderPlugin()],
+        ),
+    )

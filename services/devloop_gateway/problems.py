@@ -1,0 +1,71 @@
+"""Every error, as an RFC 9457 problem that names the cause and the remedy."""
+
+import logging
+from collections.abc import Iterable
+from http import HTTPStatus
+from typing import Any
+
+import nats.errors
+from litestar import Request, Response
+from litestar.exceptions import HTTPException, ValidationException
+from pydantic import ValidationError
+
+from devloop.contracts import limits
+from devloop.contracts.base import Model
+from devloop.project.errors import Forbidden, Invalid, NotFound, Problem, Refused, TooLarge, Unavailable
+
+logger = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+STATUS = {Invalid: 400, Forbidden: 403, NotFound: 404, Refused: 409, TooLarge: 413, Unavailable: 503}
+SEE_REFERENCE = "See /api/devloop/openapi.json for what is accepted."
+
+
+class ProblemDetails(Model):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    remedy: str
+
+
+def describe(error: Exception) -> ProblemDetails:
+    match error:
+        case Problem():
+            status, detail, remedy = STATUS[type(error)], error.cause, error.remedy
+        case ValidationException(extra=list(faults)):
+            status, detail, remedy = 400, _faults((one.get("key"), one["message"]) for one in faults), SEE_REFERENCE
+        case ValidationError():
+            named = ((".".join(map(str, one["loc"])), one["msg"]) for one in error.errors())
+            status, detail, remedy = 400, _faults(named), SEE_REFERENCE
+        case HTTPException(status_code=413):
+            status, remedy = 413, "Send a long brief as a document, and split a longer one."
+            detail = (
+                f"The request is too large. The limits are {limits.FEEDBACK_CHARACTERS:,} characters of feedback, "
+                f"and {limits.DOCUMENT_BYTES // 2**20} MB for a document."
+            )
+        case HTTPException() if error.status_code < 500:
+            status, detail, remedy = error.status_code, error.detail, SEE_REFERENCE
+        case UnicodeError() | RecursionError():
+            status, detail, remedy = 400, "The request is not valid UTF-8, or is nested too deeply.", SEE_REFERENCE
+        case nats.errors.Error():
+            status, detail = 503, "The bus, or a service on it, did not answer."
+            remedy = "Try again with the same call_id. GET /readyz shows what is down."
+        case _:
+            logger.error("A request failed", exc_info=error)
+            status, detail, remedy = 500, "The gateway failed.", "Its log has the cause."
+    return ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy)
+
+
+def _faults(faults: Iterable[tuple[str | None, str]]) -> str:
+    return (
+        "; ".join(f"{key or 'body'}: {message.removeprefix('Value error, ')}" for key, message in faults)[:1000] + "."
+    )
+
+
+def respond(_: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    problem = describe(error)
+    headers = error.headers if isinstance(error, HTTPException) else None
+    return Response(
+        problem.model_dump_json().encode(), status_code=problem.status, media_type=MEDIA_TYPE, headers=headers
+    )

@@ -1,0 +1,52 @@
+"""What handlers share: who is calling, about which project, and which page of a list they want."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from litestar.params import Parameter
+
+from devloop.contracts import limits
+from devloop.contracts.fields import ProjectKey, check_id
+from devloop.contracts.queries import Listing
+from devloop.project.errors import Invalid
+from devloop.project.state import Project
+from devloop_gateway.desk import Desk
+
+T = TypeVar("T")
+
+DEFAULT_COMPANY = "default"
+Limit = Annotated[int, Parameter(ge=1, le=limits.PAGE_SIZE)]
+
+
+@dataclass(frozen=True)
+class Window:
+    offset: int
+    limit: int
+
+    def of(self, items: Sequence[T]) -> Listing[T]:
+        end = self.offset + self.limit
+        return Listing(items=list(items[self.offset : end]), next=str(end) if end < len(items) else None)
+
+
+def checked_id(name: str, value: str) -> str:
+    try:
+        return check_id(value)
+    except ValueError as error:
+        raise Invalid(f"{name}: {error}.", remedy="Correct the id.") from None
+
+
+async def provide_cid(company: Annotated[str, Parameter(header="X-Company-Id")] = DEFAULT_COMPANY) -> str:
+    return checked_id("X-Company-Id", company)
+
+
+async def provide_key(cid: str, pid: str) -> ProjectKey:
+    return ProjectKey(cid, checked_id("pid", pid))
+
+
+async def provide_project(desk: Desk, key: ProjectKey) -> Project:
+    return await desk.project(key)
+
+
+async def provide_window(limit: Limit = 1000, after: Annotated[int, Parameter(ge=0, le=10**6)] = 0) -> Window:
+    return Window(after, limit)

@@ -1,0 +1,40 @@
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
+from typing import Annotated
+
+import nats.errors
+from litestar import get
+from litestar.params import Parameter
+from litestar.response import Stream
+
+from devloop.project.state import Project
+from devloop_gateway.desk import Desk
+
+PING_SECONDS = 15
+LAST_SEQUENCE = 2**62
+
+
+@get("/events", operation_id="follow_events", media_type="text/event-stream")
+async def follow_events(
+    desk: Desk,
+    project: Project,
+    last_event_id: Annotated[int | None, Parameter(header="Last-Event-ID", ge=0, le=LAST_SEQUENCE)] = None,
+    after: Annotated[int | None, Parameter(ge=0, le=LAST_SEQUENCE)] = None,
+) -> Stream:
+    """Server-sent events after `Last-Event-ID` (or `after`, for a browser's first request), or else from now on."""
+    start = next(seq for seq in (last_event_id, after, project.seq) if seq is not None)
+
+    async def frames() -> AsyncIterator[bytes]:
+        yield b": connected\n\n"
+        # If the bus fails, the stream ends, and the client comes back with its last id.
+        with suppress(nats.errors.Error):
+            async with aclosing(desk.live.follow(project.key, start, quiet=PING_SECONDS)) as events:
+                async for one in events:
+                    # A stored event is one line of JSON, so it is framed as it is.
+                    yield (
+                        b"id: %d\nevent: %s\ndata: %s\n\n" % (one.seq, one.type.encode(), one.body)
+                        if one
+                        else b": ping\n\n"
+                    )
+
+    return Stream(frames(), headers={"cache-control": "no-cache", "x-accel-buffering": "no"})

@@ -1,0 +1,87 @@
+"""A run's model calls. Each is recorded, so a resumed or repaired run pays for none twice."""
+
+import asyncio
+import json
+from collections.abc import Collection, Mapping
+from secrets import token_hex
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel
+
+from devloop.bus.blobs import digest
+from devloop.contracts.events import ModelCalled
+from devloop.contracts.runs import Usage
+from devloop.models.calls import ModelClient, ModelError, Request
+from devloop.models.structured import ask
+from devloop.runtime.settings import Settings
+from devloop_pm.reporter import Reporter
+from devloop_prompts import prompt
+
+D = TypeVar("D", bound=BaseModel)
+
+
+class Journal:
+    def __init__(self, client: ModelClient, reporter: Reporter, settings: Settings) -> None:
+        self._client = client
+        self._reporter = reporter
+        self._token_budget = settings.token_budget
+        self._slots = asyncio.Semaphore(settings.model_concurrency)
+        self._failure: ModelError | None = None
+
+    async def draft(self, step: str, material: Mapping[str, object], schema: type[D], owns: Collection[str] = ()) -> D:
+        """The step's draft, mended once for each rejection that concerns it.
+
+        `owns` says which statements, requirements or view this call drafts, where a step takes several calls.
+        """
+        draft = await self._recorded(step, material, schema)
+        for number, issues in enumerate(self._reporter.run.rejections, 1):
+            if step != "plan" and any(issue.step == "plan" for issue in issues):
+                # The chapters of a mended plan are new, so the faults of the old ones say nothing about them.
+                draft = await self._recorded(step, material, schema)
+                continue
+            faults = [one.message for one in issues if one.step == step and (one.about is None or one.about in owns)]
+            if faults:
+                repair = {**material, "repair": number, "rejected": draft.model_dump(), "faults": faults}
+                draft = await self._recorded(step, repair, schema)
+        return draft
+
+    async def _recorded(self, step: str, material: Mapping[str, object], schema: type[D]) -> D:
+        effort: Literal["low", "medium"] = "medium" if step == "plan" else "low"
+        user = json.dumps(material, ensure_ascii=False, separators=(",", ":"))
+        request = Request(f"{prompt('pm')}\n\n{prompt(step)}", user, schema, effort)
+        prompt_hash = digest(f"{request.system}\n{request.user}".encode())
+        if name := self._reporter.run.drafts.get(prompt_hash):
+            return schema.model_validate_json(await self._reporter.fetch(name))
+
+        async def record(usage: Usage, reply: bytes | None = None) -> None:
+            called = ModelCalled(
+                call_id=self._reporter.run.call_id,
+                step=step,
+                prompt_hash=prompt_hash,
+                draft_hash=digest(reply) if reply else None,
+                usage=usage,
+            )
+            await self._reporter.report(f"model/{token_hex(8)}", called, [reply] if reply else [])
+
+        async def wasted(usage: Usage) -> None:
+            await record(usage)
+            self._check_may_call()
+
+        async with self._slots:
+            self._check_may_call()
+            try:
+                reply = await ask(self._client, request, wasted)
+            except ModelError as error:
+                self._failure = error
+                raise
+            await record(reply.usage, reply.text.encode())
+        return schema.model_validate_json(reply.text)
+
+    def _check_may_call(self) -> None:
+        if self._failure:
+            raise self._failure
+        if (used := self._reporter.run.usage.tokens) >= self._token_budget:
+            raise ModelError(
+                "token_budget",
+                f"The run has used {used:,} tokens; its budget is {self._token_budget:,}. Raise DEVLOOP_TOKEN_BUDGET.",
+            )

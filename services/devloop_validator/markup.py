@@ -1,0 +1,111 @@
+"""Rules about one page's markup. A fault here is ours, so it goes back to no model."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborHTMLParser
+
+KINDS_OF_INFORMATION = {
+    "Tables": "table",
+    "Code": "pre.code, pre.tree",
+    "Illustrations": "svg",
+    "Interaction": ".tabs, details.acc, nav.toc",
+    "Spatial": "pre.tree, .grid-2, .grid-3, .grid-4",
+    "Design": ".card, .agent-hero, .mock",
+    "Images": "svg, img, .mock",
+    "Workflows": "svg [marker-end]",
+}
+KINDS_NEEDED = 4
+_ACTIVE = "script:not([src]), style, [style], iframe, object, embed, base, meta[http-equiv=refresh i]"
+# Attribute values are quoted and escaped, so this finds candidates only, and spares a walk over every node.
+_HANDLER = re.compile(r"[\s\"'/](on[a-z]+)\s*=", re.IGNORECASE)
+_REMOTE = re.compile(r"\s*([a-z][a-z0-9+.-]*:|[/\\])", re.IGNORECASE)
+
+Fault = tuple[str, str]
+"""A rule, and how the page breaks it."""
+
+
+@dataclass
+class PageFacts:
+    """What rules about the whole site need to know, so that no parsed page is kept."""
+
+    faults: list[Fault]
+    ids: set[str]
+    links: set[tuple[str, str]]
+    """Path from the site's root, and anchor."""
+    defined: list[tuple[str, str]]
+    """Requirement and story ids, with the text that is shown for them."""
+
+
+def read_page(path: str, html: str, rev: int) -> PageFacts:
+    tree = LexborHTMLParser(html)
+    ids = Counter(node.id or "" for node in tree.css("[id]"))
+    targets = {node.attributes[name] or "" for name in ("href", "src") for node in tree.css(f"[{name}]")}
+    # An inline icon is the one address that leads nowhere.
+    remote = {target for target in targets if _REMOTE.match(target)}
+    icons = {node.attributes["href"] or "" for node in tree.css('link[rel=icon][href^="data:"]')}
+    faults = [*_shell(path, html, tree), *_sections(tree, rev), *_kinds(tree), *_inert(html, tree)]
+    faults += [("id_unique", f"the id {key} is used {times} times") for key, times in ids.items() if times > 1]
+    faults += [("inert_page", f"{target[:80]} is not a relative address") for target in sorted(remote - icons)]
+    defined = [(node.id or "", node.text()) for node in tree.css("[data-requirement], [data-story]")]
+    return PageFacts(faults, set(ids), {_resolve(path, target) for target in targets - remote}, defined)
+
+
+def _resolve(path: str, target: str) -> tuple[str, str]:
+    file, _, anchor = target.partition("#")
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file))) if file else path, unquote(anchor)
+
+
+def _shell(path: str, html: str, tree: LexborHTMLParser) -> Iterator[Fault]:
+    root = "../" * path.count("/")
+    if html[:15].lower() != "<!doctype html>":
+        yield "page_shell", "no doctype"
+    for selector in (
+        "html[lang]",
+        'meta[http-equiv="Content-Security-Policy" i]',
+        f'link[rel=stylesheet][href="{root}assets/shell.css"]',
+        f'script[src="{root}assets/shell.js"]',
+        f'body[data-page="{path}"]',
+        'article[data-doc="prd"][data-rev]',
+        'article[data-doc="prd"] footer[data-changelog]',
+    ):
+        if (found := len(tree.css(selector))) != 1:
+            yield "page_shell", f"{found} of {selector}, where there must be one"
+
+
+def _sections(tree: LexborHTMLParser, rev: int) -> Iterator[Fault]:
+    revs = []
+    for section in tree.css("section"):
+        for attribute in ("id", "data-rev", "data-origin"):
+            if not section.attributes.get(attribute):
+                yield "section_shape", f"a section has no {attribute}"
+        for child in ("h3", "p"):
+            if section.css_first(child) is None:
+                yield "section_shape", f"section {section.id} has no {child}"
+        revs.append(_number(section.attributes.get("data-rev")))
+    article = tree.css_first("article[data-rev]")
+    revs = [1, *revs, _number(article.attributes["data-rev"]) if article else rev, rev]
+    if revs != sorted(revs):
+        yield "revisions_in_order", "data-rev must not decrease down the page, or pass the page's and the site's"
+
+
+def _number(value: str | None) -> int:
+    return int(value) if value and value.isdecimal() else 0
+
+
+def _kinds(tree: LexborHTMLParser) -> Iterator[Fault]:
+    found = [kind for kind, selector in KINDS_OF_INFORMATION.items() if tree.css_first(selector) is not None]
+    if len(found) < KINDS_NEEDED:
+        yield "kinds_of_information", f"only {len(found)} of 8 kinds of information; {KINDS_NEEDED} are needed"
+    if "Interaction" not in found:
+        yield "kinds_of_information", "no tabs, accordion or table of contents"
+
+
+def _inert(html: str, tree: LexborHTMLParser) -> Iterator[Fault]:
+    handlers = "".join(f", [{name}]" for name in set(_HANDLER.findall(html)))
+    if (node := tree.css_first(_ACTIVE + handlers)) is not None:
+        yield "inert_page", f"inline script, style or embedded content in <{node.tag}>"

@@ -1,0 +1,16 @@
+"""Every name on the bus."""
+
+from devloop.contracts.fields import ProjectKey
+
+LOG_STREAM = "DEVLOOP_LOG"
+BLOB_BUCKET = "devloop_blobs"
+LOG = "devloop.log"
+LIVE = "devloop.live"
+EVENTS = "devloop.events"
+PING = "devloop.ping"
+TYPE_HEADER = "Devloop-Type"
+SEQUENCE_HEADER = "Devloop-Sequence"
+
+
+def key_of(subject: str) -> ProjectKey:
+    return ProjectKey(*subject.split(".")[2:4])

@@ -1,0 +1,122 @@
+"""A PM run, as its events and its callers see it."""
+
+from typing import Literal
+
+from devloop.contracts.base import EngineName, Model
+
+Mode = Literal["init", "incremental", "resume"]
+Outcome = Literal["published", "unchanged", "conflict", "clarification", "failed"]
+RunStatus = Literal["queued", "running", "paused", "done", "failed"]
+TodoStatus = Literal["pending", "doing", "done"]
+
+
+class TodoItem(Model):
+    id: str
+    description: str
+    status: TodoStatus = "pending"
+    output_ref: str | None = None
+
+
+class Usage(Model):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost_usd=round(self.cost_usd + other.cost_usd, 6),
+        )
+
+
+class Issue(Model):
+    """One broken rule, found by the validator."""
+
+    rule: str
+    message: str
+    step: str | None = None
+    """The drafting step that can mend it. None for a fault in markup, which is ours and not the model's."""
+    about: str | None = None
+    """The statement number, requirement id or view slug, where a step is drafted in several calls."""
+
+
+class Option(Model):
+    id: str
+    label: str
+
+
+class Intervention(Model):
+    """Something that waits for a person."""
+
+    id: str
+    reason: Literal["clarification"]
+    requirement_ids: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    questions: tuple[str, ...] = ()
+
+
+class Failure(Model):
+    code: str
+    message: str
+
+
+class SectionDiff(Model):
+    sections_added: tuple[str, ...] = ()
+    sections_changed: tuple[str, ...] = ()
+    sections_removed: tuple[str, ...] = ()
+
+
+class MemoryRecorded(Model):
+    topic: str
+    relevance: float
+
+
+class Validation(Model):
+    ok: bool
+    issues: tuple[str, ...]
+
+
+class PMOutput(Model):
+    ok: bool
+    call_id: str
+    mode: Mode
+    outcome: Outcome
+    prd_rev: int
+    files_written: tuple[str, ...]
+    files_archived: tuple[str, ...]
+    change_summary: str
+    diff: SectionDiff
+    has_conflict: bool
+    conflict_detail: str | None
+    intervention: Intervention | None
+    memory_recorded: tuple[MemoryRecorded, ...]
+    validation: Validation
+    partial: bool
+    """The revision is published, but its search index or its folder is still being retried."""
+    error: Failure | None
+    engine: EngineName | None
+    duration_ms: int
+    tokens_used: int
+    usage: Usage
+
+
+class RunView(Model):
+    call_id: str
+    status: RunStatus
+    todolist: tuple[TodoItem, ...]
+    progress_pct: int
+    result: PMOutput | None
+
+
+class TimelineEntry(Model):
+    seq: int
+    ts: str
+    kind: str
+    call_id: str | None
+    ref: str
+    summary: str

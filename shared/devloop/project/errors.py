@@ -1,0 +1,36 @@
+"""Why a command was not carried out. Each names the cause and the way out."""
+
+
+class Problem(Exception):
+    def __init__(self, cause: str, *, remedy: str) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.cause = cause
+        self.remedy = remedy
+
+
+class Invalid(Problem):
+    """The input is malformed."""
+
+
+class TooLarge(Problem):
+    """The input is past a stated limit."""
+
+
+class Forbidden(Problem):
+    pass
+
+
+class NotFound(Problem):
+    pass
+
+
+class Refused(Problem):
+    """The project is in no state for it."""
+
+
+class Unavailable(Problem):
+    """Something that DevLoop needs is missing or does not answer."""
+
+
+class Superseded(Exception):
+    """A service reported on a run that has moved on without it."""
