@@ -5,14 +5,17 @@ These are also the schemas of a model's replies, so every field is required and 
 whether a text is the person's own.
 """
 
+from typing import Literal
+
 from devloop.contracts.base import Model
-from devloop.contracts.prd import Element, FlowStep, Kind, ViewKind
+from devloop.contracts.prd import Element, FlowStep, Kind, Need, Priority, ViewKind
 from devloop.contracts.statements import Role
 
 
 class RequirementDraft(Model):
     text: str
     kind: Kind
+    priority: Priority
     actor: str
     statements: list[int]
     repeats: list[int]
@@ -40,6 +43,13 @@ class PlannedView(Model):
     features: list[int]
 
 
+class ConventionDraft(Model):
+    """A preference that holds for the company's other projects too."""
+
+    topic: str
+    statement: int
+
+
 class PlanDraft(Model):
     title: str
     summary: str
@@ -48,7 +58,31 @@ class PlanDraft(Model):
     actors: list[str]
     terms: list[str]
     views: list[PlannedView]
+    conventions: list[ConventionDraft]
     questions: list[str]
+
+
+class ReadingDraft(Model):
+    """A way out of a conflict: the earlier requirements that go, and the text that is added, if any."""
+
+    label: str
+    retires: list[str]
+    text: str
+
+
+class RelationDraft(Model):
+    """For a conflict, `wording` is the earlier requirement with the change made, if the new text lacks part of it."""
+
+    new: str
+    why: str
+    relation: Literal["duplicate", "conflict", "extends", "compatible"]
+    earlier: list[str]
+    wording: str
+    readings: list[ReadingDraft]
+
+
+class ComparisonDraft(Model):
+    relations: list[RelationDraft]
 
 
 class PassageDraft(Model):
@@ -65,9 +99,8 @@ class BackgroundDraft(Model):
 class PersonaDraft(Model):
     name: str
     description: str
-    needs: list[str]
+    needs: list[Need]
     statements: list[int]
-    requirement_ids: list[str]
 
 
 class PersonasDraft(Model):

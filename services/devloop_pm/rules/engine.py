@@ -1,11 +1,14 @@
 """The engine that needs no model."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 
-from devloop.contracts.prd import Element, FlowStep, Requirement, View
+from devloop.contracts.base import Language
+from devloop.contracts.prd import Element, FlowStep, Need, Requirement, View
 from devloop_pm import drafts
-from devloop_pm.engine import Brief, Outline
+from devloop_pm.engine import Brief, Case, Outline
+from devloop_pm.rules.relations.compare import compare
 
 
 class RulesEngine:
@@ -21,6 +24,7 @@ class RulesEngine:
                     drafts.RequirementDraft(
                         text=one.text,
                         kind="functional",
+                        priority="unset",
                         actor=actor,
                         statements=[one.number],
                         repeats=[],
@@ -40,17 +44,20 @@ class RulesEngine:
             actors=[actor],
             terms=[],
             views=views,
+            conventions=[],
             questions=[],
         )
+
+    async def compare(self, language: Language, cases: Sequence[Case]) -> drafts.ComparisonDraft:
+        return await asyncio.to_thread(compare, language, cases)
 
     async def background(self, outline: Outline) -> drafts.BackgroundDraft:
         return drafts.BackgroundDraft(background=[], goals=[], questions=[])
 
     async def personas(self, outline: Outline) -> drafts.PersonasDraft:
-        ids = list(outline.requirements)
-        needs = [one.text for one in outline.prd.requirements[:3]]
+        needs = [Need(text=one.text, requirement_ids=(one.id,)) for one in list(outline.requirements.values())[:3]]
         persona = drafts.PersonaDraft(
-            name=outline.actors[0], description="", needs=needs, statements=[], requirement_ids=ids
+            name=outline.actors[0], description="", needs=needs, statements=[]
         )
         return drafts.PersonasDraft(personas=[persona], questions=[])
 
@@ -63,10 +70,10 @@ class RulesEngine:
     async def flows(self, outline: Outline) -> drafts.FlowsDraft:
         steps = [
             FlowStep(kind="action", label=one.text[:40], otherwise="", requirement_ids=(one.id,))
-            for one in outline.prd.requirements[:6]
+            for one in list(outline.requirements.values())[:6]
         ]
         return drafts.FlowsDraft(
-            flows=[drafts.FlowDraft(name=outline.prd.title, actor=outline.actors[0], steps=steps)], questions=[]
+            flows=[drafts.FlowDraft(name=outline.title, actor=outline.actors[0], steps=steps)], questions=[]
         )
 
     async def stories(self, outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:

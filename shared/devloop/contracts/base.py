@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Language = Literal["en", "zh"]
-EngineName = Literal["rules", "claude"]
+EngineName = Literal["rules", "claude", "openai"]
 
 
 class Model(BaseModel):

@@ -1,13 +1,18 @@
-"""The PRD as data. The site is a view of it."""
+"""The PRD as data. The site is a view of it.
 
+Nothing is ever changed in place: a change or a removal is a later record with the same id.
+"""
+
+from collections.abc import Iterator
 from typing import Literal
 
 from devloop.contracts.base import EngineName, Language, Model
 from devloop.contracts.statements import LedgerEntry
 
 Kind = Literal["functional", "non_functional", "constraint", "out_of_scope"]
-Basis = Literal["stated", "derived", "inferred"]
-"""A person's own words; worked out from them by the rules engine; or added by a model."""
+Priority = Literal["must", "should", "could", "unset"]
+Basis = Literal["stated", "derived", "inferred", "confirmed"]
+"""A person's own words; worked out from them by rules; added by a model; or confirmed or written since by a person."""
 Chapter = Literal["background", "personas", "scope", "metrics", "glossary", "flows", "views"]
 StepKind = Literal["action", "system", "decision"]
 ViewKind = Literal["screen", "api", "cli"]
@@ -15,32 +20,38 @@ ElementKind = Literal["nav", "search", "form", "list", "table", "detail", "butto
 
 
 class Input(Model):
-    """What a person sent, and what became of each statement in it. One for each revision."""
+    """What a person sent, and what became of each statement in it."""
 
-    rev: int
     call_id: str
     origin: str
     iso_ts: str
-    filename: str | None
-    engine: EngineName
-    text: str
-    ledger: tuple[LedgerEntry, ...]
+    filename: str | None = None
+    ledger: tuple[LedgerEntry, ...] = ()
 
 
 class Source(Model):
     call_id: str
     origin: str
     quote: str
-    """Verbatim from the input. Empty only for an inferred requirement."""
+    """Verbatim from that call's text. Empty only for what a model inferred."""
+
+
+class Advice(Model):
+    """Why a requirement is weak. It blocks nothing."""
+
+    weakness: Literal["unmeasurable", "ambiguous", "compound"]
+    phrase: str
+    """The words that make it so."""
 
 
 class Item(Model):
+    id: str
     rev: int
-    """The revision that brought it."""
+    """The revision that last changed it."""
+    status: Literal["active", "removed"] = "active"
 
 
 class Feature(Item):
-    id: str
     name: str
     area: str
     """The branch of the feature tree that holds it; empty for one that hangs from the root."""
@@ -48,23 +59,30 @@ class Feature(Item):
 
 
 class Requirement(Item):
-    id: str
     text: str
     kind: Kind
-    status: Literal["active", "removed"] = "active"
+    priority: Priority = "unset"
     feature_id: str
     actor: str
     inferred: bool
     source: Source
+    advice: tuple[Advice, ...] = ()
+    superseded_by: tuple[str, ...] = ()
 
 
-class Passage(Item):
+class Finding(Item):
+    """Something that a chapter says about the requirements."""
+
+    basis: Basis
+    requirement_ids: tuple[str, ...] = ()
+
+
+class Criterion(Model):
     text: str
     basis: Basis
 
 
-class Story(Item):
-    id: str
+class Story(Finding):
     title: str
     feature_id: str
     actor: str
@@ -72,48 +90,42 @@ class Story(Item):
     """Completes "I want to …" or "我希望……"."""
     benefit: str
     """Completes "so that …" or "以便……"; empty where nobody said why."""
+    criteria: tuple[Criterion, ...]
+    needs_review: bool = False
+    """It keeps what a person wrote before its requirements changed."""
+
+
+class Passage(Finding):
+    role: Literal["background", "goal", "convention", "departure"]
+    text: str
+
+
+class Question(Finding):
+    """Where the brief is silent."""
+
+    chapter: Chapter
+    text: str
+
+
+class Part(Model):
+    """A piece of a finding. It goes when a requirement that it cites changes, and is drafted again."""
+
     requirement_ids: tuple[str, ...]
-    criteria: tuple[Passage, ...]
-    basis: Basis
 
 
-class Finding(Item):
-    """Something that a chapter says about the requirements."""
-
-    name: str
-    requirement_ids: tuple[str, ...]
-    basis: Basis
+class Need(Part):
+    text: str
 
 
-class Persona(Finding):
-    description: str
-    needs: tuple[str, ...]
+class FlowStep(Part):
+    """For a decision, `otherwise` is what happens when the answer is no. Else it is empty."""
 
-
-class Term(Finding):
-    definition: str
-    """Empty for a term that the brief uses and never defines."""
-
-
-class Metric(Finding):
-    target: str
-    method: str
-
-
-class FlowStep(Model):
     kind: StepKind
     label: str
     otherwise: str
-    """For a decision: what happens when the answer is no. Else empty."""
-    requirement_ids: tuple[str, ...]
 
 
-class Flow(Finding):
-    actor: str
-    steps: tuple[FlowStep, ...]
-
-
-class Element(Model):
+class Element(Part):
     """One block of a wireframe, from the top down.
 
     `items` are a nav's entries, a form's or a detail's fields, a list's or a table's columns, the buttons' captions or
@@ -123,37 +135,78 @@ class Element(Model):
     kind: ElementKind
     label: str
     items: tuple[str, ...]
-    requirement_ids: tuple[str, ...]
 
 
-class View(Finding):
+class Named(Finding):
+    name: str
+
+
+class Persona(Named):
+    description: str
+    needs: tuple[Need, ...]
+
+
+class Term(Named):
+    definition: str
+    """Empty for a term that the brief uses and never defines."""
+
+
+class Metric(Named):
+    target: str
+    method: str
+
+
+class Flow(Named):
+    actor: str
+    steps: tuple[FlowStep, ...]
+
+
+class View(Named):
     slug: str
     kind: ViewKind
     purpose: str = ""
     elements: tuple[Element, ...] = ()
 
 
-class Question(Item):
-    """Where the brief is silent."""
+class Change(Model):
+    """The records that one revision adds. The first revision's change is the whole PRD."""
 
-    chapter: Chapter
-    text: str
-
-
-class Prd(Model):
     rev: int
+    engine: EngineName
     language: Language
     title: str
     summary: str
-    inputs: tuple[Input, ...]
-    features: tuple[Feature, ...]
-    requirements: tuple[Requirement, ...]
+    call_id: str
+    origin: str
+    iso_ts: str
+    decision: str = ""
+    """What the person chose, if the revision settles a conflict."""
+    inputs: tuple[Input, ...] = ()
+    features: tuple[Feature, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
     stories: tuple[Story, ...] = ()
-    background: tuple[Passage, ...] = ()
-    goals: tuple[Passage, ...] = ()
+    passages: tuple[Passage, ...] = ()
     personas: tuple[Persona, ...] = ()
     terms: tuple[Term, ...] = ()
     metrics: tuple[Metric, ...] = ()
     flows: tuple[Flow, ...] = ()
     views: tuple[View, ...] = ()
     questions: tuple[Question, ...] = ()
+
+    def items(self) -> Iterator[Item]:
+        for field in FIELDS.values():
+            yield from getattr(self, field)
+
+
+FIELDS: dict[type[Item], str] = {
+    Feature: "features",
+    Requirement: "requirements",
+    Story: "stories",
+    Passage: "passages",
+    Persona: "personas",
+    Term: "terms",
+    Metric: "metrics",
+    Flow: "flows",
+    View: "views",
+    Question: "questions",
+}

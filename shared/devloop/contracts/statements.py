@@ -25,7 +25,8 @@ class LedgerEntry(Model):
     """What became of one statement."""
 
     statement: Statement
-    became: Literal["requirement", "duplicate", "context"]
+    became: Literal["requirement", "duplicate", "context", "disputed", "declined"]
+    """A disputed one waits for a person's decision. A declined one lost it."""
     requirement_ids: tuple[str, ...] = ()
     role: Role | None = None
     """What kind of context it is."""

@@ -1,0 +1,1 @@
+"""How a new requirement stands to earlier ones."""
