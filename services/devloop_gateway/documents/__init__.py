@@ -1,0 +1,36 @@
+"""From a file's bytes to Markdown that the splitter cuts well.
+
+A reader words its cause without a subject ("is damaged"), and `read_document` puts the file's name before it.
+"""
+
+from devloop.contracts import limits
+from devloop.contracts.fields import TooLong, clean_text
+from devloop.project.errors import Invalid, TooLarge
+from devloop_gateway.documents.formats import identify
+from devloop_gateway.documents.isolation import read_apart
+
+
+def check_size(filename: str, size: int) -> None:
+    if size > limits.DOCUMENT_BYTES:
+        megabytes, limit = size / 2**20, limits.DOCUMENT_BYTES // 2**20
+        stated = f"{megabytes:.1f}" if megabytes >= limit + 0.1 else f"just over {limit}"
+        raise TooLarge(f"{filename} is {stated} MB; the limit is {limit} MB.", remedy="Remove its images or split it.")
+
+
+def read_document(filename: str, content: bytes) -> str:
+    """Blocks for as long as the reading takes, so call it in a thread."""
+    check_size(filename, len(content))
+    try:
+        kind = identify(filename, content)
+        return _checked(read_apart(kind, content) if kind.isolated else kind.read(content))
+    except (Invalid, TooLarge) as problem:
+        raise type(problem)(f"{filename} {problem.cause}", remedy=problem.remedy) from None
+
+
+def _checked(text: str) -> str:
+    try:
+        return clean_text(text, limits.DOCUMENT_CHARACTERS)
+    except TooLong as error:
+        raise TooLarge(f"{error}.", remedy="Split it.") from None
+    except ValueError as error:
+        raise Invalid(f"{error}.", remedy="Send a file that holds the brief as text; pictures are not read.") from None

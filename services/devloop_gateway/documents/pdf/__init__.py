@@ -1,0 +1,60 @@
+"""PDFs that have a text layer."""
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from devloop.project.errors import Invalid, TooLarge
+from devloop_gateway.documents.pdf.layout import drop_running_lines, to_markdown
+from devloop_gateway.documents.pdf.pages import Page, read_page
+from devloop_gateway.documents.refusals import check_length, damaged, encrypted
+
+PAGES = 5_000
+
+
+def read(content: bytes) -> str:
+    try:
+        document = pdfium.PdfDocument(content)
+    except pdfium.PdfiumError as error:
+        raise (encrypted() if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY) else damaged()) from None
+    if len(document) > PAGES:
+        raise TooLarge(f"has {len(document):,} pages; the limit is {PAGES:,}.", remedy="Split it.")
+    pages: list[Page] = []
+    characters = 0
+    for source in document:
+        pages.append(read_page(source))
+        source.close()
+        characters += pages[-1].characters
+        check_length(characters)
+    drop_running_lines(pages)
+    _check_legible(pages)
+    return to_markdown(pages)
+
+
+def _check_legible(pages: list[Page]) -> None:
+    scans = [number for number, page in enumerate(pages, 1) if _is_scan(page, cover=number == 1 and len(pages) > 1)]
+    if scans and not any(page.lines for number, page in enumerate(pages, 1) if number not in scans):
+        raise Invalid(
+            "is a scan: it has no text layer.",
+            remedy="Run text recognition (OCR) on it, or send the original document.",
+        )
+    if scans:
+        raise Invalid(
+            f"has a scan or a picture with no text layer on {_named(scans)}.",
+            remedy="Run text recognition (OCR) on it, or remove such pages if they hold no requirements.",
+        )
+    if garbled := [number for number, page in enumerate(pages, 1) if page.garbled]:
+        raise Invalid(
+            f"has text on {_named(garbled)} whose font does not say which characters it draws.",
+            remedy="Export the PDF again, or send the original document.",
+        )
+
+
+def _is_scan(page: Page, *, cover: bool) -> bool:
+    # Scanning apps stamp their name on the picture, whereas a cover has its title on one.
+    stamped = page.pictured > 0.8 and page.characters < 60 and not cover
+    return stamped or (not page.lines and (page.pictured > 0.2 or page.outlined))
+
+
+def _named(numbers: list[int]) -> str:
+    more = f" and {len(numbers) - 10:,} more" if len(numbers) > 10 else ""
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:10]))}{more}"

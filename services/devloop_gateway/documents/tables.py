@@ -1,0 +1,58 @@
+"""Rows of cells as a pipe table under its real header."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count, islice, product
+from string import ascii_uppercase
+
+from devloop_gateway.documents.columns import find_header, is_sentence
+from devloop_gateway.documents.refusals import check_length
+
+Rows = list[list[str]]
+
+
+def tidy(rows: Iterable[Sequence[str]]) -> Rows:
+    """A rectangle of one-line cells, with no empty row or column."""
+    kept: list[dict[int, str]] = []
+    used: set[int] = set()
+    characters = 0
+    for row in rows:
+        if cells := {place: words for place, cell in enumerate(row) if cell and (words := " ".join(cell.split()))}:
+            kept.append(cells)
+            used.update(cells)
+            characters += sum(map(len, cells.values()))
+            check_length(characters + 2 * len(kept) * len(used))
+    columns = sorted(used)
+    return [[cells.get(place, "") for place in columns] for cells in kept]
+
+
+def sheet(rows: Rows) -> str:
+    """A backlog. The title and export details over its header are left out, and any other row there is kept."""
+    if not rows:
+        return ""
+    header = find_header(rows)
+    if not header:
+        return table(rows, header)
+    breadth = sum(map(bool, rows[header]))
+    above = [row for row in rows[:header] if any(map(is_sentence, row)) or sum(map(bool, row)) >= max(breadth, 2)]
+    # A title may have had a column to itself.
+    return table(above + rows[header:], len(above))
+
+
+def table(rows: Rows, header: int | None) -> str:
+    if header is None and len(rows[0]) == 1:
+        return "\n".join(f"- {cell.removeprefix('- ')}" for (cell,) in rows)
+    notes = [" ".join(filter(None, row)) for row in rows[: header or 0]]
+    rows = tidy(rows[header or 0 :])
+    # A pipe table must have a header, and a spreadsheet's column letters belong to no language.
+    names, *body = [_letters(len(rows[0])), *rows] if header is None else rows
+    lines = [names, ["---"] * len(names), *(row for row in body if header is None or row != names)]
+    return "\n\n".join([*notes, "\n".join(map(_line, lines))])
+
+
+def _line(cells: list[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def _letters(columns: int) -> list[str]:
+    names = ("".join(letters) for size in count(1) for letters in product(ascii_uppercase, repeat=size))
+    return list(islice(names, columns))
