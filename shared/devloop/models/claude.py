@@ -1,6 +1,4 @@
-"""Claude, through the anthropic SDK. Importing this takes over a second, so do it only when the engine is chosen."""
-
-from contextlib import suppress
+"""Claude, through the anthropic SDK."""
 
 import anthropic
 import httpx2
@@ -8,21 +6,11 @@ from anthropic.types import Message
 
 from devloop.contracts.runs import Usage
 from devloop.models.calls import ModelError, Reply, Request
+from devloop.models.failures import CONTEXT_EXCEEDED, answered, check_key, disconnected, quotable, stopped
+from devloop.models.usage import Prices, estimate_tokens
 from devloop.runtime.settings import Settings
 
-# US dollars for a million tokens, in and out.
-PRICES = {"claude-sonnet-5-6": (2.0, 10.0), "claude-sonnet-4-6": (3.0, 15.0)}
-CACHE_WRITE_RATE = 1.25
-CACHE_READ_RATE = 0.1
-
-# Stop reason → what to tell the person, and whether another attempt may do better.
-STOPS: dict[str | None, tuple[str, bool]] = {
-    None: ("Claude's reply ended early.", True),
-    "max_tokens": ("Claude's reply was longer than its output limit. Split the brief.", True),
-    "schema_enforcement_failed": ("Claude could not keep its reply to the schema.", True),
-    "refusal": ("Claude declined to draft this brief. Reword it, or use the rules engine.", False),
-    "model_context_window_exceeded": ("The brief does not fit the model's context window. Split it.", False),
-}
+PRICES = {"claude-sonnet-5-6": Prices(2, 10), "claude-sonnet-4-6": Prices(3, 15)}
 REMEDIES = {
     401: "Check ANTHROPIC_API_KEY.",
     402: "Check the account's billing.",
@@ -34,22 +22,19 @@ REMEDIES = {
 
 class Claude:
     def __init__(self, settings: Settings) -> None:
-        # We retry ourselves: the SDK waits for as long as `retry-after` says, and misses errors in mid-stream.
-        self._client = anthropic.AsyncAnthropic(max_retries=0, timeout=httpx2.Timeout(300, connect=10))
         self._model = settings.model
-        known_in, known_out = PRICES.get(settings.model, (0.0, 0.0))
-        self._input_price = known_in if settings.input_price is None else settings.input_price
-        self._output_price = known_out if settings.output_price is None else settings.output_price
+        self._prices = PRICES.get(settings.model, Prices()).overridden(settings)
+        self._client: anthropic.AsyncAnthropic | None = None
 
     async def close(self) -> None:
-        await self._client.close()
+        if self._client:
+            await self._client.close()
 
     async def complete(self, request: Request) -> Reply:
-        if not (self._client.api_key or self._client.auth_token or self._client.credentials):
-            raise ModelError("no_credentials", "The claude engine has no key. Set ANTHROPIC_API_KEY.")
+        client = self._connected()
         message: Message | None = None
         try:
-            async with self._client.messages.stream(
+            async with client.messages.stream(
                 model=self._model,
                 max_tokens=request.max_tokens,
                 system=request.system,
@@ -62,47 +47,59 @@ class Claude:
                 async for _ in stream:
                     message = stream.current_message_snapshot
         except anthropic.APIStatusError as error:
-            raise _status_error(error, self._usage(message)) from error
-        except (anthropic.APIConnectionError, httpx2.TransportError) as error:
-            cause = f"The connection to Claude failed ({type(error).__name__})."
-            raise ModelError("connection", cause, retry_after=0, usage=self._usage(message)) from error
+            raise _status_error(error, client, self._usage(message)) from None
+        except anthropic.APIConnectionError as error:
+            raise disconnected("Claude", error, "Check the network.", self._usage(message)) from None
         except anthropic.AnthropicError as error:
-            raise ModelError("sdk", f"The anthropic SDK failed ({type(error).__name__}).") from error
+            raise ModelError("sdk", f"The anthropic SDK failed ({type(error).__name__}).") from None
+        except ValueError:
+            # An event that is not JSON.
+            raise stopped(None, self._usage(message)) from None
 
-        usage = self._usage(message)
-        # The SDK raises nothing when a stream ends early, so check the stop reason.
-        reason = message.stop_reason if message else None
-        if message is None or reason != "end_turn":
-            cause, again = STOPS.get(reason, (f"Claude stopped for an unexpected reason: {reason}.", False))
-            raise ModelError(reason or "cut_short", cause, retry_after=0 if again else None, usage=usage)
-        return Reply("".join(block.text for block in message.content if block.type == "text"), usage)
+        if message is None or message.stop_reason != "end_turn":
+            raise stopped(message.stop_reason if message else None, self._usage(message))
+        return Reply(_text(message), self._usage(message))
+
+    def _connected(self) -> anthropic.AsyncAnthropic:
+        """Made on first use, so that a bad setting fails a run with its remedy and leaves the service up."""
+        try:
+            # We retry ourselves: the SDK waits for as long as `retry-after` says, and misses errors in mid-stream.
+            client = self._client or anthropic.AsyncAnthropic(max_retries=0, timeout=httpx2.Timeout(300, connect=10))
+        except (anthropic.AnthropicError, httpx2.InvalidURL) as error:
+            cause = f"The anthropic SDK cannot start ({type(error).__name__}). Check the ANTHROPIC_* variables."
+            raise ModelError("bad_settings", cause) from None
+        self._client = client
+        if not (client.api_key or client.auth_token or client.credentials):
+            raise ModelError("no_credentials", "The claude engine has no key. Set ANTHROPIC_API_KEY.")
+        check_key(client.api_key, "ANTHROPIC_API_KEY")
+        check_key(client.auth_token, "ANTHROPIC_AUTH_TOKEN")
+        return client
 
     def _usage(self, message: Message | None) -> Usage:
         if message is None:
             return Usage()
         used = message.usage
-        written, read = used.cache_creation_input_tokens or 0, used.cache_read_input_tokens or 0
-        billed = used.input_tokens + CACHE_WRITE_RATE * written + CACHE_READ_RATE * read
-        return Usage(
-            input_tokens=used.input_tokens + written + read,
-            output_tokens=used.output_tokens,
-            cost_usd=(billed * self._input_price + used.output_tokens * self._output_price) / 1e6,
+        # The count of output tokens comes with the stop reason. A broken stream has spent them all the same.
+        output = used.output_tokens if message.stop_reason else max(used.output_tokens, estimate_tokens(_text(message)))
+        return self._prices.usage(
+            used.input_tokens,
+            output,
+            cache_written=used.cache_creation_input_tokens or 0,
+            cache_read=used.cache_read_input_tokens or 0,
         )
 
 
-def _status_error(error: anthropic.APIStatusError, usage: Usage) -> ModelError:
-    status = error.status_code
+def _text(message: Message) -> str:
+    return "".join(block.text for block in message.content if block.type == "text")
+
+
+def _status_error(error: anthropic.APIStatusError, client: anthropic.AsyncAnthropic, usage: Usage) -> ModelError:
     body = error.body.get("error") if isinstance(error.body, dict) else None
     said = body if isinstance(body, dict) else {}
-    if "enforced_spend_limit_reached" in str(said):
-        return ModelError("spend_limit", "The Anthropic account has reached its spend limit. Raise the limit.")
-    # An error in mid-stream comes with the status of the stream: 200.
-    retry_after = None
-    if status in (200, 408, 409, 429) or status >= 500:
-        retry_after = 0.0
-        with suppress(ValueError):
-            retry_after = max(0.0, float(error.response.headers.get("retry-after", "")))
-    # What the API says of a bad key could quote it.
-    detail = "" if status == 401 else str(said.get("message", ""))[:300]
-    cause = " ".join(filter(None, [f"Claude answered {status}.", detail, REMEDIES.get(status)]))
-    return ModelError(str(said.get("type", "api_error"))[:60], cause, retry_after=retry_after, usage=usage)
+    if "enforced_spend_limit_reached" in str(error.body):
+        cause = "The Anthropic account has reached its spend limit. Raise the limit."
+        return ModelError("spend_limit", cause, usage=usage)
+    detail = quotable(said.get("message"), [client.api_key, client.auth_token])
+    if error.status_code == 400 and "prompt is too long" in detail:
+        return stopped(CONTEXT_EXCEEDED, usage)
+    return answered("Claude", error.response, said.get("type"), detail, REMEDIES.get(error.status_code, ""), usage)

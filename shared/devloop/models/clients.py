@@ -1,0 +1,20 @@
+"""The client of the chosen engine."""
+
+from devloop.models.calls import ModelClient
+from devloop.runtime.settings import Settings
+
+
+def open_client(settings: Settings) -> ModelClient | None:
+    """None for the rules engine. A missing key or address is no error here, but a ModelError from the first call."""
+    # Each SDK takes about a second to import.
+    match settings.engine:
+        case "claude":
+            from devloop.models.claude import Claude
+
+            return Claude(settings)
+        case "openai":
+            from devloop.models.compatible import Compatible
+
+            return Compatible(settings)
+        case "rules":
+            return None
