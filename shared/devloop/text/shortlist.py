@@ -1,22 +1,90 @@
 """Finds the few texts, among thousands, that a new one could be about."""
 
-from devloop.text.words import search_terms
+import re
+import unicodedata
+from collections import defaultdict
+from functools import lru_cache
+from itertools import pairwise
+from math import log
+
+from devloop.text.tokens import tokenize
+from devloop.text.vocabulary import FAMILIES, IMPLIES
+
+_POSTINGS = 300
+"""About how many a query reads, whatever the number of texts."""
+
+_SPACE = re.compile(
+    r"(?<=[^\W\u3400-\u9fff]) (?=[^\W\u3400-\u9fff]|[-+.,]\d)|(?<=[\d][.,]) (?=\d)|(?<=[-+]) (?=\d)|( )"
+)
+_PUNCTUATION = str.maketrans("。、‘’“”", ".,''\"\"")
 
 
 class Shortlist:
     def __init__(self) -> None:
-        self._terms: dict[str, set[str]] = {}
+        self._keys: list[str] = []
+        self._terms: list[frozenset[str]] = []
+        self._postings: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, key: str, text: str) -> None:
-        self._terms[key] = set(search_terms(text))
+        terms = _terms(text)
+        for term in terms:
+            self._postings[term].append(len(self._keys))
+        self._keys.append(key)
+        self._terms.append(terms)
 
     def nearest(self, text: str, limit: int) -> list[str]:
         """Keys, best first. A text that shares nothing that matters is left out."""
-        terms = set(search_terms(text))
-        scored = sorted((-len(terms & other), key) for key, other in self._terms.items())
-        return [key for score, key in scored[:limit] if score]
+        counts = sorted((len(self._postings[term]), term) for term in _terms(text) if term in self._postings)
+        weights = {term: round(1000 * log(1 + len(self._keys) / count)) for count, term in counts}
+        scores: dict[int, int] = {}
+        budget = max(_POSTINGS, 4 * limit)
+        unread: list[str] = []
+        # Rare terms find the candidates. Common ones, too long to read through, only rank them.
+        for count, term in counts:
+            if count > budget and len(scores) >= limit:
+                unread.append(term)
+                continue
+            weight = weights[term]
+            if count > budget:
+                unread.append(term)
+                weight = 0
+            for place in self._postings[term][-max(budget, limit) :]:
+                scores[place] = scores.get(place, 0) + weight
+            budget -= count
+        best = sorted(scores, key=scores.__getitem__, reverse=True)
+        if unread:
+            for term in unread:
+                weight = weights[term]
+                for place in best:
+                    if term in self._terms[place]:
+                        scores[place] += weight
+            best.sort(key=scores.__getitem__, reverse=True)
+        return [self._keys[place] for place in best[:limit]]
+
+
+@lru_cache(maxsize=50_000)
+def _terms(text: str) -> frozenset[str]:
+    """Neighbours count as a term too: among thousands of similar texts every word is common, but few pairs are."""
+    tokens = tokenize(text)
+    topics = [
+        token.topic
+        for token in tokens
+        if token.kind in ("word", "role") or (token.quantity and token.quantity.dimension == "number")
+    ]
+    terms = {*topics, *map(" ".join, pairwise(topics))}
+    for topic in topics:
+        if topic in FAMILIES:
+            terms.update(f"#{family}" for family in FAMILIES[topic])
+        terms.update(IMPLIES.get(topic, ()))
+    if "guest" in terms or "anonymous" in terms:
+        terms.add("login")
+    return frozenset(terms or (token.topic for token in tokens if token.kind == "light"))
 
 
 def canonical(text: str) -> str:
     """Equal for two texts that say the same in the same words."""
-    return " ".join(text.casefold().split())
+    # NFKC alone would turn 10² into 102.
+    marked = re.sub("[²³¹⁰-⁹]+", r"^\g<0>", text.replace("\ufeff", "").replace("\u200b", ""))
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", marked).casefold())
+    spaced = " ".join(folded.translate(_PUNCTUATION).split()).rstrip(" .!;,")
+    return _SPACE.sub(lambda space: "" if space[1] else " ", spaced)

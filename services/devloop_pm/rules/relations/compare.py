@@ -1,9 +1,79 @@
-from collections.abc import Sequence
+"""Finds what a new requirement repeats, contradicts or brings into scope."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal
 
 from devloop.contracts.base import Language
-from devloop_pm.drafts import ComparisonDraft
-from devloop_pm.engine import Case
+from devloop_pm.drafts import ComparisonDraft, RelationDraft
+from devloop_pm.engine import Case, Claim
+from devloop_pm.rules.relations.clashes import Clash, clashes
+from devloop_pm.rules.relations.clauses import Clause, read_clauses
+from devloop_pm.rules.relations.duplicates import repeats
+from devloop_pm.rules.relations.explain import readings, reworded, say
+from devloop_pm.rules.relations.removals import Target, concerned, replaced, revives, ruled_out
+from devloop_pm.rules.relations.subjects import SURE
 
 
 def compare(language: Language, cases: Sequence[Case]) -> ComparisonDraft:
-    return ComparisonDraft(relations=[])
+    return ComparisonDraft(relations=[relation for case in cases for relation in _relations(language, *case)])
+
+
+def _relations(language: Language, new: Claim, earlier: Sequence[Claim]) -> Iterator[RelationDraft]:
+    def relation(name: Literal["duplicate", "conflict", "extends"], claims: Sequence[Claim], why: str) -> RelationDraft:
+        return RelationDraft(
+            new=new.id, why=why, relation=name, earlier=[c.id for c in claims], wording="", readings=[]
+        )
+
+    removed, asked = _stance(new)
+    for old in earlier:
+        if repeats(new.text, old.text) and bool(removed) == bool(_stance(old)[0]):
+            yield relation("duplicate", [old], say(language, "duplicate", old.text))
+            return
+
+    revived = {old: target for old in earlier for target in _excluded(old) if any(revives(c, target) for c in asked)}
+    if revived:
+        yield relation("extends", list(revived), say(language, "extends", old=next(iter(revived.values())).phrase))
+
+    if found := _conflicts(new, [old for old in earlier if not _excluded(old) or _stance(old)[1]]):
+        claims = [old for old in earlier if old in found and old not in revived]
+        if claims:
+            clash = found[claims[0]]
+            why = say(language, clash.reason, claims[0].text, new=clash.new, old=clash.old)
+            wording = reworded(new, claims[0], clash) if len(claims) == 1 else ""
+            ways = readings(language, new, claims, clash)
+            yield relation("conflict", claims, why).model_copy(update={"wording": wording, "readings": ways})
+
+
+@lru_cache(maxsize=50_000)
+def _stance(claim: Claim) -> tuple[Sequence[Target], Sequence[Clause]]:
+    """What it rules out, and its other clauses."""
+    removed = ruled_out(claim.text, claim.kind)
+    return removed, [clause for clause in read_clauses(claim.text) if all(clause is not t.clause for t in removed)]
+
+
+@lru_cache(maxsize=50_000)
+def _excluded(claim: Claim) -> Sequence[Target]:
+    """What it only leaves out. Anywhere but in an out-of-scope entry, a plain "no" is a prohibition."""
+    targets = _stance(claim)[0]
+    return [t for t in targets if claim.kind == "out_of_scope" or not t.clause.cues.isdisjoint({"exclude", "remove"})]
+
+
+def _conflicts(new: Claim, earlier: Sequence[Claim]) -> dict[Claim, Clash]:
+    removed, asked = _stance(new)
+    found: dict[Claim, Clash] = {}
+    for target in removed:
+        found |= dict.fromkeys(concerned(target, earlier), Clash("removes", SURE, old=target.phrase))
+    for clause in asked:
+        seen: dict[Claim, Clash] = {}
+        for old in earlier:
+            for other in _stance(old)[1] if _excluded(old) else read_clauses(old.text):
+                for clash in clashes(clause, other):
+                    if clash and (old not in seen or clash.likeness > seen[old].likeness):
+                        seen[old] = clash
+        best = max((clash.likeness for clash in seen.values()), default=0)
+        found = {old: clash for old, clash in seen.items() if clash.likeness == best} | found
+    if not found:
+        for target in replaced(new.text):
+            found |= dict.fromkeys(concerned(target, earlier), Clash("replaces", SURE, old=target.phrase))
+    return found

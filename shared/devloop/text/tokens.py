@@ -1,0 +1,95 @@
+"""A requirement as a row of meanings: concepts, amounts and the cues between them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import rjieba
+
+from devloop.text.language import HAN
+from devloop.text.quantities import Quantity, find_quantities, fold
+from devloop.text.vocabulary import BEGINNINGS, STEMMED, WRITTEN, Meaning
+from devloop.text.words import stem
+
+LONGEST = 2_000
+"""Characters that are read. No single requirement is longer, and the work on a pair must stay bounded."""
+
+_ATOM = re.compile(
+    r"([\u3400-\u9fff]+)|[^\W_\u3400-\u9fff]+(?:\+\+|#|'[a-z]{1,2}\b|(?:\.[a-z\d]+)+)?|[<>]=?|[,.;!?。、&/≤≥]"
+)
+_NOT_NEGATIONS = frozenset(
+    ["不同", "不足", "不断", "不良", "不仅", "不但", "不管", "不论", "不错", "不够", "不到", "不久"]
+)
+_NAMES_WITH_NUMBERS = re.compile(r"two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|一次性|一个个")
+
+
+class Token(NamedTuple):
+    kind: str
+    concept: str
+    topic: str
+    start: int
+    end: int
+    quantity: Quantity | None = None
+
+
+@lru_cache(maxsize=50_000)
+def tokenize(text: str) -> tuple[Token, ...]:
+    text = text[:LONGEST]
+    folded = fold(text)
+    tokens: list[Token] = []
+    position = 0
+    for quantity in find_quantities(_NAMES_WITH_NUMBERS.sub(lambda name: "_" * len(name[0]), folded)):
+        tokens += _phrases(text, _atoms(folded, position, quantity.start))
+        name = f"{quantity.value:.15g} {quantity.dimension}{quantity.variant}"
+        tokens.append(Token("amount", name, name, quantity.start, quantity.end, quantity))
+        position = quantity.end
+    return (*tokens, *_phrases(text, _atoms(folded, position, len(folded))))
+
+
+def _atoms(folded: str, start: int, end: int) -> list[tuple[str, int, int]]:
+    atoms = []
+    for match in _ATOM.finditer(folded, start, end):
+        if not match[1]:
+            atoms.append((match[0].removesuffix("'s").replace("'", ""), *match.span()))
+            continue
+        position = match.start()
+        # Guessing at unknown words (HMM) would cut one word differently in two sentences.
+        for word in rjieba.cut(match[1], False):
+            for part in _parts(word):
+                atoms.append((part, position, position := position + len(part)))
+    return atoms
+
+
+@lru_cache(maxsize=50_000)
+def _parts(word: str) -> tuple[str, ...]:
+    """The dictionary has compounds, such as 自动更新, that hide a word which another sentence has on its own."""
+    if len(word) == 1 or word in WRITTEN or word in STEMMED or word in _NOT_NEGATIONS:
+        return (word,)
+    for cut in range(len(word) - 1, 0, -1):
+        if any(len(part) > 1 and (part in WRITTEN or part in STEMMED) for part in (word[:cut], word[cut:])):
+            return (*_parts(word[:cut]), *_parts(word[cut:]))
+    if word[0] in "不仅只":
+        return (word[0], *_parts(word[1:]))
+    return (word[:2], word[2:]) if len(word) == 4 else (word,)
+
+
+def _phrases(text: str, atoms: list[tuple[str, int, int]]) -> Iterator[Token]:
+    place = 0
+    while place < len(atoms):
+        word, start, end = atoms[place]
+        root = stem(word)
+        known = (start and WRITTEN.get(text[start:end])) or WRITTEN.get(word) or STEMMED.get(root)
+        place = ahead = place + 1
+        while ahead < len(atoms) and (word in BEGINNINGS or root in BEGINNINGS):
+            following, _, reach = atoms[ahead]
+            word, root, ahead = word + following, root + stem(following), ahead + 1
+            if longer := WRITTEN.get(word) or STEMMED.get(root):
+                known, end, place = longer, reach, ahead
+        yield Token(*(known or _unlisted(atoms[place - 1][0])), start, end)
+
+
+@lru_cache(maxsize=50_000)
+def _unlisted(word: str) -> Meaning:
+    is_role = len(word) > 1 and HAN.match(word) and word.endswith(("员", "者", "师", "主任"))
+    return Meaning("role" if is_role else "word", stem(word), stem(word))
