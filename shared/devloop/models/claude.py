@@ -66,8 +66,8 @@ class Claude:
             # We retry ourselves: the SDK waits for as long as `retry-after` says, and misses errors in mid-stream.
             client = self._client or anthropic.AsyncAnthropic(max_retries=0, timeout=httpx2.Timeout(300, connect=10))
         except (anthropic.AnthropicError, httpx2.InvalidURL) as error:
-            cause = f"The anthropic SDK cannot start ({type(error).__name__}). Check the ANTHROPIC_* variables."
-            raise ModelError("bad_settings", cause) from None
+            remedy = "Set ANTHROPIC_API_KEY, or check the other ANTHROPIC_* variables."
+            raise ModelError("bad_settings", f"The SDK cannot start ({type(error).__name__}). {remedy}") from None
         self._client = client
         if not (client.api_key or client.auth_token or client.credentials):
             raise ModelError("no_credentials", "The claude engine has no key. Set ANTHROPIC_API_KEY.")

@@ -14,6 +14,7 @@ from devloop.models.calls import ModelClient, ModelError, Reply, Request
 logger = logging.getLogger(__name__)
 
 ATTEMPTS = 4
+FIRST_WAIT = 0.5
 LONGEST_WAIT = 60
 MOST_OUTPUT_TOKENS = 64_000
 
@@ -33,11 +34,11 @@ async def ask(client: ModelClient, request: Request, wasted: Callable[[Usage], A
             if error.retry_after > LONGEST_WAIT:
                 raise ModelError(error.code, f"{error} It asks for a wait of {error.retry_after:.0f} s.") from error
             if error.code == "max_tokens":
-                if request.max_tokens == MOST_OUTPUT_TOKENS:
+                if request.max_tokens >= MOST_OUTPUT_TOKENS:
                     raise
                 request = replace(request, max_tokens=min(2 * request.max_tokens, MOST_OUTPUT_TOKENS))
             logger.info("Attempt %d failed: %s", attempt, error)
-            await asyncio.sleep(error.retry_after or random.uniform(0.25, 0.5) * 2 ** (attempt - 1))
+            await asyncio.sleep(error.retry_after or random.uniform(0.5, 1) * FIRST_WAIT * 2 ** (attempt - 1))
 
 
 def _checked(reply: Reply, request: Request) -> Reply:
