@@ -20,8 +20,9 @@ _DETAIL = (
     r"|[标標][准準]|[条條]件|[备備][注註]|版本|日期|时间|工时|迭代|来源|字段|详情|列表|清单"
 )
 _ONLY_SUBJECT = re.compile(rf"(?i)(?:{_SUBJECT})(?: ?(?:{_SUBJECT}|text|name|名称|列表|清单))?")
-# At most a qualifier before the word, as in "Issue key" and "验收标准".
-_NAME = re.compile(rf"(?i)#|(?:[a-z.]+ |[\u3400-\u9fff]{{1,4}})?(?:{_SUBJECT}|{_DETAIL})")
+# At most a qualifier before the word, as in "Issue key" and "验收标准"; "Edit title" is a feature.
+_VERB = r"(?:add|create|edit|update|delete|remove|view|show|set|change|search) |添加|新增|编辑|修改|删除|查看|设置|搜索"
+_NAME = re.compile(rf"(?i)#|(?!{_VERB})(?:[a-z.]+ |[\u3400-\u9fff]{{1,4}})?(?:{_SUBJECT}|{_DETAIL})")
 _DECORATION = re.compile(r"[(（][^()（）]*[)）]|[*.:：]")
 _FIGURE = re.compile(r"(?i)[a-z]{0,8}[-_ #]?\d[\d.,:/ %年月日t-]*")
 _VALUE = re.compile(r"(?i)high|medium|low|must|should|could|done|open|to ?do|yes|true|false|[高中低是否]")
@@ -50,8 +51,9 @@ def find_header(rows: Sequence[Sequence[str]], *, likely: bool = False) -> int |
     """
     sample = rows[:200]
     if len(rows[0]) == 1:
-        above = next((place for place, row in enumerate(sample[:4]) if is_sentence(row[0])), 4)
-        return next((place for place, row in enumerate(sample[:above]) if is_subject(row[0])), None)
+        # Among short names, "Tasks" is one more feature; over the first sentence, it names the column.
+        above = next((place - 1 for place, (cell,) in enumerate(sample[:5]) if is_sentence(cell)), 0)
+        return next((place for place in (max(above, 0), 0) if is_subject(rows[place][0])), None)
     filled = [sum(map(bool, row)) for row in sample]
     best, most = None, -1
     for place, row in enumerate(sample[:SEARCHED_ROWS]):
@@ -64,11 +66,16 @@ def find_header(rows: Sequence[Sequence[str]], *, likely: bool = False) -> int |
             found = _are_labels(row, below)
         else:
             found = widest and _are_labels(row, below) and _heads(row, below, likely)
-        if found and known > most:
+        # The rows above a header may be dropped, so one that is not first needs more than familiar words.
+        if found and known > most and (place == 0 or _heads(row, below, likely=False) or _names_subject(row)):
             best, most = place, known
-        if any(map(_FIGURE.fullmatch, row)) and best is not None and filled[place] >= filled[best] > 2:
+        if best is not None and best < place and filled[place] >= filled[best] > 2:
             break
     return best
+
+
+def _names_subject(row: Sequence[str]) -> bool:
+    return any(re.search(rf"(?i)(?:{_SUBJECT})$", _DECORATION.sub("", cell).strip()) for cell in row)
 
 
 def _are_labels(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -85,7 +92,7 @@ def _are_labels(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 def _heads(row: Sequence[str], below: Sequence[Sequence[str]], likely: bool) -> bool:
     """Whether labels that are mostly unknown words differ in kind from what stands under them."""
-    if len(row) == 2 and known_names([other[0] for other in below]) * 2 >= len(below) > 0:
+    if len(row) == 2 and known_names([other[0] for other in below]) * 2 > len(below):
         return False  # A form, with a name and its value on each row.
     columns = ([other[column] for other in below if other[column]] for column, cell in enumerate(row) if cell)
     tests = (_FIGURE.fullmatch, _VALUE.fullmatch)

@@ -16,13 +16,16 @@ from devloop_gateway.documents.refusals import check_length
 from devloop_gateway.documents.tables import Rows, sheet, tidy
 
 _DECLARED = re.compile(r'(?i)"?sep=([^"\n])"?[,;\t]*+(?=\n)')
+_FENCE = re.compile(r"\A\s*+```\w*+\n")
 _NO_DELIMITER = "\0"
 
 
 def read(content: bytes) -> str:
     typed = text.read(content).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # A table copied from a chat comes in a code fence.
+    typed = _FENCE.sub("", typed)
     # Excel writes a line of bare delimiters for every row that was ever formatted.
-    typed = typed.rstrip(",;\t\n ") + "\n" if typed.count("\n") > 100_000 else typed
+    typed = typed[: typed.find("\n", len(typed.rstrip(",;\t\n "))) + 1 or None]
     check_length(len(typed) - sum(map(typed.count, ',;\t" ')))
     csv.field_size_limit(limits.DOCUMENT_BYTES)
     if declared := _DECLARED.match(typed):
@@ -65,7 +68,8 @@ def _delimiter(typed: str) -> str:
         if not (widths := Counter(len(row) for row in rows if len(row) > 1)):
             continue
         known = max(known_names(row) if len(row) > 1 else 0 for row in rows[:SEARCHED_ROWS])
-        bare = len(re.findall(rf"{re.escape(delimiter)}(?! )", sample))
+        # Prose has a space after its commas, or three digits.
+        bare = len(re.findall(rf"{re.escape(delimiter)}(?! |(?<=\d,)\d{{3}}\b)", sample))
         if known >= 2:
             scores[delimiter] = (known, max(widths.values()) / len(rows))
         elif delimiter == "\t" or (delimiter in ",;" and bare and not is_subject(delimiter.join(rows[0]).strip())):

@@ -108,7 +108,9 @@ def _zipped(content: bytes) -> Format:
     names = {part.filename for part in parts}
     if any(name.startswith("word/") for name in names):
         kind = WORD
-    elif any(name.startswith("xl/") for name in names) or b"opendocument.spreadsheet" in content[:200]:
+    elif any(name.startswith("xl/") for name in names) or (
+        "content.xml" in names and not re.search(rb"opendocument\.(?:text|presentation)", content[:200])
+    ):
         kind = WORKBOOK
     else:
         return ARCHIVE

@@ -8,10 +8,13 @@ from typing import Literal, NamedTuple
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 
+from devloop.project.errors import TooLarge
 from devloop_gateway.documents import text
 from devloop_gateway.documents.columns import find_header
 from devloop_gateway.documents.refusals import check_length
 from devloop_gateway.documents.tables import table, tidy
+
+ELEMENTS = 300_000
 
 _UNREAD = re.compile(
     r"title|script|style|template|noscript|svg|canvas|iframe|object|video|audio|nav|select|del|s|strike"
@@ -33,6 +36,8 @@ def read(content: bytes) -> str:
 
 
 def to_markdown(html: str) -> str:
+    if html.count("<") - html.count("</") > ELEMENTS:
+        raise TooLarge(f"has more markup than the limit of {ELEMENTS:,} elements.", remedy="Split it.")
     page = BeautifulSoup(html, "lxml", huge_tree=True)
     mains = page.find_all("main")
     roots: list[Tag] = [page]
@@ -120,7 +125,7 @@ class _Writer:
         elif self.marker:
             markdown = indent[len(self.marker) :] + self.marker + f"\n{indent}".join(lines)
             self.blocks.append(_Block("item", markdown, self.marker + words))
-        elif self.all_bold and len(words) <= 80 and len(lines) == 1 and not indent:
+        elif self.all_bold and len(words) <= 80 and len(lines) == 1 and not indent and words[-1] not in ".。":
             self.blocks.append(_Block("text", f"**{words}**", words))
         else:
             self.blocks.append(_Block("text", indent + f"\n{indent}".join(lines), words))
@@ -214,8 +219,8 @@ def _table(cells: list[list[_Cell]]) -> list[_Block]:
     if not marked and any(block.kind in ("heading", "table") for block in blocks):
         return blocks  # The table only lays the page out.
     rows = tidy(_spread(cells))
-    if len(rows) < 2 or len(rows[0]) < 2:
-        return blocks if len(rows) != 1 or len(rows[0]) < 2 else [_Block("table", table(rows, None), " ".join(rows[0]))]
+    if not rows or len(rows[0]) < 2:
+        return blocks
     header = 0 if marked else find_header(rows, likely=True)
     return [_Block("table", table(rows, header), " ".join(block.words for block in blocks))]
 

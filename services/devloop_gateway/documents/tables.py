@@ -1,5 +1,6 @@
 """Rows of cells as a pipe table under its real header."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import count, islice, product
 from string import ascii_uppercase
@@ -9,14 +10,17 @@ from devloop_gateway.documents.refusals import check_length
 
 Rows = list[list[str]]
 
+_TOTAL = re.compile(r"(?i)(?:(?:grand |sub)?total|[合总總小][计計])[:：]?[\d\s.,%]*\d%?")
+
 
 def tidy(rows: Iterable[Sequence[str]]) -> Rows:
-    """A rectangle of one-line cells, with no empty row or column."""
+    """A rectangle of one-line cells, with no empty column and no row that lacks a word or number."""
     kept: list[dict[int, str]] = []
     used: set[int] = set()
     characters = 0
     for row in rows:
-        if cells := {place: words for place, cell in enumerate(row) if cell and (words := " ".join(cell.split()))}:
+        cells = {place: words for place, cell in enumerate(row) if cell and (words := " ".join(cell.split()))}
+        if any(map(str.isalnum, "".join(cells.values()))):
             kept.append(cells)
             used.update(cells)
             characters += sum(map(len, cells.values()))
@@ -26,15 +30,18 @@ def tidy(rows: Iterable[Sequence[str]]) -> Rows:
 
 
 def sheet(rows: Rows) -> str:
-    """A backlog. The title and export details over its header are left out, and any other row there is kept."""
+    """A backlog without its title, export details and totals. A sentence above the header stays."""
     if not rows:
         return ""
     header = find_header(rows)
-    if not header:
-        return table(rows, header)
+    if header is None:
+        return table(rows, None)
+    if _TOTAL.fullmatch(" ".join(filter(None, rows[-1]))):
+        rows = rows[:-1]
+    if len(rows) == 1:
+        return ""
     breadth = sum(map(bool, rows[header]))
     above = [row for row in rows[:header] if any(map(is_sentence, row)) or sum(map(bool, row)) >= max(breadth, 2)]
-    # A title may have had a column to itself.
     return table(above + rows[header:], len(above))
 
 
@@ -50,7 +57,8 @@ def table(rows: Rows, header: int | None) -> str:
 
 
 def _line(cells: list[str]) -> str:
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+    # With spaces round it, a pipe would pass for a border in the row's statement.
+    return "| " + " | ".join(r"\|".join(map(str.strip, cell.split("|"))) for cell in cells) + " |"
 
 
 def _letters(columns: int) -> list[str]:

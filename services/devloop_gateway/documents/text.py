@@ -7,9 +7,12 @@ import chardet
 from devloop.project.errors import Invalid
 
 # With every encoding allowed, a short GBK line passes for Korean and a curly quote for Mac Latin.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs", "cp1252")
-# Windows-1252 decodes almost anything: another alphabet shows as runs of accents, and UTF-8 as pairs such as "Ã©".
-_MISREAD = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[ÂÃ][\xa0-\xbf]|â€|[ä-é][\xa1-\xbf]{2}|(?:[‚ƒ]\S){3}")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = ("ascii", *_UNICODE, "gb18030", "big5hkscs", "cp1252")
+# Windows-1252 decodes almost anything: other scripts show as runs of accents, UTF-8 as "Ã©", GBK marks as "¡¯".
+_MISREAD = re.compile(
+    r"[\xa1-\xff]{4}|[ÂÃ][\xa0-\xbf]|â€|[A-Za-z][¿³¹£¥][a-z]|¡[\xa1-\xff]|£[¡¨©¬º»¿]|[ä-é][\xa1-\xbf]{2}|(?:[‚ƒ]\S){3}"
+)
 
 
 def read(content: bytes) -> str:

@@ -5,8 +5,9 @@ from datetime import datetime, time
 from io import BytesIO
 
 from python_calamine import (
-    CalamineSheet,
+    CalamineError,
     CalamineWorkbook,
+    CellError,
     MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
@@ -14,7 +15,7 @@ from python_calamine import (
 )
 
 from devloop.project.errors import TooLarge
-from devloop_gateway.documents.refusals import check_length, encrypted
+from devloop_gateway.documents.refusals import check_length, damaged, encrypted
 from devloop_gateway.documents.tables import sheet, tidy
 
 CELLS = 5_000_000
@@ -40,11 +41,14 @@ def _rows(book: CalamineWorkbook, name: str) -> Iterator[list[str]]:
         merges = cells.merged_cell_ranges
     except MergedCellsNotSupported:
         cells, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
+    except CalamineError as error:
+        raise (_too_wide(name) if "Cell limit exceeded" in str(error) else damaged()) from None
     if cells.start is None:
         return
-    _check_extent(cells)
+    if cells.height * cells.width > CELLS:
+        raise _too_wide(name)
     top, left = cells.start
-    rows = cells.to_python()
+    rows = cells.to_python(preserve_errors=True)
     # A module's name, merged down the side of its requirements, belongs to each of them.
     for (first, column), (last, _) in merges:
         if 0 <= first - top < len(rows) and 0 <= column - left < cells.width:
@@ -55,17 +59,17 @@ def _rows(book: CalamineWorkbook, name: str) -> Iterator[list[str]]:
         yield [cell if isinstance(cell, str) else _shown(cell) for cell in row]
 
 
-def _check_extent(cells: CalamineSheet) -> None:
-    if cells.height * cells.width > CELLS:
-        raise TooLarge(
-            f"spans {cells.height:,} rows and {cells.width:,} columns on the sheet {cells.name}; "
-            f"the limit is {CELLS:,} cells.",
-            remedy="Delete any stray cell far from the rest, or split the sheet.",
-        )
+def _too_wide(name: str) -> TooLarge:
+    return TooLarge(
+        f"spans more than the limit of {CELLS:,} cells on the sheet {name}.",
+        remedy="Delete any stray cell far from the rest, or split the sheet.",
+    )
 
 
 def _shown(value: object) -> str:
     match value:
+        case CellError():
+            return value.value
         case bool():
             return str(value).upper()
         case float():

@@ -22,6 +22,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.top - self.bottom
 
+    def sides(self) -> list["Box"]:
+        upright = [self._replace(left=x, right=x) for x in (self.left, self.right)]
+        return upright + [self._replace(bottom=y, top=y) for y in (self.bottom, self.top)]
+
 
 class Grid:
     def __init__(self, rules: list[Box]) -> None:
@@ -52,7 +56,7 @@ class Grid:
 def find_grids(shapes: list[Box]) -> list[Grid]:
     groups: list[list[Box]] = []
     bottom = float("inf")
-    for rule in sorted((rule for shape in shapes for rule in _rules(shape)), key=lambda rule: -rule.top):
+    for rule in sorted(filter(_is_rule, shapes), key=lambda rule: -rule.top):
         if rule.top < bottom - _TOUCH:
             groups.append([])
         groups[-1].append(rule)
@@ -60,9 +64,9 @@ def find_grids(shapes: list[Box]) -> list[Grid]:
     return [grid for grid in map(Grid, groups) if len(grid.xs) > 2 and len(grid.ys) > 1]
 
 
-def _rules(shape: Box) -> list[Box]:
+def _is_rule(shape: Box) -> bool:
     thin, long = sorted((shape.width, shape.height))
-    return [shape] if thin <= _TOUCH and long > 2 * _TOUCH else []
+    return thin <= _TOUCH and long > 2 * _TOUCH
 
 
 def _distinct(positions: Iterable[float]) -> list[float]:

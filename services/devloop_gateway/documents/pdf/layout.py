@@ -21,6 +21,8 @@ _NUMBER = re.compile(
     r"|\d{1,2}(?:\.\d{1,2})+ (?=[A-Z]|[\u3400-\u9fff](?<![秒倍万元]))"
     r"|[(（](?:\d{1,3}|[a-z一二三四五六七八九十])[)）]|[a-z][.)] |[一二三四五六七八九十]+、|[①-⑳]|[A-Z]{1,5}-\d+[:： ]"
 )
+# What a browser prints over and under a page, which one page alone does not repeat.
+_PRINTED = re.compile(r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},? \D{0,3}\d{1,2}:\d\d.*|\S+ \d{1,4}/\d{1,4}")
 _CONTENTS = re.compile(r"(?:[.·…] ?){5}\s?\d{1,4}$")
 _WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 _ENDING = re.compile(r"(?:ments?|[ts]ions?|ings?|ity|ities|ly|[ai]ble|ness|[ae]nces?|tures?|ers?|ed|cally)\b")
@@ -31,13 +33,20 @@ def drop_running_lines(pages: list[Page]) -> None:
     """Headers and footers recur at one height near the edge, with no change but in the page's number."""
     edges = [list(_edge(page)) for page in pages]
     seen = Counter(key for place, edge in enumerate(edges) for key in {k for line in edge for k in _keys(line, place)})
-    for place, (page, edge) in enumerate(zip(pages, edges, strict=True)):
-        running = {
-            id(line)
-            for line in edge
-            if _PAGE_NUMBER.fullmatch(line.text)
-            or any(seen[key] >= max(2, min(len(pages) / 3, 3)) for key in _keys(line, place))
-        }
+    recurring = [
+        line for place, edge in enumerate(edges) for line in edge if any(seen[key] > 1 for key in _keys(line, place))
+    ]
+    # A line of the body may happen to open two pages, but then other lines stand at its height on the rest.
+    repeats = Counter(map(_height, recurring))
+    heights = Counter(_height(line) for page in pages for line in page.lines)
+    running = {id(line) for line in recurring if repeats[_height(line)] > 0.6 * heights[_height(line)]}
+    running.update(
+        id(line)
+        for edge in edges
+        for line in edge
+        if _PAGE_NUMBER.fullmatch(line.text) or (line.size <= 9 and _PRINTED.fullmatch(line.text))
+    )
+    for page in pages:
         page.lines = [line for line in page.lines if id(line) not in running and not _CONTENTS.search(line.text[-20:])]
 
 
@@ -54,11 +63,15 @@ def _edge(page: Page) -> Iterator[Line]:
                 break
 
 
+def _height(line: Line) -> int:
+    return round(line.baseline / 3)
+
+
 def _keys(line: Line, place: int) -> Iterator[tuple[int, str]]:
-    height = round(line.baseline / 3)
+    height = _height(line)
     yield height, line.text
     # A heading or an item with a number of its own can open each page too.
-    if not _NUMBER.match(line.text) and line.size <= 12:
+    if not _NUMBER.match(line.text) and line.size <= 12 and not line.text.endswith(_STOPS):
         for number in re.finditer(r"\d{1,4}", line.text[:200]):
             yield height, f"{line.text[: number.start()]}\0{int(number[0]) - place}{line.text[number.end() :]}"
 

@@ -64,7 +64,8 @@ def read_page(page: Any) -> Page:
     # One character an index, which `get_text_range` does not promise.
     text = "".join([chr(min(raw.FPDFText_GetUnicode(layer.raw, index), 0x10FFFF)) for index in range(count)])
     spans = [(match.start(), match.start() + len(match[0].rstrip())) for match in _LINE.finditer(text)]
-    grids = find_grids(shapes)
+    # A border round the page would make one table of all that is on it.
+    grids = find_grids([box for box in shapes if box.height < 0.85 * height])
     dots = sorted((box.bottom, box.right) for box in shapes if 2 < box.width < 8 and abs(box.width - box.height) < 1)
     lines: list[Line] = []
     tables: dict[int, Line] = {}
@@ -101,8 +102,15 @@ def _drawings(page: Any) -> tuple[list[Box], list[Box]]:
         bounds, form = drawing.get_bounds(), drawing.container
         while form is not None:
             bounds, form = form.get_matrix().on_rect(*bounds), form.container
-        boxes[drawing.type].append(Box(*bounds))
+        box = Box(*bounds)
+        boxes[drawing.type] += box.sides() if min(box.width, box.height) > 8 and _is_frame(drawing) else [box]
     return boxes[raw.FPDF_PAGEOBJ_PATH], boxes[raw.FPDF_PAGEOBJ_IMAGE]
+
+
+def _is_frame(drawing: Any) -> bool:
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(drawing.raw, filled, stroked)
+    return bool(stroked.value) and raw.FPDFPath_CountSegments(drawing.raw) in (4, 5)
 
 
 def _line(layer: Any, text: str, start: int, end: int) -> Line | None:
