@@ -1,0 +1,71 @@
+"""Metrics: the numbers that the brief states in its goals and qualities."""
+
+import re
+from collections.abc import Iterator
+
+from devloop_pm import drafts
+from devloop_pm.engine import Outline
+from devloop_pm.rules.chapters.background import ask, context
+from devloop_pm.rules.grammar import read
+from devloop_pm.rules.kinds import quality_of
+from devloop_pm.rules.lexicon import GRAMMAR, NUMBER, THINGS, say
+from devloop_pm.rules.wording import bare, headline, is_filler, shorten, split_label
+
+_TARGET = re.compile(
+    rf"(?:{THINGS['bound'].pattern}\s?)?(?<![a-z\d.]){NUMBER}\s?(?:{THINGS['unit'].pattern.replace('(?<![a-z0-9])', '')})(?:\s?(?:以内|以下|以上|内))?",
+    re.IGNORECASE | re.ASCII,
+)
+_MEASURED = ("performance", "reliability", "usability", "maintainability")
+_MOST = 60
+
+
+def metrics(outline: Outline) -> drafts.MetricsDraft:
+    found: dict[str, drafts.MetricDraft] = {}
+    for metric in _stated(outline):
+        name = metric.name if metric.name.casefold() not in found else f"{metric.name} ({metric.target})"
+        found.setdefault(name.casefold(), metric.model_copy(update={"name": name}))
+        if len(found) == _MOST:
+            break
+    unmeasured = (
+        one.text
+        for one in outline.requirements.values()
+        if one.kind == "non_functional" and quality_of(one.text) in _MEASURED[:2] and not re.search(r"\d", one.text)
+    )
+    questions = [question for text in unmeasured for question in ask(outline, "ask_target", text=shorten(text, 90))]
+    questions = questions[:2] + ([] if found else ask(outline, "ask_numbers"))
+    return drafts.MetricsDraft(metrics=list(found.values()), questions=questions)
+
+
+def _stated(outline: Outline) -> Iterator[drafts.MetricDraft]:
+    for goal in context(outline, "goal"):
+        if named := _name_and_target(goal.text.replace(" | ", ": ")):
+            yield drafts.MetricDraft(
+                name=named[0], target=named[1], method="", statements=[goal.number], requirement_ids=[]
+            )
+    for one in outline.requirements.values():
+        if one.kind == "non_functional" and (named := _name_and_target(one.text)):
+            quality = quality_of(one.text)
+            yield drafts.MetricDraft(
+                name=named[0],
+                target=named[1],
+                method=say(outline.brief.language, f"measure_{quality}") if quality in _MEASURED else "",
+                statements=[statement.number for statement in outline.statements_of[one.id]],
+                requirement_ids=[one.id],
+            )
+
+
+def _name_and_target(text: str) -> tuple[str, str] | None:
+    """The words before a sentence's first quantity name it, if they say enough; the rest is the target."""
+    label, body = split_label(text[:400])
+    if not (number := _TARGET.search(body)):
+        return None
+    before = body[: number.start()]
+    if read(body).shape == "story":
+        before = read(body).action.partition(number[0])[0]
+    words = GRAMMAR["modal"].without(before).replace(" be ", " ").split()
+    while words and is_filler(words[-1]):
+        words.pop()
+    name = " ".join(words[words[0] in GRAMMAR["determiners"] :]) if words else ""
+    if label or (len(name.split()) > 1 if name.isascii() else len(name) > 2):
+        return label or headline(name), shorten(body[number.start() :], 90)
+    return headline(bare(body)), bare(number[0])

@@ -1,0 +1,127 @@
+"""A story for each function, whose criteria together hold all of the requirement."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from devloop.contracts.base import Language
+from devloop.contracts.prd import Requirement
+from devloop_pm import drafts
+from devloop_pm.engine import Outline
+from devloop_pm.rules.grammar import Reading, read, split_criteria
+from devloop_pm.rules.lexicon import GRAMMAR, say
+from devloop_pm.rules.things import opens_with_verb
+from devloop_pm.rules.wording import bare, headline, is_chinese, lower, sentence, split_label
+
+_SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2})\. (?=[A-Z])|。")
+_PAUSE = re.compile(r"([,;] |[，；]|,(?=[\u3400-\u9fff]))")
+_MOST_CRITERIA = 12
+
+
+def stories(outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:
+    told = (one for one in requirements if one.kind == "functional" or read(one.text).shape == "story")
+    return drafts.StoriesDraft(stories=[_story(one, outline) for one in told if one.kind != "out_of_scope"])
+
+
+def _story(requirement: Requirement, outline: Outline) -> drafts.StoryDraft:
+    reading = read(requirement.text)
+    language: Language = "zh" if is_chinese(requirement.text) else "en"
+    feature = outline.features.get(requirement.feature_id)
+    # A label that only repeats the feature's name would give its stories all one title.
+    title = reading.action if feature and feature.name.startswith(reading.label) else reading.title
+    return drafts.StoryDraft(
+        title=headline(title),
+        actor=requirement.actor or say(outline.brief.language, "user"),
+        want=_want(reading, language) or requirement.text,
+        benefit=reading.benefit,
+        requirement_ids=[requirement.id],
+        criteria=list(dict.fromkeys(_criteria(requirement.text, reading, language))) or [requirement.text],
+    )
+
+
+def _want(reading: Reading, language: Language) -> str:
+    action = bare(reading.action)
+    if reading.shape == "system":
+        want = say(language, "want_system", subject=reading.subject, action=action)
+    elif reading.shape == "order" and (asked := _thing_asked_for(action)):
+        want = say(language, "want_thing", text=asked)
+    elif reading.shape == "fact" or (reading.shape == "story" and language == "en" and not _is_verbal(action)):
+        want = say(language, "want_fact" if reading.shape == "fact" else "want_thing", text=lower(action))
+    elif reading.shape == "name":
+        want = say(language, "want_thing", text=lower(action))
+    else:
+        want = (
+            action
+            if reading.shape == "story" and language == "zh" and not opens_with_verb(action)
+            else say(language, "want_action", text=lower(action))
+        )
+    if not reading.condition:
+        return want
+    return f"{reading.condition}，{want}" if language == "zh" else f"{want} {lower(reading.condition)}"
+
+
+def _is_verbal(action: str) -> bool:
+    """Whether what follows "I want" is a verb rather than a thing."""
+    first = action.partition(" ")[0].lower()
+    return opens_with_verb(action) or not (first in GRAMMAR["determiners"] or re.search(r"[^s]s$", first))
+
+
+def _thing_asked_for(action: str) -> str:
+    """What "Build a shop" or "Add CSV export" wants to exist. "Add a note" is something that a person does."""
+    if GRAMMAR["builds"].opens(action):
+        return re.sub(
+            r"(?i)^\w+ (?:me |us )?|^(?:做|开发|搭建|写|设计|实现|构建|创建|搞|建|弄)",
+            "",
+            action,
+            count=1,
+            flags=re.ASCII,
+        )
+    added = GRAMMAR["adds"].after(action)
+    everyday = (
+        added.partition(" ")[0] in GRAMMAR["determiners"] or " to " in added or action.startswith(("新增", "添加"))
+    )
+    return added if added != action and not everyday else ""
+
+
+def _criteria(text: str, reading: Reading, language: Language) -> Iterator[str]:
+    main, written = split_criteria(text)
+    if reading.shape == "story":
+        first, *more = _SENTENCE_END.split(split_label(main)[1], maxsplit=1)
+        start = first.find(reading.action[:40])
+        action = first[start:] if start >= 0 else reading.action
+        # The benefit is left out only where it hides no condition.
+        if reading.benefit and not (re.search(r"\d", reading.benefit) or GRAMMAR["limit"].find(reading.benefit)):
+            action = reading.action
+        can = say(
+            language,
+            "can",
+            actor=lower(reading.actor),
+            action=_want(Reading("story", action), language).removeprefix("能"),
+        )
+        main = " ".join([sentence(can), *more])
+    parts = [part for one in _SENTENCE_END.split(main) for part in _conditions(one)]
+    parts += re.split(r"; |；|(?<=[a-z0-9)]{2})\. (?=[A-Z])|。", written)
+    parts = [part for part in parts if bare(part)]
+    last = _MOST_CRITERIA - 1
+    yield from map(sentence, parts[:last])
+    if parts[last:]:
+        yield sentence("; ".join(parts[last:]))
+
+
+def _conditions(text: str) -> Iterator[str]:
+    """Cuts before each clause that a tester would check by itself."""
+    first, *rest = _PAUSE.split(text)
+    clauses, depth = [first], first.count("(") + first.count("（") - first.count(")") - first.count("）")
+    for pause, clause in zip(rest[::2], rest[1::2], strict=True):
+        opening = re.sub(r"^(?:and |并且?|且)", "", clause)
+        limits = GRAMMAR["limit"].opens(opening) or opening.rstrip(".").endswith(" only")
+        needs_main = len(clauses) == 1 and GRAMMAR["condition"].opens(first)
+        if not depth and (
+            GRAMMAR["otherwise"].opens(opening)
+            or (limits and not needs_main and not opening.startswith(("unless", "except", "but", "但", "除非")))
+        ):
+            yield "".join(clauses)
+            clauses = [opening]
+        else:
+            clauses += [pause, clause]
+        depth += clause.count("(") + clause.count("（") - clause.count(")") - clause.count("）")
+    yield "".join(clauses)

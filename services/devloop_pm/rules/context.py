@@ -1,0 +1,90 @@
+"""Tells the sentences that ask for nothing. In doubt, a sentence is a requirement."""
+
+import re
+from typing import cast
+
+from devloop.contracts.statements import Role
+from devloop_pm.rules.grammar import read
+from devloop_pm.rules.kinds import is_drop, is_imposed, quality_of
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, KINDS
+from devloop_pm.rules.scopes import CONTEXT, Scope
+from devloop_pm.rules.wording import is_filler, split_label, tokens
+
+_COMMAND = re.compile(r"\$ |\./\S|(?:python3?|npm|npx|java|curl|pip|node) (?:-|\S+[./]\w)")
+_ADDRESS = re.compile(r"https?://\S++")
+_MASH = re.compile(r"(?i)asdf|qwer|zxcv|lorem ipsum|^[b-df-hj-np-tv-xz]{5,}$|^(.)\1{2,}$")
+
+
+def role_of(text: str, scope: Scope, *, eager: bool, listed: bool) -> Role | None:
+    """None for a requirement. A `listed` sentence was put in a list, which is where people put requirements."""
+    text = text[:600]
+    body = split_label(text)[1]
+    if CUES["note"].find(body) or (not (listed and scope.section) and is_vague(text)):
+        return "note"
+    if is_question(text):
+        return "note"
+    if _ADDRESS.fullmatch(body):
+        return "reference"
+    if scope.section in CONTEXT and not eager:
+        return None if _hides_requirement(text, scope.section) else cast(Role, scope.section)
+    if is_command(text) or (re.fullmatch(r"\w+: ?\d{9,}\b.*", text) and not listed):
+        return "example"
+    if listed or scope.section in ("out_of_scope", "constraint", "non_functional") or _asks(text):
+        return None
+    if CUES["background"].find(text) and not (GRAMMAR["modal"].find(text) and scope.section):
+        return "background"
+    if eager or GRAMMAR["modal"].find(text):
+        return None
+    if CUES["describes"].find(text) and not GRAMMAR["enables"].find(text):
+        return "goal" if CUES["goal"].find(text) else "background"
+    return next((cast(Role, role) for role in ("goal", "term") if CUES[role].find(text)), None)
+
+
+def is_command(text: str) -> bool:
+    return bool(_COMMAND.match(text))
+
+
+def is_question(text: str) -> bool:
+    """A polite request is none."""
+    request = GRAMMAR["polite"].opens(text) or re.match("(?i)能不能|能否|可不可以|可以|how about|what about", text)
+    return text.endswith(("?", "？")) and not request and read(text).shape not in ("story", "order", "name")
+
+
+def is_vague(text: str) -> bool:
+    """Whether it names nothing to build or change."""
+    if len(text) > 120 or (CUES["demands"].find(text) and quality_of(text)):
+        return False
+    words = tokens(re.sub("['’]", " ", text))
+    return bool(_MASH.search(text)) or all(_is_empty(word) for word in words)
+
+
+def _is_empty(word: str) -> bool:
+    if word in CUES["vague"] or is_filler(word) or word.isdigit():
+        return True
+    return not word.isascii() and all(letter in CUES["vague"] or is_filler(letter) for letter in word)
+
+
+def _asks(text: str) -> bool:
+    request = GRAMMAR["polite"].after(text)
+    wants = re.search(r"(?i)\b(?:we|I) (?:want|need)\b|希望|想做|想要|需要一|请(?![假求])", text)
+    orders = GRAMMAR["builds"].opens(request) or GRAMMAR["adds"].opens(request) or KINDS["changes"].opens(request)
+    stated = CUES["demands"].find(text) or CUES["convention"].find(text) or read(text).shape == "story"
+    return bool(wants or orders or stated or is_drop(text, about_product=False) or _offers(text))
+
+
+def _offers(text: str) -> bool:
+    return read(text).shape == "action" and bool(GRAMMAR["able"].find(text)) and not CUES["background"].opens(text)
+
+
+def _hides_requirement(text: str, section: str) -> bool:
+    """A requirement that strayed into an introduction, a list of roles or the notes is still one."""
+    if section in ("term", "example", "reference") or CUES["background"].find(text):
+        return bool(section != "example" and re.search(r"(?i)\b(?:must|shall)\b|必须|不得|禁止", text))
+    reading = read(text)
+    if reading.shape == "story" or CUES["demands"].find(text) or CUES["convention"].find(text):
+        return True
+    if section == "note":
+        return _asks(text) or is_imposed(text) or bool(quality_of(text) and re.search(r"\d", text))
+    if section == "persona":
+        return bool(reading.label and GRAMMAR["able"].opens(split_label(text)[1])) or _offers(text)
+    return section != "goal" and (_offers(text) or is_drop(text, about_product=False))

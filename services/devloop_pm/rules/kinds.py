@@ -1,0 +1,73 @@
+"""Whether a requirement is a function, a quality, a constraint or an exclusion, and how urgent it was said to be."""
+
+import re
+from functools import lru_cache
+from typing import cast
+
+from devloop.contracts.prd import Kind, Priority
+from devloop_pm.rules.grammar import read, split_criteria
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, HINTS, KINDS, PRIORITIES, QUALITIES, first_in
+from devloop_pm.rules.wording import split_label
+
+_PRIORITY_TAG = re.compile(
+    r"(?i)[\[(（【]([^\[\]()（）【】]{1,14})[\])）】]|^(P[0-4]|must|should|could)\s?[:：-]|\b(P[0-4])\b"
+    r"|(?:priority|优先级)\s?[:：]?\s?(\w{1,8})"
+)
+
+
+def kind_of(text: str, section: str = "", *, about_product: bool = False) -> Kind:
+    """`about_product` says that the text comments on a product, rather than listing what one does."""
+    text = split_criteria(text)[0][:600]
+    reading = read(text)
+    acts = reading.shape in ("action", "story")
+    if section == "out_of_scope" or (not acts and is_drop(text, about_product=about_product)):
+        return "out_of_scope"
+    if section == "non_functional" and not (acts and not quality_of(text) and GRAMMAR["able"].find(text)):
+        return "non_functional"
+    if CUES["convention"].find(text) or (not acts and is_imposed(text)):
+        return "constraint"
+    if quality := quality_of(text):
+        return "constraint" if quality == "compliance" else "non_functional"
+    if section == "constraint" or (KINDS["prohibits"].find(text) and not GRAMMAR["condition"].find(text)):
+        return "constraint"
+    return "functional"
+
+
+def is_drop(text: str, *, about_product: bool) -> bool:
+    request = GRAMMAR["polite"].after(split_label(text)[1])
+    if KINDS["drops"].find(text) or (request != text and KINDS["drops"].find(request)):
+        return True
+    return about_product and bool(KINDS["may_drop"].opens(request)) and not KINDS["runs_later"].find(request)
+
+
+def is_imposed(text: str) -> bool:
+    if not KINDS["technology"].find(text):
+        return bool(KINDS["terms"].find(text))
+    if GRAMMAR["builds"].opens(GRAMMAR["polite"].after(text)):
+        return False
+    return bool(KINDS["imposes"].find(text)) or len(KINDS["technology"].without(text).split()) <= 2
+
+
+@lru_cache(maxsize=32_768)
+def quality_of(text: str) -> str:
+    reading = read(text)
+    # "So that checkout is faster" gives a motive, not a target.
+    said = text[:600].replace(reading.benefit, "") if reading.benefit else text[:600]
+    if quality := first_in(QUALITIES, said):
+        return quality
+    passive = reading.shape in ("fact", "name") or reading.verb in ("be", "have", "use", "ensure", "make")
+    return first_in(HINTS, said) if passive or (reading.shape == "system" and not reading.actor) else ""
+
+
+def priority_named(label: str) -> Priority:
+    """For a cell, a tag or a heading that holds a priority and nothing else."""
+    label = re.sub(r"(?i)priority|优先级|[:：]|(?<=have)s", "", label).strip()
+    for priority, words in PRIORITIES.items():
+        if (found := words.opens(label)) and not label[found.end() :][:1].isalpha():
+            return cast(Priority, priority)
+    return "unset"
+
+
+def priority_in(text: str) -> Priority:
+    tags = (tag for found in _PRIORITY_TAG.findall(text) for tag in found if tag and tag not in ("optional", "可选"))
+    return next((priority for priority in map(priority_named, tags) if priority != "unset"), "unset")

@@ -1,0 +1,73 @@
+"""What a list has to do with the line above it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from devloop.contracts.statements import Statement
+from devloop_pm.rules.grammar import read
+from devloop_pm.rules.lexicon import GRAMMAR, SECTIONS
+from devloop_pm.rules.things import opens_with_verb
+from devloop_pm.rules.wording import bare, is_chinese, is_label, split_label
+
+_OPEN_ENDED = re.compile(
+    r"(?i)(?:\b(?:can|may|must|shall|should|will|to|not|never)|可以|能够|[^功性]能|必须|需要|不得|禁止)$"
+)
+_DEEPEST = 3
+
+
+class Lists:
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.children: dict[int | None, list[Statement]] = defaultdict(list)
+        self.taken: list[int] = []
+        """The statements in the last fold."""
+        for one in statements:
+            self.children[one.parent].append(one)
+
+    def completes(self, lead: Statement) -> bool:
+        """Whether each item ends the sentence that `lead` begins, as under "Admins can:" or "If it fails:"."""
+        text = bare(lead.text)
+        opens = _OPEN_ENDED.search(text[-12:]) or (GRAMMAR["condition"].opens(text) and not re.search("[,，]", text))
+        return bool(opens and self.children[lead.number]) and len(text) <= 120 and lead.text.endswith((":", "："))
+
+    def announces_features(self, lead: Statement) -> bool:
+        text = lead.text[-80:]
+        named = SECTIONS["features"].find(text) or re.search(r"(?i)criteria|things|操作|\bneeds?:", text)
+        return bool(named) and not re.search(r"(?i)details|description", text)
+
+    def is_field_list(self, lead: Statement) -> bool:
+        children = self.children[lead.number]
+        fields = [one for one in children if self._is_field(one)]
+        if not fields or 2 * len(fields) < len(children):
+            return False
+        if GRAMMAR["has_fields"].find(lead.text) or GRAMMAR["announces"].find(lead.text):
+            return True
+        return not is_label(lead.text) or 2 * sum(opens_with_verb(one.text) for one in fields) < len(fields)
+
+    def fold(self, lead: Statement, *, everything: bool = False) -> str:
+        """The fields under `lead` on one line. Sentences among them are left out, unless `everything` is asked for."""
+        self.taken = []
+        return self._fold(lead, everything, 1)
+
+    def _fold(self, lead: Statement, everything: bool, depth: int) -> str:
+        names = []
+        for one in self.children[lead.number]:
+            if everything or self._is_field(one):
+                self.taken.append(one.number)
+                inner = self._fold(one, everything, depth + 1) if depth < _DEEPEST else ""
+                brackets = "（{}）" if is_chinese(one.text) else " ({})"
+                names.append(one.text.rstrip(".。;；,，:：") + (brackets.format(inner) if inner else ""))
+        chinese, english = ("；", "; ") if everything or any("," in name for name in names) else ("、", ", ")
+        return (chinese if any(map(is_chinese, names)) else english).join(names)
+
+    @staticmethod
+    def _is_field(one: Statement) -> bool:
+        if one.form not in ("item", "sentence"):
+            return False
+        label, body = split_label(one.text)
+        if one.text.startswith("-") or (label and len(body) <= (16 if is_chinese(body) else 40)):
+            return not GRAMMAR["modal"].find(body)
+        text = one.text.rstrip(";；,，")
+        return (
+            one.form == "item" and is_label(text) and (len(text) <= 6 or read(text).shape not in ("action", "system"))
+        )

@@ -1,0 +1,131 @@
+"""From a brief's statements to a plan."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from devloop.contracts.statements import Role
+from devloop_pm import drafts
+from devloop_pm.engine import Brief
+from devloop_pm.rules.context import is_question
+from devloop_pm.rules.definitions import acronyms, defined, roles_in, spelled_out
+from devloop_pm.rules.features import Group, group
+from devloop_pm.rules.grammar import read
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, TECHNOLOGY_TOPICS, first_in, say
+from devloop_pm.rules.product import summary_of, title_of, views_of
+from devloop_pm.rules.sorting import Ask, Sorter
+from devloop_pm.rules.things import EFFECTS
+from devloop_pm.rules.wording import headline, listed, lower, sentence
+
+_MOST_NAMES = 40
+_MOST_QUESTIONS = 8
+_PUNCTUATION = re.compile(r"[\s,;:!?。、\"'“”‘’]++|\.(?!\d)")
+
+
+def plan(brief: Brief) -> drafts.PlanDraft:
+    sorter = Sorter(brief)
+    if not sorter.asks:
+        sorter = Sorter(brief, eager=True)
+    asks = _without_repeats(sorter.asks)
+    groups = group(asks, brief)
+    title = title_of(brief, sorter.title, groups)
+    actors = _actors(brief, sorter, asks)
+    by_role: dict[Role, list[int]] = defaultdict(list)
+    for number, role in sorter.context.items():
+        by_role[role].append(number)
+    return drafts.PlanDraft(
+        title=title,
+        summary=summary_of(brief, title, groups),
+        features=[_feature(one, actors) for one in groups],
+        context=[drafts.ContextDraft(role=role, statements=numbers) for role, numbers in by_role.items()],
+        actors=actors or ([] if brief.known or not asks else [say(brief.language, "user")]),
+        terms=_terms(brief, by_role.get("term", []), asks),
+        views=views_of(brief, groups) if asks else [],
+        conventions=list(_conventions(brief, asks)),
+        questions=list(_doubts(brief, sorter, asks, title) if asks else _clarifications(brief))[:_MOST_QUESTIONS],
+    )
+
+
+def _without_repeats(asks: Sequence[Ask]) -> list[Ask]:
+    """Only the same words in the same place are a repeat. What merely resembles another is for `compare` to judge."""
+    first: dict[tuple[str, ...], Ask] = {}
+    for ask in asks:
+        words = _PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", ask.text)).casefold().strip()
+        place = "" if read(ask.text).actor or ask.kind != "functional" else ask.scope.feature
+        kept = first.setdefault((words, ask.actor, ask.kind, place), ask)
+        if kept is not ask:
+            kept.repeats += [number for number in ask.statements if number not in kept.statements]
+    return list(first.values())
+
+
+def _feature(one: Group, actors: Sequence[str]) -> drafts.FeatureDraft:
+    spelling = {actor.casefold(): actor for actor in actors}
+    requirements = [
+        drafts.RequirementDraft(
+            text=ask.text,
+            kind=ask.kind,
+            priority=ask.scope.priority,
+            actor=spelling.get(ask.actor.casefold(), ask.actor),
+            statements=ask.statements,
+            repeats=ask.repeats,
+            inferred=False,
+        )
+        for ask in one.asks
+    ]
+    titles = list(dict.fromkeys(headline(read(ask.text).title, 36) for ask in one.functions[:4]))
+    summary = sentence(listed([titles[0], *map(lower, titles[1:])])) if len(titles) > 1 else ""
+    return drafts.FeatureDraft(name=one.name, area=one.area, summary=summary, requirements=requirements)
+
+
+def _actors(brief: Brief, sorter: Sorter, asks: Sequence[Ask]) -> list[str]:
+    described = [brief.statements[number - 1] for number, role in sorter.context.items() if role == "persona"]
+    names = [name for statement in described for name, _ in roles_in(statement)]
+    names += [name for name, _ in Counter(ask.actor for ask in asks if ask.kind != "out_of_scope").most_common()]
+    spelling = {name.casefold(): name for name in (brief.known.actors if brief.known else ())}
+    return list(dict.fromkeys(spelling.setdefault(name.casefold(), name) for name in names if name))[:_MOST_NAMES]
+
+
+def _terms(brief: Brief, definitions: Sequence[int], asks: Sequence[Ask]) -> list[str]:
+    names = [defined(brief.statements[number - 1])[0] for number in definitions]
+    spelled = [short for one in brief.statements[:200] for short, _ in spelled_out(one.text)]
+    unexplained = [] if brief.known else acronyms(ask.text for ask in asks)[:5]
+    explained = " ".join(names)
+    return list(dict.fromkeys([*filter(None, names), *(one for one in spelled + unexplained if one not in explained)]))
+
+
+def _conventions(brief: Brief, asks: Sequence[Ask]) -> Iterator[drafts.ConventionDraft]:
+    for number in dict.fromkeys(ask.statements[-1] for ask in asks if ask.kind == "constraint"):
+        text = brief.statements[number - 1].text[:600]
+        if found := CUES["convention"].find(text):
+            topic = first_in(TECHNOLOGY_TOPICS, text).replace("_", " ") or headline(text[found.end() :] or text, 24)
+            yield drafts.ConventionDraft(topic=topic, statement=number)
+
+
+def _clarifications(brief: Brief) -> Iterator[str]:
+    if not brief.known:
+        yield from (say(brief.language, "ask_what"), say(brief.language, "ask_who"))
+        return
+    features = listed((one.name for one in brief.known.features.values() if one.status == "active"), 3)
+    such_as = say(brief.language, "such_as", features=features) if features else ""
+    yield say(brief.language, "ask_where", title=brief.known.title, such_as=such_as)
+    yield say(brief.language, "ask_how")
+
+
+def _doubts(brief: Brief, sorter: Sorter, asks: Sequence[Ask], title: str) -> Iterator[str]:
+    noted = (brief.statements[number - 1].text for number, role in sorter.context.items() if role == "note")
+    yield from (text for text in noted if is_question(text) and len(text) > 8)
+    yield from (say(brief.language, "ask_empty", name=name) for name in dict.fromkeys(sorter.empty_headings))
+    if brief.known:
+        return
+    readings = [read(ask.text) for ask in asks if ask.kind == "functional"]
+    if all(GRAMMAR["builds"].opens(reading.action) for reading in readings):
+        yield say(brief.language, "ask_actions", title=title)
+    effects = {EFFECTS.get(verb) for reading in readings for verb in reading.verbs}
+    added = [
+        one.thing
+        for one in readings
+        if one.verb in ("add", "新增", "添加", "创建") and one.shape != "story" and one.thing
+    ]
+    if added and len(readings) > 1 and effects.isdisjoint({"edit", "delete", "manage"}):
+        yield say(brief.language, "ask_change", things=added[0])

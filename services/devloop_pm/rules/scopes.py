@@ -1,0 +1,70 @@
+"""What the headings and lead-ins above a statement say about it."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from devloop.contracts.prd import Priority
+from devloop_pm.rules.actors import as_person
+from devloop_pm.rules.kinds import priority_in, priority_named
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, SECTIONS, first_in
+from devloop_pm.rules.wording import bare, shorten, split_label
+
+CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
+_NUMBERING = re.compile(
+    r"(?i)^(?:(?:feature|epic|module|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s)|\s?[(（\[【]P\d[)）\]】]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    section: str = ""
+    """A name from `[sections]`; empty outside any."""
+    feature: str = ""
+    area: str = ""
+    actor: str = ""
+    priority: Priority = "unset"
+    subject: str = ""
+    """What a fragment here is about."""
+    lead: str = ""
+    """The opening of a sentence that each statement here completes."""
+    cites: tuple[int, ...] = ()
+    """The statement that `lead` or `subject` came from, unless it is a heading."""
+
+
+@lru_cache(maxsize=4096)
+def section_of(title: str) -> str:
+    """Empty for a title that names a subject of its own, such as "User management"."""
+    if len(title) > 80:
+        return ""
+    rest = title = re.sub(r"[(（][^()（）]*+[)）]", "", title)
+    for words in (*SECTIONS.values(), CUES["heading_filler"]):
+        rest = words.without(rest)
+    return "" if any(map(str.isalpha, rest)) else first_in(SECTIONS, title)
+
+
+def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
+    """The scope below a heading, or below a label that acts as one."""
+    stated = priority_named(title) if section_of(title) else priority_in(title)
+    scope = replace(scope, lead="", cites=(), priority=scope.priority if stated == "unset" else stated)
+    name = shorten(_NUMBERING.sub("", title), 60) or bare(title) or title
+    section = section_of(name) or section_of(split_label(name)[0])
+    # Among features, "Users" and "Notes" are things that the product manages.
+    if scope.section == "features" and not scope.feature and section in ("persona", "note", "reference"):
+        section = section if len(name.split()) > 1 else ""
+    if section == "features" and scope.section in ("out_of_scope", "non_functional", "constraint", "acceptance"):
+        return scope
+    if section:
+        return replace(scope, section=section)
+    if scope.section in CONTEXT:
+        return scope
+    if not names_feature or scope.section in ("out_of_scope", "non_functional", "constraint"):
+        return replace(scope, subject=name)
+    viewpoint = CUES["viewpoint"].without(name).strip()
+    actor = as_person(viewpoint, guess=viewpoint != name) or _role_ending(viewpoint, name) or scope.actor
+    return replace(scope, feature=name, area=scope.area or scope.feature, actor=actor, subject=name)
+
+
+def _role_ending(viewpoint: str, name: str) -> str:
+    found = GRAMMAR["people_zh"].find(viewpoint) if viewpoint != name else None
+    return viewpoint if found and found.end() == len(viewpoint) else ""

@@ -1,0 +1,121 @@
+"""Verbs, the things that they act on, and those things' fields."""
+
+import re
+from itertools import dropwhile, takewhile
+
+import rjieba
+
+from devloop_pm.rules.lexicon import GRAMMAR, THINGS, VERBS, Words
+from devloop_pm.rules.wording import CLAUSE_END, WORD, bare, capital, is_chinese, is_filler, is_label, singular
+
+EFFECTS = {verb: effect for effect, verbs in VERBS.items() for verb in verbs.entries}
+"""Verb → what it does to a thing."""
+CHINESE_VERB = Words(",".join(filter(is_chinese, EFFECTS)))
+
+_FRONTED = re.compile(r"[对把将](.{1,16}?)(?:进行|的?(?=增删改查|加入|标记|设置|下架|添加|导出|分享|编辑))")
+_MEANS = re.compile(r"(?:通过|按照?|根据|用|在|向|从).{1,24}?(?=" + "|".join(CHINESE_VERB.entries) + ")")
+_SEPARATOR = re.compile(r"\s?(?:[,，、;；]\s?(?:and |or )?|\b(?:and|or)\b|以及|或者|[和及或与])\s?")
+_BRACKETS = re.compile(r"\s?[(（][^()（）]*+[)）]")
+_FIELDS_END = re.compile(r"[.。;；](?!\S)|[。；]|后|等|\b(?:so|to|when|if|before|after|in order)\b(?! birth)")
+
+
+def base_verb(word: str) -> str:
+    """The plain form of "Sends" or "sending"; empty for a word that is no known verb."""
+    word = word.lower().partition("/")[0]
+    forms = [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
+    if word.endswith("ing"):
+        forms += [word[:-3], word[:-3] + "e", word[:-4]]
+    return next((form for form in forms if form in EFFECTS), "")
+
+
+def opens_with_verb(text: str) -> bool:
+    return bool(CHINESE_VERB.opens(text) if is_chinese(text) else base_verb(text.partition(" ")[0].rstrip(",")))
+
+
+def verb_and_thing(action: str, *, fact: bool = False) -> tuple[str, str]:
+    """In a `fact`, the thing is the subject."""
+    action = GRAMMAR["builds"].after(action[:160])
+    return _chinese(action, fact) if is_chinese(action) else _english(action, fact)
+
+
+def verbs_in(action: str) -> list[str]:
+    """The run of verbs that acts on one thing: "add, edit and delete notes" has three."""
+    if is_chinese(action):
+        run = re.search(f"(?:{CHINESE_VERB.pattern}(?:[、/和或及与]|或者)?){{2,8}}", action[:80])
+        return (
+            [found[0] for found in CHINESE_VERB.find_all(run[0])] if run and re.search("[、/和或及与]", run[0]) else []
+        )
+    run = re.match(r"\w+(?:(?:,? and |,? or |, |/)\w+){1,8}", action)
+    return list(takewhile(EFFECTS.__contains__, re.split(r",? and |,? or |, |/", run[0].lower()))) if run else []
+
+
+def _english(action: str, fact: bool) -> tuple[str, str]:
+    words = WORD.findall(re.sub(r"['’]s\b", "", action))
+    verb = ""
+    if not fact:
+        words = list(dropwhile(lambda word: word.endswith("ly") and word not in EFFECTS, words))
+        verb = words[0].lower() if words else ""
+        skipped = max(len(verbs_in(action)), 1)
+        words = [word for place, word in enumerate(words) if place > skipped or word not in ("and", "or")][skipped:]
+    if verb in ("log", "sign") and words[:1] in (["in"], ["up"], ["out"], ["on"], ["into"]):
+        return f"{verb} {words[0]}", ""
+    for _ in range(2):
+        words = list(dropwhile(lambda word: is_filler(word) or word[0].isdigit() or word.endswith("ly"), words))
+        phrase = list(takewhile(lambda word: not is_filler(word), words))
+        words = words[len(phrase) :]
+        phrase[1:] = takewhile(lambda word: not re.search(r"(?:[a-z]{3}ed|ly)$|^\d", word), phrase[1:])
+        if named := [word for word in phrase if word not in GRAMMAR["containers"]][:3][-2:]:
+            return verb, singular(" ".join(word if word[1:] != word[1:].lower() else word.lower() for word in named))
+    return verb, ""
+
+
+def _chinese(action: str, fact: bool) -> tuple[str, str]:
+    clause = CLAUSE_END.split(action, maxsplit=1)[0]
+    start = means.end() if (means := _MEANS.match(clause)) else 0
+    start = clause.index("后") + 1 if re.search(r"..后(?!台)..", clause) else start
+    if fronted := _FRONTED.search(clause):
+        verb = CHINESE_VERB.find(clause[fronted.end() :])
+        return verb[0] if verb else "", _noun(fronted[1])
+    if not (verb := CHINESE_VERB.find(clause[start:])):
+        return "", _noun(GRAMMAR["adds"].after(clause))
+    before, after = clause[start : start + verb.start()], clause[start + verb.end() :]
+    after = re.sub(f"^(?:[、/和或及与]{CHINESE_VERB.pattern})+", "", after)
+    return verb[0], (fact and _noun(before)) or _noun(after) or _noun(before)
+
+
+def _noun(phrase: str) -> str:
+    words = [(word, tag) for word, tag in rjieba.tag(phrase.rstrip("的").rpartition("的")[2]) if word.strip()]
+
+    def nominal(pair: tuple[str, str]) -> bool:
+        return pair[1][0] in "nvjlebsa" and not is_filler(pair[0]) and not pair[0].isdigit()
+
+    run = [word for word, _ in takewhile(nominal, dropwhile(lambda pair: not nominal(pair), words))]
+    run = [word for word in run if word not in GRAMMAR["containers"] and word not in THINGS["product"]][:3]
+    while len(run) > 1 and run[-1] in EFFECTS:
+        run.pop()
+    noun = re.sub("(?<=..)(?:信息|列表)$", "", "".join(run))
+    return noun if 2 <= len(noun) <= 12 else ""
+
+
+def fields_in(text: str) -> list[str]:
+    """The names in "… by entering a name, phone and address", or after the colon of a folded list."""
+    text = _BRACKETS.sub("", _BRACKETS.sub("", text[:1200]))
+    starts = [found.end() for found in GRAMMAR["has_fields"].find_all(text)]
+    for start in [colon.end() for colon in re.finditer(r"：|: ", text)][::-1][:3] + starts[:4]:
+        names = [_field(part) for part in _SEPARATOR.split(_FIELDS_END.split(text[start:], maxsplit=1)[0])]
+        kept = list(takewhile(lambda name: is_label(name) and len(name.split()) <= 4, filter(None, names)))
+        if len(kept) >= 2 and not GRAMMAR["has_fields"].find(kept[0]):
+            return list(dict.fromkeys(kept))[:16]
+    return []
+
+
+def criteria_of_search(action: str) -> list[str]:
+    """The names in "search by clinic, doctor and date" or "按分类或关键词搜索"."""
+    by = re.search(r"\bby (.{1,120})|(?:按照?|根据|通过)(.{1,30}?)(?:等|进行|来|搜|查|筛|检)", action)
+    names = map(_field, _SEPARATOR.split(by[1] or by[2])) if by else ()
+    return [name for name in names if name and is_label(name)][:8]
+
+
+def _field(part: str) -> str:
+    words = dropwhile(lambda word: word in GRAMMAR["determiners"], re.split("[:：]", part)[0].split())
+    return capital(bare(" ".join(words)).strip("\"“”'"))

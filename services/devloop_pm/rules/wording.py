@@ -1,0 +1,127 @@
+"""Small operations on a phrase, in either language."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+import rjieba
+
+from devloop.text.language import HAN, width
+from devloop.text.words import split_camel_case, stem
+from devloop_pm.rules.lexicon import GRAMMAR, english_for
+
+STOPS = " .。!！;；,，:：、"
+WORD = re.compile(r"[^\W_\u3400-\u9fff]++(?:['’-][^\W_\u3400-\u9fff]++)*+")
+CLAUSE_END = re.compile(r"[，；;。]|,(?!\d{3})|\.\s|\s[(—–-]|[（：]|:\s")
+_TOKEN = re.compile(rf"[\u3400-\u9fff]{{1,200}}+|{WORD.pattern}")
+_LABEL = re.compile(r"([^:：,，。;；]{1,48}+)(?:：|:\s|:(?=[\u3400-\u9fff]))\s*+(?=\S)")
+_ASIDE = re.compile(r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so )| by [a-z]+ing ")
+_GAP = re.compile(r"(?<=[\u3400-\u9fff])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[\u3400-\u9fff])")
+
+
+def is_chinese(text: str) -> bool:
+    return not text.isascii() and bool(HAN.search(text))
+
+
+def bare(text: str) -> str:
+    return text.strip(STOPS)
+
+
+def tokens(text: str) -> list[str]:
+    return [word for run in _TOKEN.findall(text) for word in (rjieba.cut(run) if HAN.match(run) else [run])]
+
+
+def is_filler(word: str) -> bool:
+    return word in GRAMMAR["links"] or word in GRAMMAR["determiners"] or word in GRAMMAR["fillers_zh"]
+
+
+def keywords(text: str) -> list[str]:
+    return [stem(word) for word in tokens(split_camel_case(text)) if len(word) > 1 and not is_filler(word)]
+
+
+def capital(text: str) -> str:
+    """Leaves alone a name such as `iPhone` or `./run`."""
+    first = text.split(" ", 1)[0]
+    return text[:1].upper() + text[1:] if first.islower() and "." not in first[:-1] else text
+
+
+def lower(text: str) -> str:
+    first = text.split(" ", 1)[0]
+    return text[:1].lower() + text[1:] if first == "A" or first[1:].islower() else text
+
+
+def sentence(text: str) -> str:
+    text = capital(bare(text) if text[:2] != "./" else text)
+    return text if text.endswith(("?", "？")) else text + ("。" if is_chinese(text) else ".")
+
+
+def singular(noun: str) -> str:
+    if noun.endswith(("ss", "us", "is", "news", "series")) or len(noun) < 4:
+        return noun
+    return re.sub(r"(?<=ss)es$|(?<=[cs]h)es$|(?<=x)es$|s$", "", re.sub(r"(?<!mov)(?<!cook)ies$", "y", noun))
+
+
+def plural(noun: str) -> str:
+    if is_chinese(noun) or noun.endswith(("s", "ing", "ed", "data", "tion", "feedback", "people", "staff", "ware")):
+        return noun + "s" if noun.endswith(("tion", "booking", "meeting", "listing")) else noun
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """Gives ("Search", "Finds a book.") for "Search: Finds a book.", and no label for a sentence with a colon."""
+    found = _LABEL.match(text)
+    if found and is_label(found[1]):
+        return found[1].strip(), text[found.end() :]
+    return "", text
+
+
+def is_label(text: str) -> bool:
+    """A name rather than a sentence."""
+    text = re.sub(r"[(（][^()（）]*+[)）]", "", text[:120]).rstrip(":： ")
+    short = width(text) <= 22 if is_chinese(text) else len(text.split()) <= 5 and len(text) <= 48
+    return short and not (re.search(r"[，。；;!?]|, |\.$", text) or GRAMMAR["modal"].find(text.replace("功能", "")))
+
+
+def labelled(label: str, text: str) -> str:
+    return f"{bare(label)}{'：' if is_chinese(label + text) else ': '}{text}" if label else text
+
+
+def listed(names: Iterable[str], most: int | None = None) -> str:
+    names = list(islice(names, most))
+    return ("、" if any(map(is_chinese, names)) else ", ").join(names)
+
+
+def spaced(text: str) -> str:
+    return _GAP.sub(" ", text)
+
+
+def shorten(text: str, most: int = 56) -> str:
+    """At most `most` columns, cut at a clause if possible, else before a linking word, else at a word."""
+    text = bare(text[:400])
+    if width(text) <= most:
+        return text
+    clause = next((text[: end.start()] for end in CLAUSE_END.finditer(text) if width(text[: end.start()]) >= 10), text)
+    if width(clause) <= most:
+        return bare(clause)
+    chinese = is_chinese(clause)
+    words = rjieba.cut(clause) if chinese else re.findall(r"\S+\s*", clause)
+    fits = max(count for count in range(min(len(words), most) + 1) if width("".join(words[:count])) <= most)
+    breaks = [place for place in range(3, fits + 1) if words[place].strip() in _BREAKS]
+    kept = words[: breaks[-1] if breaks else fits]
+    while len(kept) > 1 and is_filler(kept[-1].strip()):
+        kept.pop()
+    return bare("".join(kept) or clause[: most // 2]) + ("" if breaks else "…")
+
+
+def headline(text: str, most: int = 56) -> str:
+    """A title: the first clause, shortened."""
+    first = next((text[: end.start()] for end in _ASIDE.finditer(text[:400]) if width(text[: end.start()]) >= 8), text)
+    return capital(shorten(first, most)) or text[:most]
+
+
+def slug(name: str) -> str:
+    english = " ".join(re.findall(r"[A-Za-z0-9]+", split_camel_case(name))) + " " + english_for(name)
+    return "-".join(english.lower().split()[:6])
+
+
+_BREAKS = GRAMMAR["breaks"]
