@@ -28,16 +28,17 @@ _WORD = _any_of([word for word in _NUMBERS if word.isascii()])
 _SCALE = "hundred|thousand|million|billion"
 _UNIT = rf"(?:{_any_of(list(_UNITS))})(?:(?<![a-z])|(?![a-z]))"
 _QUANTITY = re.compile(
-    r"(?=[-$¥€£\d每零一二两三四五六七八九十百千半]|\b[a-z])(?:"
+    r"(?=[-$¥€£\d每实按零一二两三四五六七八九十百半]|\b[a-z])(?:"
     r"(?P<clock>(?<![\d.:])(?P<hour>[012]?\d)(?=:\d\d|[ ]?[ap]\.?m\b|[ ]?点)(?::(?P<minute>\d\d))?"
     r"(?:[ ]?(?P<half>[ap])\.?m\b|[ ]?点(?P<past>半)?)?)"
     rf"|(?P<period>(?:{_any_of(list(_PERIODS))})(?:(?<![a-z])|(?![a-z])))"
+    r"|百分之(?P<percent>[零一二两三四五六七八九十百]{1,5}+|\d{1,3}+)"
     r"|(?P<every>(?:every|each|per|once an?|once every|once per)[ ]|每隔?[ ]?)?(?P<sign>[$¥€£])?"
     r"(?:(?P<number>(?<![a-z\d_.])(?:(?<![^ (:=<>])-)?\d{1,15}+(?:,\d{3}(?!\d)){0,5}+(?:\.\d{1,9}+)?+(?!\.?\d)"
     rf"(?:[ ]?(?:{_SCALE}|[kw](?![a-z])|[百千]?万|亿|千(?![米克瓦])))?"
     rf"|(?:{_WORD})(?:[ -](?:{_WORD}|{_SCALE})){{0,5}}\b"
     rf"|(?:half an?|an?)(?=[ ](?:minute|hour|day|week|month|year)\b)"
-    rf"|(?<![第周期唯统同之])[零一二两三四五六七八九十百千半][零一二两三四五六七八九十百千万亿]{{0,11}}+(?={_UNIT}))"
+    rf"|(?<![第周期唯统同之])[零一二两三四五六七八九十半][零一二两三四五六七八九十百千万亿]{{0,11}}+(?:(?={_UNIT})|(?<=.[十百千万])(?<!千万)))"
     rf"(?:[ -]?(?P<unit>{_UNIT})|(?![a-z]))|(?(every)(?P<bare>{_UNIT})|(?!))))"
 )
 _PART = re.compile(r"-?[\d.]+|[a-z]+|[^ -]")
@@ -60,10 +61,10 @@ def fold(text: str) -> str:
 
 
 def find_quantities(text: str) -> list[Quantity]:
-    return [found for match in _QUANTITY.finditer(fold(text)) if (found := _quantity(match))]
+    return [found for match in _QUANTITY.finditer(fold(text)) if (found := _quantity(match, text))]
 
 
-def _quantity(match: re.Match[str]) -> Quantity | None:
+def _quantity(match: re.Match[str], text: str) -> Quantity | None:
     if match["clock"]:
         hour = int(match["hour"]) % 12 if match["half"] else int(match["hour"])
         before = match.string[max(match.start() - 3, 0) : match.start()].rstrip()
@@ -71,7 +72,10 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         return Quantity(60 * hour + int(match["minute"] or 0) + 30 * bool(match["past"]), "clock", "", *match.span())
     if match["period"]:
         return Quantity(_PERIODS[match["period"]], "period", "", *match.span())
-    kind, size = _UNITS.get(match["sign"] or match["unit"] or match["bare"], ("number", 1))
+    if match["percent"]:
+        return Quantity(_number(match["percent"]), "share", "", *match.span())
+    unit = "mb" if match["unit"] == "m" and text[match.end() - 1] == "M" else match["unit"]
+    kind, size = _UNITS.get(match["sign"] or unit or match["bare"], ("number", 1))
     dimension, _, variant = kind.partition(" ")
     if match["bare"] and dimension != "time":
         return None

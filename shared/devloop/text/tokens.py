@@ -18,10 +18,15 @@ LONGEST = 2_000
 _ATOM = re.compile(
     r"([\u3400-\u9fff]+)|[^\W_\u3400-\u9fff]+(?:\+\+|#|'[a-z]{1,2}\b|(?:\.[a-z\d]+)+)?|[<>]=?|[,.;!?。、&/≤≥]"
 )
+_APOSTROPHE = re.compile(r"(?<!\blet)(?<!\bit)'s$|'")
+_PLURAL_ACRONYM = re.compile(r"[A-Z]+s")
 _NOT_NEGATIONS = frozenset(
     ["不同", "不足", "不断", "不良", "不仅", "不但", "不管", "不论", "不错", "不够", "不到", "不久"]
 )
-_NAMES_WITH_NUMBERS = re.compile(r"two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|一次性|一个个")
+_PEOPLE = ("员", "者", "师", "主任")
+_NAMES_WITH_NUMBERS = re.compile(
+    r"(?i)two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|3rd[- ]party|24[/x]7|一次性|一个个"
+)
 
 
 class Token(NamedTuple):
@@ -39,19 +44,20 @@ def tokenize(text: str) -> tuple[Token, ...]:
     folded = fold(text)
     tokens: list[Token] = []
     position = 0
-    for quantity in find_quantities(_NAMES_WITH_NUMBERS.sub(lambda name: "_" * len(name[0]), folded)):
-        tokens += _phrases(text, _atoms(folded, position, quantity.start))
+    for quantity in find_quantities(_NAMES_WITH_NUMBERS.sub(lambda name: "_" * len(name[0]), text)):
+        tokens += _phrases(text, _atoms(text, folded, position, quantity.start))
         name = f"{quantity.value:.15g} {quantity.dimension}{quantity.variant}"
         tokens.append(Token("amount", name, name, quantity.start, quantity.end, quantity))
         position = quantity.end
-    return (*tokens, *_phrases(text, _atoms(folded, position, len(folded))))
+    return (*tokens, *_phrases(text, _atoms(text, folded, position, len(folded))))
 
 
-def _atoms(folded: str, start: int, end: int) -> list[tuple[str, int, int]]:
+def _atoms(text: str, folded: str, start: int, end: int) -> list[tuple[str, int, int]]:
     atoms = []
     for match in _ATOM.finditer(folded, start, end):
         if not match[1]:
-            atoms.append((match[0].removesuffix("'s").replace("'", ""), *match.span()))
+            is_acronym = match[0][-1] == "s" and len(match[0]) > 2 and _PLURAL_ACRONYM.fullmatch(text, *match.span())
+            atoms.append((match[0][:-1] if is_acronym else _APOSTROPHE.sub("", match[0]), *match.span()))
             continue
         position = match.start()
         # Guessing at unknown words (HMM) would cut one word differently in two sentences.
@@ -71,7 +77,8 @@ def _parts(word: str) -> tuple[str, ...]:
             return (*_parts(word[:cut]), *_parts(word[cut:]))
     if word[0] in "不仅只":
         return (word[0], *_parts(word[1:]))
-    return (word[:2], word[2:]) if len(word) == 4 else (word,)
+    splits = len(word) == 4 or (len(word) == 3 and len(rjieba.cut(word[:2], False)) == 1)
+    return (word[:2], word[2:]) if splits and not word.endswith(_PEOPLE) else (word,)
 
 
 def _phrases(text: str, atoms: list[tuple[str, int, int]]) -> Iterator[Token]:
@@ -91,5 +98,5 @@ def _phrases(text: str, atoms: list[tuple[str, int, int]]) -> Iterator[Token]:
 
 @lru_cache(maxsize=50_000)
 def _unlisted(word: str) -> Meaning:
-    is_role = len(word) > 1 and HAN.match(word) and word.endswith(("员", "者", "师", "主任"))
+    is_role = len(word) > 1 and HAN.match(word) and (word.endswith(_PEOPLE) or word[2:] == "人")
     return Meaning("role" if is_role else "word", stem(word), stem(word))

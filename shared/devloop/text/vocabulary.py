@@ -53,18 +53,17 @@ def _learn_words(words: dict[str, Any]) -> None:
     for kind, rows in (("light", words["light"]), ("word", words["same"]), ("role", words["roles"])):
         for row in map(phrases, rows):
             meaning = Meaning(kind, row[0], near.get(row[0], row[0]))
-            STEMMED.update(dict.fromkeys(map(_stemmed, row), meaning))
-            # Stems collide ("editor" is safe, "manager" and "manage" are not), so a role must be spelt as one.
             if kind == "role":
+                # Its stem is often a verb's too: a manager, to manage.
                 WRITTEN.update({_written(name) + ending: meaning for name in row for ending in ("", "s")})
-                for name in row:
-                    STEMMED.pop(_stemmed(name), None)
+            else:
+                STEMMED.update(dict.fromkeys(map(_stemmed, row), meaning))
 
 
 def _learn_alternatives(opposites: dict[str, list[str]], families: dict[str, list[str]]) -> None:
     def learn(row: str) -> str:
         names = phrases(row)
-        meaning = STEMMED.get(_stemmed(names[0])) if names[0] in ("show", "hide", "card") else None
+        meaning = STEMMED.get(_stemmed(names[0])) if names[0] in ("show", "hide", "card", "editable") else None
         meaning = meaning or Meaning("word", names[0], names[0])
         WRITTEN.update({_written(name): meaning for name in names})
         return meaning.topic

@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 from devloop.text.vocabulary import EXCLUSIVE, FAMILIES, POLES
 from devloop_pm.rules.relations.clauses import GROUPS, Amount, Clause, topics
-from devloop_pm.rules.relations.subjects import SURE, covers, families, likeness, rival_kinds, same_people, weight
+from devloop_pm.rules.relations.subjects import (
+    DOUBT,
+    SURE,
+    covers,
+    families,
+    likeness,
+    rival_kinds,
+    same_people,
+    weight,
+)
 
 _COUNTS = frozenset({"number", "count"})
 _TIMES = frozenset({"time", "period"})
+_BEFORE = frozenset({"before", "prior to", "until", "unless", "前", "之前", "以前"})
+_AFTER = frozenset({"after", "once", "后", "之后", "以后"})
 _PRODUCT_WIDE = frozenset({"tongue", "money", "handset", "desktop", "browser", "region", "tender"})
 _SINGLE_VALUED = frozenset({"money", "region", "colour", "weekday", "measure"})
 _COMPLEMENTARY = frozenset({"control", "switch", "showing", "direction", "age", "audience", "network"})
@@ -36,30 +47,37 @@ def clashes(new: Clause, old: Clause) -> Iterator[Clash | None]:
         yield _amounts(new, old)
     if "only" in new.cues or "only" in old.cues:
         yield _restriction(new, old) or _restriction(old, new)
-    if new.waived or old.waived or "guest" in new.roles or "guest" in old.roles:
+    if new.spares or old.spares:
         yield _waiver(new, old) or _waiver(old, new)
     if not FAMILIES.keys().isdisjoint(new.terms):
         yield _alternatives(new, old)
     if not (POLES.keys().isdisjoint(new.terms) and POLES.keys().isdisjoint(old.terms)):
         yield _opposites(new, old)
+    if new.terms == old.terms:
+        yield _responsibility(new, old) or _sequence(new, old)
     if not (new.terms & old.terms).isdisjoint(GROUPS["settings"]):
         yield _setting(new, old)
 
 
 def _denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
-    denied = topics(no.main) & no.terms
-    if "exclude" in yes.cues or not denied or not denied.isdisjoint(yes.waived) or not same_people(no, yes):
+    denied = no.terms - (no.condition | no.waived) or no.terms & topics(no.main)
+    if not covers(yes, denied, but=0.4) or not denied.isdisjoint(yes.waived) or denied <= yes.condition:
         return None
-    if not covers(yes, denied) or denied <= yes.condition or rival_kinds(no, yes):
+    if not same_people(no, yes) or rival_kinds(no, yes) or (denied - yes.said) & GROUPS["verbs"] - GROUPS["plain"]:
         return None
-    # A ban on some people, or in some circumstances, only narrows a general permission.
-    if no.roles - GROUPS["anyone"] - yes.roles and "can" in yes.cues and not _for_everyone(yes):
-        return None if yes.roles else Clash(reason, SURE / 2)
+    if not covers(yes, denied) and weight(denied & yes.said) < 2:
+        return None
+    alike = SURE if covers(yes, denied) else DOUBT
+    # A ban on some people, or in some circumstances, only narrows a general permission that came before it.
+    if no.roles - GROUPS["anyone"] - yes.roles and not _for_everyone(yes):
+        alike = DOUBT
     if no.qualified and not _always(yes):
-        terms = (no.condition | no.waived) - GROUPS["anyone"]
-        if not terms & (yes.condition | yes.waived) or bool(no.waived) != bool(yes.waived) or _order(no) != _order(yes):
-            return None
-    return Clash(reason, SURE)
+        if no.waived or yes.condition:
+            same = (no.condition | no.waived) & (yes.condition | yes.waived) and _order(no) == _order(yes)
+            heedless = no.waived and no.waived.isdisjoint(yes.said) and (yes.waived or "every" in yes.cues)
+            return Clash(reason, alike) if (same and bool(no.waived) == bool(yes.waived)) or heedless else None
+        return Clash(reason, DOUBT) if reason == "forbidden" or yes.amounts else None
+    return Clash(reason, alike)
 
 
 def _always(clause: Clause) -> bool:
@@ -68,7 +86,7 @@ def _always(clause: Clause) -> bool:
 
 def _order(clause: Clause) -> bool:
     """Whether its condition is about what comes first."""
-    return any(token.concept in ("before", "until", "unless", "前", "之前", "以前") for token in clause.tokens)
+    return any(token.concept in _BEFORE for token in clause.tokens)
 
 
 def _for_everyone(clause: Clause) -> bool:
@@ -80,22 +98,38 @@ def _amounts(new: Clause, old: Clause) -> Clash | None:
         return None
     for ours in new.amounts:
         rivals = [theirs for theirs in old.amounts if _comparable(ours, theirs, new.changes)]
+        rivals = [theirs for theirs in rivals if not _count_different_things(new, ours, old, theirs)]
         if not rivals or any(_agree(ours, theirs) for theirs in rivals):
             continue
         theirs = next((rival for rival in rivals if rival.bound == ours.bound), rivals[0])
         # To keep something for a time is to delete it after that time.
         ignoring = GROUPS["lifetime"] if ours.dimension == "time" and _is_lifetime(new) and _is_lifetime(old) else set()
+        ignoring = {"free", "fee"} if ours.dimension == "money" else ignoring
         alike = likeness(new, old, ignoring) or (bool(ignoring) and likeness(new, old)) or _bare(new, old)
         if alike:
+            # A bare number or a lifted limit names no unit, and is more likely about a count than about a time.
+            if ours.dimension in ("any", "number") and (
+                theirs.dimension in _TIMES or theirs.bound == "least" != ours.bound
+            ):
+                alike = DOUBT / 50 if alike == SURE or new.changes else 0
+            if not alike:
+                continue
             certain = len(rivals) == 1 or sum(rival.bound == ours.bound for rival in rivals) == 1
             swap = (ours, theirs) if certain else None
             return Clash("amount", alike, new.quote(ours.token), old.quote(theirs.token), swap)
     return None
 
 
+def _count_different_things(new: Clause, ours: Amount, old: Clause, theirs: Amount) -> bool:
+    counted = ours.dimension in _COUNTS and ours.noun and theirs.noun and not new.changes
+    return (
+        bool(counted) and ours.noun not in old.said and theirs.noun not in new.said and len(new.terms & old.terms) < 2
+    )
+
+
 def _bare(new: Clause, old: Clause) -> float:
     """For "Raise the limit to 50 MB", which names no subject."""
-    return SURE / 4 if not new.terms and (new.changes or not old.terms) else 0
+    return DOUBT / 100 if not new.terms and (new.changes or not old.terms) else 0
 
 
 def _is_lifetime(clause: Clause) -> bool:
@@ -104,11 +138,15 @@ def _is_lifetime(clause: Clause) -> bool:
 
 def _comparable(one: Amount, other: Amount, changing: bool) -> bool:
     both = {one.dimension, other.dimension}
+    if "several" in both:
+        return not both.isdisjoint(_COUNTS) and 1 in (one.value, other.value)
     if "any" in both:
-        return "period" not in both and "clock" not in both
+        return both.isdisjoint({"period", "clock"})
+    if both == {"time", "clock"}:
+        return inf in (one.value, other.value)
     if both == _TIMES:
-        return 0 in (one.value, other.value)
-    return len(both) == 1 or both == _COUNTS or (changing and one.dimension == "number")
+        return not {0, inf}.isdisjoint((one.value, other.value))
+    return len(both) == 1 or ("number" in both and (changing or both.isdisjoint({"clock", "share", *_TIMES})))
 
 
 def _agree(one: Amount, other: Amount) -> bool:
@@ -123,21 +161,24 @@ def _agree(one: Amount, other: Amount) -> bool:
 def _restriction(only: Clause, other: Clause) -> Clash | None:
     allowed = _only(only)
     action = only.terms - allowed - only.condition
+    if "public" in other.terms and allowed and likeness(only, other, {"public", "view", "show", *allowed}):
+        return Clash("restricted", SURE) if "view" in only.said else None
     if not allowed or not action or allowed <= only.condition or other.labels != only.labels:
         return None
-    if not (covers(other, action) or (weight(other.terms) > 1 and covers(only, other.terms))) or rival_kinds(
-        only, other, allowed
-    ):
+    plain = covers(other, action) or (weight(other.terms) > 1 and covers(only, other.terms))
+    near = covers(other, action, but=0.4) and not (action - other.said) & GROUPS["verbs"]
+    if not (plain or near) or rival_kinds(only, other, allowed):
         return None
+    clash = Clash("restricted", SURE if plain else DOUBT)
     others = _actors(other) - allowed
     if not others or (allowed <= _actors(other) and "only" not in other.cues and not others & other.roles):
         return None
     if _for_everyone(other) or "every" in other.cues:
-        return Clash("restricted", SURE)
+        return clash
     # "Only its author can edit a post" says which users, and does not take the right from users.
     narrows = others <= GROUPS["public"] and "owner" in allowed and "only" not in other.cues
     owns = any(token.concept == "own" for token in other.tokens) and "owner" in allowed
-    return None if narrows or owns else Clash("restricted", SURE)
+    return None if owns else clash._replace(likeness=DOUBT) if narrows else clash
 
 
 def _only(clause: Clause) -> frozenset[str]:
@@ -156,6 +197,19 @@ def _only(clause: Clause) -> frozenset[str]:
     return topics(token for token in near if token.kind == "role")
 
 
+def _responsibility(new: Clause, old: Clause) -> Clash | None:
+    """The same work is given to other people: "approved by HR" against "approved by a manager"."""
+    assigned = all("can" not in c.cues and any(t.concept in ("by", "由", "改由") for t in c.tokens) for c in (new, old))
+    return Clash("restricted", DOUBT) if assigned and not new.adds and not same_people(new, old) else None
+
+
+def _sequence(new: Clause, old: Clause) -> Clash | None:
+    """As "pay before delivery" against "pay after delivery"."""
+    timed = all(any(t.concept in _BEFORE | _AFTER for t in c.tokens) and "can" not in c.cues for c in (new, old))
+    turned = timed and _order(new) != _order(old) and not new.condition.isdisjoint(old.condition)
+    return Clash("need", DOUBT) if turned and not new.adds and same_people(new, old) else None
+
+
 def _actors(clause: Clause) -> frozenset[str]:
     subject = list(takewhile(lambda token: token.kind != "can", clause.main))
     if "can" in clause.cues and not any(token.concept == "be" for token in clause.main) and topics(subject):
@@ -166,17 +220,17 @@ def _actors(clause: Clause) -> frozenset[str]:
 
 def _waiver(free: Clause, strict: Clause) -> Clash | None:
     """One lets people do without what the other demands."""
-    waived = (free.waived & free.terms) or (free.waived and free.waived - GROUPS["anyone"])
-    if "guest" in free.roles or waived & GROUPS["signing_in"]:
-        waived = GROUPS["signing_in"]
-    demands = not strict.cues.isdisjoint({"must", "only"}) or "required" in strict.terms
-    if not (demands and waived & strict.said) or waived & strict.waived or "guest" in strict.roles:
+    spared = free.spares | GROUPS["signing_in"] if free.spares & GROUPS["signing_in"] else free.spares
+    demands = not strict.cues.isdisjoint({"must", "only"}) or "required" in strict.terms or strict.condition & spared
+    if not demands or weight(spared & strict.said) < 1 or spared & strict.spares or "guest" in strict.roles:
         return None
-    ours, theirs = free.terms - waived - free.waived, strict.terms - waived - {"required"}
-    if weight(ours & theirs) >= max(1, min(weight(ours), weight(theirs)) / 2) or not theirs or not ours:
-        rivals = (ours - theirs) & GROUPS["verbs"] and (theirs - ours) & GROUPS["verbs"]
-        return None if rivals else Clash("waived", SURE)
-    return None
+    ours, theirs = free.terms - spared, strict.terms - spared - {"required"}
+    if (ours - theirs) & GROUPS["verbs"] and (theirs - ours) & GROUPS["verbs"] - GROUPS["plain"]:
+        return None
+    shared = weight(ours & theirs)
+    if shared >= max(1, min(weight(ours), weight(theirs)) / 2):
+        return Clash("waived", SURE if free.waived and not theirs - ours else DOUBT)
+    return Clash("waived", DOUBT / 2) if not theirs or (not ours and free.waived) else None
 
 
 def _alternatives(new: Clause, old: Clause) -> Clash | None:
@@ -193,9 +247,9 @@ def _alternatives(new: Clause, old: Clause) -> Clash | None:
         displaced = ours.isdisjoint(theirs) and not new.adds and (new.changes or _is_single(new, old, family))
         if sole or displaced:
             rest = new.terms - disputed, old.terms - disputed
-            alike = likeness(new, old, disputed) if all(rest) else SURE / 2
+            alike = likeness(new, old, disputed) if all(rest) else DOUBT
             if alike or (sole and family in _PRODUCT_WIDE):
-                return clash._replace(likeness=alike or SURE / 2)
+                return clash._replace(likeness=alike or DOUBT)
     return None
 
 
@@ -251,7 +305,8 @@ def _poles(clause: Clause) -> dict[str, tuple[int, str]]:
     poles: dict[str, tuple[int, str]] = {}
     if "must" in clause.cues and "can" not in clause.cues:
         poles["need"] = (0, "")
-    if "approve" in clause.terms and clause.roles - GROUPS["public"] and "can" not in clause.cues:
+    by_hand = any(token.concept in ("by", "由", "confirm", "approve", "review") for token in clause.tokens)
+    if by_hand and clause.roles and "can" not in clause.cues:
         poles["control"] = (1, "")
     stated = [(POLES[term], term) for term in sorted(clause.terms - clause.condition) if term in POLES]
     both = {axis for (axis, side), _ in stated if any(pole == (axis, 1 - side) for pole, _ in stated)}

@@ -15,7 +15,19 @@ NAMES = frozenset({"word", "role"})
 
 _MODALS = frozenset({"can", "must", "never"})
 _FORCES = _MODALS | NEGATIONS | CHANGES | {"remove", "exclude", "only", "amount", "unlimited", "forever", "without"}
-_ENDLESS = {"unlimited": (inf, "any"), "forever": (inf, "time"), "immediately": (0, "time")}
+_ENDLESS = {
+    "unlimited": (inf, "any"),
+    "forever": (inf, "time"),
+    "immediately": (0, "time"),
+    "several": (inf, "several"),
+}
+_SPARES = {
+    "guest": ["login"],
+    "anonymous": ["login"],
+    "public": ["login"],
+    "immediately": ["approve"],
+    "automatic": ["approve"],
+}
 _MOST_CLAUSES = 12
 
 
@@ -26,6 +38,8 @@ class Amount(NamedTuple):
     bound: str
     """`most`, `least` or empty."""
     token: Token
+    noun: str = ""
+    """What it counts."""
 
 
 class Clause:
@@ -40,12 +54,13 @@ class Clause:
         self.terms = frozenset(token.topic for token in self.names if token.kind == "word")
         self.said = frozenset(self.row).union(*(IMPLIES[topic] for topic in self.terms if topic in IMPLIES))
         self.labels = frozenset(topic for topic in self.terms if topic.endswith(" number"))
-        self.main, aside, waived = _scopes(tokens)
+        self.main, aside, waived = _scopes([*inherited, *tokens])
         self.condition, self.waived = topics(aside), topics(waived)
         self.qualified = bool(aside or waived)
         self.roles = frozenset(token.topic for token in self.main if token.kind == "role")
         self.amounts = _amounts(tokens, self.cues)
-        self.negated = not self.cues.isdisjoint(NEGATIONS) and sum(t.kind in NEGATIONS for t in self.main) > 0
+        self.spares = self.waived.union(*(_SPARES.get(token.topic, ()) for token in self.main)) - GROUPS["anyone"]
+        self.negated = any(token.kind in NEGATIONS for token in self.main)
         if self.negated and any(amount.bound for amount in self.amounts) and not aside:
             # "No page may take over 2 s" sets a limit. It does not forbid pages.
             self.amounts = [amount._replace(bound="most") for amount in self.amounts]
@@ -67,17 +82,19 @@ def topics(tokens: Iterable[Token]) -> frozenset[str]:
 @lru_cache(maxsize=50_000)
 def read_clauses(text: str) -> tuple[Clause, ...]:
     clauses: list[Clause] = []
-    for part in _parts(_marked(tokenize(text))):
+    for part in _parts(_marked(text)):
         # "Refund within 7 days, admins only": the second part is about the first one's subject.
         bare = clauses and not any(token.kind == "word" for token in part)
-        clauses.append(Clause(text, part, [name for name in clauses[-1].names if name.kind == "word"] if bare else ()))
+        inherited = [name for name in clauses[-1].names if name.kind == "word"] if bare else []
+        clauses.append(Clause(text, part, inherited))
         if len(clauses) == _MOST_CLAUSES:
             break
     return tuple(clauses)
 
 
-def _marked(tokens: Sequence[Token]) -> list[Token]:
+def _marked(text: str) -> list[Token]:
     """Settles the tokens whose kind depends on their neighbours."""
+    tokens = tokenize(text)
     marked = list(tokens)
     for place in range(len(tokens) - 1, -1, -1):
         token = tokens[place]
@@ -85,6 +102,14 @@ def _marked(tokens: Sequence[Token]) -> list[Token]:
             marked[place] = token._replace(kind="word")
         elif token.concept in ("一个", "1 count", "1 number") and not any(t.kind in _LIMITS for t in tokens):
             marked[place] = token._replace(kind="a")
+        elif token.quantity and text.startswith(("a ", "an "), token.start) and _is_rate(tokens, place):
+            marked[place] = token._replace(quantity=token.quantity._replace(dimension="period"))
+        elif token.concept == "support" and {"is", "must", "should", "hour"} & {
+            t.concept for t in tokens[place + 1 : place + 2]
+        }:
+            marked[place] = token._replace(kind="word", topic="support")
+        elif token.concept == "take" and place < 3 and "out" in (later.concept for later in tokens[-2:]):
+            marked[place] = token._replace(kind="drop")
         elif token.kind == "comma" and _inside_list(marked[place + 1 : place + 5]):
             marked[place] = token._replace(kind="and")
         elif token.kind in ("needless", "not") and not token.concept.isascii() and _then_can(tokens[place + 1 :]):
@@ -109,8 +134,17 @@ def _is_label(tokens: Sequence[Token], place: int) -> bool:
         or before.topic in GROUPS["verbs"]
     ):
         return False
-    is_verb = place > 1 and tokens[place - 2].kind in ("can", "must", "to")
+    if before.kind == "light" and before.concept not in GROUPS["numbered"]:
+        return False
+    is_verb = place > 1 and tokens[place - 2].kind != "a" and tokens[place - 2].topic not in GROUPS["verbs"]
+    is_verb = is_verb and tokens[place - 2].concept != "the" and before.concept not in GROUPS["numbered"]
     return not (is_verb and place + 1 < len(tokens) and tokens[place + 1].kind in NAMES)
+
+
+def _is_rate(tokens: Sequence[Token], place: int) -> bool:
+    """As in "25 patients a day"."""
+    counted = any(token.quantity for token in tokens[max(place - 3, 0) : place])
+    return counted and tokens[place - 1].kind in ("amount", *NAMES)
 
 
 def _inside_list(following: Sequence[Token]) -> bool:
@@ -140,14 +174,16 @@ def _parts(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 def _pieces(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """Each begins with its separator. Reasons ("so that…") are left out, since they require nothing."""
     piece: list[Token] = []
-    in_reason = False
+    in_reason = ends_sentence = False
     for token in tokens:
         if token.kind in ("comma", "end", "and"):
-            in_reason = in_reason and token.kind == "and"
+            in_reason = in_reason and token.kind != "end" and (token.kind == "and" or ends_sentence)
             if len(piece) > 1 or (piece and piece[0].kind not in ("comma", "end", "and")):
                 yield piece
             piece = piece if len(piece) == 1 and piece[0].kind == "end" else [token]
-        elif not (in_reason := in_reason or token.kind == "why"):
+        elif token.kind == "why":
+            in_reason, ends_sentence = True, token.concept.startswith("so")
+        elif not in_reason:
             piece.append(token)
     if piece and piece[-1].kind not in ("comma", "end", "and"):
         yield piece
@@ -160,7 +196,11 @@ def _stands_alone(part: Sequence[Token], piece: Sequence[Token]) -> bool:
     if "word" not in before or part[-1].kind == "then" or (part[0].kind == "if" and "comma" not in before):
         return False
     if piece[0].kind == "and":
-        return bool(before & _FORCES and after & _FORCES) or (piece[1].concept in ("keep", "use") and "word" in after)
+        return (
+            piece[1].kind in NEGATIONS
+            or bool(before & _FORCES and after & _FORCES)
+            or (piece[1].concept in ("keep", "use") and "word" in after)
+        )
     if piece[1].kind in ("if", "instead") or ("becomes" in after and not before & (_FORCES - {"amount"})):
         return False
     return bool(after & _FORCES or before & (NEGATIONS | {"remove", "exclude", "only"}))
@@ -196,11 +236,17 @@ def _amounts(tokens: Sequence[Token], cues: frozenset[str]) -> list[Amount]:
         elif token.kind in _ENDLESS:
             value, dimension = _ENDLESS[token.kind]
             amounts.append(Amount(value, dimension, "", "", token))
+        elif token.topic == "free" and not topics(tokens[place + 1 : place + 2]) and "amount" not in cues:
+            amounts.append(Amount(0, "money", "", "", token))
         elif token.kind == "amount" and token.quantity:
             following = tokens[place + 1].kind if place + 1 < len(tokens) else ""
-            amounts.append(Amount(*token.quantity[:3], bound or following * (following in ("most", "least")), token))
+            bound = bound or (following if following in ("most", "least") else "")
+            amounts.append(
+                Amount(*token.quantity[:3], bound, token, tokens[place + 1].topic if following in NAMES else "")
+            )
             bound = ""
-    if not amounts and "most" in cues and not cues.isdisjoint({"remove", "drop", "not", "needless", "change"}):
+    unbounded = all(amount.dimension == "period" for amount in amounts)
+    if unbounded and "most" in cues and not cues.isdisjoint({"remove", "drop", "not", "needless"}):
         limit = next(token for token in tokens if token.kind == "most")
         if limit.concept.startswith(("limit", "cap", "限", "上限")):
             amounts.append(Amount(inf, "any", "", "", limit))

@@ -1,6 +1,6 @@
 """Finds what a new requirement repeats, contradicts or brings into scope."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 from typing import Literal
 
@@ -16,10 +16,11 @@ from devloop_pm.rules.relations.subjects import SURE
 
 
 def compare(language: Language, cases: Sequence[Case]) -> ComparisonDraft:
-    return ComparisonDraft(relations=[relation for case in cases for relation in _relations(language, *case)])
+    brief = {case.new.id for case in cases}
+    return ComparisonDraft(relations=[relation for case in cases for relation in _relations(language, *case, brief)])
 
 
-def _relations(language: Language, new: Claim, earlier: Sequence[Claim]) -> Iterator[RelationDraft]:
+def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: Set[str]) -> Iterator[RelationDraft]:
     def relation(name: Literal["duplicate", "conflict", "extends"], claims: Sequence[Claim], why: str) -> RelationDraft:
         return RelationDraft(
             new=new.id, why=why, relation=name, earlier=[c.id for c in claims], wording="", readings=[]
@@ -36,7 +37,9 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim]) -> Iter
         yield relation("extends", list(revived), say(language, "extends", old=next(iter(revived.values())).phrase))
 
     if found := _conflicts(new, [old for old in earlier if not _excluded(old) or _stance(old)[1]]):
-        claims = [old for old in earlier if old in found and old not in revived]
+        # Feedback often changes the PRD, but one brief seldom contradicts itself: there a mere doubt is not enough.
+        claims = [old for old in earlier if old in found and (old.id not in brief or found[old].likeness == SURE)]
+        claims = [old for old in claims if old not in revived]
         if claims:
             clash = found[claims[0]]
             why = say(language, clash.reason, claims[0].text, new=clash.new, old=clash.old)
@@ -63,7 +66,7 @@ def _conflicts(new: Claim, earlier: Sequence[Claim]) -> dict[Claim, Clash]:
     removed, asked = _stance(new)
     found: dict[Claim, Clash] = {}
     for target in removed:
-        found |= dict.fromkeys(concerned(target, earlier), Clash("removes", SURE, old=target.phrase))
+        found |= {old: Clash("removes", fit, old=target.phrase) for old, fit in concerned(target, earlier).items()}
     for clause in asked:
         seen: dict[Claim, Clash] = {}
         for old in earlier:
@@ -75,5 +78,5 @@ def _conflicts(new: Claim, earlier: Sequence[Claim]) -> dict[Claim, Clash]:
         found = {old: clash for old, clash in seen.items() if clash.likeness == best} | found
     if not found:
         for target in replaced(new.text):
-            found |= dict.fromkeys(concerned(target, earlier), Clash("replaces", SURE, old=target.phrase))
+            found |= {old: Clash("replaces", fit, old=target.phrase) for old, fit in concerned(target, earlier).items()}
     return found

@@ -25,8 +25,6 @@ class Gist(NamedTuple):
     parts: tuple[str, ...]
     """Sorted, so that most texts are told apart by one comparison."""
     row: tuple[str, ...]
-    roles: tuple[str, ...]
-    amounts: tuple[str, ...]
 
 
 @lru_cache(maxsize=50_000)
@@ -35,7 +33,8 @@ def _gist(text: str) -> Gist:
     parts, row = [], []
     for before, token in pairwise((tokens[0], *tokens) if tokens else ()):
         if token.kind in ("word", "role", "light", "amount"):
-            if token.concept not in ("user", "use", "feature"):
+            # "Users can export" says no more than "Support export", but "Admins can message users" does.
+            if token.concept not in ("use", "feature") and (row or token.concept != "user"):
                 row.append(token.concept)
         elif token.kind in _SPELT_OUT:
             parts.append(_WHEN.get(token.concept, token.concept))
@@ -47,37 +46,43 @@ def _gist(text: str) -> Gist:
         cues.discard("can")
     if parts.count("not") > 1:
         cues.add("not twice")
-    return Gist(
-        (*sorted(row), *sorted(cues)),
-        tuple(row),
-        tuple(token.concept for token in tokens if token.kind == "role" and token.concept != "user"),
-        tuple(token.concept for token in tokens if token.kind == "amount"),
-    )
+    return Gist((*sorted(row), *sorted(cues)), tuple(row))
 
 
 def repeats(one: str, other: str) -> bool:
     ours, theirs = _gist(one), _gist(other)
     if ours.parts != theirs.parts or not ours.row or max(len(one), len(other)) > LONGEST:
         return False
-    if (ours.roles, ours.amounts) != (theirs.roles, theirs.amounts) or _bindings(one, other):
+    bound, also_bound = _governed(one), _governed(other)
+    if any(bound[kind] != also_bound[kind] for kind in bound.keys() & also_bound.keys()):
         return False
-    # Two words that trade places trade parts too: "convert PDF to Word".
-    moved = [place for place, (a, b) in enumerate(zip(ours.row, theirs.row, strict=True)) if a != b]
-    return len(moved) != 2 or moved[1] - moved[0] == 1 or any(ours.row[place] in ours.roles for place in moved)
+    return _one_phrase_moved(ours.row, theirs.row) or (
+        ("by" in bound) != ("by" in also_bound) and _is_passive(ours, theirs)
+    )
 
 
-def _bindings(one: str, other: str) -> bool:
-    """Whether a word such as "only" or "before" governs something else in each."""
-    ours, theirs = _governed(one), _governed(other)
-    return any(ours[kind] != theirs[kind] for kind in ours.keys() & theirs.keys())
+def _one_phrase_moved(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """Any greater change of order may have two words trade parts: "managers message waiters"."""
+    moved = [place for place, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
+    if not moved:
+        return True
+    ours, theirs = ours[moved[0] : moved[-1] + 1], theirs[moved[0] : moved[-1] + 1]
+    return any(ours[cut:] + ours[:cut] == theirs for cut in range(len(ours)))
+
+
+def _is_passive(ours: Gist, theirs: Gist) -> bool:
+    return len(ours.row) == 3 and ours.row == theirs.row[::-1]
 
 
 def _governed(text: str) -> dict[str, list[str]]:
+    """What follows each word that gives a direction or a scope, and the order of the amounts."""
     governed: dict[str, list[str]] = {}
     waiting: list[str] = []
     for token in tokenize(text):
         if token.kind in _DIRECTIONS or token.concept in ("by", "for"):
             waiting.append(token.concept if token.kind == "stop" else token.kind)
+        elif token.quantity:
+            governed.setdefault("amount", []).append(token.concept)
         elif token.kind in ("word", "role"):
             while waiting:
                 governed.setdefault(waiting.pop(), []).append(token.concept)

@@ -10,7 +10,10 @@ from devloop.text.tokens import Token
 from devloop.text.vocabulary import FAMILIES
 from devloop_pm.engine import Claim
 from devloop_pm.rules.relations.clauses import GROUPS, NAMES, Clause, read_clauses, topics
-from devloop_pm.rules.relations.subjects import covers, rival_kinds, same_people, weight
+from devloop_pm.rules.relations.subjects import SURE, covers, rival_kinds, same_people, weight
+
+
+_ALSO_OPERATIONS = ("delete", "cancel", "disabled", "hide", "pause")
 
 
 class Target(NamedTuple):
@@ -45,9 +48,7 @@ def _removes(clause: Clause, hinted: bool) -> bool:
     if "not" in kinds:
         is_order = [token.concept for token in clause.main[:2]] == ["do", "not"] or clause.main[0].concept == "don't"
         return hinted and clause.negated and not is_order and not clause.condition
-    verb = next(
-        (token for token in clause.main if token.kind == "remove" or token.concept in ("delete", "cancel")), None
-    )
+    verb = next((token for token in clause.main if token.kind == "remove" or token.concept in _ALSO_OPERATIONS), None)
     return verb is not None and _orders_removal(clause, verb, hinted)
 
 
@@ -74,10 +75,11 @@ def _orders_removal(clause: Clause, verb: Token, hinted: bool) -> bool:
 
 def _targets(clause: Clause, hinted: bool) -> Iterator[Target]:
     presumed = "drop" in clause.cues or (hinted and not clause.cues.isdisjoint({"remove", "needless"}))
+    presumed = presumed or any(token.concept in ("了", "drop", "scrap", "kill") for token in clause.tokens)
     first = next((token for token in clause.main if token.kind in NAMES), None)
     verb = (
         first
-        if first and first.concept in ("delete", "cancel") and not clause.cues & {"drop", "remove", "exclude"}
+        if first and first.concept in _ALSO_OPERATIONS and not clause.cues & {"drop", "remove", "exclude"}
         else None
     )
     tokens = [token for token in clause.main if token is not verb]
@@ -96,7 +98,19 @@ def replaced(text: str) -> tuple[Target, ...]:
         if clause.changes and not clause.negated and (names := [t for t in _displaced(clause) if t.kind in NAMES]):
             terms = topics(names) - GROUPS["anyone"]
             phrase = clause.quote(names[0], names[-1])
-            targets += [Target(clause, terms, phrase, True, frozenset(clause.row) - terms)] if terms else []
+            targets += (
+                [
+                    Target(
+                        clause,
+                        terms,
+                        phrase,
+                        True,
+                        frozenset(t.topic for t in clause.tokens if t.kind in (*NAMES, "light")) - terms,
+                    )
+                ]
+                if terms
+                else []
+            )
     return tuple(targets)
 
 
@@ -119,7 +133,7 @@ def _displaced(clause: Clause) -> Sequence[Token]:
     return ()
 
 
-def concerned(target: Target, earlier: Sequence[Claim]) -> list[Claim]:
+def concerned(target: Target, earlier: Sequence[Claim]) -> dict[Claim, float]:
     """Those that ask for the target itself; failing that, those that mention it, or that come closest."""
     ranks: dict[Claim, tuple[float, ...]] = {}
     for claim in earlier:
@@ -127,18 +141,22 @@ def concerned(target: Target, earlier: Sequence[Claim]) -> list[Claim]:
             if rank := _rank(target, clause):
                 ranks[claim] = max(rank, ranks.get(claim, rank))
     best = max(ranks.values(), default=None)
-    return [claim for claim, rank in ranks.items() if rank == best]
+    return {claim: rank[0] for claim, rank in ranks.items() if rank == best}
 
 
 def _rank(target: Target, clause: Clause) -> tuple[float, ...] | None:
     shared = target.terms & clause.said - clause.waived
-    if not shared or clause.negated or not same_people(target.clause, clause):
+    if not shared or clause.negated or not (target.context or same_people(target.clause, clause)):
         return None
-    if target.context and target.context - GROUPS["anyone"] <= clause.said:
+    if target.context and target.context - GROUPS["anyone"] <= {token.topic for token in clause.tokens}:
         return None
     fit = weight(target.context & clause.terms)
     if shared == target.terms:
-        return (1, fit, not _in_passing(target.terms, clause))
+        return (
+            SURE if target.presumed or target.clause.cues.isdisjoint({"remove"}) else 0.99,
+            fit,
+            not _in_passing(target.terms, clause),
+        )
     missing = target.terms - shared
     if rival_kinds(target.clause, clause, target.context) or any(
         t in FAMILIES or t in target.clause.labels for t in missing
@@ -147,7 +165,7 @@ def _rank(target: Target, clause: Clause) -> tuple[float, ...] | None:
     share = weight(shared) / weight(target.terms)
     return (
         (share, fit)
-        if covers(clause, target.terms) or (target.presumed and share >= 0.5 and weight(shared) >= 1)
+        if covers(clause, target.terms) or (target.presumed and share > 0.3 and weight(shared) >= 1)
         else None
     )
 

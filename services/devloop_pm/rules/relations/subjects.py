@@ -9,6 +9,7 @@ from devloop_pm.rules.relations.clauses import GROUPS, Clause
 NOTHING: frozenset[str] = frozenset()
 SURE = 1.0
 """The likeness of clauses that plainly share a subject. A lesser one counts only where nothing is closer."""
+DOUBT = 0.5
 
 
 def weight(terms: Iterable[str]) -> float:
@@ -26,15 +27,20 @@ def likeness(new: Clause, old: Clause, ignoring: Set[str] = NOTHING) -> float:
     if new.labels and old.labels and new.labels - ignoring != old.labels - ignoring:
         return 0
     ours, theirs = new.terms - ignoring, old.terms - ignoring
-    shared = weight(ours & theirs)
+    shared = max(weight(ours & old.said), weight(theirs & new.said))
     if shared < 1 or not same_people(new, old) or rival_kinds(new, old, ignoring):
         return 0
-    fewer, more = sorted((weight(ours), weight(theirs)))
-    close = shared >= 0.6 * fewer and (shared > 1 or more <= 3)
-    if close and not _rival_objects(new, old, ignoring, shared):
+    ours, theirs = ours - (GROUPS["plain"] - theirs), theirs - (GROUPS["plain"] - ours)
+    fewer, more = sorted((max(weight(ours), shared), max(weight(theirs), shared)))
+    own = ours - old.said, theirs - new.said
+    rivals = all(own) and not _places(new, own[0], ours).isdisjoint(_places(old, own[1], theirs))
+    alike_in_form = rivals and len(own[0]) == len(own[1])
+    if shared >= 0.6 * fewer and (shared > 1 or more <= 3) and not (alike_in_form or (rivals and shared < 3)):
         return SURE
     # Someone who says "change" believes that there is something to change.
-    return 0.9 * shared / weight(ours) + 0.05 * shared / more if new.changes and shared >= weight(ours) / 3 else 0
+    enough = shared >= fewer / 3 if new.changes else shared >= max(fewer / 2, more / 4, min(fewer, 1.5))
+    other_acts = all(words & GROUPS["verbs"] for words in own)
+    return DOUBT * shared / (fewer + more) if enough and (new.changes or not (alike_in_form or other_acts)) else 0
 
 
 def rival_kinds(one: Clause, other: Clause, ignoring: Set[str] = NOTHING) -> bool:
@@ -58,23 +64,19 @@ def _modified(clause: Clause, by: Set[str]) -> set[str]:
     }
 
 
-def _rival_objects(one: Clause, other: Clause, ignoring: Set[str], shared: float) -> bool:
-    """As "upload videos" is to "upload photos": each has a word of its own in the same place."""
-    ours, theirs = one.terms - other.said - ignoring, other.terms - one.said - ignoring
-    if not ours or not theirs or (shared >= 3 and len(ours) != len(theirs)):
-        return False
-    return not _places(one, ours, ignoring).isdisjoint(_places(other, theirs, ignoring))
-
-
-def _places(clause: Clause, words: Set[str], ignoring: Set[str]) -> set[tuple[str, str]]:
-    pairs = list(pairwise(topic for topic in clause.row if topic not in ignoring and topic in clause.terms))
+def _places(clause: Clause, words: Set[str], among: Set[str]) -> set[tuple[str, str]]:
+    """The neighbours of its own words. Two clauses with their own words in one place are about different things."""
+    pairs = list(pairwise(topic for topic in clause.row if topic in among))
     return {(left, "") for left, right in pairs if right in words} | {("", b) for a, b in pairs if a in words}
 
 
-def covers(clause: Clause, terms: Set[str]) -> bool:
-    """Whether it says all of them, or all but a small part that is not a name."""
+def covers(clause: Clause, terms: Set[str], but: float = 0.25) -> bool:
+    """Whether it says all of them, but for a share that holds no name and nothing that narrows the rest."""
     missing = terms - clause.said
     if not missing:
         return bool(terms)
-    named = any(term in FAMILIES or term.endswith(" number") or term in GROUPS["narrowing"] for term in missing)
-    return not named and weight(missing) <= weight(terms) / 4
+    return weight(missing) <= but * weight(terms) and not any(map(_singles_out, missing))
+
+
+def _singles_out(term: str) -> bool:
+    return term in FAMILIES or term.endswith(" number") or term in GROUPS["narrowing"]
