@@ -7,8 +7,8 @@ from typing import Literal
 from devloop.contracts.base import Language
 from devloop_pm.drafts import ComparisonDraft, RelationDraft
 from devloop_pm.engine import Case, Claim
-from devloop_pm.rules.relations.clashes import Clash, clashes
-from devloop_pm.rules.relations.clauses import Clause, read_clauses
+from devloop_pm.rules.relations.clashes import clashes
+from devloop_pm.rules.relations.clauses import Clash, Clause, read_clauses
 from devloop_pm.rules.relations.duplicates import repeats
 from devloop_pm.rules.relations.explain import readings, reworded, say
 from devloop_pm.rules.relations.removals import Target, concerned, replaced, revives, ruled_out
@@ -72,7 +72,7 @@ def _conflicts(new: Claim, earlier: Sequence[Claim]) -> dict[Claim, Clash]:
         for old in earlier:
             for other in _stance(old)[1] if _excluded(old) else read_clauses(old.text):
                 for clash in clashes(clause, other):
-                    if clash and (old not in seen or clash.likeness > seen[old].likeness):
+                    if old not in seen or clash.likeness > seen[old].likeness:
                         seen[old] = clash
         best = max((clash.likeness for clash in seen.values()), default=0)
         found = {old: clash for old, clash in seen.items() if clash.likeness == best} | found

@@ -30,7 +30,8 @@ class Gist(NamedTuple):
 @lru_cache(maxsize=50_000)
 def _gist(text: str) -> Gist:
     tokens = tokenize(text)
-    parts, row = [], []
+    parts: list[str] = []
+    row: list[str] = []
     for before, token in pairwise((tokens[0], *tokens) if tokens else ()):
         if token.kind in ("word", "role", "light", "amount"):
             # "Users can export" says no more than "Support export", but "Admins can message users" does.

@@ -7,10 +7,12 @@ from importlib.resources import files
 from devloop.contracts.base import Language
 from devloop.text.language import detect_language
 from devloop.text.tokens import tokenize
+from devloop.text.vocabulary import EXCLUSIVE
 from devloop_pm.drafts import ReadingDraft
 from devloop_pm.engine import Claim
-from devloop_pm.rules.relations.clashes import Clash
-from devloop_pm.rules.relations.clauses import read_clauses, topics
+from devloop_pm.rules.relations.clauses import Clash, read_clauses
+from devloop_pm.rules.relations.grammar import topics
+from devloop_pm.rules.relations.subjects import SURE
 
 _MESSAGES = tomllib.loads(files("devloop_pm.rules.relations").joinpath("messages.toml").read_text("utf-8"))
 _MOST_SINGLED_OUT = 3
@@ -56,13 +58,24 @@ def reworded(new: Claim, old: Claim, clash: Clash) -> str:
 
 
 def readings(language: Language, new: Claim, earlier: Sequence[Claim], clash: Clash) -> list[ReadingDraft]:
-    if clash.reason in ("denies", "forbidden", "waived"):
-        return [ReadingDraft(label=say(language, "keep_both"), retires=[], text=new.text)]
-    if clash.reason != "removes":
-        return []
-    optional = say(language, "optional", old=clash.old)
-    label = say(language, "make_optional", old=clash.old)
-    ways = [ReadingDraft(label=label, retires=[], text=optional[0].upper() + optional[1:])]
+    """The ways out beside replacing all that is concerned, and keeping it."""
+    ways = []
+    if clash.reason == "removes" and not any(clause.families & EXCLUSIVE for clause in read_clauses(new.text)):
+        label, optional = say(language, "make_optional", old=clash.old), say(language, "optional", old=clash.old)
+        demanding = [old.id for old in earlier if _demands(old)]
+        ways.append(ReadingDraft(label=label, retires=demanding, text=optional[0].upper() + optional[1:]))
     if 1 < len(earlier) <= _MOST_SINGLED_OUT:
-        ways += [ReadingDraft(label=say(language, "retire_one", c.text), retires=[c.id], text="") for c in earlier]
+        text = "" if clash.reason == "removes" else new.text
+        ways += [
+            ReadingDraft(label=say(language, "retire_one", old.text), retires=[old.id], text=text) for old in earlier
+        ]
+    if clash.reason != "removes" or clash.likeness < SURE:
+        # Rules can be wrong, and a false alarm must not cost the person either requirement.
+        ways.append(ReadingDraft(label=say(language, "keep_both"), retires=[], text=new.text))
     return ways
+
+
+def _demands(claim: Claim) -> bool:
+    """What only offers a feature can stay once the feature is optional."""
+    clauses = read_clauses(claim.text)
+    return any(("must" in c.cues and ("can" not in c.cues or c.condition)) or "required" in c.terms for c in clauses)

@@ -9,9 +9,9 @@ from devloop.contracts.prd import Kind
 from devloop.text.tokens import Token
 from devloop.text.vocabulary import FAMILIES
 from devloop_pm.engine import Claim
-from devloop_pm.rules.relations.clauses import GROUPS, NAMES, Clause, read_clauses, topics
+from devloop_pm.rules.relations.clauses import Clause, read_clauses
+from devloop_pm.rules.relations.grammar import GROUPS, NAMES, topics
 from devloop_pm.rules.relations.subjects import SURE, covers, rival_kinds, same_people, weight
-
 
 _ALSO_OPERATIONS = ("delete", "cancel", "disabled", "hide", "pause")
 
@@ -150,7 +150,10 @@ def _rank(target: Target, clause: Clause) -> tuple[float, ...] | None:
         return None
     if target.context and target.context - GROUPS["anyone"] <= {token.topic for token in clause.tokens}:
         return None
-    fit = weight(target.context & clause.terms)
+    lights = [
+        {token.topic for token in each.tokens if token.topic in GROUPS["telling"]} for each in (target.clause, clause)
+    ]
+    fit = weight(target.context & clause.terms) + len(lights[0] & lights[1])
     if shared == target.terms:
         return (
             SURE if target.presumed or target.clause.cues.isdisjoint({"remove"}) else 0.99,

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Set
 from itertools import pairwise
 
 from devloop.text.vocabulary import FAMILIES
-from devloop_pm.rules.relations.clauses import GROUPS, Clause
+from devloop_pm.rules.relations.clauses import Clause
+from devloop_pm.rules.relations.grammar import GROUPS
 
 NOTHING: frozenset[str] = frozenset()
 SURE = 1.0
@@ -38,9 +39,18 @@ def likeness(new: Clause, old: Clause, ignoring: Set[str] = NOTHING) -> float:
     if shared >= 0.6 * fewer and (shared > 1 or more <= 3) and not (alike_in_form or (rivals and shared < 3)):
         return SURE
     # Someone who says "change" believes that there is something to change.
-    enough = shared >= fewer / 3 if new.changes else shared >= max(fewer / 2, more / 4, min(fewer, 1.5))
+    enough = shared >= fewer / 3 if new.changes else shared >= max(fewer / 2, more / 4)
     other_acts = all(words & GROUPS["verbs"] for words in own)
-    return DOUBT * shared / (fewer + more) if enough and (new.changes or not (alike_in_form or other_acts)) else 0
+    other_things = _opening(new, ours) in own[0] and _opening(old, theirs) in own[1]
+    return (
+        DOUBT * shared / (fewer + more)
+        if enough and (new.changes or not (alike_in_form or other_acts or other_things))
+        else 0
+    )
+
+
+def _opening(clause: Clause, among: Set[str]) -> str:
+    return next((topic for topic in clause.row if topic in among), "")
 
 
 def rival_kinds(one: Clause, other: Clause, ignoring: Set[str] = NOTHING) -> bool:
@@ -48,10 +58,10 @@ def rival_kinds(one: Clause, other: Clause, ignoring: Set[str] = NOTHING) -> boo
     ours, theirs = one.terms - other.said - ignoring, other.terms - one.said - ignoring
     if not ours or not theirs:
         return False
-    return bool(_modified(one, ours) & _modified(other, theirs) or families(ours) & families(theirs))
+    return bool(_modified(one, ours) & _modified(other, theirs) or _families(ours) & _families(theirs))
 
 
-def families(terms: Iterable[str]) -> set[str]:
+def _families(terms: Iterable[str]) -> set[str]:
     return {family for term in terms if term in FAMILIES for family in FAMILIES[term]}
 
 

@@ -1,0 +1,109 @@
+"""Clauses that choose differently where only one choice can stand: a technology, a default, one of two opposites."""
+
+from itertools import pairwise
+
+from devloop.text.vocabulary import EXCLUSIVE, FAMILIES, POLES
+from devloop_pm.rules.relations.clauses import Clash, Clause
+from devloop_pm.rules.relations.grammar import GROUPS, topics
+from devloop_pm.rules.relations.permissions import only_people
+from devloop_pm.rules.relations.subjects import DOUBT, SURE, likeness, rival_kinds
+
+_PRODUCT_WIDE = frozenset({"tongue", "money", "handset", "desktop", "browser", "region", "tender"})
+_SINGLE_VALUED = frozenset({"money", "region", "colour", "weekday", "measure"})
+_COMPLEMENTARY = frozenset({"control", "switch", "showing", "direction", "age", "audience", "network"})
+
+
+def alternatives(new: Clause, old: Clause) -> Clash | None:
+    for family in sorted(new.families & old.families):
+        ours, theirs = ({term for term in c.terms if family in FAMILIES.get(term, ())} for c in (new, old))
+        clash = Clash("choice", SURE, new.word_for(min(ours - theirs or ours)), old.word_for(min(theirs)))
+        disputed = ours | theirs | new.labels | old.labels
+        if family in EXCLUSIVE:
+            versions = ours == theirs and _version(new, ours) and _version(old, ours) not in ("", _version(new, ours))
+            if (versions or ours.isdisjoint(theirs)) and not new.adds and _same_use(new, old, disputed):
+                return clash._replace(reason="version") if versions else clash
+            continue
+        sole = (_is_sole(old, theirs) and ours - theirs) or (_is_sole(new, ours) and theirs - ours)
+        displaced = ours.isdisjoint(theirs) and not new.adds and (new.changes or _is_single(new, old, family))
+        if sole or displaced:
+            rest = new.terms - disputed, old.terms - disputed
+            alike = likeness(new, old, disputed) if all(rest) else DOUBT
+            if alike or (sole and family in _PRODUCT_WIDE):
+                return clash._replace(likeness=alike or DOUBT)
+    return None
+
+
+def _version(clause: Clause, names: set[str]) -> str:
+    return next((b for a, b in pairwise(clause.row) if a in names and b in clause.labels), "")
+
+
+def _same_use(new: Clause, old: Clause, disputed: set[str]) -> bool:
+    ours, theirs = ({t for t in c.terms - disputed - GROUPS["technical"] if t not in FAMILIES} for c in (new, old))
+    sides = new.terms & GROUPS["sides"], old.terms & GROUPS["sides"]
+    if all(sides):
+        return not sides[0].isdisjoint(sides[1])
+    if "can" in new.cues and "can" in old.cues:
+        return False
+    if not ours and not theirs:
+        return True
+    if not ours or not theirs:
+        return new.changes or not any(sides) or not (ours | theirs)
+    return new.changes or (bool(ours & theirs) and not rival_kinds(new, old, disputed))
+
+
+def _is_sole(clause: Clause, members: set[str]) -> bool:
+    return "only" in clause.cues and not only_people(clause) - members - clause.terms and members <= topics(clause.main)
+
+
+def _is_single(new: Clause, old: Clause, family: str) -> bool:
+    """Whether each states the one value of something, and does not offer one of many."""
+    if "default" in new.terms and "default" in old.terms:
+        return True
+    return family in _SINGLE_VALUED and "can" not in new.cues | old.cues
+
+
+def opposites(new: Clause, old: Clause) -> Clash | None:
+    ours, theirs = _poles(new), _poles(old)
+    for axis in sorted(ours.keys() & theirs.keys()):
+        (side, word), (other_side, other_word) = ours[axis], theirs[axis]
+        if side == other_side or not (word or other_word) or new.adds:
+            continue
+        # Being able to do a thing does not stand against its opposite: "can hide" and "can show".
+        offered = [clause for clause in (new, old) if "can" in clause.cues and "only" not in clause.cues]
+        if offered and not new.changes and axis != "need" and (len(offered) == 2 or axis in _COMPLEMENTARY):
+            continue
+        if new.condition and old.condition and new.condition != old.condition and not new.changes:
+            continue
+        if alike := likeness(new, old, {word, other_word, *GROUPS["entering"]}):
+            return Clash(
+                "opposite" if word and other_word else "need", alike, new.word_for(word), old.word_for(other_word)
+            )
+    return None
+
+
+def _poles(clause: Clause) -> dict[str, tuple[int, str]]:
+    poles: dict[str, tuple[int, str]] = {}
+    if "must" in clause.cues and "can" not in clause.cues:
+        poles["need"] = (0, "")
+    by_hand = clause.has("by", "由", "confirm", "approve", "review")
+    if by_hand and clause.roles and "can" not in clause.cues:
+        poles["control"] = (1, "")
+    stated = [(POLES[term], term) for term in sorted(clause.terms - clause.condition) if term in POLES]
+    both = {axis for (axis, side), _ in stated if any(pole == (axis, 1 - side) for pole, _ in stated)}
+    return {axis: pole for axis, pole in (poles | {a: (s, t) for (a, s), t in stated}).items() if axis not in both}
+
+
+def setting(new: Clause, old: Clause) -> Clash | None:
+    """Two values for what can have only one, such as a sort order or a default."""
+    ours, theirs = new.terms - old.said, old.terms - new.said
+    if not ours or not theirs or "can" in new.cues | old.cues or new.adds or new.amounts or new.labels != old.labels:
+        return None
+    subjects = [next((t for t in c.row if t in c.terms and t not in GROUPS["settings"]), "") for c in (new, old)]
+    if subjects[0] != subjects[1] or ("sort" not in new.terms and _leads(new, ours) and _leads(old, theirs)):
+        return None
+    return Clash("choice", SURE, new.word_for(min(ours)), old.word_for(min(theirs)))
+
+
+def _leads(clause: Clause, own: frozenset[str]) -> bool:
+    """Whether its own words are more than the value at its end."""
+    return len(own) > 1 and clause.row[-1] in own

@@ -1,0 +1,170 @@
+"""Where a requirement's clauses end, and what its doubtful tokens are."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from devloop.text.tokens import Token, tokenize
+from devloop.text.vocabulary import load_list, phrases, topic_of
+
+GROUPS = {name: frozenset(map(topic_of, phrases(row))) for name, row in load_list("words")["groups"].items()}
+NEGATIONS = frozenset({"not", "never", "needless", "drop"})
+CHANGES = frozenset({"change", "becomes", "now", "instead", "replace"})
+NAMES = frozenset({"word", "role"})
+
+_MODALS = frozenset({"can", "must", "never"})
+_FORCES = _MODALS | NEGATIONS | CHANGES | {"remove", "exclude", "only", "amount", "unlimited", "forever", "without"}
+_COUNTING = CHANGES | {"most", "least", "only", "every", "must"}
+_DOERS = tuple(ending + plural for ending in ("er", "or", "ist", "ant", "ee", "ian") for plural in ("", "s"))
+_JOINTS = ("comma", "end", "and")
+
+
+def topics(tokens: Iterable[Token]) -> frozenset[str]:
+    return frozenset(token.topic for token in tokens if token.kind in NAMES)
+
+
+def split_clauses(text: str) -> Iterator[list[Token]]:
+    """A piece stands alone only if it and the one before it both assert something."""
+    part: list[Token] = []
+    for piece in _pieces(_settled(text)):
+        if part and _stands_alone(part, piece):
+            yield part
+            part = piece[1:]
+        else:
+            part += piece
+    if part:
+        yield part
+
+
+def scopes(tokens: Sequence[Token]) -> tuple[list[Token], list[Token], list[Token]]:
+    """What is asserted, on what condition, and without what."""
+    main: list[Token] = []
+    aside: list[Token] = []
+    waived: list[Token] = []
+    into, since = main, 0
+    for token in tokens:
+        if token.kind == "if":
+            into = aside
+        elif token.kind == "without":
+            into = waived
+        elif token.kind == "then" and into is main:
+            # Chinese marks a condition at its end: 发货后.
+            aside += main[since:]
+            del main[since:]
+        elif token.kind in ("comma", "then") or token.kind in _MODALS:
+            into, since = main, len(main) + 1
+        into.append(token)
+    return main, aside, waived
+
+
+def _pieces(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """Each begins with its separator. Reasons ("so that…") are left out, since they require nothing."""
+    piece: list[Token] = []
+    in_reason = ends_sentence = False
+    for token in tokens:
+        if token.kind in _JOINTS:
+            in_reason = in_reason and token.kind != "end" and (token.kind == "and" or ends_sentence)
+            if len(piece) > 1 or (piece and piece[0].kind not in _JOINTS):
+                yield piece
+            piece = piece if len(piece) == 1 and piece[0].kind == "end" else [token]
+        elif token.kind == "why":
+            in_reason, ends_sentence = True, token.concept.startswith("so")
+        elif not in_reason:
+            piece.append(token)
+    if piece and piece[-1].kind not in _JOINTS:
+        yield piece
+
+
+def _stands_alone(part: Sequence[Token], piece: Sequence[Token]) -> bool:
+    if piece[0].kind == "end":
+        return True
+    before, after = {token.kind for token in part}, {token.kind for token in piece}
+    if "word" not in before or part[-1].kind == "then" or (part[0].kind == "if" and "comma" not in before):
+        return False
+    if piece[0].kind == "and":
+        return (
+            piece[1].kind in NEGATIONS
+            or bool(before & _FORCES and after & _FORCES)
+            or (piece[1].concept in ("keep", "use") and "word" in after)
+        )
+    if piece[1].kind in ("if", "instead") or ("becomes" in after and not before & (_FORCES - {"amount"})):
+        return False
+    return bool(after & _FORCES or before & (NEGATIONS | {"remove", "exclude", "only"}))
+
+
+def _settled(text: str) -> list[Token]:
+    """Settles the kinds that depend on a token's neighbours. Backwards, since a list is known by its last joint."""
+    tokens = list(tokenize(text))
+    counts = any(token.kind in _COUNTING for token in tokens)
+    for place, token in reversed(list(enumerate(tokens))):
+        following = tokens[place + 1].concept if place + 1 < len(tokens) else ""
+        if token.quantity and _is_label(tokens, place):
+            tokens[place] = token._replace(kind="word")
+        elif token.concept in ("1 count", "1 number") and not counts:
+            tokens[place] = token._replace(kind="a")
+        elif token.quantity and text.startswith(("a ", "an "), token.start) and _is_rate(tokens, place):
+            tokens[place] = token._replace(quantity=token.quantity._replace(dimension="period"))
+        elif token.concept == "support" and following in ("is", "must", "should", "hour"):
+            tokens[place] = token._replace(kind="word", topic="support")
+        elif token.concept == "take" and place < 3 and "out" in (last.concept for last in tokens[-2:]):
+            tokens[place] = token._replace(kind="drop")
+        elif token.kind == "role" and following in ("data", "information"):
+            tokens[place] = token._replace(
+                kind="light" if token.topic == "user" else "word", topic=f"{token.topic} data"
+            )
+        elif token.kind == "word" and _is_person(text, tokens, place):
+            tokens[place] = token._replace(kind="role")
+        elif token.kind == "comma" and _inside_list(tokens[place + 1 : place + 5]):
+            tokens[place] = token._replace(kind="and")
+        elif token.kind in ("needless", "not") and not token.concept.isascii() and _then_can(tokens[place + 1 :]):
+            tokens[place] = token._replace(kind="without")
+    return tokens
+
+
+def _is_label(tokens: Sequence[Token], place: int) -> bool:
+    """The 17 of "report 17" names a thing, and the 17 of "create 17 reports" counts them."""
+    quantity = tokens[place].quantity
+    if not place or not quantity:
+        return False
+    before = tokens[place - 1]
+    if before.concept == "第":
+        return True
+    if quantity.dimension != "number" or before.kind not in (*NAMES, "light"):
+        return False
+    earlier = tokens[place - 2] if place > 1 else None
+    if before.concept in GROUPS["numbered"] and not (earlier and earlier.kind in ("can", "must")):
+        return True
+    if before.kind == "light":
+        return False
+    if place + 1 == len(tokens) or tokens[place + 1].kind not in (*NAMES, "light", "or"):
+        return True
+    if earlier and earlier.concept in ("the", "a"):
+        return True
+    return before.topic not in GROUPS["verbs"] and (not earlier or earlier.topic in GROUPS["verbs"])
+
+
+def _is_person(text: str, tokens: Sequence[Token], place: int) -> bool:
+    """For roles that no list has: "waiters can void", "approved by an adjuster"."""
+    if not text.endswith(_DOERS, 0, tokens[place].end):
+        return False
+    before = [token.concept for token in tokens[max(place - 2, 0) : place]]
+    after = [token.concept for token in tokens[place + 1 : place + 3]]
+    return before in (["by", "a"], ["by", "an"], ["as", "a"], ["as", "an"]) or (
+        after[:1] in (["can"], ["may"]) and "be" not in after
+    )
+
+
+def _is_rate(tokens: Sequence[Token], place: int) -> bool:
+    """As in "25 patients a day"."""
+    counted = any(token.quantity for token in tokens[max(place - 3, 0) : place])
+    return counted and tokens[place - 1].kind in ("amount", *NAMES)
+
+
+def _inside_list(following: Sequence[Token]) -> bool:
+    for token in following:
+        if token.kind not in ("word", "role", "light", "stop", "a"):
+            return token.kind in ("and", "or")
+    return False
+
+
+def _then_can(following: Sequence[Token]) -> bool:
+    """As in 不登录也可以浏览, which waives signing in and forbids nothing."""
+    return next((token.kind for token in following if token.kind in ("can", "comma", "end")), "") == "can"

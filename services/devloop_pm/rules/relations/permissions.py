@@ -1,0 +1,119 @@
+"""Clauses that disagree on whether something may be done, by whom, or after what."""
+
+from itertools import pairwise, takewhile
+
+from devloop_pm.rules.relations.clauses import Clash, Clause
+from devloop_pm.rules.relations.grammar import GROUPS, topics
+from devloop_pm.rules.relations.subjects import DOUBT, SURE, covers, likeness, rival_kinds, same_people, weight
+
+
+def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
+    denied = _denied(no, yes)
+    if not covers(yes, denied, but=0.4) or not denied.isdisjoint(yes.waived) or denied <= yes.condition:
+        return None
+    if not same_people(no, yes) or rival_kinds(no, yes) or (denied - yes.said) & GROUPS["verbs"] - GROUPS["plain"]:
+        return None
+    if not covers(yes, denied) and weight(denied & yes.said) < 2:
+        return None
+    clash = Clash(reason, SURE if covers(yes, denied) else DOUBT)
+    if no.roles - GROUPS["anyone"] - yes.roles and not _for_everyone(yes):
+        if "can" not in yes.cues:
+            return None
+        clash = Clash(reason, DOUBT)
+    if not no.qualified or "forever" in yes.cues:
+        return clash
+    if no.waived:
+        heedless = no.waived.isdisjoint(yes.said) and (yes.waived or "every" in yes.cues)
+        return clash if heedless or no.waived & yes.waived else None
+    if yes.condition:
+        return clash if no.condition & yes.condition and (no.timing == "before") == (yes.timing == "before") else None
+    # A ban in some circumstances only narrows a general permission that came before it.
+    return Clash(reason, DOUBT) if reason == "forbidden" or yes.amounts else None
+
+
+def _denied(no: Clause, yes: Clause) -> frozenset[str]:
+    """Of a list, such as "age or photo", one item is enough."""
+    denied = no.terms - (no.condition | no.waived) or no.terms & topics(no.main)
+    listed = topics(
+        token for pair in pairwise(no.tokens) if {pair[0].kind, pair[1].kind} & {"and", "or"} for token in pair
+    )
+    return denied - (listed - yes.said) if listed & yes.said else denied
+
+
+def _for_everyone(clause: Clause) -> bool:
+    return "everyone" in clause.roles or ("every" in clause.cues and "user" in clause.roles)
+
+
+def restriction(only: Clause, other: Clause) -> Clash | None:
+    allowed = only_people(only)
+    action = only.terms - allowed - only.condition
+    if "public" in other.terms and allowed and likeness(only, other, {"public", "view", "show", *allowed}):
+        return Clash("restricted", SURE) if "view" in only.said else None
+    if not allowed or not action or allowed <= only.condition or other.labels != only.labels:
+        return None
+    plain = covers(other, action) or (weight(other.terms) > 1 and covers(only, other.terms))
+    near = covers(other, action, but=0.4) and not (action - other.said) & GROUPS["verbs"]
+    if not (plain or near) or rival_kinds(only, other, allowed):
+        return None
+    clash = Clash("restricted", SURE if plain else DOUBT)
+    others = _actors(other) - allowed
+    if not others or (allowed <= _actors(other) and "only" not in other.cues and not others & other.roles):
+        return None
+    if _for_everyone(other) or "every" in other.cues:
+        return clash
+    # "Only its author can edit a post" says which users, and does not take the right from users.
+    narrows = others <= GROUPS["public"] and "owner" in allowed and "only" not in other.cues
+    owns = other.has("own") and "owner" in allowed
+    return None if owns else clash._replace(likeness=DOUBT) if narrows else clash
+
+
+def only_people(clause: Clause) -> frozenset[str]:
+    """The people that "only" picks out."""
+    place = next((place for place, token in enumerate(clause.main) if token.kind == "only"), None)
+    if place is None:
+        return frozenset()
+    after = clause.main[place + 1 :]
+    subject = list(takewhile(lambda token: token.kind not in ("can", "must"), after))
+    if len(subject) < len(after) and any(token.kind == "role" for token in subject):
+        last = max(place for place, token in enumerate(subject) if token.kind == "role")
+        return topics(subject[: last + 1])
+    if len(subject) < len(after) and not any(token.concept == "be" for token in after):
+        return topics(subject)
+    near = after if topics(after) else clause.main[max(place - 2, 0) : place]
+    return topics(token for token in near if token.kind == "role")
+
+
+def _actors(clause: Clause) -> frozenset[str]:
+    subject = list(takewhile(lambda token: token.kind != "can", clause.main))
+    if "can" in clause.cues and not any(token.concept == "be" for token in clause.main) and topics(subject):
+        last = max((place for place, token in enumerate(subject) if token.kind == "role"), default=len(subject))
+        return topics(subject[: last + 1])
+    return clause.roles
+
+
+def waiver(free: Clause, strict: Clause) -> Clash | None:
+    """One lets people do without what the other demands."""
+    spared = free.spares | GROUPS["signing_in"] if free.spares & GROUPS["signing_in"] else free.spares
+    demands = not strict.cues.isdisjoint({"must", "only"}) or "required" in strict.terms or strict.condition & spared
+    if not demands or weight(spared & strict.said) < 1 or spared & strict.spares or "guest" in strict.roles:
+        return None
+    ours, theirs = free.terms - spared, strict.terms - spared - {"required"}
+    if (ours - theirs) & GROUPS["verbs"] and (theirs - ours) & GROUPS["verbs"] - GROUPS["plain"]:
+        return None
+    shared = weight(ours & theirs)
+    if shared >= max(1, min(weight(ours), weight(theirs)) / 2):
+        return Clash("waived", SURE if free.waived and not theirs - ours else DOUBT)
+    return Clash("waived", DOUBT / 2) if not theirs or (not ours and free.waived) else None
+
+
+def responsibility(new: Clause, old: Clause) -> Clash | None:
+    """The same work is given to other people: "approved by HR" against "approved by a manager"."""
+    assigned = all("can" not in c.cues and c.has("by", "由", "改由") for c in (new, old))
+    return Clash("restricted", DOUBT) if assigned and not new.adds and not same_people(new, old) else None
+
+
+def sequence(new: Clause, old: Clause) -> Clash | None:
+    """As "pay before delivery" against "pay after delivery"."""
+    turned = {new.timing, old.timing} == {"before", "after"} and new.condition & old.condition
+    binding = "can" not in new.cues | old.cues and not new.adds
+    return Clash("need", DOUBT) if turned and binding and same_people(new, old) else None
