@@ -15,7 +15,6 @@ def no_ambient_credentials(monkeypatch, tmp_path):
         monkeypatch.delenv(name)
     # Without a key the SDK would look for the developer's own profile.
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
 
 
 @pytest.fixture
