@@ -4,6 +4,7 @@ import re
 
 from devloop.text.words import split_camel_case
 from devloop_pm.rules.lexicon import GRAMMAR
+from devloop_pm.rules.things import opens_with_verb
 from devloop_pm.rules.wording import capital, is_chinese, singular
 
 _QUANTIFIER = re.compile(r"只有|仅限?|所有|每个|每位|每名|任何|已登录的?|该|当|一旦|如果|若")
@@ -23,11 +24,13 @@ def role_name(phrase: str) -> str:
 
 def as_person(phrase: str, *, guess: bool = False) -> str:
     """The role that `phrase` names, if it names one. With `guess`, a word that only looks like a role counts."""
+    phrase = re.split(r" (?:with|without|who|that|in|of|on) ", phrase, maxsplit=1)[0] if guess else phrase
     if len(phrase) > 48 or not (name := role_name(phrase)):
         return ""
     if is_chinese(name):
         known = GRAMMAR["people_zh"].opens(name)
         looks = guess and _ROLE_ZH.fullmatch(name) and not re.search("[的对把在后时每向给]", name)
+        looks = looks and not (len(name) > 3 and opens_with_verb(name) and not name.endswith(("人员", "专员")))
         return name if (known and known.end() == len(name)) or looks else ""
     *before, head = name.lower().split()
     if len(before) > 2 or any(word in GRAMMAR["links"] or not word.replace("-", "").isalpha() for word in before):
@@ -42,7 +45,7 @@ def opening_person(text: str) -> tuple[str, str]:
     """The role that a Chinese clause opens with, and the rest of the clause."""
     start = found.end() if (found := _QUANTIFIER.match(text)) else 0
     rest = text[start:]
-    known = GRAMMAR["people_zh"].opens(rest) or re.match(r"[\u3400-\u9fff]{2}者(?<!或者)", rest)
+    known = GRAMMAR["people_zh"].opens(rest) or re.match(r"[\u3400-\u9fff]{2}(?:者(?<!或者)|人?员(?<!会员)|师)", rest)
     if known and not re.match(
         "的|名|信息|列表|管理|数|中心|体验|昵称|头像|地址|图片|描述|账号|等级|积分|资料", rest[known.end() :]
     ):

@@ -1,12 +1,13 @@
-"""Splits a sentence where it plainly asks for separate things, and nowhere else."""
+"""Where one requirement ends and the next begins. A sentence is split only where it plainly asks for separate things."""
 
 import re
 
+from devloop.contracts.prd import Kind
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.kinds import is_drop, is_imposed, quality_of
+from devloop_pm.rules.kinds import is_drop, is_imposed, kind_of, quality_of
 from devloop_pm.rules.lexicon import GRAMMAR, KINDS, THINGS
 from devloop_pm.rules.things import EFFECTS
-from devloop_pm.rules.wording import bare, capital, is_chinese, spaced, tokens
+from devloop_pm.rules.wording import bare, capital, is_chinese, keywords, spaced, tokens
 
 _JOINT = re.compile(
     r"[,，;；](?!\d{3})\s?(?:and |but |plus )?|\s(?:and|but|plus|\+)\s|\swith (?=an? )|(?<![A-Za-z+])\+|(?<=[A-Za-z\s])加(?=[\sA-Z])"
@@ -50,7 +51,7 @@ def _apart(text: str, left: str, joint: str, right: str) -> bool:
     both_able = GRAMMAR["able"].find(left) and GRAMMAR["able"].find(right) and not GRAMMAR["limit"].find(right)
     if is_chinese(text) and both_able and first.actor and second.actor:
         return first.actor != second.actor
-    return joint in ";；" and bool(second.actor and first.actor and both_able)
+    return joint in ";；" and bool(first.actor and second.actor and (both_able or first.actor != second.actor))
 
 
 def _each_verb(part: str, product: str) -> list[str]:
@@ -60,3 +61,33 @@ def _each_verb(part: str, product: str) -> list[str]:
     if not able or len(verbs) < 2 or not all(verb in EFFECTS for verb in verbs):
         return [part]
     return [spaced(f"{able[0]}{verb}{read(product).thing}") for verb in verbs]
+
+
+def depends_on(text: str, earlier: str, kind: Kind, *, same_line: bool) -> bool:
+    """Whether a sentence only carries on the one before it."""
+    reading = read(text)
+    if GRAMMAR["refers_back"].opens(text):
+        # In "Build a timer. It should ring.", "it" is the product and the wish is a new one.
+        wishes = re.match(r"(?i)(?:it|they) (?:should|must|needs?|shall|will|can|also|ha(?:s|ve) to)|它", text)
+        return not (
+            wishes or GRAMMAR["builds"].opens(GRAMMAR["polite"].after(earlier)) or is_drop(text, about_product=False)
+        )
+    if GRAMMAR["limit"].opens(text) and reading.shape == "name":
+        return True
+    if not same_line or kind not in ("non_functional", "constraint") or reading.shape in ("order", "story"):
+        return False
+    shared = set(keywords(text[:400])) & set(keywords(earlier[:400])) - {"system", "product", "user", "系统", "用户"}
+    offers = reading.shape == "action" and re.search(r"\bcan\b|可以", text)
+    return len(shared) > 1 and not offers and kind_of(text) == "functional"
+
+
+def lacks_subject(text: str, subject: str) -> bool:
+    """Whether a reader would need the heading `subject` to know what `text` is about."""
+    reading = read(text)
+    if reading.label or set(keywords(subject)) <= set(keywords(text[:200])):
+        return False
+    if GRAMMAR["points"].opens(text) or reading.shape == "name":
+        return True
+    if is_chinese(text):
+        return reading.shape == "order" or (not reading.actor and bool(GRAMMAR["has_fields"].opens(text)))
+    return reading.shape == "order" and (text.partition(" ")[0].lower() not in EFFECTS or len(text.split()) < 3)

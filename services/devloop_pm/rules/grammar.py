@@ -1,14 +1,15 @@
 """Reads a requirement as who does what, when and why."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 from devloop_pm.rules.actors import as_person, opening_person, role_name
 from devloop_pm.rules.lexicon import GRAMMAR
-from devloop_pm.rules.things import base_verb, opens_with_verb, verb_and_thing, verbs_in
-from devloop_pm.rules.wording import bare, is_chinese, lower, split_label
+from devloop_pm.rules.things import EFFECTS, base_verb, opens_with_verb, verb_and_thing
+from devloop_pm.rules.wording import bare, headline, is_chinese, is_filler, lower, split_label
 
 Shape = Literal["story", "action", "system", "order", "fact", "name"]
 """As a …, I want …; a person acts; the product acts; an imperative; any other sentence; no sentence at all."""
@@ -21,6 +22,8 @@ _STORY = re.compile(
 )
 _STORY_TAIL = re.compile(r"(?i)\s*+(?:to )?(?:be able to |must |能够|可以|能)?")
 _CRITERIA = re.compile(r"(?i)\s?(?:acceptance criteria:|验收标准：)\s?")
+_THEN = re.compile(r"[,，](?! and| or|\d)\s?(?:then |则|就)?")
+_ONLY = re.compile(r", ([\w ]{3,30}) only\b|仅限(.{2,8})")
 _TO = re.compile(r"(?i) (?:with )?(?:the ability )?to ")
 
 
@@ -39,12 +42,14 @@ class Reading:
     thing: str = ""
 
     @property
-    def verbs(self) -> list[str]:
-        return verbs_in(self.action) or [self.verb]
+    def builds(self) -> bool:
+        """Whether it asks for the product as a whole."""
+        return self.shape == "order" and bool(GRAMMAR["builds"].opens(self.action))
 
-    @property
-    def title(self) -> str:
-        return self.label or self.action
+    def title(self, feature: str = "") -> str:
+        """A label that only repeats its feature's name would give all of that feature's requirements one title."""
+        repeats = feature.startswith(self.label) if feature else self.shape not in ("fact", "name")
+        return self.action if repeats or not self.label or self.label.islower() else self.label
 
 
 def split_criteria(text: str) -> tuple[str, str]:
@@ -60,22 +65,50 @@ def read(text: str) -> Reading:
     benefit = ""
     if (why := GRAMMAR["benefit"].find(body)) and why.start() > 4:
         body, benefit = body[: why.start()], bare(body[why.end() :])
-    body, condition = bare(body) or body, ""
+    body, condition = bare(body.rstrip("?？")) or body, ""
     if story := _STORY.match(body):
         wanted = _STORY_TAIL.sub("", body[story.end() :], count=1)
         reading = Reading("story", wanted or body, role_name(story[1] or story[2]))
     else:
-        if GRAMMAR["condition"].opens(body) and (comma := re.search(r"[,，](?! and| or|\d)\s?(?:then |则|就)?", body)):
-            condition, body = body[: comma.start()], body[comma.end() :] or body
+        condition, body = _split_condition(body)
+        if (otherwise := GRAMMAR["otherwise"].find(body)) and otherwise.start():
+            body = bare(body[: otherwise.start()]) or body
         reading = _chinese(body) if is_chinese(body) else _english(body)
-    verb, thing = verb_and_thing(reading.action, fact=reading.shape in ("fact", "name"))
+        if reading.shape == "order" and is_chinese(condition) and GRAMMAR["able"].opens(body):
+            reading = replace(reading, actor=opening_person(condition)[0])
+        if not reading.actor and (only := _ONLY.search(body)):
+            reading = replace(reading, actor=as_person(only[1] or "") or opening_person(only[2] or "")[0])
+    named = GRAMMAR["builds"].after(reading.action) if reading.builds else reading.action
+    verb, thing = verb_and_thing(named, fact=reading.builds or reading.shape in ("fact", "name"))
     return replace(reading, label=label, condition=condition, benefit=benefit, verb=verb, thing=thing)
+
+
+def titles_of(texts: Iterable[str], feature: str) -> list[str]:
+    """A few words for each, to go in a running sentence. One that cannot be cut cleanly is left out."""
+    titles = (lower(headline(read(text).title(feature), 40)) for text in texts)
+    return [title for title in dict.fromkeys(titles) if not title.endswith("…")]
+
+
+def _split_condition(text: str) -> tuple[str, str]:
+    if not (comma := _THEN.search(text)) or not (main := text[comma.end() :]):
+        return "", text
+    first = text[: comma.start()]
+    sets_scene = (
+        first.endswith(("后", "时", "前", "情况下", "状态下")) or first.startswith("对于") or main.startswith("系统")
+    )
+    if GRAMMAR["condition"].opens(first) or (sets_scene and not GRAMMAR["able"].find(first)):
+        return first, main
+    return "", text
 
 
 def _english(text: str) -> Reading:
     if GRAMMAR["ability"].opens(text):
         return Reading("order", GRAMMAR["ability"].after(text))
     text = GRAMMAR["polite"].after(text) or text
+    if GRAMMAR["builds"].opens(text):
+        # In "an app where members can book", the point is what members do.
+        inner = _english(clause[1]) if (clause := re.search(r" (?:where|in which|that|which) (.+)", text)) else None
+        return inner if inner and inner.actor else Reading("order", text)
     words = text.split()
     modal = GRAMMAR["able"].find(text)
     if modal and (actor := as_person(text[: modal.start()], guess=not text[modal.end() :].startswith(" be "))):
@@ -94,20 +127,34 @@ def _english(text: str) -> Reading:
             return _enabled(action) or Reading(shape, action, subject="system" if named in ("it", "we") else named)
         if actor := as_person(subject, guess=bool(helper)):
             return Reading("action", action, actor)
-    says = GRAMMAR["modal"].find(text) or GRAMMAR["finite"].find(text) or any(map(_is_finite, words[1:5], words[2:6]))
+    says = GRAMMAR["modal"].find(text) or GRAMMAR["finite"].find(text) or any(map(_is_finite, words[:5], words[1:-1]))
     return Reading("fact" if says else "name", text)
 
 
-def _is_finite(word: str, following: str) -> bool:
-    return word.endswith("s") and bool(base_verb(word)) and following not in ("of", "and", "for", "or")
+def _is_finite(before: str, word: str) -> bool:
+    """Whether `word` agrees with a subject, as in "the timer stops" and "payments go"."""
+    if word in EFFECTS:
+        return (before.endswith("s") or before[-1].isdigit()) and not is_filler(before)
+    return word.endswith("s") and bool(base_verb(word)) and not is_filler(before)
 
 
 def _is_subject(words: list[str]) -> bool:
     """Whether a first word that could be a verb is a noun, as in "Search results must load"."""
-    for word in words[1:4]:
-        if word in GRAMMAR["links"] or word in GRAMMAR["determiners"]:
-            return bool(GRAMMAR["modal"].opens(word) or GRAMMAR["finite"].opens(word)) or word == "of"
-    return False
+    first, second = words[0].lower(), "".join(words[1:2])
+    if first == "add":
+        return False
+    if second in GRAMMAR["controls"] or second == "of":
+        return True
+    if first.endswith("ing") and GRAMMAR["modal"].find(" ".join(words[1:8])):
+        return True
+    if (
+        first not in EFFECTS
+        and first.endswith("s")
+        and (second in EFFECTS or second in ("over", "under", "with", "that"))
+    ):
+        return True
+    link = next((word for word in words[1:4] if is_filler(word)), "")
+    return bool(GRAMMAR["modal"].opens(link) or GRAMMAR["finite"].opens(link))
 
 
 def _from_verb(text: str) -> str:
@@ -139,12 +186,12 @@ def _chinese(text: str) -> Reading:
     if able := GRAMMAR["able"].find(text):
         before, after = text[: able.start()], text[able.end() :].strip()
         actor = actor or as_person(before, guess=True) or opening_person(re.split("[,，]", before)[-1])[0]
-        if after and (actor or not before):
+        if after and (actor or not before) and not GRAMMAR["builds"].opens(text):
             return Reading("action" if actor else "order", after, actor)
-    if actor and rest:
+    if actor and rest and not re.match("必须|不能|不得", rest):
         return Reading("action", rest, actor)
     subject = system[0] if (system := GRAMMAR["system"].opens(text)) else ""
-    rest = re.sub(r"^(?:应该|应当|需要|必须|应|需|要|会|将)", "", text[len(subject) :]) if subject else text
+    rest = re.sub(r"^[就则]?(?:应该|应当|需要|必须|应|需|要|会|将)", "", text[len(subject) :]) if subject else text
     if GRAMMAR["enables"].opens(rest) and (allowed := GRAMMAR["enables"].after(rest)):
         actor, action = opening_person(allowed)
         return Reading("action" if actor else "order", action or allowed, actor)
@@ -152,4 +199,4 @@ def _chinese(text: str) -> Reading:
         return Reading("system", rest, subject=subject)
     if opens_with_verb(text) or GRAMMAR["builds"].opens(text) or GRAMMAR["adds"].opens(text) or text[0] in "对通按把":
         return Reading("order", text)
-    return Reading("name" if len(text) <= 8 and not GRAMMAR["modal"].find(text) else "fact", text)
+    return Reading("name" if len(text) <= 8 and not GRAMMAR["modal"].find(text) else "fact", text, actor)

@@ -26,9 +26,11 @@ def kind_of(text: str, section: str = "", *, about_product: bool = False) -> Kin
         return "non_functional"
     if CUES["convention"].find(text) or (not acts and is_imposed(text)):
         return "constraint"
+    if section == "constraint" and not first_in(QUALITIES, text):
+        return "constraint"
     if quality := quality_of(text):
         return "constraint" if quality == "compliance" else "non_functional"
-    if section == "constraint" or (KINDS["prohibits"].find(text) and not GRAMMAR["condition"].find(text)):
+    if KINDS["prohibits"].find(text) and not GRAMMAR["condition"].find(text):
         return "constraint"
     return "functional"
 

@@ -31,7 +31,7 @@ class Lists:
         return bool(opens and self.children[lead.number]) and len(text) <= 120 and lead.text.endswith((":", "："))
 
     def announces_features(self, lead: Statement) -> bool:
-        text = lead.text[-80:]
+        text = lead.text[-200:]
         named = SECTIONS["features"].find(text) or re.search(r"(?i)criteria|things|操作|\bneeds?:", text)
         return bool(named) and not re.search(r"(?i)details|description", text)
 
@@ -65,7 +65,9 @@ class Lists:
         if one.form not in ("item", "sentence"):
             return False
         label, body = split_label(one.text)
-        if one.text.startswith("-") or (label and len(body) <= (16 if is_chinese(body) else 40)):
+        if one.text.startswith("-"):
+            return True
+        if label and len(body) <= (16 if is_chinese(body) else 40):
             return not GRAMMAR["modal"].find(body)
         text = one.text.rstrip(";；,，")
         return (

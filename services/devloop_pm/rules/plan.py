@@ -11,12 +11,12 @@ from devloop_pm.engine import Brief
 from devloop_pm.rules.context import is_question
 from devloop_pm.rules.definitions import acronyms, defined, roles_in, spelled_out
 from devloop_pm.rules.features import Group, group
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, TECHNOLOGY_TOPICS, first_in, say
+from devloop_pm.rules.grammar import read, titles_of
+from devloop_pm.rules.lexicon import CUES, TECHNOLOGY_TOPICS, first_in, say
 from devloop_pm.rules.product import summary_of, title_of, views_of
 from devloop_pm.rules.sorting import Ask, Sorter
-from devloop_pm.rules.things import EFFECTS
-from devloop_pm.rules.wording import headline, listed, lower, sentence
+from devloop_pm.rules.things import deeds_in
+from devloop_pm.rules.wording import headline, listed, sentence
 
 _MOST_NAMES = 40
 _MOST_QUESTIONS = 8
@@ -27,7 +27,11 @@ def plan(brief: Brief) -> drafts.PlanDraft:
     sorter = Sorter(brief)
     if not sorter.asks:
         sorter = Sorter(brief, eager=True)
-    asks = _without_repeats(sorter.asks)
+    # A table of contents names features that their own sections go on to describe.
+    described = {ask.scope.feature for ask in sorter.asks}
+    entries = [ask for ask in sorter.asks if ask.text in described and not ask.scope.feature]
+    sorter.context |= {ask.statements[-1]: "heading" for ask in entries}
+    asks = _without_repeats([ask for ask in sorter.asks if ask.statements[-1] not in sorter.context])
     groups = group(asks, brief)
     title = title_of(brief, sorter.title, groups)
     actors = _actors(brief, sorter, asks)
@@ -66,24 +70,28 @@ def _feature(one: Group, actors: Sequence[str]) -> drafts.FeatureDraft:
             text=ask.text,
             kind=ask.kind,
             priority=ask.scope.priority,
-            actor=spelling.get(ask.actor.casefold(), ask.actor),
+            actor=spelling.get(ask.actor.casefold(), ask.actor) if _is_theirs(ask) else "",
             statements=ask.statements,
             repeats=ask.repeats,
             inferred=False,
         )
         for ask in one.asks
     ]
-    titles = list(dict.fromkeys(headline(read(ask.text).title, 36) for ask in one.functions[:4]))
-    summary = sentence(listed([titles[0], *map(lower, titles[1:])])) if len(titles) > 1 else ""
+    titles = titles_of((ask.text for ask in one.functions[:8]), one.name)
+    summary = sentence(listed(titles, 4)) if len(titles) > 1 else ""
     return drafts.FeatureDraft(name=one.name, area=one.area, summary=summary, requirements=requirements)
 
 
 def _actors(brief: Brief, sorter: Sorter, asks: Sequence[Ask]) -> list[str]:
     described = [brief.statements[number - 1] for number, role in sorter.context.items() if role == "persona"]
     names = [name for statement in described for name, _ in roles_in(statement)]
-    names += [name for name, _ in Counter(ask.actor for ask in asks if ask.kind != "out_of_scope").most_common()]
+    names += [name for name, _ in Counter(ask.actor for ask in asks if _is_theirs(ask)).most_common()]
     spelling = {name.casefold(): name for name in (brief.known.actors if brief.known else ())}
     return list(dict.fromkeys(spelling.setdefault(name.casefold(), name) for name in names if name))[:_MOST_NAMES]
+
+
+def _is_theirs(ask: Ask) -> bool:
+    return ask.kind == "functional" or read(ask.text).shape == "story"
 
 
 def _terms(brief: Brief, definitions: Sequence[int], asks: Sequence[Ask]) -> list[str]:
@@ -119,13 +127,13 @@ def _doubts(brief: Brief, sorter: Sorter, asks: Sequence[Ask], title: str) -> It
     if brief.known:
         return
     readings = [read(ask.text) for ask in asks if ask.kind == "functional"]
-    if all(GRAMMAR["builds"].opens(reading.action) for reading in readings):
+    if all(reading.builds for reading in readings):
         yield say(brief.language, "ask_actions", title=title)
-    effects = {EFFECTS.get(verb) for reading in readings for verb in reading.verbs}
+    effects = {deed.effect for reading in readings[:50] for deed in deeds_in(reading.action)}
     added = [
         one.thing
         for one in readings
         if one.verb in ("add", "新增", "添加", "创建") and one.shape != "story" and one.thing
     ]
-    if added and len(readings) > 1 and effects.isdisjoint({"edit", "delete", "manage"}):
+    if added and 1 < len(readings) <= 50 and effects.isdisjoint({"edit", "delete", "manage"}):
         yield say(brief.language, "ask_change", things=added[0])

@@ -9,10 +9,12 @@ from devloop.contracts.prd import ViewKind
 from devloop.contracts.statements import Statement
 from devloop_pm import drafts
 from devloop_pm.engine import Brief
+from devloop_pm.rules.context import is_command
 from devloop_pm.rules.features import Group
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, THINGS, say
+from devloop_pm.rules.grammar import read, titles_of
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, THINGS, TOPICS, say
 from devloop_pm.rules.scopes import section_of
+from devloop_pm.rules.sketches import blocks
 from devloop_pm.rules.wording import capital, is_chinese, listed, lower, shorten, slug
 
 _DOCUMENT = re.compile(
@@ -23,7 +25,7 @@ _KIND = "app|application|tool|system|platform|service|library|site|website|game|
 _NAMED = [
     re.compile(pattern)
     for pattern in (
-        r"(?:called|named) [\"“']?([A-Z][\w-]*+(?: [A-Z][\w-]*+){0,3})|(?:叫做?|名为|名叫)\s?[“「\"]?(\w{2,12})",
+        rf"(?:{_KIND}),? (?:called|named) [\"“']?((?!by |when |from |an? |the )\w[\w-]*+(?: [A-Z][\w-]*+){{0,3}})|(?:叫做?|名为|名叫)\s?[“「\"]?(\w{{2,12}})",
         r"^(?:The )?(?!This|It|There|Our|The)([A-Z][\w-]*+(?: [A-Z][\w-]*+){0,3})(?: \(\w+\))? is an? ",
         r"^(?!这|本|该|我|它)(\w{2,12})是一[款个套]",
         r"\b[Tt]he ['\"]?(?!whole|entire|same)([\w-]{3,30})['\"]? project\b|requirements for ([\w-]{3,30}),",
@@ -43,7 +45,7 @@ def title_of(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -
 def _titles(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -> Iterator[str]:
     if heading:
         yield _without_document_words(heading.text)
-    opening = [one.text[:400] for one in brief.statements[:16] if one.form != "row" and read(one.text).shape != "story"]
+    opening = [one.text[:400] for one in brief.statements[:40] if one.form != "row" and read(one.text).shape != "story"]
     for pattern in _NAMED:
         for found in filter(None, map(pattern.search, opening)):
             name = found[found.lastindex or 0]
@@ -52,16 +54,24 @@ def _titles(brief: Brief, heading: Statement | None, groups: Sequence[Group]) ->
                 if " " in name or is_chinese(name)
                 else name
             )
-    if opening and GRAMMAR["builds"].opens(request := GRAMMAR["polite"].after(opening[0])):
-        yield capital(
-            shorten(re.split(r" (?:that|which|where|with|for|to) |[,，]", GRAMMAR["builds"].after(request))[0], 40)
-        )
+    for request in filter(GRAMMAR["builds"].opens, map(GRAMMAR["polite"].after, opening[:6])):
+        name = re.split(r" (?:that|which|where|with|to) |[,，]", GRAMMAR["builds"].after(request))[0]
+        yield "" if name in THINGS["product"] else capital(shorten(name, 40))
     stem = _without_document_words(re.sub(r"[-_.]+", " ", PurePath(brief.filename or "").stem))
-    if not section_of(stem) and stem.lower() not in ("readme", "untitled", "input", "export", "notes", "stories"):
+    if (
+        len(stem) > 2
+        and not section_of(stem)
+        and stem.lower() not in ("readme", "untitled", "input", "export", "notes", "stories")
+    ):
         yield capital(re.sub(r"^[a-z]?\d+ ", "", stem))
     if len(groups) == 1 and len(groups[0].asks) == 1 and read(groups[0].asks[0].text).shape in ("name", "order"):
         yield capital(shorten(GRAMMAR["adds"].after(read(groups[0].asks[0].text).action), 40))
-    things = Counter(thing for one in groups for ask in one.functions if (thing := read(ask.text).thing))
+    things = Counter(
+        thing
+        for one in groups
+        for ask in one.functions
+        if (thing := read(ask.text).thing) and not TOPICS["accounts"].find(ask.text[:200])
+    )
     for thing, _ in things.most_common(1):
         yield say(brief.language, "product_for", things=capital(thing))
     yield say(brief.language, "untitled")
@@ -79,9 +89,13 @@ def summary_of(brief: Brief, title: str, groups: Sequence[Group]) -> str:
     if stated := next((text for text in opening if CUES["purpose"].find(text) and text[-1] not in ":："), ""):
         return stated
     largest = sorted((one for one in groups if one.functions), key=lambda one: -len(one.asks))
-    if len(largest) < 2:
-        return shorten(groups[0].asks[0].text, 200) if groups else ""
-    return say(brief.language, "summary", title=title, features=listed((lower(one.name) for one in largest), 5))
+    names = [lower(one.name) for one in largest if not THINGS["catch_all"].find(one.name)]
+    if len(names) > 1:
+        return say(brief.language, "summary", title=title, features=listed(names, 5))
+    actions = titles_of((ask.text for one in largest for ask in one.functions[:6]), "")
+    if len(actions) > 1:
+        return say(brief.language, "summary_of_actions", title=title, actions=listed(actions, 4))
+    return shorten(groups[0].asks[0].text, 200) if groups else ""
 
 
 def views_of(brief: Brief, groups: Sequence[Group]) -> list[drafts.PlannedView]:
@@ -91,14 +105,15 @@ def views_of(brief: Brief, groups: Sequence[Group]) -> list[drafts.PlannedView]:
     views = []
     interfaces = _interfaces(brief)
     if "screen" in interfaces:
-        screens: dict[str, list[int]] = {}
-        for place in places:
-            one = groups[place - 1]
-            if one.name != say(brief.language, "acceptance") or len(places) == 1:
-                screens.setdefault(one.area or one.name if len(places) > _MOST_VIEWS else one.name, []).append(place)
-        catch_alls = (say(brief.language, "core"), say(brief.language, "other"))
-        for name, held in list(screens.items())[:_MOST_VIEWS]:
-            views.append(_view(say(brief.language, "main_view") if name == catch_alls[0] else name, "screen", held))
+        largest = sorted(places, key=lambda place: -len(groups[place - 1].asks))[: 4 * _MOST_VIEWS]
+        drawn = [place for place in largest if _can_be_drawn(groups[place - 1], brief)]
+        named = [place for place in drawn if not THINGS["catch_all"].find(groups[place - 1].name)]
+        for place in sorted((named + [place for place in drawn if place not in named][: len(named) < 4])[:_MOST_VIEWS]):
+            name = groups[place - 1].name
+            views.append(
+                _view(say(brief.language, "main_view") if THINGS["catch_all"].find(name) else name, "screen", [place])
+            )
+        views = views or [_view(say(brief.language, "main_view"), "screen", places or [1])]
     for interface in interfaces:
         if interface != "screen" and places:
             kind: ViewKind = "cli" if interface == "cli" else "api"
@@ -108,12 +123,19 @@ def views_of(brief: Brief, groups: Sequence[Group]) -> list[drafts.PlannedView]:
     return views or [_view(say(brief.language, "main_view"), "screen", [1])]
 
 
+def _can_be_drawn(feature: Group, brief: Brief) -> bool:
+    sketches = (sketch for ask in feature.functions[:20] for sketch in blocks(ask.text, feature.name, brief.language))
+    return any(sketches)
+
+
 def _interfaces(brief: Brief) -> list[str]:
-    text = "\n".join(one.text for one in brief.statements)[:20_000]
+    text = "\n".join(one.text for one in brief.statements if one.form != "code")[:20_000]
+    opening = "\n".join(one.text for one in brief.statements[:3])
     counts = {name: sum(1 for _ in THINGS[name].find_all(text)) for name in ("cli", "library", "api", "screen")}
     # "Exposes an API" is a detail of a long brief, and the point of a short one.
-    announced = [name for name in ("cli", "library", "api") if THINGS[name].find(text[:400]) or counts[name] > 2]
-    announced = announced or ["cli"] * bool(counts["cli"])
+    announced = [name for name in ("cli", "library", "api") if THINGS[name].find(opening) or counts[name] > 2]
+    commands = sum(is_command(line.strip()) for one in brief.statements[:400] for line in one.text.split("\n")[:40])
+    announced = announced or ["cli"] * (commands > 1 or counts["cli"] > counts["screen"])
     if not announced:
         return ["screen"]
     with_screen = counts["screen"] >= (1 if announced[0] == "api" else max(2, counts[announced[0]]))
@@ -144,7 +166,7 @@ def _known_views(brief: Brief, groups: Sequence[Group], places: Sequence[int]) -
                 view.name, drafts.PlannedView(name=view.name, slug=view.slug, kind=view.kind, features=[])
             )
             chosen[view.name].features.append(place)
-        elif one.name not in existing:
+        elif one.name not in existing and _can_be_drawn(one, brief):
             chosen[one.name] = _view(one.name, "screen", [place])
     yield from chosen.values()
 

@@ -7,10 +7,11 @@ from functools import lru_cache
 from devloop.contracts.prd import Priority
 from devloop_pm.rules.actors import as_person
 from devloop_pm.rules.kinds import priority_in, priority_named
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, SECTIONS, first_in
+from devloop_pm.rules.lexicon import CUES, SECTIONS, first_in
 from devloop_pm.rules.wording import bare, shorten, split_label
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
+_NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
     r"(?i)^(?:(?:feature|epic|module|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s)|\s?[(（\[【]P\d[)）\]】]"
 )
@@ -26,6 +27,8 @@ class Scope:
     priority: Priority = "unset"
     subject: str = ""
     """What a fragment here is about."""
+    caption: str = ""
+    """The label of an item in a list of features."""
     lead: str = ""
     """The opening of a sentence that each statement here completes."""
     cites: tuple[int, ...] = ()
@@ -52,19 +55,22 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     # Among features, "Users" and "Notes" are things that the product manages.
     if scope.section == "features" and not scope.feature and section in ("persona", "note", "reference"):
         section = section if len(name.split()) > 1 else ""
-    if section == "features" and scope.section in ("out_of_scope", "non_functional", "constraint", "acceptance"):
+    if section == "features" and scope.section in _NOT_FEATURES:
         return scope
+    # The purpose of one feature is no goal of the product.
     if section:
-        return replace(scope, section=section)
+        return replace(scope, section="note" if section == "goal" and scope.feature else section)
     if scope.section in CONTEXT:
         return scope
-    if not names_feature or scope.section in ("out_of_scope", "non_functional", "constraint"):
+    if not names_feature or scope.section in _NOT_FEATURES:
         return replace(scope, subject=name)
-    viewpoint = CUES["viewpoint"].without(name).strip()
-    actor = as_person(viewpoint, guess=viewpoint != name) or _role_ending(viewpoint, name) or scope.actor
-    return replace(scope, feature=name, area=scope.area or scope.feature, actor=actor, subject=name)
+    actor = _whose(name)
+    return replace(
+        scope, feature=name, area=scope.area or scope.feature, actor=actor or scope.actor, subject="" if actor else name
+    )
 
 
-def _role_ending(viewpoint: str, name: str) -> str:
-    found = GRAMMAR["people_zh"].find(viewpoint) if viewpoint != name else None
-    return viewpoint if found and found.end() == len(viewpoint) else ""
+def _whose(title: str) -> str:
+    """The role in "For drivers", "Admin features" or "商家端"."""
+    role = CUES["viewpoint"].without(title).strip()
+    return "" if re.search("[a-z][A-Z]", role) else as_person(role, guess=role != title)

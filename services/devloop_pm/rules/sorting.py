@@ -8,7 +8,7 @@ from typing import cast
 from devloop.contracts.prd import Kind
 from devloop.contracts.statements import Role, Statement
 from devloop_pm.engine import Brief
-from devloop_pm.rules.clauses import separate
+from devloop_pm.rules.clauses import depends_on, lacks_subject, separate
 from devloop_pm.rules.context import is_command, role_of
 from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import kind_of, priority_in
@@ -16,7 +16,7 @@ from devloop_pm.rules.lexicon import GRAMMAR, SECTIONS, say
 from devloop_pm.rules.lists import Lists
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, under
 from devloop_pm.rules.tables import Table
-from devloop_pm.rules.wording import bare, is_chinese, is_label, keywords, labelled, lower, shorten, split_label
+from devloop_pm.rules.wording import bare, is_chinese, is_label, labelled, lower, shorten, split_label
 
 _MOST_JOINED = 6
 
@@ -92,6 +92,7 @@ class Sorter:
             self.context[one.number] = cast(Role, scope.section)
         else:
             text, scope = table.read(one.text, scope)
+            text = self._standing(text, replace(scope, subject=""))
             self._ask(text, scope, [one.number])
 
     def _leads(self, one: Statement, scope: Scope) -> bool:
@@ -112,8 +113,8 @@ class Sorter:
         elif self._lists.is_field_list(one) and not (
             self._lists.announces_features(one) or scope.section == "out_of_scope"
         ):
-            text = self._standing(labelled(text, self._fold(one)), scope)
-            self._ask(text, scope, [*scope.cites, one.number, *self._lists.taken])
+            folded = self._standing(labelled(text, self._fold(one)), scope)
+            self._ask(folded, scope, [*scope.cites, one.number, *self._lists.taken], judged_by=text)
             self._scopes[one.number] = replace(scope, lead="", cites=())
             return True
         elif label and children:
@@ -122,8 +123,9 @@ class Sorter:
             self._folded.add(children[0].number)
             self._ask(labelled(text, children[0].text), scope, [one.number, children[0].number])
             return True
-        elif colon and (self._lists.announces_features(one) or read(text).shape not in ("story", "action", "system")):
-            section = next((name for name in ("out_of_scope", "goal") if SECTIONS[name].find(text)), scope.section)
+        elif colon and (self._lists.announces_features(one) or not (read(text).verb or re.search("[，,]", text))):
+            named = (name for name in ("out_of_scope", "goal") if SECTIONS[name].find(text))
+            section = next(named, scope.section or "features")
             self._scopes[one.number] = replace(scope, section=section)
             if not children and not GRAMMAR["announces"].find(text):
                 return False
@@ -147,6 +149,8 @@ class Sorter:
                 return
             scope = under(scope, label)
             text = body if section == "features" else text
+        elif label and one.form == "item" and scope.section == "features" and not scope.feature:
+            scope = replace(scope, caption=label)
         if scope.lead:
             gap = "" if is_chinese(scope.lead) else " "
             comma = ("，" if not gap else ",") if GRAMMAR["condition"].opens(scope.lead) else ""
@@ -156,7 +160,7 @@ class Sorter:
         elif not (one.form == "sentence" and self._continues(one) and self._join(text, one)):
             parts = separate(text) if scope.section != "out_of_scope" else [text]
             for part in parts:
-                self._ask(self._standing(part, scope), scope, [*scope.cites, one.number])
+                self._ask(self._standing(part, scope), scope, [*scope.cites, one.number], judged_by=part)
 
     def _follows(self, one: Statement) -> bool:
         return bool(self.asks) and self.asks[-1].statements[-1] == one.number - 1
@@ -165,13 +169,8 @@ class Sorter:
         """Whether a sentence makes no sense without the one before it."""
         if not self._follows(one) or len(self.asks[-1].statements) >= _MOST_JOINED:
             return False
-        gap = self.brief.text[self.brief.statements[one.number - 2].end : one.start]
-        restricts = GRAMMAR["limit"].opens(one.text) and read(one.text).shape == "name"
-        return (
-            gap.count("\n") < 2
-            and bool(GRAMMAR["refers_back"].opens(one.text) or restricts)
-            and (not re.match(r"(?i)it (?:should|must|needs|shall|will|also|has to)", one.text))
-        )
+        breaks = self.brief.text.count("\n", self.brief.statements[one.number - 2].end, one.start)
+        return breaks < 2 and depends_on(one.text, self.asks[-1].text, self.asks[-1].kind, same_line=not breaks)
 
     def _join(self, text: str, one: Statement, *more: int) -> bool:
         ask = self.asks[-1]
@@ -184,23 +183,16 @@ class Sorter:
         if scope.section == "out_of_scope":
             excluded = kind_of(text) == "out_of_scope" or section_of(split_label(text)[0])
             return text if excluded else say(self.brief.language, "not_in_scope", text=text)
-        reading = read(text)
-        if not scope.subject or scope.lead or (reading.label and len(reading.label) > 8):
-            return text
-        whole = reading.shape in ("story", "action", "system") or (reading.shape == "fact" and not reading.condition)
-        names_it = not set(keywords(scope.subject)).isdisjoint(keywords(text[:200]))
-        if (
-            GRAMMAR["points"].opens(text)
-            or not (whole or names_it or text.endswith((".", "。")))
-            or (not whole and reading.condition and not names_it)
-        ):
-            return labelled(scope.subject, text)
-        return text
+        needy = scope.subject and not scope.lead and lacks_subject(text, scope.subject)
+        return labelled(scope.subject, text) if needy else text
 
-    def _ask(self, text: str, scope: Scope, statements: list[int]) -> None:
+    def _ask(self, text: str, scope: Scope, statements: list[int], judged_by: str = "") -> None:
         if (priority := priority_in(text)) != "unset":
             scope = replace(scope, priority=priority)
-        self.asks.append(Ask(text, kind_of(text, scope.section, about_product=self._about_product), scope, statements))
+        kind = kind_of(text, scope.section, about_product=self._about_product)
+        if judged_by and kind == "non_functional":
+            kind = kind_of(judged_by, scope.section)
+        self.asks.append(Ask(text, kind, scope, statements))
 
 
 def _title_heading(brief: Brief) -> Statement | None:

@@ -2,6 +2,7 @@
 
 import re
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 import rjieba
 
@@ -13,10 +14,25 @@ EFFECTS = {verb: effect for effect, verbs in VERBS.items() for verb in verbs.ent
 CHINESE_VERB = Words(",".join(filter(is_chinese, EFFECTS)))
 
 _FRONTED = re.compile(r"[对把将](.{1,16}?)(?:进行|的?(?=增删改查|加入|标记|设置|下架|添加|导出|分享|编辑))")
-_MEANS = re.compile(r"(?:通过|按照?|根据|用|在|向|从).{1,24}?(?=" + "|".join(CHINESE_VERB.entries) + ")")
+_MEANS = re.compile(
+    r"(?:通过|以).{1,24}?方式|(?:通过|按照?|根据|用|在|向|从).{1,24}?(?=" + "|".join(CHINESE_VERB.entries) + ")"
+)
 _SEPARATOR = re.compile(r"\s?(?:[,，、;；]\s?(?:and |or )?|\b(?:and|or)\b|以及|或者|[和及或与])\s?")
+_AND = re.compile(r",? and (?:then )?|, (?:or )?|[，、,](?:并且?|也可以|还可以|可以)?|(?<=[\u3400-\u9fff]{4})(?:并|和)")
+_SUBORDINATE = re.compile(r" (?:by|with|that|which|where|who|if|when|including|showing) |: ")
 _BRACKETS = re.compile(r"\s?[(（][^()（）]*+[)）]")
 _FIELDS_END = re.compile(r"[.。;；](?!\S)|[。；]|后|等|\b(?:so|to|when|if|before|after|in order)\b(?! birth)")
+
+
+class Deed(NamedTuple):
+    verb: str
+    thing: str
+    phrase: str
+    """The clause that says it."""
+
+    @property
+    def effect(self) -> str:
+        return "other" if self.verb in ("check in", "check out") else EFFECTS.get(self.verb.partition(" ")[0], "")
 
 
 def base_verb(word: str) -> str:
@@ -29,13 +45,70 @@ def base_verb(word: str) -> str:
 
 
 def opens_with_verb(text: str) -> bool:
-    return bool(CHINESE_VERB.opens(text) if is_chinese(text) else base_verb(text.partition(" ")[0].rstrip(",")))
+    if not is_chinese(text):
+        return bool(base_verb(text.partition(" ")[0].rstrip(",")))
+    verb = CHINESE_VERB.opens(text)
+    return bool(verb and not GRAMMAR["makes_noun"].opens(text[verb.end() :]))
 
 
 def verb_and_thing(action: str, *, fact: bool = False) -> tuple[str, str]:
     """In a `fact`, the thing is the subject."""
-    action = GRAMMAR["builds"].after(action[:160])
+    action = action[:160]
     return _chinese(action, fact) if is_chinese(action) else _english(action, fact)
+
+
+def thing_asked_for(action: str) -> str:
+    """What "Build a shop" or "Add CSV export" wants to exist. "Add a note" is something that a person does."""
+    if GRAMMAR["builds"].opens(action):
+        return re.sub(
+            r"(?i)^(?!an? )\w+ (?:me |us )?|^(?:做|开发|搭建|写|设计|实现|构建|创建|搞|建|弄)",
+            "",
+            action,
+            count=1,
+            flags=re.ASCII,
+        )
+    added = GRAMMAR["adds"].after(action)
+    everyday = (
+        added.partition(" ")[0] in GRAMMAR["determiners"] or " to " in added or action.startswith(("新增", "添加"))
+    )
+    return added if added != action and not everyday else ""
+
+
+def actions_in(action: str) -> list[str]:
+    """The parts of "buy passes, book classes and see my visits". Verbs that share one thing stay together."""
+    action, parts, start = action[:400], [], 0
+    for joint in _AND.finditer(action):
+        left, right = action[start : joint.start()], action[joint.end() :]
+        if is_chinese(action):
+            apart = (
+                verb_and_thing(left)[1]
+                and opens_with_verb(right)
+                and len(right) > 2
+                and not GRAMMAR["limit"].opens(right)
+            )
+        else:
+            verb, _, rest = right.partition(" ")
+            is_verb = (
+                verb in EFFECTS
+                and rest
+                and (
+                    verb not in GRAMMAR["also_nouns"]
+                    or rest.split()[0] in GRAMMAR["determiners"]
+                    or rest.split()[0].rstrip(",").endswith("s")
+                )
+            )
+            apart = (
+                is_verb and len(left.split()) > len(verbs_in(left)) and " " in left and not _SUBORDINATE.search(left)
+            )
+        if apart:
+            parts.append(left)
+            start = joint.end()
+    return [*parts, action[start:]]
+
+
+def deeds_in(action: str) -> list[Deed]:
+    found = ((phrase, *verb_and_thing(phrase)) for phrase in actions_in(action)[:8])
+    return [Deed(one, thing, phrase) for phrase, verb, thing in found for one in verbs_in(phrase) or [verb]]
 
 
 def verbs_in(action: str) -> list[str]:
@@ -53,24 +126,31 @@ def _english(action: str, fact: bool) -> tuple[str, str]:
     words = WORD.findall(re.sub(r"['’]s\b", "", action))
     verb = ""
     if not fact:
-        words = list(dropwhile(lambda word: word.endswith("ly") and word not in EFFECTS, words))
+        words = list(
+            dropwhile(
+                lambda word: (word.endswith("ly") or word in ("always", "just", "also")) and word not in EFFECTS, words
+            )
+        )
         verb = words[0].lower() if words else ""
         skipped = max(len(verbs_in(action)), 1)
         words = [word for place, word in enumerate(words) if place > skipped or word not in ("and", "or")][skipped:]
     if verb in ("log", "sign") and words[:1] in (["in"], ["up"], ["out"], ["on"], ["into"]):
         return f"{verb} {words[0]}", ""
+    if verb == "check" and words[:1] in (["in"], ["out"]):
+        verb += f" {words[0]}"
     for _ in range(2):
         words = list(dropwhile(lambda word: is_filler(word) or word[0].isdigit() or word.endswith("ly"), words))
         phrase = list(takewhile(lambda word: not is_filler(word), words))
         words = words[len(phrase) :]
         phrase[1:] = takewhile(lambda word: not re.search(r"(?:[a-z]{3}ed|ly)$|^\d", word), phrase[1:])
-        if named := [word for word in phrase if word not in GRAMMAR["containers"]][:3][-2:]:
+        if named := [word for word in phrase if word not in GRAMMAR["containers"] and "'" not in word][:3][-2:]:
             return verb, singular(" ".join(word if word[1:] != word[1:].lower() else word.lower() for word in named))
     return verb, ""
 
 
 def _chinese(action: str, fact: bool) -> tuple[str, str]:
     clause = CLAUSE_END.split(action, maxsplit=1)[0]
+    clause = GRAMMAR["adds"].after(clause) if not CHINESE_VERB.opens(clause) else clause
     start = means.end() if (means := _MEANS.match(clause)) else 0
     start = clause.index("后") + 1 if re.search(r"..后(?!台)..", clause) else start
     if fronted := _FRONTED.search(clause):
@@ -84,7 +164,11 @@ def _chinese(action: str, fact: bool) -> tuple[str, str]:
 
 
 def _noun(phrase: str) -> str:
-    words = [(word, tag) for word, tag in rjieba.tag(phrase.rstrip("的").rpartition("的")[2]) if word.strip()]
+    words = [
+        (word, tag)
+        for word, tag in rjieba.tag(phrase.replace("所需", "").rstrip("的").rpartition("的")[2])
+        if word.strip()
+    ]
 
     def nominal(pair: tuple[str, str]) -> bool:
         return pair[1][0] in "nvjlebsa" and not is_filler(pair[0]) and not pair[0].isdigit()
@@ -93,29 +177,33 @@ def _noun(phrase: str) -> str:
     run = [word for word in run if word not in GRAMMAR["containers"] and word not in THINGS["product"]][:3]
     while len(run) > 1 and run[-1] in EFFECTS:
         run.pop()
-    noun = re.sub("(?<=..)(?:信息|列表)$", "", "".join(run))
-    return noun if 2 <= len(noun) <= 12 else ""
+    noun = re.sub("(?<=..)(?:信息|列表)$", "", "".join(f" {word} " if word.isascii() else word for word in run))
+    return " ".join(noun.split()) if 2 <= len(noun) <= 20 and noun not in GRAMMAR["fillers_zh"] else ""
 
 
 def fields_in(text: str) -> list[str]:
     """The names in "… by entering a name, phone and address", or after the colon of a folded list."""
-    text = _BRACKETS.sub("", _BRACKETS.sub("", text[:1200]))
+    text = text[:1200]
+    for _ in range(3):
+        text = _BRACKETS.sub("", text)
     starts = [found.end() for found in GRAMMAR["has_fields"].find_all(text)]
     for start in [colon.end() for colon in re.finditer(r"：|: ", text)][::-1][:3] + starts[:4]:
         names = [_field(part) for part in _SEPARATOR.split(_FIELDS_END.split(text[start:], maxsplit=1)[0])]
         kept = list(takewhile(lambda name: is_label(name) and len(name.split()) <= 4, filter(None, names)))
-        if len(kept) >= 2 and not GRAMMAR["has_fields"].find(kept[0]):
+        acts = kept and re.match(r"\w+ly |\w+s ", kept[0]) and any(map(base_verb, kept[0].split()[:2]))
+        if len(kept) >= 2 and not (acts or GRAMMAR["has_fields"].find(kept[0])):
             return list(dict.fromkeys(kept))[:16]
     return []
 
 
 def criteria_of_search(action: str) -> list[str]:
     """The names in "search by clinic, doctor and date" or "按分类或关键词搜索"."""
-    by = re.search(r"\bby (.{1,120})|(?:按照?|根据|通过)(.{1,30}?)(?:等|进行|来|搜|查|筛|检)", action)
+    by = re.search(r"\bby (.{1,120})|(?:按照?|根据|通过)(?:输入)?(.{1,30}?)(?:等|对|进行|来|搜|查|筛|检)", action)
     names = map(_field, _SEPARATOR.split(by[1] or by[2])) if by else ()
     return [name for name in names if name and is_label(name)][:8]
 
 
 def _field(part: str) -> str:
+    part = quoted[1] if (quoted := re.search(r'["“]([^"”]{1,40})["”]', part)) else part
     words = dropwhile(lambda word: word in GRAMMAR["determiners"], re.split("[:：]", part)[0].split())
     return capital(bare(" ".join(words)).strip("\"“”'"))

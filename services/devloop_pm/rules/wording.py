@@ -8,14 +8,18 @@ import rjieba
 
 from devloop.text.language import HAN, width
 from devloop.text.words import split_camel_case, stem
-from devloop_pm.rules.lexicon import GRAMMAR, english_for
+from devloop_pm.rules.lexicon import GRAMMAR, THINGS, VERBS, english_for
 
 STOPS = " .。!！;；,，:：、"
 WORD = re.compile(r"[^\W_\u3400-\u9fff]++(?:['’-][^\W_\u3400-\u9fff]++)*+")
-CLAUSE_END = re.compile(r"[，；;。]|,(?!\d{3})|\.\s|\s[(—–-]|[（：]|:\s")
+CLAUSE_END = re.compile(r"[，；;。]|,(?!\d{3}| \w+(?: \w+)?(?:,| and | or ))|\.\s|\s[(—–-]|[（：]|:\s")
 _TOKEN = re.compile(rf"[\u3400-\u9fff]{{1,200}}+|{WORD.pattern}")
 _LABEL = re.compile(r"([^:：,，。;；]{1,48}+)(?:：|:\s|:(?=[\u3400-\u9fff]))\s*+(?=\S)")
 _ASIDE = re.compile(r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so )| by [a-z]+ing ")
+_UNCOUNTED = re.compile(
+    r"(?:s|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|ation(?<=information)|help|stock)$"
+)
+_TICKET = re.compile(r"[\[【]?[A-Z]{1,6}[-_ ]?\d[\d.-]{0,8}+[\]】]?[:：.]?\s++")
 _GAP = re.compile(r"(?<=[\u3400-\u9fff])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[\u3400-\u9fff])")
 
 
@@ -46,8 +50,14 @@ def capital(text: str) -> str:
 
 
 def lower(text: str) -> str:
-    first = text.split(" ", 1)[0]
-    return text[:1].lower() + text[1:] if first == "A" or first[1:].islower() else text
+    """Leaves alone an acronym, and a name in title case."""
+    first, second, *_ = [*text.split(" ", 2), ""]
+    named = (
+        first in THINGS["brands"]
+        or is_chinese(text)
+        or (second.istitle() and not (is_filler(first) or any(first in verbs for verbs in VERBS.values())))
+    )
+    return text[:1].lower() + text[1:] if first == "A" or (first[1:].islower() and not named) else text
 
 
 def sentence(text: str) -> str:
@@ -62,15 +72,17 @@ def singular(noun: str) -> str:
 
 
 def plural(noun: str) -> str:
-    if is_chinese(noun) or noun.endswith(("s", "ing", "ed", "data", "tion", "feedback", "people", "staff", "ware")):
-        return noun + "s" if noun.endswith(("tion", "booking", "meeting", "listing")) else noun
+    if not noun or is_chinese(noun) or _UNCOUNTED.search(noun):
+        return noun
     return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
 
 
 def split_label(text: str) -> tuple[str, str]:
-    """Gives ("Search", "Finds a book.") for "Search: Finds a book.", and no label for a sentence with a colon."""
+    """Gives ("Search", "Finds a book.") for "FR-3 Search: Finds a book.", and no label for a sentence with a colon."""
+    if (ticket := _TICKET.match(text)) and text[ticket.end() :]:
+        text = text[ticket.end() :]
     found = _LABEL.match(text)
-    if found and is_label(found[1]):
+    if found and is_label(found[1]) and not GRAMMAR["has_fields"].find(found[1][-4:] if is_chinese(text) else ""):
         return found[1].strip(), text[found.end() :]
     return "", text
 
@@ -88,7 +100,8 @@ def labelled(label: str, text: str) -> str:
 
 def listed(names: Iterable[str], most: int | None = None) -> str:
     names = list(islice(names, most))
-    return ("、" if any(map(is_chinese, names)) else ", ").join(names)
+    chinese, english = ("；", "; ") if any("," in name or "、" in name for name in names) else ("、", ", ")
+    return (chinese if any(map(is_chinese, names)) else english).join(names)
 
 
 def spaced(text: str) -> str:
@@ -106,9 +119,9 @@ def shorten(text: str, most: int = 56) -> str:
     chinese = is_chinese(clause)
     words = rjieba.cut(clause) if chinese else re.findall(r"\S+\s*", clause)
     fits = max(count for count in range(min(len(words), most) + 1) if width("".join(words[:count])) <= most)
-    breaks = [place for place in range(3, fits + 1) if words[place].strip() in _BREAKS]
+    breaks = [place for place in range(3, fits + 1) if words[place].strip() in GRAMMAR["breaks"]]
     kept = words[: breaks[-1] if breaks else fits]
-    while len(kept) > 1 and is_filler(kept[-1].strip()):
+    while len(kept) > 1 and (is_filler(kept[-1].strip()) or kept[-1].strip() in ("long", "soon", "well")):
         kept.pop()
     return bare("".join(kept) or clause[: most // 2]) + ("" if breaks else "…")
 
@@ -116,12 +129,10 @@ def shorten(text: str, most: int = 56) -> str:
 def headline(text: str, most: int = 56) -> str:
     """A title: the first clause, shortened."""
     first = next((text[: end.start()] for end in _ASIDE.finditer(text[:400]) if width(text[: end.start()]) >= 8), text)
-    return capital(shorten(first, most)) or text[:most]
+    lead = bare(GRAMMAR["trailing"].without(bare(first[:400])))
+    return capital(shorten(lead if width(lead) >= 4 else first, most)) or text[:most]
 
 
 def slug(name: str) -> str:
     english = " ".join(re.findall(r"[A-Za-z0-9]+", split_camel_case(name))) + " " + english_for(name)
-    return "-".join(english.lower().split()[:6])
-
-
-_BREAKS = GRAMMAR["breaks"]
+    return "-".join(list(dict.fromkeys(english.lower().split()))[:6])

@@ -42,6 +42,8 @@ class _Splitter:
         self.items: list[_Open] = []
         self.lead_in: int | None = None
         self.header: int | None = None
+        self.captioned = False
+        """Whether the last item was a caption for the paragraph after it."""
 
     def add(self, block: Block) -> None:
         typed = self.text[block.body : block.end]
@@ -82,8 +84,9 @@ class _Splitter:
                 break
             if outer.style == block.style:
                 del self.items[place:]
-                first = False
+                first = self.captioned
                 break
+        self.captioned = False
         spans = sentence_spans(self.text, block.body, block.end)
         _, end = next(spans, (block.body, block.end))
         number = self._emit("item", plain(self.text[block.body : end]), block.start, end, self._above())
@@ -94,7 +97,8 @@ class _Splitter:
 
     def _paragraph(self, block: Block) -> None:
         previous = self.statements[-1] if self.statements else None
-        if not (self.items and (block.rank > self.items[-1].block.rank + 1 or self._explains_label())):
+        self.captioned = bool(self.items) and self._explains_label()
+        if not (self.captioned or (self.items and block.rank > self.items[-1].block.rank + 1)):
             just_led = previous is not None and previous.number == self.lead_in and previous.text.endswith(_COLONS)
             if self.items or (block.spaced and not just_led) or self.text[block.start : block.end].endswith(_COLONS):
                 self.lead_in = None

@@ -9,8 +9,9 @@ from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.definitions import defined, roles_in, spelled_out
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import say
-from devloop_pm.rules.wording import capital, headline, is_chinese, listed, lower, sentence, split_label
+from devloop_pm.rules.lexicon import THINGS, say
+from devloop_pm.rules.things import actions_in
+from devloop_pm.rules.wording import capital, headline, is_chinese, listed, sentence, split_label
 
 _MOST_PASSAGES = 12
 _MOST_NEEDS = 6
@@ -60,8 +61,8 @@ def personas(outline: Outline) -> drafts.PersonasDraft:
         name.casefold(): (text, one.number) for one in context(outline, "persona") for name, text in roles_in(one)
     }
     theirs: dict[str, list[Requirement]] = defaultdict(list)
-    functions = [one for one in outline.requirements.values() if one.kind == "functional"]
-    unnamed = not any(one.actor for one in functions)
+    functions = [one for one in outline.requirements.values() if one.kind == "functional" or one.actor]
+    unnamed = list(outline.actors) == [user]
     for one in functions:
         theirs[one.actor or (user if unnamed else "")].append(one)
     found, questions = [], []
@@ -80,7 +81,7 @@ def personas(outline: Outline) -> drafts.PersonasDraft:
                 statements=[number] if description else [],
             )
         )
-    if list(outline.actors) == [user]:
+    if unnamed:
         questions += ask(outline, "ask_people")
     return drafts.PersonasDraft(personas=found, questions=questions[:3])
 
@@ -89,7 +90,8 @@ def _describe(outline: Outline, requirements: list[Requirement]) -> str:
     names = dict.fromkeys(
         outline.features[one.feature_id].name for one in requirements if one.feature_id in outline.features
     )
-    return say(outline.brief.language, "works_with", features=listed(map(lower, names), 5)) if len(names) > 1 else ""
+    named = [name for name in names if not THINGS["catch_all"].find(name)]
+    return say(outline.brief.language, "works_with", features=listed(named, 5)) if named else ""
 
 
 def _needs(requirements: list[Requirement]) -> list[Need]:
@@ -97,13 +99,16 @@ def _needs(requirements: list[Requirement]) -> list[Need]:
     seen: dict[str, int] = defaultdict(int)
     ranked = []
     for place, one in enumerate(requirements):
+        if read(one.text).builds and len(requirements) > 1:
+            continue
         seen[one.feature_id] += 1
         ranked.append((read(one.text).shape not in ("story", "action"), seen[one.feature_id], place))
     needs: dict[str, Need] = {}
     for place in sorted(place for *_, place in sorted(ranked)[:_MOST_NEEDS]):
-        text = headline(read(requirements[place].text).title)
-        needs.setdefault(text, Need(text=text, requirement_ids=(requirements[place].id,)))
-    return list(needs.values())
+        title = read(requirements[place].text).title()
+        for text in map(headline, actions_in(title) if len(requirements) < _MOST_NEEDS else [title]):
+            needs.setdefault(text, Need(text=text, requirement_ids=(requirements[place].id,)))
+    return list(needs.values())[:_MOST_NEEDS]
 
 
 def glossary(outline: Outline) -> drafts.GlossaryDraft:

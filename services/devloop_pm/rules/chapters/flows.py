@@ -10,12 +10,12 @@ from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import GRAMMAR, say
-from devloop_pm.rules.things import EFFECTS
+from devloop_pm.rules.lexicon import GRAMMAR, THINGS, say
+from devloop_pm.rules.things import EFFECTS, actions_in
 from devloop_pm.rules.wording import bare, headline, lower
 
 _SHORTEST, _LONGEST, _MOST_FLOWS = 3, 8, 6
-_LABEL = 40
+_LABEL = 48
 _IF = re.compile(r"(?i)(?:if|in case) |如果|假如|若")
 _ORDER = {"sign_in": 0, "delete": 2}
 
@@ -23,6 +23,7 @@ _ORDER = {"sign_in": 0, "delete": 2}
 def flows(outline: Outline) -> drafts.FlowsDraft:
     language = outline.brief.language
     by_actor = _by_actor(outline)
+    named = {key for key, one in outline.features.items() if not THINGS["catch_all"].find(one.name)}
     by_feature: list[drafts.FlowDraft] = []
     journeys: list[drafts.FlowDraft] = []
     for actor, requirements in sorted(by_actor.items(), key=lambda pair: -len(pair[1]))[:_MOST_FLOWS]:
@@ -31,16 +32,16 @@ def flows(outline: Outline) -> drafts.FlowsDraft:
             features[one.feature_id].append(one)
         drawn = len(by_feature)
         for key, held in features.items():
-            if (
-                len(by_feature) - drawn < 2
-                and key in outline.features
-                and len(steps := _steps(held, language)) >= _SHORTEST
-            ):
+            if len(by_feature) - drawn < 2 and key in named and len(steps := _steps(held, language)) >= _SHORTEST:
                 name = say(language, "flow_of", actor=actor, feature=outline.features[key].name)
                 by_feature.append(drafts.FlowDraft(name=name, actor=actor, steps=steps))
         # Feedback shows only a corner of the product, which is no ground for a journey through all of it.
         if not outline.brief.known and (len(features) > 3 or len(by_feature) == drawn):
-            path = requirements if len(requirements) <= _LONGEST else [_main(held) for held in features.values()]
+            path = (
+                requirements
+                if len(requirements) <= _LONGEST or len(features) < _SHORTEST
+                else [_main(held) for held in features.values()]
+            )
             if len(steps := _steps(path, language)) >= (_SHORTEST if journeys or by_feature else 2):
                 journeys.append(drafts.FlowDraft(name=say(language, "journey", actor=actor), actor=actor, steps=steps))
     found = (journeys + by_feature)[:_MOST_FLOWS]
@@ -60,14 +61,15 @@ def _by_actor(outline: Outline) -> dict[str, list[Requirement]]:
     for one in functions:
         last[one.feature_id] = one.actor or last.get(one.feature_id, fallback)
         reading = read(one.text)
-        acts = reading.shape not in ("fact", "name") and reading.verb not in ("", "have", "be", "ensure", "use")
-        if acts and not GRAMMAR["builds"].opens(reading.action):
+        acts = reading.shape not in ("fact", "name") and reading.verb and reading.verb not in THINGS["no_step"]
+        if acts and not reading.builds:
             found[last[one.feature_id]].append(one)
     return found
 
 
 def _main(requirements: Sequence[Requirement]) -> Requirement:
-    return next((one for one in requirements if read(one.text).shape in ("action", "story")), requirements[0])
+    """What a person comes to a feature for: making something, if it allows that."""
+    return min(requirements, key=lambda one: (not read(one.text).actor, EFFECTS.get(read(one.text).verb) != "create"))
 
 
 def _steps(requirements: Sequence[Requirement], language: Language) -> list[FlowStep]:
@@ -88,6 +90,12 @@ def _steps_of(requirement: Requirement, language: Language) -> Iterator[FlowStep
 
     reading = read(requirement.text)
     action = reading.action
+    if (
+        reading.shape == "system"
+        and (trigger := read(GRAMMAR["condition"].after(reading.condition).rstrip("之后时"))).actor
+        and not _IF.match(reading.condition)
+    ):
+        yield step("action", headline(trigger.action, _LABEL))
     if opening := _IF.match(reading.condition):
         otherwise = say(language, "skipped")
         if (found := GRAMMAR["otherwise"].find(requirement.text)) and (rest := bare(requirement.text[found.end() :])):
@@ -97,4 +105,5 @@ def _steps_of(requirement: Requirement, language: Language) -> Iterator[FlowStep
     by_product = reading.shape == "system" or (
         reading.shape == "order" and (reading.condition or reading.verb in ("display", "show", "展示", "显示"))
     )
-    yield step("system" if by_product else "action", headline(action, _LABEL))
+    for part in actions_in(action)[:4]:
+        yield step("system" if by_product else "action", headline(part, _LABEL))

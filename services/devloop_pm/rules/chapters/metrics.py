@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask, context
-from devloop_pm.rules.grammar import read
+from devloop_pm.rules.grammar import read, split_criteria
 from devloop_pm.rules.kinds import quality_of
 from devloop_pm.rules.lexicon import GRAMMAR, NUMBER, THINGS, say
 from devloop_pm.rules.wording import bare, headline, is_filler, shorten, split_label
@@ -15,6 +15,8 @@ _TARGET = re.compile(
     rf"(?:{THINGS['bound'].pattern}\s?)?(?<![a-z\d.]){NUMBER}\s?(?:{THINGS['unit'].pattern.replace('(?<![a-z0-9])', '')})(?:\s?(?:以内|以下|以上|内))?",
     re.IGNORECASE | re.ASCII,
 )
+_PERIOD = re.compile(r"(?:weeks?|months?|years?|个月|年)内?$")
+_MEASURES = {"available": "availability", "load": "load time", "loads": "load time", "respond": "response time"}
 _MEASURED = ("performance", "reliability", "usability", "maintainability")
 _MOST = 60
 
@@ -56,16 +58,21 @@ def _stated(outline: Outline) -> Iterator[drafts.MetricDraft]:
 
 def _name_and_target(text: str) -> tuple[str, str] | None:
     """The words before a sentence's first quantity name it, if they say enough; the rest is the target."""
-    label, body = split_label(text[:400])
-    if not (number := _TARGET.search(body)):
+    main, criteria = split_criteria(text[:400])
+    label, body = (headline(main), criteria) if criteria and not _TARGET.search(main) else split_label(main)
+    numbers = [found for found in _TARGET.finditer(body) if not re.match("[一两](?:个(?!月)|次|条|人)|one ", found[0])]
+    if not numbers:
         return None
+    # In "reach 50 shops within three months" the months are only the deadline.
+    number = next((found for found in numbers if not _PERIOD.search(found[0])), numbers[0])
     before = body[: number.start()]
     if read(body).shape == "story":
         before = read(body).action.partition(number[0])[0]
     words = GRAMMAR["modal"].without(before).replace(" be ", " ").split()
     while words and is_filler(words[-1]):
         words.pop()
+    words[-1:] = [_MEASURES.get(word, word) for word in words[-1:]]
     name = " ".join(words[words[0] in GRAMMAR["determiners"] :]) if words else ""
-    if label or (len(name.split()) > 1 if name.isascii() else len(name) > 2):
+    if label or (len(name.split()) > 1 if name.isascii() else len(name) > 2 and number is numbers[0]):
         return label or headline(name), shorten(body[number.start() :], 90)
     return headline(bare(body)), bare(number[0])

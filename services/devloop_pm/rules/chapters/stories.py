@@ -9,7 +9,7 @@ from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.grammar import Reading, read, split_criteria
 from devloop_pm.rules.lexicon import GRAMMAR, say
-from devloop_pm.rules.things import opens_with_verb
+from devloop_pm.rules.things import opens_with_verb, thing_asked_for
 from devloop_pm.rules.wording import bare, headline, is_chinese, lower, sentence, split_label
 
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2})\. (?=[A-Z])|。")
@@ -26,10 +26,8 @@ def _story(requirement: Requirement, outline: Outline) -> drafts.StoryDraft:
     reading = read(requirement.text)
     language: Language = "zh" if is_chinese(requirement.text) else "en"
     feature = outline.features.get(requirement.feature_id)
-    # A label that only repeats the feature's name would give its stories all one title.
-    title = reading.action if feature and feature.name.startswith(reading.label) else reading.title
     return drafts.StoryDraft(
-        title=headline(title),
+        title=headline(reading.title(feature.name if feature else "")),
         actor=requirement.actor or say(outline.brief.language, "user"),
         want=_want(reading, language) or requirement.text,
         benefit=reading.benefit,
@@ -42,8 +40,8 @@ def _want(reading: Reading, language: Language) -> str:
     action = bare(reading.action)
     if reading.shape == "system":
         want = say(language, "want_system", subject=reading.subject, action=action)
-    elif reading.shape == "order" and (asked := _thing_asked_for(action)):
-        want = say(language, "want_thing", text=asked)
+    elif reading.shape == "order" and (asked := thing_asked_for(action)):
+        want = say(language, "want_thing", text=" " * (language == "zh" and asked[0].isascii()) + asked)
     elif reading.shape == "fact" or (reading.shape == "story" and language == "en" and not _is_verbal(action)):
         want = say(language, "want_fact" if reading.shape == "fact" else "want_thing", text=lower(action))
     elif reading.shape == "name":
@@ -63,23 +61,6 @@ def _is_verbal(action: str) -> bool:
     """Whether what follows "I want" is a verb rather than a thing."""
     first = action.partition(" ")[0].lower()
     return opens_with_verb(action) or not (first in GRAMMAR["determiners"] or re.search(r"[^s]s$", first))
-
-
-def _thing_asked_for(action: str) -> str:
-    """What "Build a shop" or "Add CSV export" wants to exist. "Add a note" is something that a person does."""
-    if GRAMMAR["builds"].opens(action):
-        return re.sub(
-            r"(?i)^\w+ (?:me |us )?|^(?:做|开发|搭建|写|设计|实现|构建|创建|搞|建|弄)",
-            "",
-            action,
-            count=1,
-            flags=re.ASCII,
-        )
-    added = GRAMMAR["adds"].after(action)
-    everyday = (
-        added.partition(" ")[0] in GRAMMAR["determiners"] or " to " in added or action.startswith(("新增", "添加"))
-    )
-    return added if added != action and not everyday else ""
 
 
 def _criteria(text: str, reading: Reading, language: Language) -> Iterator[str]:
