@@ -1,4 +1,4 @@
-"""Where one requirement ends and the next begins. A sentence is split only where it plainly asks for separate things."""
+"""Where one requirement ends and the next begins. Only a sentence that plainly asks for separate things is split."""
 
 import re
 
@@ -10,7 +10,8 @@ from devloop_pm.rules.things import EFFECTS
 from devloop_pm.rules.wording import bare, capital, is_chinese, keywords, spaced, tokens
 
 _JOINT = re.compile(
-    r"[,，;；](?!\d{3})\s?(?:and |but |plus )?|\s(?:and|but|plus|\+)\s|\swith (?=an? )|(?<![A-Za-z+])\+|(?<=[A-Za-z\s])加(?=[\sA-Z])"
+    r"[,，;；](?!\d{3})\s?(?:and |but |plus )?|\s(?:and|but|plus|\+)\s|\swith (?=an? )"
+    r"|(?<![A-Za-z+])\+|(?<=[A-Za-z\s])加(?=[\sA-Z])"
     r"|(?<=[\u3400-\u9fff])(?=(?:并且?|同时)(?:增加|新增|添加|加上))"
 )
 _LONGEST = 400
@@ -72,7 +73,8 @@ def depends_on(text: str, earlier: str, kind: Kind, *, same_line: bool) -> bool:
         return not (
             wishes or GRAMMAR["builds"].opens(GRAMMAR["polite"].after(earlier)) or is_drop(text, about_product=False)
         )
-    if GRAMMAR["limit"].opens(text) and reading.shape == "name":
+    limits = GRAMMAR["limit"].opens(text) or bare(text).endswith(" only")
+    if limits and (reading.shape == "name" or re.search(r"\b(?:this|that|so|it)$|此操作$", bare(text))):
         return True
     if not same_line or kind not in ("non_functional", "constraint") or reading.shape in ("order", "story"):
         return False

@@ -19,7 +19,7 @@ def role_of(text: str, scope: Scope, *, eager: bool, listed: bool) -> Role | Non
     """None for a requirement. A `listed` sentence was put in a list, which is where people put requirements."""
     text = text[:600]
     body = split_label(text)[1]
-    if CUES["note"].find(body) or (not (listed and scope.section) and is_vague(text)):
+    if CUES["note"].find(body) or (not listed and is_vague(text)):
         return "note"
     if is_question(text):
         return "note"
@@ -31,13 +31,16 @@ def role_of(text: str, scope: Scope, *, eager: bool, listed: bool) -> Role | Non
         return "example"
     if listed or scope.section in ("out_of_scope", "constraint", "non_functional") or _asks(text):
         return None
-    if CUES["background"].find(text) and not (GRAMMAR["modal"].find(text) and scope.section):
+    does = read(text).shape in ("system", "order") or (GRAMMAR["modal"].find(text) and scope.section)
+    if CUES["background"].opens(text) or (CUES["background"].find(text) and not does):
         return "background"
     if eager or GRAMMAR["modal"].find(text):
         return None
     if CUES["describes"].find(text) and not GRAMMAR["enables"].find(text):
         return "goal" if CUES["goal"].find(text) else "background"
-    return next((cast(Role, role) for role in ("goal", "term") if CUES[role].find(text)), None)
+    if CUES["goal"].find(text):
+        return "goal"
+    return "term" if CUES["term"].find(text) else None
 
 
 def is_command(text: str) -> bool:

@@ -11,7 +11,8 @@ from devloop_pm.rules.tables import cells_of
 from devloop_pm.rules.wording import bare, is_chinese, is_label, split_label
 
 _DEFINES = re.compile(
-    r"(?:An? |The )?[\"“]?(.{1,40}?)[\"”]?(?: (?:means|refers to|is defined as|stands for|is|[-–—]) |是指|指的是|定义为|——)(.+)"
+    r"(?:An? |The )?[\"“]?(.{1,40}?)[\"”]?"
+    r"(?: (?:means|refers to|is defined as|stands for|is|[-–—]) |是指|指的是|定义为|——)(.+)"
 )
 _SPELLED_OUT = re.compile(r"((?:[A-Z][\w-]{1,20} ){1,5})\(([A-Z]{2,6})\)")
 _ACRONYM = re.compile(r"(?<![\w$/.-])[A-Z]{2,6}(?![A-Za-z0-9_/-])", re.ASCII)

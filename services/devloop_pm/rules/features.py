@@ -4,17 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from devloop.contracts.base import Language
 from devloop_pm.engine import Brief, Known
+from devloop_pm.rules.clusters import cluster, topic_of
 from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import is_imposed, quality_of
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, KINDS, THINGS, TOPICS, first_in, say
+from devloop_pm.rules.lexicon import CUES, KINDS, TOPICS, first_in, say
 from devloop_pm.rules.sorting import Ask
-from devloop_pm.rules.things import thing_asked_for
-from devloop_pm.rules.wording import capital, headline, is_chinese, keywords, plural, singular, tokens
+from devloop_pm.rules.wording import capital, is_chinese, keywords
 
-_FEW, _SOME = 5, 14
-_STRONG_TOPICS = ("accounts", "notifications", "payments", "exchange")
 _MOST_CAPTIONS = 16
 _LOOKUPS = 400
 """Past this many requirements a text is a document with a structure of its own, and look-ups would take long."""
@@ -48,7 +45,7 @@ def group(asks: Sequence[Ask], brief: Brief) -> list[Group]:
     headed = _Headed(place for number, place in places.items() if asks[number].kind == "functional")
     places |= {number: place for number, ask in loose.items() if number not in places and (place := headed.find(ask))}
     loose = {number: ask for number, ask in loose.items() if number not in places}
-    names = _cluster(list(loose.values()), brief, alone=not headed.by_word)
+    names = cluster(list(loose.values()), brief, alone=not headed.by_word)
     places |= {number: ("", name) for number, name in zip(loose, names, strict=True)}
 
     groups: dict[Place, Group] = {}
@@ -97,7 +94,7 @@ def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:
     if ask.scope.feature:
         return None
     about = set(_about(ask))
-    topic = _topic(ask)
+    topic = topic_of(ask)
     own = ask.kind in ("non_functional", "constraint") and _own_place(ask, brief)
     changes = ask.kind == "out_of_scope" or KINDS["changes"].opens(ask.text) or KINDS["changed"].find(ask.text)
     nearest = [] if own else known.nearest(ask.text)
@@ -117,94 +114,6 @@ def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:
 def _about(ask: Ask) -> list[str]:
     reading = read(ask.text)
     return keywords(f"{reading.label} {reading.thing}")[::-1]
-
-
-def _head(ask: Ask) -> str:
-    thing = read(ask.text).thing
-    head = thing if is_chinese(thing) else thing.rpartition(" ")[2]
-    empty = head in THINGS["product"] or head in CUES["vague"] or head in THINGS["no_subject"]
-    return "" if empty else head
-
-
-def _nouns(text: str) -> list[str]:
-    return [singular(word if word.isupper() else word.lower()) for word in tokens(text[:200])]
-
-
-def _entities(asks: Sequence[Ask], language: Language) -> dict[str, str]:
-    """Noun → a feature's name, for what several requirements mention. What most of them mention is the product."""
-    mentions = Counter(word for ask in asks for word in {_head(ask), *_nouns(read(ask.text).action)})
-    things: dict[str, Counter[str]] = defaultdict(Counter)
-    for ask in asks:
-        things[_head(ask)][read(ask.text).thing] += 1
-    names = {}
-    for head, spellings in things.items():
-        thing, times = spellings.most_common(1)[0]
-        is_product = head.isupper() and len(asks) > _SOME and mentions[head] * 4 > len(asks)
-        if head and mentions[head] > 1 and not is_product:
-            name = thing if times > 1 and times * 2 > spellings.total() else head
-            names[head] = capital(name if language == "zh" else plural(name))
-    return names
-
-
-def _cluster(asks: Sequence[Ask], brief: Brief, *, alone: bool) -> list[str]:
-    """A feature's name for each: a common topic, else an entity that others share, else a catch-all."""
-    entities = _entities(asks, brief.language)
-    choices = [_choices(ask, entities, brief.language) for ask in asks]
-    wanted = Counter(name for names in choices for name in set(names))
-    names = [next((name for name in options if wanted[name] > 1), "") for options in choices]
-    # A name that all but one passed over is no group, so that one tries its next.
-    sizes = Counter(names)
-    names = [
-        name if sizes[name] > 1 else next((one for one in options if sizes[one] > 1), "")
-        for name, options in zip(names, choices, strict=True)
-    ]
-    if brief.known or (alone and len(asks) <= _SOME):
-        every = brief.known is not None or len(asks) == 1
-        names = [
-            name or _name_alone(ask, brief.language, every=every, many=len(asks) > _FEW)
-            for ask, name in zip(asks, names, strict=True)
-        ]
-    leftovers = Counter(ask.actor for ask, name in zip(asks, names, strict=True) if not name)
-    other = say(brief.language, "core" if alone and _SOME >= len(asks) <= leftovers.total() * 2 else "other")
-
-    def catch_all(ask: Ask) -> str:
-        if ask.scope.section == "acceptance":
-            return say(brief.language, "acceptance")
-        by_actor = ask.actor and leftovers.total() > _SOME and 2 < leftovers[ask.actor] < leftovers.total()
-        return say(brief.language, "other_for", actor=ask.actor.lower()) if by_actor else other
-
-    return [name or catch_all(ask) for ask, name in zip(asks, names, strict=True)]
-
-
-def _topic(ask: Ask) -> str:
-    """The topic that a requirement comes to first."""
-    action = read(ask.text).action[:80]
-    found = [(match.start(), topic) for topic, words in TOPICS.items() if (match := words.find(action))]
-    return min(found)[1] if found else ""
-
-
-def _choices(ask: Ask, entities: dict[str, str], language: Language) -> list[str]:
-    reading = read(ask.text)
-    topic = _topic(ask)
-    own = [entities[head]] if (head := _head(ask)) in entities else []
-    topics = [say(language, topic)] if topic else []
-    mentioned = [
-        entities[word] for word in _nouns(f"{reading.action} {reading.condition} {reading.benefit}") if word in entities
-    ]
-    return (
-        topics + own if topic in _STRONG_TOPICS or TOPICS[topic or "accounts"].find(reading.thing) else own + topics
-    ) + mentioned
-
-
-def _name_alone(ask: Ask, language: Language, *, every: bool, many: bool) -> str:
-    """A feature of one requirement. With `every`, any name is better than a catch-all."""
-    reading = read(ask.text)
-    if (topic := _topic(ask)) and not reading.builds and (every or many or topic == "accounts"):
-        return say(language, topic)
-    if every and (reading.label or reading.shape == "name" or thing_asked_for(reading.action)):
-        return headline(reading.label or GRAMMAR["adds"].after(GRAMMAR["builds"].after(reading.action)), 32)
-    named = _head(ask) and (every or (many and reading.shape in ("action", "story")))
-    return capital(reading.thing if language == "zh" else plural(reading.thing)) if named else ""
 
 
 def _tell_apart(groups: list[Group]) -> None:

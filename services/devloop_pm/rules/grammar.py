@@ -20,7 +20,7 @@ _STORY = re.compile(
     r"(?i)as (?:an? |the )?(.{2,60}?),? (?:I|we)(?: (?:want|need|would like|wish|can|should|must|expect)|['’]d like)\b"
     r"|作为(?:一[个名位])?(.{1,16}?)[,，]?\s?我们?(?:希望|想要|想|需要|要|可以|能)"
 )
-_STORY_TAIL = re.compile(r"(?i)\s*+(?:to )?(?:be able to |must |能够|可以|能)?")
+_STORY_TAIL = re.compile(r"(?i)\s*+(?:to )?(?:be able (?:to )?|must |能够|可以|能)?")
 _CRITERIA = re.compile(r"(?i)\s?(?:acceptance criteria:|验收标准：)\s?")
 _THEN = re.compile(r"[,，](?! and| or|\d)\s?(?:then |则|就)?")
 _ONLY = re.compile(r", ([\w ]{3,30}) only\b|仅限(.{2,8})")
@@ -67,8 +67,7 @@ def read(text: str) -> Reading:
         body, benefit = body[: why.start()], bare(body[why.end() :])
     body, condition = bare(body.rstrip("?？")) or body, ""
     if story := _STORY.match(body):
-        wanted = _STORY_TAIL.sub("", body[story.end() :], count=1)
-        reading = Reading("story", wanted or body, role_name(story[1] or story[2]))
+        reading = Reading("story", _wanted(story[0], body[story.end() :]) or body, role_name(story[1] or story[2]))
     else:
         condition, body = _split_condition(body)
         if (otherwise := GRAMMAR["otherwise"].find(body)) and otherwise.start():
@@ -87,6 +86,16 @@ def titles_of(texts: Iterable[str], feature: str) -> list[str]:
     """A few words for each, to go in a running sentence. One that cannot be cut cleanly is left out."""
     titles = (lower(headline(read(text).title(feature), 40)) for text in texts)
     return [title for title in dict.fromkeys(titles) if not title.endswith("…")]
+
+
+def _wanted(opening: str, rest: str) -> str:
+    """What follows "I want" as an action: "links to expire" becomes "have links expire"."""
+    action = _STORY_TAIL.sub("", rest, count=1)
+    if is_chinese(opening) or rest.startswith(" to ") or opening.endswith(("can", "should", "must")) or not action:
+        return lower(action)
+    infinitive = re.match(r"((?:\S+ ){1,4}?)to (?:be able to |be )?", action)
+    does = infinitive and not re.match(r"an? ", action)
+    return "have " + (infinitive[1] + action[infinitive.end() :] if infinitive and does else action)
 
 
 def _split_condition(text: str) -> tuple[str, str]:
@@ -143,7 +152,7 @@ def _is_subject(words: list[str]) -> bool:
     first, second = words[0].lower(), "".join(words[1:2])
     if first == "add":
         return False
-    if second in GRAMMAR["controls"] or second == "of":
+    if second in GRAMMAR["controls"] or second == "of" or second.startswith("/"):
         return True
     if first.endswith("ing") and GRAMMAR["modal"].find(" ".join(words[1:8])):
         return True
@@ -189,7 +198,7 @@ def _chinese(text: str) -> Reading:
         if after and (actor or not before) and not GRAMMAR["builds"].opens(text):
             return Reading("action" if actor else "order", after, actor)
     if actor and rest and not re.match("必须|不能|不得", rest):
-        return Reading("action", rest, actor)
+        return Reading("action", rest.removeprefix("负责") or rest, actor)
     subject = system[0] if (system := GRAMMAR["system"].opens(text)) else ""
     rest = re.sub(r"^[就则]?(?:应该|应当|需要|必须|应|需|要|会|将)", "", text[len(subject) :]) if subject else text
     if GRAMMAR["enables"].opens(rest) and (allowed := GRAMMAR["enables"].after(rest)):
@@ -197,6 +206,11 @@ def _chinese(text: str) -> Reading:
         return Reading("action" if actor else "order", action or allowed, actor)
     if subject and rest:
         return Reading("system", rest, subject=subject)
-    if opens_with_verb(text) or GRAMMAR["builds"].opens(text) or GRAMMAR["adds"].opens(text) or text[0] in "对通按把":
+    if (
+        opens_with_verb(text)
+        or GRAMMAR["builds"].opens(text)
+        or GRAMMAR["adds"].opens(text)
+        or GRAMMAR["before_verb"].opens(text)
+    ):
         return Reading("order", text)
     return Reading("name" if len(text) <= 8 and not GRAMMAR["modal"].find(text) else "fact", text, actor)

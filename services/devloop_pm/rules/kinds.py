@@ -30,6 +30,9 @@ def kind_of(text: str, section: str = "", *, about_product: bool = False) -> Kin
         return "constraint"
     if quality := quality_of(text):
         return "constraint" if quality == "compliance" else "non_functional"
+    # "The product shall be …" says what it is like, not what it does.
+    if reading.shape == "system" and reading.verb == "be" and reading.subject in KINDS["whole"]:
+        return "non_functional"
     if KINDS["prohibits"].find(text) and not GRAMMAR["condition"].find(text):
         return "constraint"
     return "functional"

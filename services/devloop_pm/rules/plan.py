@@ -13,7 +13,8 @@ from devloop_pm.rules.definitions import acronyms, defined, roles_in, spelled_ou
 from devloop_pm.rules.features import Group, group
 from devloop_pm.rules.grammar import read, titles_of
 from devloop_pm.rules.lexicon import CUES, TECHNOLOGY_TOPICS, first_in, say
-from devloop_pm.rules.product import summary_of, title_of, views_of
+from devloop_pm.rules.product import summary_of, title_of
+from devloop_pm.rules.screens import views_of
 from devloop_pm.rules.sorting import Ask, Sorter
 from devloop_pm.rules.things import deeds_in
 from devloop_pm.rules.wording import headline, listed, sentence

@@ -13,7 +13,7 @@ from devloop_pm.rules.wording import bare, shorten, split_label
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
-    r"(?i)^(?:(?:feature|epic|module|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s)|\s?[(（\[【]P\d[)）\]】]"
+    r"(?i)^(?:(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s)|\s?[(（\[【]P\d[)）\]】]"
 )
 
 
@@ -53,8 +53,8 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     name = shorten(_NUMBERING.sub("", title), 60) or bare(title) or title
     section = section_of(name) or section_of(split_label(name)[0])
     # Among features, "Users" and "Notes" are things that the product manages.
-    if scope.section == "features" and not scope.feature and section in ("persona", "note", "reference"):
-        section = section if len(name.split()) > 1 else ""
+    if scope.section == "features" and name in CUES["also_features"]:
+        section = ""
     if section == "features" and scope.section in _NOT_FEATURES:
         return scope
     # The purpose of one feature is no goal of the product.

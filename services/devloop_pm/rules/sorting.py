@@ -12,7 +12,7 @@ from devloop_pm.rules.clauses import depends_on, lacks_subject, separate
 from devloop_pm.rules.context import is_command, role_of
 from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import kind_of, priority_in
-from devloop_pm.rules.lexicon import GRAMMAR, SECTIONS, say
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, SECTIONS, say
 from devloop_pm.rules.lists import Lists
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, under
 from devloop_pm.rules.tables import Table
@@ -69,7 +69,9 @@ class Sorter:
             self._sentence(one, scope)
 
     def _heading(self, one: Statement, scope: Scope) -> None:
-        below = scope if one is self.title else under(scope, one.text)
+        names_document = one.number == 1 and section_of(one.text) == "features" and len(self._lists.children[None]) == 1
+        is_over_parts = any(child.form == "heading" and section_of(child.text) for child in self._lists.children[1][:8])
+        below = scope if one is self.title or (names_document and is_over_parts) else under(scope, one.text)
         # A document's first heading is often "Introduction", with every other heading nested under it.
         if one.parent == 1 and scope.section == "background" and not section_of(one.text):
             below = under(Scope(), one.text)
@@ -102,7 +104,12 @@ class Sorter:
         label = is_label(one.text) and not read(one.text).actor
         if not (children or colon):
             return False
-        if label and section_of(text) == "acceptance" and self.asks and read(self.asks[-1].text).shape == "story":
+        if (
+            label
+            and section_of(text) == "acceptance"
+            and self._follows(one)
+            and read(self.asks[-1].text).shape in ("story", "action")
+        ):
             return self._join(labelled(text, self._fold(one, everything=True)), one, *self._lists.taken)
         if label and (section_of(text) or scope.section in CONTEXT):
             self._scopes[one.number] = under(scope, text)
@@ -144,7 +151,8 @@ class Sorter:
     def _sentence(self, one: Statement, scope: Scope) -> None:
         label, body = split_label(one.text)
         text = one.text
-        if scope.section not in CONTEXT and (section := section_of(label)):
+        among_features = (scope.feature or scope.section == "features") and label in CUES["also_features"]
+        if scope.section not in CONTEXT and not among_features and (section := section_of(label)):
             if section == "acceptance" and self._follows(one) and self._join(text, one):
                 return
             scope = under(scope, label)
@@ -155,7 +163,7 @@ class Sorter:
             gap = "" if is_chinese(scope.lead) else " "
             comma = ("，" if not gap else ",") if GRAMMAR["condition"].opens(scope.lead) else ""
             text = f"{scope.lead}{comma}{gap}{lower(text)}"
-        if role := role_of(text, scope, eager=self.eager, listed=one.form == "item"):
+        if role := role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1):
             self.context[one.number] = role
         elif not (one.form == "sentence" and self._continues(one) and self._join(text, one)):
             parts = separate(text) if scope.section != "out_of_scope" else [text]
@@ -163,11 +171,12 @@ class Sorter:
                 self._ask(self._standing(part, scope), scope, [*scope.cites, one.number], judged_by=part)
 
     def _follows(self, one: Statement) -> bool:
-        return bool(self.asks) and self.asks[-1].statements[-1] == one.number - 1
+        cited = self.asks[-1].statements if self.asks else []
+        return cited[-1:] == [one.number - 1] and len(cited) < _MOST_JOINED
 
     def _continues(self, one: Statement) -> bool:
         """Whether a sentence makes no sense without the one before it."""
-        if not self._follows(one) or len(self.asks[-1].statements) >= _MOST_JOINED:
+        if not self._follows(one):
             return False
         breaks = self.brief.text.count("\n", self.brief.statements[one.number - 2].end, one.start)
         return breaks < 2 and depends_on(one.text, self.asks[-1].text, self.asks[-1].kind, same_line=not breaks)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from devloop.contracts.base import Language
 from devloop.text.statements import CELL_BORDER
 from devloop_pm.rules.actors import role_name
 from devloop_pm.rules.kinds import priority_named
@@ -14,7 +15,7 @@ _BREAK = re.compile(r"(?i)\s?<br\s?/?>\s?(?:[-*•]\s)?")
 
 
 def cells_of(row: str) -> list[str]:
-    return [_BREAK.sub("; ", cell).strip() for cell in f" {row} ".replace("| |", "|  |").split(CELL_BORDER)]
+    return [_BREAK.sub("; ", cell).strip() for cell in row.split(CELL_BORDER)]
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Table:
 
     @classmethod
     def headed(cls, row: str) -> "Table":
-        header = cells_of(row.replace("| |", "|  |"))
+        header = [name[:60] for name in cells_of(row)]
         return cls(header, [first_in(COLUMNS, re.sub("_", " ", name)) for name in header])
 
     @property
@@ -33,21 +34,20 @@ class Table:
 
     def read(self, row: str, scope: Scope) -> tuple[str, Scope]:
         """A row as one requirement's text, and its scope with what the other columns say."""
-        cells = [
-            one for one in zip(self.columns, self.header, cells_of(row.replace("| |", "|  |")), strict=False) if one[2]
-        ]
+        cells = [one for one in zip(self.columns, self.header, cells_of(row), strict=False) if one[2]]
         said = {column: cell for column, _, cell in reversed(cells)}
         title, description = said.get("title", ""), said.get("description", "")
         if not (title or description):
             pairs = (labelled(name, cell) for column, name, cell in cells if column not in ("id", "priority"))
             return labelled(scope.subject, ("；" if is_chinese(row) else "; ").join(pairs)) or row, scope
         text = _joined(title, description)
-        language, gap = ("zh", "") if is_chinese(text) else ("en", " ")
+        language: Language = "zh" if is_chinese(text) else "en"
+        gap = "" if language == "zh" else " "
         for column, name, cell in cells:
             if column in ("", "benefit", "description", "title") and cell not in (title, description):
                 text = f"{sentence(text)}{gap}{labelled(name, cell)}"
         if "criteria" in said:
-            text = f"{sentence(text)}{gap}{labelled(say(language, 'criteria'), said['criteria'])}"  # type: ignore[arg-type]
+            text = f"{sentence(text)}{gap}{labelled(say(language, 'criteria'), said['criteria'])}"
         return text, self._scope(said, scope)
 
     @staticmethod

@@ -123,7 +123,8 @@ def verbs_in(action: str) -> list[str]:
 
 
 def _english(action: str, fact: bool) -> tuple[str, str]:
-    words = WORD.findall(re.sub(r"['’]s\b", "", action))
+    shared = len(verbs_in(action))
+    words = WORD.findall(re.sub(r"['’]s\b", "", action if shared > 1 else action.partition(",")[0]))
     verb = ""
     if not fact:
         words = list(
@@ -132,7 +133,7 @@ def _english(action: str, fact: bool) -> tuple[str, str]:
             )
         )
         verb = words[0].lower() if words else ""
-        skipped = max(len(verbs_in(action)), 1)
+        skipped = max(shared, 1)
         words = [word for place, word in enumerate(words) if place > skipped or word not in ("and", "or")][skipped:]
     if verb in ("log", "sign") and words[:1] in (["in"], ["up"], ["out"], ["on"], ["into"]):
         return f"{verb} {words[0]}", ""

@@ -17,7 +17,7 @@ _TOKEN = re.compile(rf"[\u3400-\u9fff]{{1,200}}+|{WORD.pattern}")
 _LABEL = re.compile(r"([^:：,，。;；]{1,48}+)(?:：|:\s|:(?=[\u3400-\u9fff]))\s*+(?=\S)")
 _ASIDE = re.compile(r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so )| by [a-z]+ing ")
 _UNCOUNTED = re.compile(
-    r"(?:s|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|ation(?<=information)|help|stock)$"
+    r"(?:(?<!s)s|history|access|progress|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|information|help|stock)$"
 )
 _TICKET = re.compile(r"[\[【]?[A-Z]{1,6}[-_ ]?\d[\d.-]{0,8}+[\]】]?[:：.]?\s++")
 _GAP = re.compile(r"(?<=[\u3400-\u9fff])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[\u3400-\u9fff])")
@@ -74,7 +74,7 @@ def singular(noun: str) -> str:
 def plural(noun: str) -> str:
     if not noun or is_chinese(noun) or _UNCOUNTED.search(noun):
         return noun
-    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("ch", "sh", "x", "ss")) else "s")
 
 
 def split_label(text: str) -> tuple[str, str]:

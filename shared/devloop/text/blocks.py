@@ -15,7 +15,7 @@ from devloop.text.language import HAN, width
 _MARKDOWN = MarkdownIt("zero").enable(["fence", "heading", "lheading", "table"]).disable(["inline", "text_join"])
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
 _MARKER = re.compile(
-    r"(?P<bullet>\\?[-*+](?:[ \t]++(?:\[[ xX]\] )?|(?=[\u3400-\u9fff]))|[•·●○◦▪■◆►▶✓✔☐–—][ \t]*+)"
+    r"(?P<bullet>\\?[-*+](?:[ \t]++(?:\[[ xX]\] )?|(?=[\u3400-\u9fff]))|[•·●○◦▪■◆►▶✓✔☐–—－＊][ \t]*+)"
     r"|(?P<outline>\d{1,2}(?:\.\d{1,2}){1,5}+[.、]?(?:[ \t]++(?![a-z秒倍万元%])|(?=[\u3400-\u9fff])(?![秒倍万元分小])))"
     r"|(?P<number>\d{1,5}(?:\\?\.(?:[ \t]++|(?=[\u3400-\u9fffA-Z]))|[、．][ \t]*+))"
     r"|(?P<bracket>[(（]?\d{1,3}[)）][ \t]*+|[①-⑳][ \t]*+)"
@@ -67,11 +67,12 @@ def read_blocks(text: str) -> list[Block]:
 
 
 def _lines(text: str) -> Iterator[Block]:
-    tokens = _MARKDOWN.parse(text.replace("\r", " "))
+    position = int(text.startswith("\ufeff"))
+    tokens = _MARKDOWN.parse(text[position:].replace("\r", " "))
     marked = {token.map[0]: token for token in tokens if token.map and token.tag in ("code", "tr", "h1", "h2")}
     tables = {token.map[0] for token in tokens if token.map and token.type == "table_open"}
-    lines = text.split("\n")
-    position, spaced, code_until = 0, True, 0
+    lines = text[position:].split("\n")
+    spaced, code_until = True, 0
     for number, line in enumerate(lines):
         offset, position = position, position + len(line) + 1
         if number < code_until:

@@ -9,7 +9,7 @@ _LATIN_WORD = re.compile(r"[A-Za-z]+")
 
 
 def detect_language(text: str) -> Language:
-    """Chinese briefs are full of English names and code, and seldom the reverse, so a small share of Chinese decides."""
+    """Chinese briefs are full of English names and code, and seldom the reverse, so a little Chinese decides."""
     prose = "".join(text.split("```")[::2]) or text
     return "zh" if 2 * len(HAN.findall(prose)) > len(_LATIN_WORD.findall(prose)) else "en"
 

@@ -12,12 +12,15 @@ CELL_BORDER = " | "
 """Between the cells in a row's text."""
 
 _COLONS = (":", "：")
+_DIGITS = re.compile("[0-9]+")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _PIPE = re.compile(r"(?<!\\)\|")
 _ANNOUNCES = re.compile(r"(?i)如下|以下|下列|\bfollow(?:s|ing)\b")
 
 
 def split_statements(text: str) -> list[Statement]:
     """In order, with no overlap, and every word of `text` inside one of them."""
+    text = _LONE_RETURN.sub("\n", text)
     splitter = _Splitter(text)
     for block in read_blocks(text):
         splitter.add(block)
@@ -75,6 +78,15 @@ class _Splitter:
 
     def _item(self, block: Block) -> None:
         first = True
+        # "3. Alerts: …" is a sibling of the "2. Stock" that became a heading.
+        if (
+            self.headings
+            and not block.rank
+            and block.style == self.headings[-1].block.style != ""
+            and self._numbered_after(block)
+        ):
+            self.headings.pop()
+            self.items, self.lead_in = [], None
         while self.items and self.items[-1].block.rank > block.rank + 1:
             self.items.pop()
         # At one indent, a new kind of marker opens a sublist and a known kind returns to its own list.
@@ -94,6 +106,15 @@ class _Splitter:
             self._emit("sentence", plain(self.text[start:end]), start, end, number)
         last = self.statements[-1]
         self.items.append(_Open(block, last.number if last.text.endswith(_COLONS) else number, first))
+
+    def _numbered_after(self, block: Block) -> bool:
+        marks = [self.text[one.start : one.body] for one in (self.headings[-1].block, block)]
+        earlier, later = ([int(number) for number in _DIGITS.findall(mark)[-1:]] for mark in marks)
+        return (
+            bool(earlier)
+            and later == [earlier[0] + 1]
+            and not any(one.block.style == block.style for one in self.items)
+        )
 
     def _paragraph(self, block: Block) -> None:
         previous = self.statements[-1] if self.statements else None

@@ -11,8 +11,11 @@ from devloop_pm.rules.kinds import quality_of
 from devloop_pm.rules.lexicon import GRAMMAR, NUMBER, THINGS, say
 from devloop_pm.rules.wording import bare, headline, is_filler, shorten, split_label
 
+# A unit may touch its number, as in "5s", where a word could not.
+_UNIT = "|".join(sorted(THINGS["unit"].entries, key=len, reverse=True))
 _TARGET = re.compile(
-    rf"(?:{THINGS['bound'].pattern}\s?)?(?<![a-z\d.]){NUMBER}\s?(?:{THINGS['unit'].pattern.replace('(?<![a-z0-9])', '')})(?:\s?(?:以内|以下|以上|内))?",
+    rf"(?:{THINGS['bound'].pattern}\s?)?(?<![a-z\d.]){NUMBER}\s?"
+    rf"(?:{_UNIT})(?![a-z])(?:\s?(?:以内|以下|以上|内))?",
     re.IGNORECASE | re.ASCII,
 )
 _PERIOD = re.compile(r"(?:weeks?|months?|years?|个月|年)内?$")

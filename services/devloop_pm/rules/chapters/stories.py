@@ -10,9 +10,9 @@ from devloop_pm.engine import Outline
 from devloop_pm.rules.grammar import Reading, read, split_criteria
 from devloop_pm.rules.lexicon import GRAMMAR, say
 from devloop_pm.rules.things import opens_with_verb, thing_asked_for
-from devloop_pm.rules.wording import bare, headline, is_chinese, lower, sentence, split_label
+from devloop_pm.rules.wording import bare, headline, is_chinese, lower, sentence, spaced
 
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2})\. (?=[A-Z])|。")
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])|。")
 _PAUSE = re.compile(r"([,;] |[，；]|,(?=[\u3400-\u9fff]))")
 _MOST_CRITERIA = 12
 
@@ -41,46 +41,38 @@ def _want(reading: Reading, language: Language) -> str:
     if reading.shape == "system":
         want = say(language, "want_system", subject=reading.subject, action=action)
     elif reading.shape == "order" and (asked := thing_asked_for(action)):
-        want = say(language, "want_thing", text=" " * (language == "zh" and asked[0].isascii()) + asked)
-    elif reading.shape == "fact" or (reading.shape == "story" and language == "en" and not _is_verbal(action)):
-        want = say(language, "want_fact" if reading.shape == "fact" else "want_thing", text=lower(action))
+        want = say(language, "want_thing", text=asked)
     elif reading.shape == "name":
         want = say(language, "want_thing", text=lower(action))
+    elif reading.shape == "fact" or (reading.shape == "story" and language == "zh" and not _is_verbal(action)):
+        want = say(language, "want_fact", text=lower(action))
     else:
-        want = (
-            action
-            if reading.shape == "story" and language == "zh" and not opens_with_verb(action)
-            else say(language, "want_action", text=lower(action))
-        )
+        supported = language == "zh" and not (reading.actor or _is_verbal(action))
+        want = say(language, "want_support" if supported else "want_action", text=action)
+    want = spaced(want[:3]) + want[3:]
     if not reading.condition:
         return want
     return f"{reading.condition}，{want}" if language == "zh" else f"{want} {lower(reading.condition)}"
 
 
 def _is_verbal(action: str) -> bool:
-    """Whether what follows "I want" is a verb rather than a thing."""
-    first = action.partition(" ")[0].lower()
-    return opens_with_verb(action) or not (first in GRAMMAR["determiners"] or re.search(r"[^s]s$", first))
+    return opens_with_verb(action) or bool(GRAMMAR["before_verb"].opens(action))
 
 
 def _criteria(text: str, reading: Reading, language: Language) -> Iterator[str]:
     main, written = split_criteria(text)
-    if reading.shape == "story":
-        first, *more = _SENTENCE_END.split(split_label(main)[1], maxsplit=1)
-        start = first.find(reading.action[:40])
-        action = first[start:] if start >= 0 else reading.action
-        # The benefit is left out only where it hides no condition.
-        if reading.benefit and not (re.search(r"\d", reading.benefit) or GRAMMAR["limit"].find(reading.benefit)):
-            action = reading.action
-        can = say(
-            language,
-            "can",
-            actor=lower(reading.actor),
-            action=_want(Reading("story", action), language).removeprefix("能"),
-        )
-        main = " ".join([sentence(can), *more])
-    parts = [part for one in _SENTENCE_END.split(main) for part in _conditions(one)]
-    parts += re.split(r"; |；|(?<=[a-z0-9)]{2})\. (?=[A-Z])|。", written)
+    first, *more = _SENTENCE_END.split(main)
+    # A story is put as something to check, less its motive, unless the motive hides a condition.
+    if (
+        reading.shape == "story"
+        and len(first) < 500
+        and not re.search(r"\d", reading.benefit)
+        and not GRAMMAR["limit"].find(reading.benefit)
+    ):
+        checks = language == "en" or _is_verbal(reading.action)
+        first = say(language, "can", actor=lower(reading.actor), action=reading.action) if checks else reading.action
+    parts = [part for one in [first, *more] for part in _conditions(one)]
+    parts += [part for one in _SENTENCE_END.split(written) for part in re.split("; |；", one)]
     parts = [part for part in parts if bare(part)]
     last = _MOST_CRITERIA - 1
     yield from map(sentence, parts[:last])

@@ -1,0 +1,108 @@
+"""Names features for requirements that stand under no heading, by what they are about."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from devloop.contracts.base import Language
+from devloop_pm.engine import Brief
+from devloop_pm.rules.grammar import read
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, THINGS, TOPICS, say
+from devloop_pm.rules.sorting import Ask
+from devloop_pm.rules.things import EFFECTS, thing_asked_for
+from devloop_pm.rules.wording import capital, headline, is_chinese, plural, singular, tokens
+
+_FEW, _SOME = 5, 14
+_STRONG_TOPICS = ("accounts", "notifications", "payments", "exchange")
+
+
+def cluster(asks: Sequence[Ask], brief: Brief, *, alone: bool) -> list[str]:
+    """A feature's name for each: a common topic, else an entity that others share, else a catch-all."""
+    entities = _entities(asks, brief.language)
+    choices = [_choices(ask, entities, brief.language) for ask in asks]
+    wanted = Counter(name for names in choices for name in set(names))
+    names = [next((name for name in options if wanted[name] > 1), "") for options in choices]
+    # A name that all but one passed over is no group, so that one tries its next.
+    sizes = Counter(names)
+    names = [
+        name if sizes[name] > 1 else next((one for one in options if sizes[one] > 1), "")
+        for name, options in zip(names, choices, strict=True)
+    ]
+    if brief.known or (alone and len(asks) <= _SOME):
+        every = brief.known is not None or len(asks) == 1
+        names = [
+            name or _name_alone(ask, brief.language, every=every, many=len(asks) > _FEW)
+            for ask, name in zip(asks, names, strict=True)
+        ]
+    leftovers = Counter(ask.actor for ask, name in zip(asks, names, strict=True) if not name)
+    other = say(brief.language, "core" if alone and _SOME >= len(asks) <= leftovers.total() * 2 else "other")
+
+    def catch_all(ask: Ask) -> str:
+        if ask.scope.section == "acceptance":
+            return say(brief.language, "acceptance")
+        by_actor = ask.actor and leftovers.total() > _SOME and 2 < leftovers[ask.actor] < leftovers.total()
+        return say(brief.language, "other_for", actor=ask.actor.lower()) if by_actor else other
+
+    return [name or catch_all(ask) for ask, name in zip(asks, names, strict=True)]
+
+
+def _head(ask: Ask) -> str:
+    thing = read(ask.text).thing
+    head = thing if is_chinese(thing) else thing.rpartition(" ")[2]
+    empty = head in THINGS["product"] or head in CUES["vague"] or head in THINGS["no_subject"]
+    return "" if empty else head
+
+
+def _nouns(text: str) -> list[str]:
+    return [singular(word if word.isupper() else word.lower()) for word in tokens(text[:200])]
+
+
+def _entities(asks: Sequence[Ask], language: Language) -> dict[str, str]:
+    """Noun → a feature's name, for what several requirements mention. What most of them mention is the product."""
+    mentions = Counter(word for ask in asks for word in {_head(ask), *_nouns(read(ask.text).action)})
+    things: dict[str, Counter[str]] = defaultdict(Counter)
+    for ask in asks:
+        things[_head(ask)][read(ask.text).thing] += 1
+    names = {}
+    for head, spellings in things.items():
+        thing, times = spellings.most_common(1)[0]
+        is_product = head.isupper() and len(asks) > _SOME and mentions[head] * 4 > len(asks)
+        is_verb = (
+            head in EFFECTS
+            and head not in GRAMMAR["also_nouns"]
+            and not any(head + "s" in ask.text for ask in asks[:400])
+        )
+        if head and mentions[head] > 1 and not (is_product or is_verb):
+            name = thing if times > 1 and times * 2 > spellings.total() else head
+            names[head] = capital(name if language == "zh" else plural(name))
+    return names
+
+
+def topic_of(ask: Ask) -> str:
+    """The topic that a requirement comes to first."""
+    action = read(ask.text).action[:80]
+    found = [(match.start(), topic) for topic, words in TOPICS.items() if (match := words.find(action))]
+    return min(found)[1] if found else ""
+
+
+def _choices(ask: Ask, entities: dict[str, str], language: Language) -> list[str]:
+    reading = read(ask.text)
+    topic = topic_of(ask)
+    own = [entities[head]] if (head := _head(ask)) in entities else []
+    topics = [say(language, topic)] if topic else []
+    mentioned = [
+        entities[word] for word in _nouns(f"{reading.action} {reading.condition} {reading.benefit}") if word in entities
+    ]
+    return (
+        topics + own if topic in _STRONG_TOPICS or TOPICS[topic or "accounts"].find(reading.thing) else own + topics
+    ) + mentioned
+
+
+def _name_alone(ask: Ask, language: Language, *, every: bool, many: bool) -> str:
+    """A feature of one requirement. With `every`, any name is better than a catch-all."""
+    reading = read(ask.text)
+    if (topic := topic_of(ask)) and not reading.builds and (every or many or topic == "accounts"):
+        return say(language, topic)
+    if every and (reading.label or reading.shape == "name" or thing_asked_for(reading.action)):
+        return headline(reading.label or GRAMMAR["adds"].after(GRAMMAR["builds"].after(reading.action)), 32)
+    named = _head(ask) and (every or (many and reading.shape in ("action", "story")))
+    return capital(reading.thing if language == "zh" else plural(reading.thing)) if named else ""

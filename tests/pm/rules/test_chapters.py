@@ -1,0 +1,74 @@
+from pathlib import Path
+
+import pytest
+
+from devloop_pm.rules.chapters.background import background, glossary, personas
+from devloop_pm.rules.chapters.flows import flows
+from devloop_pm.rules.chapters.metrics import metrics
+from tests.pm.rules.drafted import Drafted
+
+
+@pytest.fixture(scope="module")
+def clinic():
+    return Drafted((Path(__file__).parents[3] / "examples" / "clinic-booking.md").read_text())
+
+
+def test_every_condition_reaches_the_criteria():
+    [story] = Drafted("Refund within 7 days, admins only, audited").stories
+    assert story.criteria == ["Refund within 7 days.", "Admins only.", "Audited."]
+
+
+@pytest.mark.parametrize(
+    ("text", "want", "benefit"),
+    [
+        ("As a cook, I want to save a recipe, so that I find it again.", "save a recipe", "I find it again"),
+        ("As a cook, I want timers to ring.", "have timers ring", ""),
+        ("The app shall allow cooks to scale a recipe.", "scale a recipe", ""),
+        ("The system sends a weekly menu.", "have the system send a weekly menu", ""),
+        ("Drafts are kept for a week.", "be sure that drafts are kept for a week", ""),
+        ("Add PDF export", "have PDF export", ""),
+        ("厨师可以收藏菜谱，以便下次查找。", "能收藏菜谱", "下次查找"),
+    ],
+)
+def test_a_want_completes_i_want_to(text, want, benefit):
+    [story] = Drafted(text).stories
+    assert (story.want, story.benefit) == (want, benefit)
+
+
+def test_adding_and_listing_gives_a_form_a_list_and_two_operations():
+    screen, api = Drafted("做一个 TODO 列表 API + 简单 Vue 前端,能新增/列出。").wireframes
+    assert [one.kind for one in screen.elements] == ["form", "list"]
+    assert [one.label for one in api.elements] == ["POST /todos", "GET /todos"]
+
+
+def test_a_product_with_no_screen_gets_a_sketch_of_its_commands():
+    drafted = Drafted("Build a CLI tool called tidy.\n- Delete duplicates")
+    assert [view.kind for view in drafted.views] == ["cli"]
+    assert drafted.wireframes[0].elements[0].label == "tidy delete DUPLICATE"
+
+
+def test_a_form_has_the_fields_that_the_brief_names(clinic):
+    [form] = [one for one in clinic.wireframes[0].elements if one.kind == "form"]
+    assert form.items == ("Name", "Date of birth", "Phone number", "Reason for the visit")
+
+
+def test_if_and_otherwise_become_a_decision(clinic):
+    [decision] = [step for flow in flows(clinic.outline).flows for step in flow.steps if step.kind == "decision"]
+    assert (decision.label, decision.otherwise) == ("The slot is still free?", "Offer the next three slots")
+
+
+def test_personas_terms_and_metrics_keep_the_briefs_words(clinic):
+    assert personas(clinic.outline).personas[2].description == "Sees about 25 patients a day."
+    assert [term.name for term in glossary(clinic.outline).terms if term.definition] == ["Slot", "No-show"]
+    assert ("Cut no-shows", "under 5%") in [(one.name, one.target) for one in metrics(clinic.outline).metrics]
+
+
+def test_a_silent_brief_is_asked_and_feedback_is_not(clinic):
+    first, later = (
+        Drafted("Doctors can print notes.").outline,
+        Drafted("Doctors can print notes.", after=clinic).outline,
+    )
+    for chapter in (background, metrics, flows):
+        assert chapter(first).questions
+        assert not chapter(later).questions
+    assert not flows(later).flows

@@ -1,0 +1,242 @@
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from devloop_pm.rules.chapters import background, flows, metrics
+from tests.pm.rules.drafted import Drafted
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+PIECES = [
+    *[
+        "\n# ",
+        "\n## ",
+        "\n- ",
+        "\n  - ",
+        "\n1. ",
+        "\n\n",
+        "\n",
+        ". ",
+        "。",
+        ": ",
+        "：",
+        ":\n- ",
+        ", ",
+        "，",
+        "; ",
+        " ",
+        " + ",
+        "?",
+    ],
+    *[
+        "\n| Title | Priority |\n|---|---|\n| ",
+        " | ",
+        "\n```\n",
+        "(",
+        ")",
+        "Background",
+        "Out of scope",
+        "Users",
+        "Features",
+    ],
+    *[
+        "Acceptance criteria",
+        "Glossary",
+        "Goals",
+        "Admins can",
+        "As a cook, I want",
+        "to",
+        "add",
+        "Drop",
+        "and",
+        "orders",
+        "If",
+    ],
+    *[
+        "otherwise",
+        "It",
+        "the system sends",
+        "within 2 seconds",
+        "so that",
+        "Build a",
+        "only",
+        "Vue",
+        "search",
+        "./run -x",
+    ],
+    *[
+        "用户可以",
+        "新增",
+        "订单",
+        "做一个",
+        "能",
+        "如果",
+        "否则",
+        "系统",
+        "包括",
+        "后",
+        "取消",
+        "把",
+        "作为",
+        "我希望",
+        "背景",
+    ],
+]
+briefs = st.lists(st.sampled_from(PIECES), max_size=24).flatmap(
+    lambda parts: st.sampled_from(["".join(parts), " ".join(parts)])
+)
+
+
+@seed(11)
+@settings(max_examples=300, deadline=None, database=None)
+@given(briefs)
+def test_any_brief_is_accounted_for_in_its_own_words_and_drafted_without_blanks(text):
+    drafted = Drafted(text)
+    stated = {number for one in drafted.requirements for number in (*one.statements, *one.repeats)}
+    assert stated | drafted.roles.keys() == {one.number for one in drafted.brief.statements}
+    assert not stated & drafted.roles.keys()
+    allowed = f"{text} Out of scope Acceptance criteria 本期不做 验收标准".casefold()
+    for one in drafted.requirements:
+        assert one.text.strip()
+        assert one.statements
+        assert not one.inferred
+        assert all(word in allowed for word in re.findall(r"[a-z]+|[\u4e00-\u9fff]", one.text.casefold()))
+    if not drafted.requirements:
+        assert drafted.plan.questions
+        return
+    outline = drafted.outline
+    named = [*drafted.plan.features, *drafted.plan.views, *background.personas(outline).personas]
+    named += [*background.glossary(outline).terms, *metrics.metrics(outline).metrics, *flows.flows(outline).flows]
+    assert all(one.name.strip() for one in named)
+    assert drafted.plan.title.strip()
+    assert drafted.views
+    assert all(view.elements and all(one.label.strip() for one in view.elements) for view in drafted.wireframes)
+    assert all(step.label for flow in flows.flows(outline).flows for step in flow.steps)
+    assert all(passage.text for passage in background.background(outline).background)
+    told = {
+        key
+        for one in drafted.stories
+        if one.title.strip() and one.want.strip() and all(one.criteria)
+        for key in one.requirement_ids
+    }
+    assert told >= {key for key, one in outline.requirements.items() if one.kind == "functional"}
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Guests can cancel a reservation up to 24 hours before it starts.", "functional"),
+        ("Refund within 7 days, admins only, audited", "functional"),
+        ("用户可以取消订单", "functional"),
+        ("系统锁定库存并发起支付。", "functional"),
+        ("Users can change the font.", "functional"),
+        ("The page shows who is currently online.", "functional"),
+        ("会话有效期改成三十天", "functional"),
+        ("The menu must load within 2 seconds.", "non_functional"),
+        ("手机号必须加密存储。", "non_functional"),
+        ("Card numbers must never be stored.", "constraint"),
+        ("禁止向第三方出售数据。", "constraint"),
+        ("Switch the database to MongoDB", "constraint"),
+        ("We no longer need gift cards.", "out_of_scope"),
+        ("Drop sign-in, make the shop fully anonymous.", "out_of_scope"),
+        ("砍掉登录,做成完全匿名", "out_of_scope"),
+        ("取消短信登录", "out_of_scope"),
+        ("不要积分了", "out_of_scope"),
+    ],
+)
+def test_a_plain_sentence_is_one_requirement_in_the_same_words(text, kind):
+    drafted = Drafted(text)
+    assert (drafted.texts, drafted.kinds) == ([text], [kind])
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("做一个 TODO 列表 API + 简单 Vue 前端,能新增/列出。", ["functional"] * 3 + ["constraint"]),
+        ("再加 GitHub OAuth 登录,token 自动刷新 ≤ 5s", ["functional", "non_functional"]),
+        ("Drop sign-in and add CSV export", ["functional", "out_of_scope"]),
+        ("Add and remove tags", ["functional"]),
+        ("医生可以写病历；前台负责收费。", ["functional"] * 2),
+    ],
+)
+def test_a_sentence_is_split_only_where_it_asks_for_separate_things(text, kinds):
+    assert Drafted(text).kinds == kinds
+
+
+@pytest.mark.parametrize("text", ["make it better", "优化一下", "hello", "???", "Improve the user experience.", ""])
+def test_text_that_names_nothing_gets_questions(text):
+    draft = Drafted(text).plan
+    assert not draft.features
+    assert draft.questions
+
+
+@pytest.mark.parametrize(
+    "text", ["Create a snake game.", "add CSV export", "Dark mode", "做一个 TODO API 加 Vue 前端", "# Dark mode"]
+)
+def test_a_short_brief_can_be_clear(text):
+    assert Drafted(text).plan.features
+
+
+def test_an_introduction_is_context_but_a_requirement_inside_it_is_kept():
+    drafted = Drafted(
+        "# Larder\n## Background\nCooks lose recipes. Recipes must be printable.\n## Features\n- Meal plans"
+    )
+    assert drafted.texts == ["Recipes must be printable.", "Meal plans"]
+    assert (drafted.plan.title, drafted.roles[3]) == ("Larder", "background")
+
+
+def test_a_list_of_fields_is_one_requirement_and_a_list_of_actions_is_several():
+    drafted = Drafted("A recipe card shows:\n- Title\n- Time\n\nEditors can:\n- Publish a recipe\n- Hide a comment")
+    assert set(drafted.texts) == {
+        "A recipe card shows: Title, Time",
+        "Editors can publish a recipe",
+        "Editors can hide a comment",
+    }
+
+
+def test_a_fragment_takes_its_subject_from_the_heading():
+    assert Drafted("# Larder\n## Shopping list\n- Grouped by aisle").texts == ["Shopping list: Grouped by aisle"]
+
+
+def test_a_condition_in_the_next_sentence_stays_with_its_requirement():
+    assert len(Drafted("Editors can delete a recipe. Only the author can do this.").texts) == 1
+
+
+def test_only_the_same_words_are_a_repeat():
+    drafted = Drafted(
+        "Cooks can pin 5 recipes.\ncooks can pin 5 recipes\nCooks can pin 50 recipes.\nCooks cannot pin 5 recipes."
+    )
+    assert [one.repeats for one in drafted.requirements] == [[2], [], []]
+
+
+def test_a_backlog_gives_one_requirement_a_row_with_its_stated_priority():
+    drafted = Drafted(
+        "| ID | Summary | Acceptance criteria | Priority | Epic |\n|---|---|---|---|---|\n"
+        "| 1 | Cooks can rate a recipe | One rating each | High | Ratings |\n| 2 | Print a recipe | | | Printing |"
+    )
+    assert drafted.features == ["Ratings", "Printing"]
+    assert [one.priority for one in drafted.requirements] == ["must", "unset"]
+    assert "One rating each." in drafted.stories[0].criteria
+
+
+def test_a_flat_backlog_is_grouped_by_what_it_is_about():
+    wants = ["add a recipe", "delete a recipe", "plan a menu", "share a menu", "log in", "reset my password"]
+    drafted = Drafted("\n".join(f"As a cook, I want to {want}." for want in wants))
+    assert drafted.features == ["Recipes", "Menus", "Accounts and sign-in"]
+    assert drafted.plan.actors == ["Cook"]
+
+
+def test_feedback_joins_the_feature_and_view_that_it_is_about():
+    clinic = Drafted((EXAMPLES / "clinic-booking.md").read_text())
+    feedback = Drafted("Doctors can print their schedule.", after=clinic)
+    assert feedback.features == [view.name for view in feedback.plan.views] == ["Schedules"]
+    assert Drafted("Doctors can write prescriptions.", after=clinic).features == ["Prescriptions"]
+    assert not Drafted("Drop reminders.", after=clinic).plan.views
+
+
+def test_only_a_company_wide_preference_is_a_convention():
+    drafted = Drafted("We always use PostgreSQL. The front end uses Vue.")
+    assert [(one.topic, one.statement) for one in drafted.plan.conventions] == [("database", 1)]
+    assert drafted.kinds == ["constraint", "constraint"]
