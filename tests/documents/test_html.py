@@ -15,7 +15,7 @@ def test_only_the_content_of_a_page_is_read():
         <nav><a href="/">Home</a></nav><div class="sidebar">Spaces</div><!-- draft -->
         <h1>Shop<a href="#shop">¶</a></h1><ul><li><a href="#pay">Paying</a></ul>
         <p hidden>Old</p><p style="display: none">Older</p><img src="logo.png" alt="Logo">
-        <p>Users can pay <del>twice</del> once.</p><footer>© Shop</footer>"""
+        <p>Users can pay <del>twice</del> once.<sup><a href="#n1">[1]</a></sup></p><footer>© Shop</footer>"""
     assert read(page) == "# Shop\n\nUsers can pay once."
 
 

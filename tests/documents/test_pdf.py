@@ -42,6 +42,13 @@ def test_bullets_are_kept_whether_typed_or_drawn():
     assert read(pdf) == f"- {LONG}\n   - Cards work."
 
 
+def test_code_is_not_taken_for_sentences():
+    write(pdf := blank_pdf(), LONG)
+    pdf.set_font("courier")
+    write(pdf, "if locked:\nreturn")
+    assert read(pdf) == f"{LONG}\n\n````\nif locked:\nreturn\n````"
+
+
 def test_only_the_typesetters_hyphen_is_removed():
     pdf = blank_pdf()
     write(

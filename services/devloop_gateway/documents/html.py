@@ -170,7 +170,8 @@ class _Writer:
     def _inline(self, tag: Tag) -> Iterator[PageElement]:
         address = str(tag.get("href", "")) if tag.name == "a" else ""
         bold, jump, start = tag.name in ("b", "strong"), address.startswith("#"), len(self.pieces)
-        if jump and (tag.string or "").strip() in ("¶", "#", "§", "↑", "↩"):
+        # A footnote's mark after a full stop would hide the end of the sentence.
+        if jump and re.fullmatch(r"[¶#§↑↩]|\[\d+\]", (tag.string or "").strip()):
             return
         self.bold, self.jumps = self.bold + bold, self.jumps + jump
         yield from tag.contents

@@ -48,7 +48,7 @@ def _rows(book: CalamineWorkbook, name: str) -> Iterator[list[str]]:
     if cells.height * cells.width > CELLS:
         raise _too_wide(name)
     top, left = cells.start
-    rows = cells.to_python(preserve_errors=True)
+    rows: list[list[object]] = [list(row) for row in cells.to_python(preserve_errors=True)]
     # A module's name, merged down the side of its requirements, belongs to each of them.
     for (first, column), (last, _) in merges:
         if 0 <= first - top < len(rows) and 0 <= column - left < cells.width:

@@ -80,6 +80,9 @@ def to_markdown(pages: list[Page]) -> str:
     lines = [line for page in pages for line in page.lines]
     if not lines:
         return ""
+    if sum(line.monospaced for line in lines) > 0.8 * len(lines):
+        for line in lines:  # Printed from a text editor, so the font does not mark code.
+            line.monospaced = False
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text) + sum(len(part) for row in line.cells for cell in row for part in cell)
@@ -94,6 +97,8 @@ def to_markdown(pages: list[Page]) -> str:
         first, bullet = block[0], _BULLET.match(text)
         if first.cells:
             text = _table(block, words)
+        elif len(block) > 1 and all(line.monospaced for line in block):
+            text = "\n".join(["````", *(line.text for line in block), "````"])
         elif id(block) in titles:
             text = f"{'#' * min(levels.index(first.size) + 1, 6)} {text}"
         elif first.bold and not bullet and len(block) == 1 and _is_title(text) and len(text) <= 80:
@@ -128,6 +133,8 @@ def _blocks(pages: list[Page]) -> Iterator[list[Line]]:
     for before, after, full, turned in pairs:
         if before.cells or after.cells:
             continues = turned and bool(before.cells and after.cells) and len(before.cells[0]) == len(after.cells[0])
+        elif before.monospaced and after.monospaced:
+            continues = True
         else:
             step = before.baseline - after.baseline
             if turned or step < 0:
@@ -137,6 +144,7 @@ def _blocks(pages: list[Page]) -> Iterator[list[Line]]:
             runs_on = after.text[0].islower() and not before.text.endswith(_STOPS) and width(before.text) > 30
             marked = _BULLET.match(after.text) or _NUMBER.match(after.text)
             alike = abs(before.size - after.size) <= 1 and (before.bold == after.bold or runs_on or len(block) > 1)
+            alike &= not (len(block) > 1 and block[0].monospaced and before.monospaced)
             continues = close and alike and not marked and (full or runs_on)
         if continues:
             block.append(after)

@@ -39,6 +39,7 @@ class Line:
     baseline: float
     size: float
     bold: bool = False
+    monospaced: bool = False
     cells: list[list[list[str]]] = field(default_factory=list)
     """For a whole table, which stands among the lines: the lines of each cell of each row."""
 
@@ -121,9 +122,11 @@ def _line(layer: Any, text: str, start: int, end: int) -> Line | None:
         return None  # Slanted text is a watermark.
     raw.FPDFText_GetCharOrigin(layer.raw, start, x, y)
     size = max(_size(layer, index) for index in (end - 1, (start + end - 1) // 2))
-    bold = all(_is_bold(layer, index) for index in (start, end - 1))
-    words = _words(text[start:end])
-    return Line(words, x.value, layer.get_charbox(end - 1, loose=True)[2], y.value, size, bold) if words else None
+    fonts = [_font(layer, index) for index in (start, (start + end - 1) // 2, end - 1) if not text[index].isspace()]
+    bold = all(b"bold" in font for font in fonts)
+    monospaced = all(re.search(rb"mono(?!type)|courier|consol|menlo", font) for font in fonts)
+    words, right = _words(text[start:end]), layer.get_charbox(end - 1, loose=True)[2]
+    return Line(words, x.value, right, y.value, size, bold, monospaced) if words else None
 
 
 def _size(layer: Any, index: int) -> float:
@@ -133,10 +136,10 @@ def _size(layer: Any, index: int) -> float:
     return round(size * 2) / 2
 
 
-def _is_bold(layer: Any, index: int) -> bool:
+def _font(layer: Any, index: int) -> bytes:
     font = ctypes.create_string_buffer(128)
     raw.FPDFText_GetFontInfo(layer.raw, index, font, len(font), None)
-    return b"bold" in font.value.lower()
+    return font.value.lower()
 
 
 def _cut(layer: Any, text: str, start: int, end: int, grid: Grid) -> Iterator[tuple[tuple[int, int], str]]:
