@@ -37,7 +37,7 @@ _QUANTITY = re.compile(
     r"(?:(?P<number>(?<![a-z\d_.])(?:(?<![^ (:=<>])-)?\d{1,15}+(?:,\d{3}(?!\d)){0,5}+(?:\.\d{1,9}+)?+(?!\.?\d)"
     rf"(?:[ ]?(?:{_SCALE}|[kw](?![a-z])|[百千]?万|亿|千(?![米克瓦])))?"
     rf"|(?:{_WORD})(?:[ -](?:{_WORD}|{_SCALE})){{0,5}}\b"
-    rf"|(?:half an?|an?)(?=[ ](?:minute|hour|day|week|month|year)\b)"
+    rf"|(?:half an?|half|an?)(?=[ ](?:minute|hour|day|week|month|year)\b)"
     rf"|(?<![第周期唯统同之])[零一二两三四五六七八九十半][零一二两三四五六七八九十百千万亿]{{0,11}}+(?:(?={_UNIT})|(?<=.[十百千万])(?<!千万)))"
     rf"(?:[ -]?(?P<unit>{_UNIT})|(?![a-z]))|(?(every)(?P<bare>{_UNIT})|(?!))))"
 )

@@ -16,7 +16,7 @@ _POSTINGS = 300
 _SPACE = re.compile(
     r"(?<=[^\W\u3400-\u9fff]) (?=[^\W\u3400-\u9fff]|[-+.,]\d)|(?<=[\d][.,]) (?=\d)|(?<=[-+]) (?=\d)|( )"
 )
-_PUNCTUATION = str.maketrans("。、‘’“”", ".,''\"\"")
+_PUNCTUATION = str.maketrans("。‘’“”", ".''\"\"")
 
 
 class Shortlist:

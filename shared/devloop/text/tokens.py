@@ -25,7 +25,8 @@ _NOT_NEGATIONS = frozenset(
 )
 _PEOPLE = ("员", "者", "师", "主任")
 _NAMES_WITH_NUMBERS = re.compile(
-    r"(?i)two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|3rd[- ]party|24[/x]7|一次性|一个个"
+    r"(?i)two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|"
+    r"(?<![\d.])(?-i:[248]K)(?![a-z])|3rd[- ]party|24[/x]7|一次性|一个个"
 )
 
 

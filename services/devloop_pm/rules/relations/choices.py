@@ -6,7 +6,7 @@ from devloop.text.vocabulary import EXCLUSIVE, FAMILIES, POLES
 from devloop_pm.rules.relations.clauses import Clash, Clause
 from devloop_pm.rules.relations.grammar import GROUPS, topics
 from devloop_pm.rules.relations.permissions import only_people
-from devloop_pm.rules.relations.subjects import DOUBT, SURE, likeness, rival_kinds
+from devloop_pm.rules.relations.subjects import DOUBT, LIKELY, SURE, likeness, rival_kinds
 
 _PRODUCT_WIDE = frozenset({"tongue", "money", "handset", "desktop", "browser", "region", "tender"})
 _SINGLE_VALUED = frozenset({"money", "region", "colour", "weekday", "measure"})
@@ -16,12 +16,15 @@ _COMPLEMENTARY = frozenset({"control", "switch", "showing", "direction", "age", 
 def alternatives(new: Clause, old: Clause) -> Clash | None:
     for family in sorted(new.families & old.families):
         ours, theirs = ({term for term in c.terms if family in FAMILIES.get(term, ())} for c in (new, old))
-        clash = Clash("choice", SURE, new.word_for(min(ours - theirs or ours)), old.word_for(min(theirs)))
+        if new.changes and theirs < ours and "also" not in new.cues:
+            ours -= theirs
+        span = old.span_of(min(theirs)) if len(ours) == len(theirs) == 1 and family in EXCLUSIVE else None
+        clash = Clash("choice", SURE, new.word_for(min(ours - theirs or ours)), old.word_for(min(theirs)), span)
         disputed = ours | theirs | new.labels | old.labels
         if family in EXCLUSIVE:
             versions = ours == theirs and _version(new, ours) and _version(old, ours) not in ("", _version(new, ours))
-            if (versions or ours.isdisjoint(theirs)) and not new.adds and _same_use(new, old, disputed):
-                return clash._replace(reason="version") if versions else clash
+            if (versions or ours.isdisjoint(theirs)) and not new.adds and (alike := _same_use(new, old, disputed)):
+                return clash._replace(likeness=alike)
             continue
         sole = (_is_sole(old, theirs) and ours - theirs) or (_is_sole(new, ours) and theirs - ours)
         displaced = ours.isdisjoint(theirs) and not new.adds and (new.changes or _is_single(new, old, family))
@@ -37,18 +40,19 @@ def _version(clause: Clause, names: set[str]) -> str:
     return next((b for a, b in pairwise(clause.row) if a in names and b in clause.labels), "")
 
 
-def _same_use(new: Clause, old: Clause, disputed: set[str]) -> bool:
+def _same_use(new: Clause, old: Clause, disputed: set[str]) -> float:
+    """How likely it is that two technologies of one family are chosen for one job."""
     ours, theirs = ({t for t in c.terms - disputed - GROUPS["technical"] if t not in FAMILIES} for c in (new, old))
     sides = new.terms & GROUPS["sides"], old.terms & GROUPS["sides"]
     if all(sides):
-        return not sides[0].isdisjoint(sides[1])
-    if "can" in new.cues and "can" in old.cues:
-        return False
-    if not ours and not theirs:
-        return True
+        return SURE if sides[0] & sides[1] else 0
+    if ("can" in new.cues and "can" in old.cues) or (ours | theirs) & GROUPS["per_language"]:
+        return 0
+    if new.changes or ours == theirs:
+        return SURE
     if not ours or not theirs:
-        return new.changes or not any(sides) or not (ours | theirs)
-    return new.changes or (bool(ours & theirs) and not rival_kinds(new, old, disputed))
+        return 0 if any(sides) and not (ours | theirs) <= GROUPS["sides"] else LIKELY
+    return LIKELY if ours & theirs and not rival_kinds(new, old, disputed) else 0
 
 
 def _is_sole(clause: Clause, members: set[str]) -> bool:
@@ -69,12 +73,21 @@ def opposites(new: Clause, old: Clause) -> Clash | None:
         if side == other_side or not (word or other_word) or new.adds:
             continue
         # Being able to do a thing does not stand against its opposite: "can hide" and "can show".
-        offered = [clause for clause in (new, old) if "can" in clause.cues and "only" not in clause.cues]
-        if offered and not new.changes and axis != "need" and (len(offered) == 2 or axis in _COMPLEMENTARY):
+        offered = [clause for clause in (new, old) if "can" in clause.cues]
+        if (
+            offered
+            and not new.changes
+            and "only" not in new.cues | old.cues
+            and axis != "need"
+            and (len(offered) == 2 or axis in _COMPLEMENTARY)
+        ):
             continue
         if new.condition and old.condition and new.condition != old.condition and not new.changes:
             continue
         if alike := likeness(new, old, {word, other_word, *GROUPS["entering"]}):
+            # In a list of features, "Show the menu" and "Hide the menu" are two commands.
+            if axis in ("showing", "switch") and not (new.changes or "must" in new.cues or "default" in new.terms):
+                alike = min(alike, LIKELY)
             return Clash(
                 "opposite" if word and other_word else "need", alike, new.word_for(word), old.word_for(other_word)
             )

@@ -65,9 +65,16 @@ class Clause:
             self.amounts = [amount._replace(bound="most") for amount in self.amounts]
             self.negated = False
 
-        ordered = "change" not in self.cues or "can" not in self.cues
+        # "Raise the limit" and "the limit is raised to 5" order a change; "show the amount raised" does not.
+        ordered = "change" not in self.cues or (
+            "can" not in self.cues and (self.opens_with("change") or "to" in self.cues)
+        )
         to_amount = len(self.amounts) == 1 and any(a.kind == "to" and b.quantity for a, b in pairwise(tokens))
         self.changes = to_amount or (ordered and not self.cues.isdisjoint(CHANGES))
+        if self.changes and len(self.amounts) > 1:
+            # The 7 of "from 7 to 14 days" and of "14 days instead of 7" is what goes.
+            going = {b for a, b in pairwise(tokens) if a.kind in ("from", "instead")}
+            self.amounts = [amount for amount in self.amounts if amount.token not in going]
         self.adds = "also" in self.cues and not self.changes
 
     @property
@@ -75,14 +82,27 @@ class Clause:
         """`before` or `after` its condition, or empty."""
         return "before" if self.has(*_BEFORE) else "after" if self.has(*_AFTER) else ""
 
+    def opens_with(self, kind: str) -> bool:
+        return (
+            next((token.kind for token in self.tokens if token.kind not in ("stop", "must", "now", "comma")), "")
+            == kind
+        )
+
     def has(self, *concepts: str) -> bool:
         return any(token.concept in concepts for token in self.tokens)
 
     def quote(self, first: Token, last: Token | None = None) -> str:
         return self.text[first.start : (last or first).end]
 
+    def span_of(self, topic: str) -> tuple[int, int]:
+        """With its version, if one follows."""
+        for name, following in pairwise([*self.names, None]):
+            if name and name.topic == topic:
+                return name.start, following.end if following and following.topic in self.labels else name.end
+        return 0, 0
+
     def word_for(self, topic: str) -> str:
-        return next((self.quote(token) for token in self.names if token.topic == topic), topic)
+        return self.text[slice(*self.span_of(topic))]
 
 
 class Clash(NamedTuple):
@@ -91,8 +111,8 @@ class Clash(NamedTuple):
     likeness: float
     new: str = ""
     old: str = ""
-    swap: tuple[Amount, Amount] | None = None
-    """The new amount, and the old one whose place it takes."""
+    span: tuple[int, int] | None = None
+    """Where `old` stands in the earlier text, if `new` can simply take its place."""
 
 
 @lru_cache(maxsize=50_000)
@@ -100,8 +120,11 @@ def read_clauses(text: str) -> tuple[Clause, ...]:
     clauses: list[Clause] = []
     for part in islice(split_clauses(text), _MOST_CLAUSES):
         # "Refund within 7 days, admins only": the second part is about the first one's subject.
-        bare = clauses and not any(token.kind == "word" for token in part)
-        clauses.append(Clause(text, part, [name for name in clauses[-1].names if name.kind == "word"] if bare else ()))
+        bare = not any(token.kind == "word" for token in part)
+        subject = [name for name in clauses[-1].names if name.kind == "word"] if clauses else []
+        # "Invoices are numbered and cannot be altered."
+        continues = part[0].kind in ("can", "must", "never") and part[0].concept.isascii()
+        clauses.append(Clause(text, part, subject if bare else subject[:1] if continues else ()))
     return tuple(clauses)
 
 
@@ -119,7 +142,7 @@ def _roles(text: str, tokens: Sequence[Token]) -> frozenset[str]:
 def _amounts(tokens: Sequence[Token], cues: frozenset[str]) -> list[Amount]:
     amounts: list[Amount] = []
     bound = ""
-    for token, following in pairwise([*tokens, Token("end", "", "", 0, 0)]):
+    for place, (token, following) in enumerate(pairwise([*tokens, Token("end", "", "", 0, 0)])):
         if token.kind in ("most", "least"):
             bound = token.kind
         elif token.kind in _UNNUMBERED:
@@ -128,11 +151,12 @@ def _amounts(tokens: Sequence[Token], cues: frozenset[str]) -> list[Amount]:
             amounts.append(Amount(0, "money", "", "", token))
         elif token.kind == "amount" and token.quantity:
             bound = bound or (following.kind if following.kind in ("most", "least") else "")
-            amounts.append(
-                Amount(*token.quantity[:3], bound, token, following.topic if following.kind in NAMES else "")
-            )
+            noun = next((later for later in tokens[place + 1 :] if later.kind not in ("to", "amount")), following)
+            counted = noun.topic if noun.kind in (*NAMES, "light") else ""
+            amounts.append(Amount(*token.quantity[:3], bound, token, counted))
             bound = ""
-    if cues & {"remove", "drop", "not", "needless"} and all(amount.dimension == "period" for amount in amounts):
+    lifts = cues & {"remove", "drop", "not", "needless"} or tokens[0].concept == "lift"
+    if lifts and all(amount.dimension == "period" for amount in amounts):
         # "Remove the daily limit" lifts a limit, and removes no feature.
         limits = [
             token

@@ -9,9 +9,10 @@ from devloop_pm.drafts import ComparisonDraft, RelationDraft
 from devloop_pm.engine import Case, Claim
 from devloop_pm.rules.relations.clashes import clashes
 from devloop_pm.rules.relations.clauses import Clash, Clause, read_clauses
+from devloop_pm.rules.relations.concerned import concerned, revives
 from devloop_pm.rules.relations.duplicates import repeats
 from devloop_pm.rules.relations.explain import readings, reworded, say
-from devloop_pm.rules.relations.removals import Target, concerned, replaced, revives, ruled_out
+from devloop_pm.rules.relations.removals import Target, replaced, ruled_out
 from devloop_pm.rules.relations.subjects import SURE
 
 
@@ -33,6 +34,7 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: 
             return
 
     revived = {old: target for old in earlier for target in _excluded(old) if any(revives(c, target) for c in asked)}
+    revived = {old: target for old, target in revived.items() if old.id not in brief or target.certainty == SURE}
     if revived:
         yield relation("extends", list(revived), say(language, "extends", old=next(iter(revived.values())).phrase))
 

@@ -1,78 +1,94 @@
 """Whether two texts say exactly the same. A false yes loses a requirement, so any detail of its own means no."""
 
+import re
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
-from devloop.text.tokens import LONGEST, tokenize
+from devloop.text.quantities import fold
+from devloop.text.tokens import LONGEST, Token, tokenize
+from devloop_pm.rules.relations.grammar import NAMES
 
 _SILENT = frozenset({"stop", "a", "to", "and", "comma", "end", "must", "why"})
-_SAME_CUES = {"never": "not", "needless": "not"}
-_DIRECTIONS = frozenset({"to", "from", "if", "then", "without", "instead", "becomes", "only"})
 _SPELT_OUT = frozenset({"if", "then", "change", "remove", "drop", "becomes", "now"})
-_WHEN = {
-    "whenever": "when",
+_DIRECTIONS = frozenset({"to", "from", "if", "then", "without", "instead", "becomes", "only"})
+_SAME = {
+    "never": "not",
+    "needless": "not",
     "if": "when",
+    "whenever": "when",
     "once": "after",
     "之后": "后",
     "之前": "前",
-    "如果": "若",
-    "prior to": "before",
 }
+_ADVERBS = frozenset({"automatic", "manual", "anonymous", "public", "online", "offline"})
+_STRICT_BOUNDS = re.compile(r"[<>]$|(?:more|less|fewer|greater) than|under|over|above|below|[大小高低少]于|超过")
+# As the subject, these only mean "the product". Elsewhere they narrow: "system logs", "pay in the app".
+_PLACES = re.compile(r"system|the \w+|系统|平台|who")
+_CODE = re.compile(
+    r"(?<![a-z\d])-+[a-z][a-z-]*+|/[a-z][\w/.]*+|(?<![\d.:,])(?:0\d++|\d++\.\d+0(?!\d))|[^\w\s,.;:!?'\"“”‘()、。$¥€£%<>≤≥&-]"
+)
 
 
 class Gist(NamedTuple):
     parts: tuple[str, ...]
-    """Sorted, so that most texts are told apart by one comparison."""
+    """Sorted, so that most pairs are told apart by one comparison."""
     row: tuple[str, ...]
-
-
-@lru_cache(maxsize=50_000)
-def _gist(text: str) -> Gist:
-    tokens = tokenize(text)
-    parts: list[str] = []
-    row: list[str] = []
-    for before, token in pairwise((tokens[0], *tokens) if tokens else ()):
-        if token.kind in ("word", "role", "light", "amount"):
-            # "Users can export" says no more than "Support export", but "Admins can message users" does.
-            if token.concept not in ("use", "feature") and (row or token.concept != "user"):
-                row.append(token.concept)
-        elif token.kind in _SPELT_OUT:
-            parts.append(_WHEN.get(token.concept, token.concept))
-        elif token.kind not in _SILENT and (before is token or before.kind != token.kind):
-            parts.append(_SAME_CUES.get(token.kind, token.kind))
-    cues = set(parts)
-    # "Up to 5" already says what is allowed, and "only admins" who may.
-    if cues & {"most", "only", "not"}:
-        cues.discard("can")
-    if parts.count("not") > 1:
-        cues.add("not twice")
-    return Gist((*sorted(row), *sorted(cues)), tuple(row))
 
 
 def repeats(one: str, other: str) -> bool:
     ours, theirs = _gist(one), _gist(other)
     if ours.parts != theirs.parts or not ours.row or max(len(one), len(other)) > LONGEST:
         return False
+    if _CODE.findall(fold(one)) != _CODE.findall(fold(other)):
+        return False
     bound, also_bound = _governed(one), _governed(other)
     if any(bound[kind] != also_bound[kind] for kind in bound.keys() & also_bound.keys()):
         return False
-    return _one_phrase_moved(ours.row, theirs.row) or (
-        ("by" in bound) != ("by" in also_bound) and _is_passive(ours, theirs)
-    )
+    return ours.row == theirs.row or _only_reordered(tokenize(one), tokenize(other), ours.row, theirs.row)
 
 
-def _one_phrase_moved(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    """Any greater change of order may have two words trade parts: "managers message waiters"."""
+@lru_cache(maxsize=50_000)
+def _gist(text: str) -> Gist:
+    tokens = tokenize(text)
+    row: list[str] = []
+    cues: set[str] = set()
+    # "Under 2 s" is "within 2 s" to anyone, but "under 5 items" is not "at most 5".
+    exact = not any(token.quantity and token.quantity.dimension in ("time", "size") for token in tokens)
+    for token in tokens:
+        if token.concept in ("their", "own", "my"):
+            cues.add("own")
+        elif token.kind in (*NAMES, "light", "amount") or (row and _PLACES.fullmatch(token.concept)):
+            # "Users can export" says no more than "Support export", but "Admins can message users" does.
+            if token.concept not in ("use", "feature") and (row or token.concept != "user"):
+                row.append(token.concept)
+        elif token.kind not in _SILENT:
+            cue = token.concept if token.kind in _SPELT_OUT else token.kind
+            cue = _SAME.get(cue, cue)
+            cues.add("not twice" if cue == "not" and cue in cues else cue)
+            cues.update(["strictly"] if exact and _STRICT_BOUNDS.match(token.concept) else ())
+    # "Up to 5" already says what is allowed, and "only admins" who may.
+    if cues & {"most", "only", "not"}:
+        cues.discard("can")
+    return Gist((*sorted(row), *sorted(cues)), tuple(row))
+
+
+def _only_reordered(
+    one: tuple[Token, ...], other: tuple[Token, ...], ours: tuple[str, ...], theirs: tuple[str, ...]
+) -> bool:
+    """Order carries meaning ("managers message waiters"), so one phrase may move, and only for a reason of grammar."""
     moved = [place for place, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
-    if not moved:
-        return True
     ours, theirs = ours[moved[0] : moved[-1] + 1], theirs[moved[0] : moved[-1] + 1]
-    return any(ours[cut:] + ours[:cut] == theirs for cut in range(len(ours)))
-
-
-def _is_passive(ours: Gist, theirs: Gist) -> bool:
-    return len(ours.row) == 3 and ours.row == theirs.row[::-1]
+    differing = {token.concept for token in one} ^ {token.concept for token in other}
+    if len(ours) == 3 and ours == theirs[::-1]:
+        return "by" in differing
+    if not any(ours[cut:] + ours[:cut] == theirs for cut in range(len(ours))):
+        return False
+    free = any(
+        token.kind in ("and", "comma") or (token.concept in ours and (token.quantity or token.concept in _ADVERBS))
+        for token in one + other
+    )
+    people = sum(token.kind == "role" and token.concept in ours for token in one)
+    return people < 2 and (free or bool(differing & {"is", "are", "be", "of", "把", "将", "被", "的"}))
 
 
 def _governed(text: str) -> dict[str, list[str]]:
@@ -84,7 +100,7 @@ def _governed(text: str) -> dict[str, list[str]]:
             waiting.append(token.concept if token.kind == "stop" else token.kind)
         elif token.quantity:
             governed.setdefault("amount", []).append(token.concept)
-        elif token.kind in ("word", "role"):
+        elif token.kind in NAMES:
             while waiting:
                 governed.setdefault(waiting.pop(), []).append(token.concept)
     return governed

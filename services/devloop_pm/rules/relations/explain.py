@@ -11,7 +11,7 @@ from devloop.text.vocabulary import EXCLUSIVE
 from devloop_pm.drafts import ReadingDraft
 from devloop_pm.engine import Claim
 from devloop_pm.rules.relations.clauses import Clash, read_clauses
-from devloop_pm.rules.relations.grammar import topics
+from devloop_pm.rules.relations.grammar import GROUPS, NAMES
 from devloop_pm.rules.relations.subjects import SURE
 
 _MESSAGES = tomllib.loads(files("devloop_pm.rules.relations").joinpath("messages.toml").read_text("utf-8"))
@@ -29,32 +29,31 @@ def _short(text: str) -> str:
 
 
 def reworded(new: Claim, old: Claim, clash: Clash) -> str:
-    """The earlier text with the new amount in it, when that amount is all that the new text says."""
-    if not clash.swap or detect_language(new.text) != detect_language(old.text):
+    """The earlier text with the new value in it, when that value is all that the new text brings."""
+    if not clash.span or len(clauses := read_clauses(new.text)) > 1:
         return ""
-    ours, theirs = clash.swap
-    clause, *others = read_clauses(new.text)
-    if (
-        others
-        or not (ours.token.quantity and theirs.token.quantity)
-        or "number" in {ours.dimension} - {theirs.dimension}
-    ):
+    is_name = clash.reason == "choice"
+    if not is_name and detect_language(new.text) != detect_language(old.text):
         return ""
-    said, known = tokenize(new.text), tokenize(old.text)
-    kept = {token.topic for token in known}
-    extra = [amount for amount in clause.amounts if amount is not ours and amount.token.topic not in kept]
-    if (
-        extra
-        or topics(said) - kept
-        or "only" in clause.cues - kept
-        or (ours.bound and theirs.bound not in ("", ours.bound))
-    ):
+    said, known = _substance(new.text), _substance(old.text)
+    brought = (
+        said
+        - known
+        - _substance(clash.new)
+        - GROUPS["plain"]
+        - (GROUPS["technical"] | GROUPS["sides"] if is_name else set())
+    )
+    lost = known - said - _substance(clash.old)
+    if brought or not (lost or clauses[0].changes):
         return ""
-    lost = topics(known) - topics(said) or sum(token.kind == "amount" for token in known) > len(clause.amounts)
-    if not lost and not clause.changes:
-        return ""
-    amount = clash.new if ours.dimension == theirs.dimension else ""
-    return amount and old.text[: theirs.token.start] + amount + old.text[theirs.token.end :]
+    start, end = clash.span
+    return old.text[:start] + clash.new + old.text[end:]
+
+
+def _substance(text: str) -> set[str]:
+    return {
+        token.topic for token in tokenize(text) if token.kind in (*NAMES, "amount", "only", "without", "not", "never")
+    }
 
 
 def readings(language: Language, new: Claim, earlier: Sequence[Claim], clash: Clash) -> list[ReadingDraft]:
@@ -69,7 +68,8 @@ def readings(language: Language, new: Claim, earlier: Sequence[Claim], clash: Cl
         ways += [
             ReadingDraft(label=say(language, "retire_one", old.text), retires=[old.id], text=text) for old in earlier
         ]
-    if clash.reason != "removes" or clash.likeness < SURE:
+    is_order = clash.reason == "removes" or any(clause.changes for clause in read_clauses(new.text))
+    if not is_order or clash.likeness < SURE:
         # Rules can be wrong, and a false alarm must not cost the person either requirement.
         ways.append(ReadingDraft(label=say(language, "keep_both"), retires=[], text=new.text))
     return ways

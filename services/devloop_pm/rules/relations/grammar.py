@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from devloop.text.quantities import Quantity
 from devloop.text.tokens import Token, tokenize
 from devloop.text.vocabulary import load_list, phrases, topic_of
 
@@ -14,6 +15,7 @@ _MODALS = frozenset({"can", "must", "never"})
 _FORCES = _MODALS | NEGATIONS | CHANGES | {"remove", "exclude", "only", "amount", "unlimited", "forever", "without"}
 _COUNTING = CHANGES | {"most", "least", "only", "every", "must"}
 _DOERS = tuple(ending + plural for ending in ("er", "or", "ist", "ant", "ee", "ian") for plural in ("", "s"))
+_OPERATIONS = {"取消": "cancel", "remove": "delete", "removed": "delete", "移除": "delete", "删掉": "delete"}
 _JOINTS = ("comma", "end", "and")
 
 
@@ -77,6 +79,8 @@ def _stands_alone(part: Sequence[Token], piece: Sequence[Token]) -> bool:
     if piece[0].kind == "end":
         return True
     before, after = {token.kind for token in part}, {token.kind for token in piece}
+    if {"only", "role"} <= before and piece[0].kind == "comma" and "word" in after and "can" not in after:
+        return True
     if "word" not in before or part[-1].kind == "then" or (part[0].kind == "if" and "comma" not in before):
         return False
     if piece[0].kind == "and":
@@ -98,7 +102,7 @@ def _settled(text: str) -> list[Token]:
         following = tokens[place + 1].concept if place + 1 < len(tokens) else ""
         if token.quantity and _is_label(tokens, place):
             tokens[place] = token._replace(kind="word")
-        elif token.concept in ("1 count", "1 number") and not counts:
+        elif token.concept == "1 count" and text[token.start] == "一" and not (counts and place):
             tokens[place] = token._replace(kind="a")
         elif token.quantity and text.startswith(("a ", "an "), token.start) and _is_rate(tokens, place):
             tokens[place] = token._replace(quantity=token.quantity._replace(dimension="period"))
@@ -110,6 +114,18 @@ def _settled(text: str) -> list[Token]:
             tokens[place] = token._replace(
                 kind="light" if token.topic == "user" else "word", topic=f"{token.topic} data"
             )
+        elif token.concept == "once" and (
+            not following or tokens[place + 1].kind in _JOINTS or tokens[place - 1].kind == "only"
+        ):
+            tokens[place] = token._replace(kind="amount", quantity=Quantity(1, "count", "", token.start, token.end))
+        elif token.concept == "non" and place and tokens[place - 1].concept in ("is", "are", "be"):
+            tokens[place] = token._replace(kind="not")
+        elif token.kind == "remove" and any(
+            t.kind in _MODALS - {"must"} or t.concept == "automatic" for t in tokens[max(place - 2, 0) : place]
+        ):
+            tokens[place] = token._replace(kind="word", topic=_OPERATIONS.get(token.concept, token.concept))
+        elif token.kind == "not" and _describes(tokens, place):
+            tokens[place] = token._replace(kind="word", topic="未")
         elif token.kind == "word" and _is_person(text, tokens, place):
             tokens[place] = token._replace(kind="role")
         elif token.kind == "comma" and _inside_list(tokens[place + 1 : place + 5]):
@@ -132,7 +148,7 @@ def _is_label(tokens: Sequence[Token], place: int) -> bool:
     earlier = tokens[place - 2] if place > 1 else None
     if before.concept in GROUPS["numbered"] and not (earlier and earlier.kind in ("can", "must")):
         return True
-    if before.kind == "light":
+    if before.kind == "light" or any(t.kind == "role" or t.topic == "point" for t in tokens[place + 1 : place + 2]):
         return False
     if place + 1 == len(tokens) or tokens[place + 1].kind not in (*NAMES, "light", "or"):
         return True
@@ -149,6 +165,20 @@ def _is_person(text: str, tokens: Sequence[Token], place: int) -> bool:
     after = [token.concept for token in tokens[place + 1 : place + 3]]
     return before in (["by", "a"], ["by", "an"], ["as", "a"], ["as", "an"]) or (
         after[:1] in (["can"], ["may"]) and "be" not in after
+    )
+
+
+def _describes(tokens: Sequence[Token], place: int) -> bool:
+    """The "not" of "orders that are not paid", and the 不 of 驳回不合格批次, pick things out and forbid nothing."""
+    before, after = tokens[max(place - 3, 0) : place], tokens[place + 1 : place + 4]
+    if tokens[place].concept.isascii():
+        return any(token.concept in ("that", "which", "who", "whose") for token in before[-2:]) or any(
+            token.concept == "with" for token in before[-1:]
+        )
+    if len(before) > 1 and before[-2].kind in _MODALS and before[-1].kind == "word":
+        return True
+    return any(token.concept in ("就", "就要", "则") for token in after) or (
+        tokens[place].concept in ("没", "没有") and any(t.concept == "的" for t in after)
     )
 
 

@@ -4,25 +4,41 @@ from math import inf
 
 from devloop_pm.rules.relations.clauses import Amount, Clash, Clause
 from devloop_pm.rules.relations.grammar import GROUPS
-from devloop_pm.rules.relations.subjects import DOUBT, SURE, likeness
+from devloop_pm.rules.relations.subjects import DOUBT, LIKELY, likeness
 
 _COUNTS = frozenset({"number", "count"})
 _TIMES = frozenset({"time", "period"})
 
 
 def changed_amount(new: Clause, old: Clause) -> Clash | None:
-    if new.adds or ({new.timing, old.timing} == {"before", "after"} and not new.changes):
+    either_side = {new.timing, old.timing} == {"before", "after"} and new.condition & old.condition
+    if new.adds or (either_side and not new.changes):
         return None
     for ours in new.amounts:
         rivals = [theirs for theirs in old.amounts if _comparable(new, ours, old, theirs)]
         if not rivals or any(_agree(ours, theirs) for theirs in rivals):
             continue
+        rivals = [rival for rival in rivals if rival.dimension == ours.dimension] or rivals
         rivals = [rival for rival in rivals if rival.bound == ours.bound] or rivals
         theirs = rivals[0]
         if alike := _likeness(new, ours, old, theirs):
-            swap = (ours, theirs) if len(rivals) == 1 else None
-            return Clash("amount", alike, new.quote(ours.token), old.quote(theirs.token), swap)
+            alike_in_unit = ours.dimension == theirs.dimension and ours.token.quantity and theirs.token.quantity
+            certain = alike_in_unit and len(rivals) == 1 and (not ours.bound or theirs.bound in ("", ours.bound))
+            span = (theirs.token.start, theirs.token.end) if certain else None
+            return Clash(
+                "amount",
+                min(alike, LIKELY) if _may_be_tiers(new, old) else alike,
+                new.quote(ours.token),
+                old.quote(theirs.token),
+                span,
+            )
     return None
+
+
+def _may_be_tiers(new: Clause, old: Clause) -> bool:
+    """As "5% off over $100" and "10% off over $500" are, or a first reminder and a second."""
+    differing = {amount.value for amount in new.amounts} - {amount.value for amount in old.amounts}
+    return not new.changes and (len(differing) > 1 or "remind" in new.terms or new.has("more than", "less than"))
 
 
 def _comparable(new: Clause, ours: Amount, old: Clause, theirs: Amount) -> bool:
@@ -32,14 +48,15 @@ def _comparable(new: Clause, ours: Amount, old: Clause, theirs: Amount) -> bool:
         return bool(both & _COUNTS) and 1 in values
     if "any" in both:
         return both.isdisjoint({"period", "clock"})
-    if both == {"time", "clock"}:
+    if both in ({"time", "clock"}, {"time", "count"}):
         return inf in values
     if both == _TIMES:
         # "An interval of 10 s" is a frequency, but a deadline or a lifetime is not.
         alone = len(new.amounts) == len(old.amounts) == 1 and "most" not in (ours.bound, theirs.bound)
         return bool(values & {0, inf}) or (alone and _is_lifetime(new) == _is_lifetime(old))
     if both <= _COUNTS and ours.noun and theirs.noun and not new.changes:
-        return ours.noun in old.said or theirs.noun in new.said or len(new.terms & old.terms) > 1
+        same = ours.noun == theirs.noun or (ours.noun in old.said and theirs.noun in new.said)
+        return same or len(new.terms & old.terms) > 1
     return len(both) == 1 or ("number" in both and (new.changes or both.isdisjoint({"clock", "share", *_TIMES})))
 
 
@@ -62,10 +79,10 @@ def _likeness(new: Clause, ours: Amount, old: Clause, theirs: Amount) -> float:
         return DOUBT / 100
     if ours.dimension in ("any", "number") and (theirs.dimension in _TIMES or theirs.bound == "least" != ours.bound):
         # With no unit, it is more likely about a count or a ceiling, if the subject has one.
-        return alike / 100 if alike == SURE or new.changes else 0
+        return alike / 100 if alike >= LIKELY or new.changes else 0
     low, high = sorted((abs(ours.value), abs(theirs.value)))
     worlds_apart = 0 < 15 * low < high < inf
-    return 0 if worlds_apart and alike < SURE and not new.changes else alike
+    return 0 if worlds_apart and alike < LIKELY and not new.changes else alike
 
 
 def _is_lifetime(clause: Clause) -> bool:

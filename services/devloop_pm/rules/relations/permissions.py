@@ -4,7 +4,17 @@ from itertools import pairwise, takewhile
 
 from devloop_pm.rules.relations.clauses import Clash, Clause
 from devloop_pm.rules.relations.grammar import GROUPS, topics
-from devloop_pm.rules.relations.subjects import DOUBT, SURE, covers, likeness, rival_kinds, same_people, weight
+from devloop_pm.rules.relations.subjects import (
+    DOUBT,
+    LIKELY,
+    SURE,
+    covers,
+    does_otherwise,
+    likeness,
+    rival_kinds,
+    same_people,
+    weight,
+)
 
 
 def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
@@ -13,9 +23,11 @@ def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
         return None
     if not same_people(no, yes) or rival_kinds(no, yes) or (denied - yes.said) & GROUPS["verbs"] - GROUPS["plain"]:
         return None
-    if not covers(yes, denied) and weight(denied & yes.said) < 2:
+    if (not covers(yes, denied) and weight(denied & yes.said) < 2) or (
+        no.terms & GROUPS["verbs"] and does_otherwise(yes, no)
+    ):
         return None
-    clash = Clash(reason, SURE if covers(yes, denied) else DOUBT)
+    clash = Clash(reason, SURE if denied <= yes.said else LIKELY if covers(yes, denied) else DOUBT)
     if no.roles - GROUPS["anyone"] - yes.roles and not _for_everyone(yes):
         if "can" not in yes.cues:
             return None
@@ -26,7 +38,8 @@ def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
         heedless = no.waived.isdisjoint(yes.said) and (yes.waived or "every" in yes.cues)
         return clash if heedless or no.waived & yes.waived else None
     if yes.condition:
-        return clash if no.condition & yes.condition and (no.timing == "before") == (yes.timing == "before") else None
+        nested = no.condition <= yes.said or yes.condition <= no.said
+        return clash if nested and (no.timing == "before") == (yes.timing == "before") else None
     # A ban in some circumstances only narrows a general permission that came before it.
     return Clash(reason, DOUBT) if reason == "forbidden" or yes.amounts else None
 
@@ -34,6 +47,8 @@ def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
 def _denied(no: Clause, yes: Clause) -> frozenset[str]:
     """Of a list, such as "age or photo", one item is enough."""
     denied = no.terms - (no.condition | no.waived) or no.terms & topics(no.main)
+    if "every" in yes.cues:
+        denied -= {"other"}
     listed = topics(
         token for pair in pairwise(no.tokens) if {pair[0].kind, pair[1].kind} & {"and", "or"} for token in pair
     )
@@ -53,7 +68,7 @@ def restriction(only: Clause, other: Clause) -> Clash | None:
         return None
     plain = covers(other, action) or (weight(other.terms) > 1 and covers(only, other.terms))
     near = covers(other, action, but=0.4) and not (action - other.said) & GROUPS["verbs"]
-    if not (plain or near) or rival_kinds(only, other, allowed):
+    if not (plain or near) or rival_kinds(only, other, allowed) or does_otherwise(other, only):
         return None
     clash = Clash("restricted", SURE if plain else DOUBT)
     others = _actors(other) - allowed
@@ -94,7 +109,8 @@ def _actors(clause: Clause) -> frozenset[str]:
 def waiver(free: Clause, strict: Clause) -> Clash | None:
     """One lets people do without what the other demands."""
     spared = free.spares | GROUPS["signing_in"] if free.spares & GROUPS["signing_in"] else free.spares
-    demands = not strict.cues.isdisjoint({"must", "only"}) or "required" in strict.terms or strict.condition & spared
+    comes_first = strict.condition & spared or (strict.timing == "before" and "can" not in strict.cues)
+    demands = strict.cues & {"must", "only"} or "required" in strict.terms or comes_first
     if not demands or weight(spared & strict.said) < 1 or spared & strict.spares or "guest" in strict.roles:
         return None
     ours, theirs = free.terms - spared, strict.terms - spared - {"required"}
@@ -103,7 +119,11 @@ def waiver(free: Clause, strict: Clause) -> Clash | None:
     shared = weight(ours & theirs)
     if shared >= max(1, min(weight(ours), weight(theirs)) / 2):
         return Clash("waived", SURE if free.waived and not theirs - ours else DOUBT)
-    return Clash("waived", DOUBT / 2) if not theirs or (not ours and free.waived) else None
+    return (
+        Clash("waived", DOUBT / 2 * len(spared & strict.said) / len(spared))
+        if not theirs or (not ours and free.waived)
+        else None
+    )
 
 
 def responsibility(new: Clause, old: Clause) -> Clash | None:

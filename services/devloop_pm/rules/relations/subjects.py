@@ -8,8 +8,11 @@ from devloop_pm.rules.relations.clauses import Clause
 from devloop_pm.rules.relations.grammar import GROUPS
 
 NOTHING: frozenset[str] = frozenset()
+# Degrees of likeness. A lesser one counts only where nothing is closer.
 SURE = 1.0
-"""The likeness of clauses that plainly share a subject. A lesser one counts only where nothing is closer."""
+"""The same subject in the same words."""
+LIKELY = 0.8
+"""One subject holds the other, so the narrower may be an exception."""
 DOUBT = 0.5
 
 
@@ -31,13 +34,14 @@ def likeness(new: Clause, old: Clause, ignoring: Set[str] = NOTHING) -> float:
     shared = max(weight(ours & old.said), weight(theirs & new.said))
     if shared < 1 or not same_people(new, old) or rival_kinds(new, old, ignoring):
         return 0
+    same = not (ours - old.said and theirs - new.said) and (ours ^ theirs) <= GROUPS["plain"] | (new.said & old.said)
     ours, theirs = ours - (GROUPS["plain"] - theirs), theirs - (GROUPS["plain"] - ours)
     fewer, more = sorted((max(weight(ours), shared), max(weight(theirs), shared)))
     own = ours - old.said, theirs - new.said
     rivals = all(own) and not _places(new, own[0], ours).isdisjoint(_places(old, own[1], theirs))
     alike_in_form = rivals and len(own[0]) == len(own[1])
     if shared >= 0.6 * fewer and (shared > 1 or more <= 3) and not (alike_in_form or (rivals and shared < 3)):
-        return SURE
+        return SURE if same or (new.changes and not own[0]) else LIKELY
     # Someone who says "change" believes that there is something to change.
     enough = shared >= fewer / 3 if new.changes else shared >= max(fewer / 2, more / 4)
     other_acts = all(words & GROUPS["verbs"] for words in own)
@@ -76,8 +80,14 @@ def _modified(clause: Clause, by: Set[str]) -> set[str]:
 
 def _places(clause: Clause, words: Set[str], among: Set[str]) -> set[tuple[str, str]]:
     """The neighbours of its own words. Two clauses with their own words in one place are about different things."""
-    pairs = list(pairwise(topic for topic in clause.row if topic in among))
+    pairs = list(pairwise(token.topic for token in clause.tokens if token.topic in among or token.kind == "comma"))
     return {(left, "") for left, right in pairs if right in words} | {("", b) for a, b in pairs if a in words}
+
+
+def does_otherwise(clause: Clause, other: Clause) -> bool:
+    """As "can view refunds" does beside "can issue refunds": its verb is not in the other at all."""
+    verb = next((b for a, b in pairwise(t for t in clause.main if t.kind != "stop") if a.kind == "can"), None)
+    return verb is not None and verb.topic in GROUPS["verbs"] and verb.kind == "word" and verb.topic not in other.said
 
 
 def covers(clause: Clause, terms: Set[str], but: float = 0.25) -> bool:
