@@ -7,7 +7,7 @@ from devloop_pm.rules.relations.choices import alternatives, opposites, setting
 from devloop_pm.rules.relations.clauses import Clash, Clause
 from devloop_pm.rules.relations.grammar import GROUPS
 from devloop_pm.rules.relations.limits import changed_amount
-from devloop_pm.rules.relations.permissions import denial, responsibility, restriction, sequence, waiver
+from devloop_pm.rules.relations.permissions import confinement, denial, responsibility, restriction, sequence, waiver
 
 
 def clashes(new: Clause, old: Clause) -> list[Clash]:
@@ -26,7 +26,7 @@ def _verdicts(new: Clause, old: Clause) -> Iterator[Clash | None]:
     if new.amounts and old.amounts:
         yield changed_amount(new, old)
     if "only" in new.cues or "only" in old.cues:
-        yield restriction(new, old) or restriction(old, new)
+        yield restriction(new, old) or restriction(old, new) or confinement(new, old) or confinement(old, new)
     if new.spares or old.spares:
         yield waiver(new, old) or waiver(old, new)
     if new.families and old.families:

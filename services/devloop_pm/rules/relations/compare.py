@@ -17,6 +17,7 @@ from devloop_pm.rules.relations.subjects import SURE
 
 
 def compare(language: Language, cases: Sequence[Case]) -> ComparisonDraft:
+    """`cases` must hold every new requirement, even one with nothing near it: that is how a brief's own are known."""
     brief = {case.new.id for case in cases}
     return ComparisonDraft(relations=[relation for case in cases for relation in _relations(language, *case, brief)])
 

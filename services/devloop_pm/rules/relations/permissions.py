@@ -19,7 +19,12 @@ from devloop_pm.rules.relations.subjects import (
 
 def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
     denied = _denied(no, yes)
-    if not covers(yes, denied, but=0.4) or not denied.isdisjoint(yes.waived) or denied <= yes.condition:
+    # A word of the ban may be missing only if the other has a word that could stand for it.
+    if (
+        not covers(yes, denied, but=0.4 if yes.terms - no.said else 0.25)
+        or not denied.isdisjoint(yes.waived)
+        or denied <= yes.condition
+    ):
         return None
     if not same_people(no, yes) or rival_kinds(no, yes) or (denied - yes.said) & GROUPS["verbs"] - GROUPS["plain"]:
         return None
@@ -80,6 +85,20 @@ def restriction(only: Clause, other: Clause) -> Clash | None:
     narrows = others <= GROUPS["public"] and "owner" in allowed and "only" not in other.cues
     owns = other.has("own") and "owner" in allowed
     return None if owns else clash._replace(likeness=DOUBT) if narrows else clash
+
+
+def confinement(only: Clause, other: Clause) -> Clash | None:
+    """An "only" about things: "search covers titles only" against "search covers the full text"."""
+    if "only" not in only.cues or only_people(only) or only.amounts or only.families or not same_people(only, other):
+        return None
+    if only.has("own"):
+        wider = "other" in other.terms or "every" in other.cues
+        return Clash("need", LIKELY) if wider and only.roles == other.roles and covers(other, only.terms) else None
+    shared = only.terms & other.said
+    lasts = only.row[-1:], other.row[-1:]
+    differ = all(last and last[0] not in shared for last in lasts)
+    close = weight(shared) >= max(2, weight(only.terms) - 2) and not does_otherwise(other, only)
+    return Clash("need", DOUBT / 4) if differ and close else None
 
 
 def only_people(clause: Clause) -> frozenset[str]:

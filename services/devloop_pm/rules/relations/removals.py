@@ -65,6 +65,8 @@ def _orders_removal(clause: Clause, verb: Token, hinted: bool) -> bool:
     ):
         return False
     is_feature = "wholly" in clause.cues or clause.has("feature", "option", "module", "support")
+    if verb.kind == "remove" and [token.concept for token in after] == ["it"]:
+        return "must" not in clause.cues and verb in clause.tokens[:2]
     if topics(token for token in before if not (_is_ours(clause) and token.topic in clause.condition)):
         return (
             not topics(after)
@@ -72,7 +74,7 @@ def _orders_removal(clause: Clause, verb: Token, hinted: bool) -> bool:
             and "default" not in clause.terms
             and (hinted or is_feature or verb.concept in ("removed", "dropped", "disabled", "去除", "删掉", "下线"))
         )
-    if is_feature or verb.concept == "drop":
+    if is_feature or (verb.concept == "drop" and after and after[0].kind != "a"):
         return True
     if not after or after[0].kind == "a" or after[0].kind in ("and", "or") or any(a.bound for a in clause.amounts):
         return False
@@ -93,7 +95,7 @@ def _targets(clause: Clause, hinted: bool) -> Iterator[Target]:
         presumed
         or clause.has("了", "drop", "kill")
         or _is_ours(clause)
-        or ("remove" in clause.cues and clause.has("the"))
+        or ("remove" in clause.cues and clause.has("the", "it"))
     )
     # Unless the classifier agrees, "Remove duplicates" and 不再提醒 may describe what the product does.
     certainty = (
