@@ -19,12 +19,9 @@ from devloop_pm.rules.relations.subjects import (
 
 def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
     denied = _denied(no, yes)
-    # A word of the ban may be missing only if the other has a word that could stand for it.
-    if (
-        not covers(yes, denied, but=0.4 if yes.terms - no.said else 0.25)
-        or not denied.isdisjoint(yes.waived)
-        or denied <= yes.condition
-    ):
+    # More of the ban may be missing if the act is the same, or if the other has a word that could stand for it.
+    slack = 0.4 if denied & yes.said & GROUPS["verbs"] or yes.terms - no.said else 0.25
+    if not covers(yes, denied, but=slack) or not denied.isdisjoint(yes.waived) or denied <= yes.condition:
         return None
     if not same_people(no, yes) or rival_kinds(no, yes) or (denied - yes.said) & GROUPS["verbs"] - GROUPS["plain"]:
         return None
