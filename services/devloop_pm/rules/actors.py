@@ -24,7 +24,7 @@ def role_name(phrase: str) -> str:
 
 def as_person(phrase: str, *, guess: bool = False) -> str:
     """The role that `phrase` names, if it names one. With `guess`, a word that only looks like a role counts."""
-    phrase = re.split(r" (?:with|without|who|that|in|of|on) ", phrase, maxsplit=1)[0] if guess else phrase
+    phrase = re.split(r" (?:with|without|in|of|on) ", phrase, maxsplit=1)[0] if guess else phrase
     if len(phrase) > 48 or not (name := role_name(phrase)):
         return ""
     if is_chinese(name):

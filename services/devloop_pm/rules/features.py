@@ -86,7 +86,10 @@ def _own_place(ask: Ask, brief: Brief) -> Place | None:
     if ask.kind == "non_functional" or (ask.kind == "constraint" and (quality or imposed)):
         name = "constraint" if ask.kind == "constraint" and imposed else quality or "non_functional"
         return say(brief.language, "qualities"), say(brief.language, name)
-    return (ask.scope.area, ask.scope.feature) if ask.scope.feature else None
+    # A heading that only says whose stories follow names no feature.
+    if not ask.scope.feature or ask.scope.feature.casefold() == read(ask.text).actor.casefold():
+        return None
+    return ask.scope.area, ask.scope.feature
 
 
 def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:

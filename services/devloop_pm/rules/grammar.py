@@ -9,7 +9,7 @@ from typing import Literal
 from devloop_pm.rules.actors import as_person, opening_person, role_name
 from devloop_pm.rules.lexicon import GRAMMAR
 from devloop_pm.rules.things import EFFECTS, base_verb, opens_with_verb, verb_and_thing
-from devloop_pm.rules.wording import bare, headline, is_chinese, is_filler, lower, split_label
+from devloop_pm.rules.wording import bare, headline, is_chinese, is_filler, lower, singular, split_label
 
 Shape = Literal["story", "action", "system", "order", "fact", "name"]
 """As a …, I want …; a person acts; the product acts; an imperative; any other sentence; no sentence at all."""
@@ -73,12 +73,13 @@ def read(text: str) -> Reading:
         if (otherwise := GRAMMAR["otherwise"].find(body)) and otherwise.start():
             body = bare(body[: otherwise.start()]) or body
         reading = _chinese(body) if is_chinese(body) else _english(body)
-        if reading.shape == "order" and is_chinese(condition) and GRAMMAR["able"].opens(body):
-            reading = replace(reading, actor=opening_person(condition)[0])
+        if reading.shape == "order" and GRAMMAR["able"].opens(body) and (actor := opening_person(condition)[0]):
+            reading = replace(reading, shape="action", actor=actor)
         if not reading.actor and (only := _ONLY.search(body)):
             reading = replace(reading, actor=as_person(only[1] or "") or opening_person(only[2] or "")[0])
     named = GRAMMAR["builds"].after(reading.action) if reading.builds else reading.action
     verb, thing = verb_and_thing(named, fact=reading.builds or reading.shape in ("fact", "name"))
+    thing = thing or (singular(lower(label)) if label.count(" ") < 2 and verb else "")
     return replace(reading, label=label, condition=condition, benefit=benefit, verb=verb, thing=thing)
 
 
@@ -111,8 +112,8 @@ def _split_condition(text: str) -> tuple[str, str]:
 
 
 def _english(text: str) -> Reading:
-    if GRAMMAR["ability"].opens(text):
-        return Reading("order", GRAMMAR["ability"].after(text))
+    if GRAMMAR["ability"].opens(text) or (text.startswith("To ") and opens_with_verb(text[3:])):
+        return Reading("order", GRAMMAR["ability"].after(text.removeprefix("To ")) or text)
     text = GRAMMAR["polite"].after(text) or text
     if GRAMMAR["builds"].opens(text):
         # In "an app where members can book", the point is what members do.
@@ -131,9 +132,15 @@ def _english(text: str) -> Reading:
                 break
             continue
         if not place or words[place - 1] in GRAMMAR["system"]:
-            named = words[place - 1].lower() if place else ""
-            shape: Shape = "system" if place else "order"
-            return _enabled(action) or Reading(shape, action, subject="system" if named in ("it", "we") else named)
+            named = lower(words[place - 1]) if place else ""
+            # "Sends a receipt" describes the product, where "Send a receipt" may be anyone's task.
+            named = named or (
+                "system" if words[0].endswith("s") and words[0].lower() not in EFFECTS and not helper else ""
+            )
+            shape: Shape = "system" if named else "order"
+            return _enabled(action) or Reading(
+                shape, action, subject="system" if named.lower() in ("it", "we") else named
+            )
         if actor := as_person(subject, guess=bool(helper)):
             return Reading("action", action, actor)
     says = GRAMMAR["modal"].find(text) or GRAMMAR["finite"].find(text) or any(map(_is_finite, words[:5], words[1:-1]))
@@ -152,15 +159,13 @@ def _is_subject(words: list[str]) -> bool:
     first, second = words[0].lower(), "".join(words[1:2])
     if first == "add":
         return False
-    if second in GRAMMAR["controls"] or second == "of" or second.startswith("/"):
+    if (second in GRAMMAR["controls"] and first in EFFECTS) or second == "of" or second.startswith("/"):
         return True
-    if first.endswith("ing") and GRAMMAR["modal"].find(" ".join(words[1:8])):
-        return True
-    if (
-        first not in EFFECTS
-        and first.endswith("s")
-        and (second in EFFECTS or second in ("over", "under", "with", "that"))
+    if first.endswith("ing") and (
+        GRAMMAR["modal"].find(" ".join(words[1:8])) or (len(words) < 5 and not is_filler(second))
     ):
+        return True
+    if first not in EFFECTS and first.endswith("s") and (second in GRAMMAR["after_plural"]):
         return True
     link = next((word for word in words[1:4] if is_filler(word)), "")
     return bool(GRAMMAR["modal"].opens(link) or GRAMMAR["finite"].opens(link))
@@ -180,6 +185,8 @@ def _enabled(action: str) -> Reading | None:
     if not GRAMMAR["enables"].opens(action):
         return None
     rest = GRAMMAR["enables"].after(action)
+    if mine := re.match(r"(?:me|us|you) (?:to )?(?=\w)", rest):
+        return Reading("action", rest[mine.end() :]) if opens_with_verb(rest[mine.end() :]) else None
     if (to := _TO.search(rest)) and (actor := as_person(rest[: to.start()], guess=True)):
         return Reading("action", rest[to.end() :], actor)
     words = rest.split()

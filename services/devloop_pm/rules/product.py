@@ -89,7 +89,7 @@ def summary_of(brief: Brief, title: str, groups: Sequence[Group]) -> str:
     for text in opening:
         if CUES["describes"].find(text) or GRAMMAR["builds"].opens(GRAMMAR["polite"].after(text)):
             return text
-    if stated := next((text for text in opening if CUES["purpose"].find(text) and text[-1] not in ":："), ""):
+    if stated := next((text for text in opening if _says_purpose(text, title)), ""):
         return stated
     largest = sorted((one for one in groups if one.functions), key=lambda one: -len(one.asks))
     names = [lower(one.name) for one in largest if not THINGS["catch_all"].find(one.name)]
@@ -99,3 +99,7 @@ def summary_of(brief: Brief, title: str, groups: Sequence[Group]) -> str:
     if len(actions) > 1:
         return say(brief.language, "summary_of_actions", title=title, actions=listed(actions, 4))
     return shorten(groups[0].asks[0].text, 200) if groups else ""
+
+
+def _says_purpose(text: str, title: str) -> bool:
+    return bool(CUES["purpose"].find(text) or text.startswith(f"{title} ")) and text[-1] not in ":："

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from devloop.contracts.prd import Priority
+from devloop.contracts.statements import Statement
+from devloop_pm.engine import Brief
 from devloop_pm.rules.actors import as_person
 from devloop_pm.rules.kinds import priority_in, priority_named
 from devloop_pm.rules.lexicon import CUES, SECTIONS, first_in
@@ -73,4 +75,20 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
 def _whose(title: str) -> str:
     """The role in "For drivers", "Admin features" or "商家端"."""
     role = CUES["viewpoint"].without(title).strip()
-    return "" if re.search("[a-z][A-Z]", role) else as_person(role, guess=role != title)
+    # A bare "Customers" is as likely to be what the product manages.
+    return (
+        ""
+        if re.search("[a-z][A-Z]", role) or (role == title and role.endswith("s"))
+        else as_person(role, guess=role != title)
+    )
+
+
+def title_heading(brief: Brief) -> Statement | None:
+    """The opening heading, if it names the document rather than the first of its parts."""
+    tops = [one for one in brief.statements if one.form == "heading" and one.parent is None]
+    if not tops or tops[0].number != 1 or section_of(tops[0].text):
+        return None
+    if brief.known is not None:
+        return tops[0] if brief.known.title.casefold() in tops[0].text.casefold() else None
+    names_document = re.search(r"(?i)\b(?:prd|requirements|brief|spec)\b|需求", tops[0].text)
+    return tops[0] if len(tops) == 1 or names_document or section_of(tops[1].text) else None

@@ -1,5 +1,6 @@
 """Plans the views: a screen for each feature that can be drawn, or the API or command line of a product with none."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from devloop.contracts.prd import ViewKind
@@ -45,17 +46,20 @@ def _can_be_drawn(feature: Group, brief: Brief) -> bool:
 
 
 def _interfaces(brief: Brief) -> list[str]:
+    """What the product is used through. "Exposes an API" is the point of a first line, and a detail further down."""
+    opening = "\n".join(one.text[:600] for one in brief.statements[:3])
     text = "\n".join(one.text for one in brief.statements if one.form != "code")[:20_000]
-    opening = "\n".join(one.text for one in brief.statements[:3])
     counts = {name: sum(1 for _ in THINGS[name].find_all(text)) for name in ("cli", "library", "api", "screen")}
-    # "Exposes an API" is a detail of a long brief, and the point of a short one.
-    announced = [name for name in ("cli", "library", "api") if THINGS[name].find(opening) or counts[name] > 2]
-    commands = sum(is_command(line.strip()) for one in brief.statements[:400] for line in one.text.split("\n")[:40])
-    announced = announced or ["cli"] * (commands > 1 or counts["cli"] > counts["screen"])
-    if not announced:
+    screens = counts.pop("screen")
+    counts["cli"] += sum(
+        is_command(line.strip()) for one in brief.statements[:400] for line in one.text.split("\n")[:40]
+    )
+    routes = len(re.findall(r"\b(?:GET|POST|PUT|PATCH|DELETE) /", text))
+    named = [name for name in counts if THINGS[name].find(opening) or (name == "api" and routes > 1)]
+    named = named or [name for name, count in counts.items() if count > 1 + 3 * screens]
+    if not named:
         return ["screen"]
-    with_screen = counts["screen"] >= (1 if announced[0] == "api" else max(2, counts[announced[0]]))
-    return ["screen", *announced[:1]] if with_screen else announced[:1]
+    return ["screen", named[0]] if screens >= (1 if named[0] == "api" else max(2, counts[named[0]])) else named[:1]
 
 
 def _known_views(brief: Brief, groups: Sequence[Group], places: Sequence[int]) -> Iterator[drafts.PlannedView]:

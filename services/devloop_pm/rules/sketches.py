@@ -100,15 +100,15 @@ def _caption(deed: Deed) -> str:
     return capital(f"{deed.verb} {plural(deed.thing) if plural(deed.thing) in deed.phrase else deed.thing}".strip())
 
 
-def written_operations(text: str, title: str) -> Iterator[Sketch]:
+def written_operations(text: str, program: str) -> Iterator[Sketch]:
     options = _OPTION.findall(text[:1200])
     if written := _WRITTEN.search(text[:600]):
         yield Sketch("operation", written[0].rstrip(" ."), options or fields_in(text[written.end() :]))
     elif options:
-        yield Sketch("operation", f"{_program(title)} [OPTIONS]", options)
+        yield Sketch("operation", f"{program} [OPTIONS]", options)
 
 
-def operations(text: str, view: View, title: str) -> Iterator[Sketch]:
+def operations(text: str, view: View, program: str) -> Iterator[Sketch]:
     reading = read(text)
     for deed in deeds_in(reading.action) if reading.shape not in ("fact", "name") and not reading.builds else ():
         if not deed.effect or deed.verb in THINGS["no_button"] or not (deed.thing or deed.effect == "sign_in"):
@@ -116,7 +116,7 @@ def operations(text: str, view: View, title: str) -> Iterator[Sketch]:
         noun = slug(deed.thing) or deed.thing
         action = slug(deed.verb) or (deed.verb if deed.effect == "other" else deed.effect)
         if view.kind == "cli":
-            label = f"{_program(title)} {action} {noun.upper().replace('-', '_')}".strip()
+            label = f"{program} {action} {noun.upper().replace('-', '_')}".strip()
         elif view.slug == "library":
             label = f"{action}-{noun}".strip("-").replace("-", "_") + "()"
         elif deed.effect == "sign_in":
@@ -132,5 +132,7 @@ def operations(text: str, view: View, title: str) -> Iterator[Sketch]:
         )
 
 
-def _program(title: str) -> str:
+def program_name(title: str, texts: Sequence[str]) -> str:
+    if typed := re.search(r"(?<![\w.])\./\w+", " ".join(text[:600] for text in texts)):
+        return typed[0]
     return slug(title).replace("-", "" if " " not in title else " ").partition(" ")[0][:16] or "app"

@@ -14,9 +14,9 @@ from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import kind_of, priority_in
 from devloop_pm.rules.lexicon import CUES, GRAMMAR, SECTIONS, say
 from devloop_pm.rules.lists import Lists
-from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, under
+from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, title_heading, under
 from devloop_pm.rules.tables import Table
-from devloop_pm.rules.wording import bare, is_chinese, is_label, labelled, lower, shorten, split_label
+from devloop_pm.rules.wording import COLONS, bare, headline, is_chinese, is_label, labelled, lower, shorten, split_label
 
 _MOST_JOINED = 6
 
@@ -46,9 +46,11 @@ class Sorter:
         self.asks: list[Ask] = []
         self.context: dict[int, Role] = {}
         self.empty_headings: list[str] = []
-        self.title = _title_heading(brief)
+        self.title = title_heading(brief)
         self._lists = Lists(brief.statements)
         self._scopes: dict[int | None, Scope] = defaultdict(Scope)
+        self._outer: dict[int | None, Scope] = {}
+        """A scope as it was before a bare heading changed it."""
         self._tables: dict[int | None, Table] = {}
         self._folded: set[int] = set()
         self._about_product = brief.known is not None or len(brief.statements) <= 2
@@ -65,26 +67,42 @@ class Sorter:
             self._heading(one, scope)
         elif one.form == "row":
             self._row(one, scope)
+        elif self._is_bare_heading(one):
+            self._scopes[one.parent] = under(self._outer.setdefault(one.parent, scope), one.text)
+            self.context[one.number] = "heading"
         elif not self._leads(one, scope):
             self._sentence(one, scope)
 
+    def _is_bare_heading(self, one: Statement) -> bool:
+        """Whether a line such as "Later" heads the lines after it, though nothing marks it as a heading."""
+        alone = one.form == "sentence" and not self._lists.children[one.number] and one.text[-1].isalnum()
+        named = alone and section_of(one.text) and one.text not in CUES["also_features"]
+        spaced = one.number == 1 or self._breaks_before(one) > 1
+        return bool(named) and spaced and one.number < len(self.brief.statements)
+
+    def _breaks_before(self, one: Statement) -> int:
+        return self.brief.text.count("\n", self.brief.statements[one.number - 2].end, one.start)
+
     def _heading(self, one: Statement, scope: Scope) -> None:
-        names_document = one.number == 1 and section_of(one.text) == "features" and len(self._lists.children[None]) == 1
-        is_over_parts = any(child.form == "heading" and section_of(child.text) for child in self._lists.children[1][:8])
-        below = scope if one is self.title or (names_document and is_over_parts) else under(scope, one.text)
-        # A document's first heading is often "Introduction", with every other heading nested under it.
-        if one.parent == 1 and scope.section == "background" and not section_of(one.text):
-            below = under(Scope(), one.text)
-        self._scopes[one.number] = below
+        below = self._scopes[one.number] = self._below(one, scope)
         empty = not self._lists.children[one.number] and not section_of(one.text) and below.section not in CONTEXT
-        says = read(one.text).shape in ("story", "action") and not is_label(one.text)
-        if (says and one is not self.title) or (empty and (self.eager or below.section == "out_of_scope")):
+        says = read(one.text).shape in ("story", "action") and not is_label(one.text) and one is not self.title
+        if says or (empty and (self.eager or below.section == "out_of_scope")):
             self._scopes[one.number] = replace(scope, subject=shorten(read(one.text).action, 40))
             self._sentence(one, scope)
             return
         self.context[one.number] = "heading"
         if empty and one is not self.title:
             self.empty_headings.append(one.text)
+
+    def _below(self, heading: Statement, scope: Scope) -> Scope:
+        """A first heading such as "Requirements" or "Introduction" often has the whole document nested under it."""
+        if heading.number == 1 and section_of(heading.text) == "features" and len(self._lists.children[None]) == 1:
+            parts = (one for one in self._lists.children[1] if one.form == "heading")
+            return scope if any(section_of(one.text) for one in parts) else under(scope, heading.text)
+        if heading.parent == 1 and scope.section == "background":
+            return under(Scope(), heading.text)
+        return scope if heading is self.title else under(scope, heading.text)
 
     def _row(self, one: Statement, scope: Scope) -> None:
         if (table := self._tables.get(one.parent)) is None:
@@ -98,50 +116,54 @@ class Sorter:
             self._ask(text, scope, [one.number])
 
     def _leads(self, one: Statement, scope: Scope) -> bool:
-        """Handles a statement that is there to introduce those under it."""
-        children = self._lists.children[one.number]
-        text, colon = bare(one.text), one.text.endswith((":", "："))
-        label = is_label(one.text) and not read(one.text).actor
-        if not (children or colon):
+        """Handles a statement that is only there to introduce those under it."""
+        if not (self._lists.children[one.number] or one.text.endswith(COLONS)):
             return False
-        if (
-            label
-            and section_of(text) == "acceptance"
-            and self._follows(one)
-            and read(self.asks[-1].text).shape in ("story", "action")
-        ):
-            return self._join(labelled(text, self._fold(one, everything=True)), one, *self._lists.taken)
-        if label and (section_of(text) or scope.section in CONTEXT):
-            self._scopes[one.number] = under(scope, text)
-        elif scope.section in CONTEXT and not self._lists.completes(one):
+        if self._takes_in_list(one, scope):
+            return True
+        if below := self._introduced(one, scope):
+            self._scopes[one.number] = below
+            self.context[one.number] = "heading"
+        elif scope.section not in CONTEXT:
+            subject = split_label(bare(one.text))[0] or headline(read(one.text).action, 40)
+            self._scopes[one.number] = replace(scope, subject=subject, lead="", cites=())
+        return bool(below)
+
+    def _takes_in_list(self, one: Statement, scope: Scope) -> bool:
+        """Makes one requirement of a lead-in and its criteria, its fields or its command."""
+        text, children = bare(one.text), self._lists.children[one.number]
+        if section_of(text) == "acceptance" and self._follows(one) and read(self.asks[-1].text).actor:
+            self._join(labelled(text, self._fold(one, everything=True)), one, *self._lists.taken)
+        elif section_of(text) or scope.section in (*CONTEXT, "out_of_scope") or self._lists.completes(one):
             return False
-        elif self._lists.completes(one):
-            self._scopes[one.number] = replace(scope, lead=text, cites=(one.number,))
-        elif self._lists.is_field_list(one) and not (
-            self._lists.announces_features(one) or scope.section == "out_of_scope"
-        ):
+        elif self._lists.is_field_list(one) and not self._lists.announces_features(one):
             folded = self._standing(labelled(text, self._fold(one)), scope)
             self._ask(folded, scope, [*scope.cites, one.number, *self._lists.taken], judged_by=text)
             self._scopes[one.number] = replace(scope, lead="", cites=())
-            return True
-        elif label and children:
-            self._scopes[one.number] = under(scope, text, names_feature=not scope.feature)
         elif children and (is_command(children[0].text) or children[0].form == "code") and len(children[0].text) < 120:
             self._folded.add(children[0].number)
             self._ask(labelled(text, children[0].text), scope, [one.number, children[0].number])
-            return True
-        elif colon and (self._lists.announces_features(one) or not (read(text).verb or re.search("[，,]", text))):
-            named = (name for name in ("out_of_scope", "goal") if SECTIONS[name].find(text))
-            section = next(named, scope.section or "features")
-            self._scopes[one.number] = replace(scope, section=section)
-            if not children and not GRAMMAR["announces"].find(text):
-                return False
         else:
-            subject = split_label(text)[0] or shorten(read(text).action, 40)
-            self._scopes[one.number] = replace(scope, subject=subject, lead="", cites=())
             return False
-        self.context[one.number] = "heading"
         return True
+
+    def _introduced(self, one: Statement, scope: Scope) -> Scope | None:
+        """The scope that a lead-in opens; None for one that asks for something itself."""
+        text, children = bare(one.text), self._lists.children[one.number]
+        if self._lists.completes(one):
+            return replace(scope, lead=text, cites=(one.number,))
+        if is_label(text) and not read(text).actor and (children or section_of(text)):
+            return under(scope, text, names_feature=not scope.feature)
+        announces = self._lists.announces_features(one) or not (read(text).verb or re.search("[，,]", text))
+        if (
+            announces
+            and one.text.endswith(COLONS)
+            and scope.section not in CONTEXT
+            and (children or GRAMMAR["announces"].find(text))
+        ):
+            named = (name for name in ("out_of_scope", "goal") if SECTIONS[name].find(text))
+            return replace(scope, section=next(named, scope.section or "features"))
+        return None
 
     def _fold(self, one: Statement, *, everything: bool = False) -> str:
         text = self._lists.fold(one, everything=everything)
@@ -153,7 +175,8 @@ class Sorter:
         text = one.text
         among_features = (scope.feature or scope.section == "features") and label in CUES["also_features"]
         if scope.section not in CONTEXT and not among_features and (section := section_of(label)):
-            if section == "acceptance" and self._follows(one) and self._join(text, one):
+            if section == "acceptance" and self._follows(one):
+                self._join(text, one)
                 return
             scope = under(scope, label)
             text = body if section == "features" else text
@@ -165,7 +188,9 @@ class Sorter:
             text = f"{scope.lead}{comma}{gap}{lower(text)}"
         if role := role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1):
             self.context[one.number] = role
-        elif not (one.form == "sentence" and self._continues(one) and self._join(text, one)):
+        elif one.form == "sentence" and self._continues(one):
+            self._join(text, one)
+        else:
             parts = separate(text) if scope.section != "out_of_scope" else [text]
             for part in parts:
                 self._ask(self._standing(part, scope), scope, [*scope.cites, one.number], judged_by=part)
@@ -178,14 +203,13 @@ class Sorter:
         """Whether a sentence makes no sense without the one before it."""
         if not self._follows(one):
             return False
-        breaks = self.brief.text.count("\n", self.brief.statements[one.number - 2].end, one.start)
+        breaks = self._breaks_before(one)
         return breaks < 2 and depends_on(one.text, self.asks[-1].text, self.asks[-1].kind, same_line=not breaks)
 
-    def _join(self, text: str, one: Statement, *more: int) -> bool:
+    def _join(self, text: str, one: Statement, *more: int) -> None:
         ask = self.asks[-1]
         ask.text += ("" if ask.text.endswith(("。", "；")) else "，" if is_chinese(text) else " ") + text
         ask.statements += [one.number, *more]
-        return True
 
     def _standing(self, text: str, scope: Scope) -> str:
         """`text` with what it needs from above to stand alone."""
@@ -202,14 +226,3 @@ class Sorter:
         if judged_by and kind == "non_functional":
             kind = kind_of(judged_by, scope.section)
         self.asks.append(Ask(text, kind, scope, statements))
-
-
-def _title_heading(brief: Brief) -> Statement | None:
-    """The opening heading, if it names the document rather than the first of its parts."""
-    tops = [one for one in brief.statements if one.form == "heading" and one.parent is None]
-    if not tops or tops[0].number != 1 or section_of(tops[0].text):
-        return None
-    if brief.known is not None:
-        return tops[0] if brief.known.title.casefold() in tops[0].text.casefold() else None
-    names_document = re.search(r"(?i)\b(?:prd|requirements|brief|spec)\b|需求", tops[0].text)
-    return tops[0] if len(tops) == 1 or names_document or section_of(tops[1].text) else None

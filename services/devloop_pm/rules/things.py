@@ -32,7 +32,9 @@ class Deed(NamedTuple):
 
     @property
     def effect(self) -> str:
-        return "other" if self.verb in ("check in", "check out") else EFFECTS.get(self.verb.partition(" ")[0], "")
+        if self.verb == "have" and any(THINGS[name].find(self.phrase[:40]) for name in ("chart", "media", "many")):
+            return "read"
+        return "other" if self.verb.startswith("check ") else EFFECTS.get(self.verb.partition(" ")[0], "")
 
 
 def base_verb(word: str) -> str:
@@ -77,38 +79,32 @@ def thing_asked_for(action: str) -> str:
 def actions_in(action: str) -> list[str]:
     """The parts of "buy passes, book classes and see my visits". Verbs that share one thing stay together."""
     action, parts, start = action[:400], [], 0
-    for joint in _AND.finditer(action):
-        left, right = action[start : joint.start()], action[joint.end() :]
-        if is_chinese(action):
-            apart = (
-                verb_and_thing(left)[1]
-                and opens_with_verb(right)
-                and len(right) > 2
-                and not GRAMMAR["limit"].opens(right)
-            )
-        else:
-            verb, _, rest = right.partition(" ")
-            is_verb = (
-                verb in EFFECTS
-                and rest
-                and (
-                    verb not in GRAMMAR["also_nouns"]
-                    or rest.split()[0] in GRAMMAR["determiners"]
-                    or rest.split()[0].rstrip(",").endswith("s")
-                )
-            )
-            apart = (
-                is_verb and len(left.split()) > len(verbs_in(left)) and " " in left and not _SUBORDINATE.search(left)
-            )
-        if apart:
+    for joint in _AND.finditer(re.split("[:：(（]", action, maxsplit=1)[0]):
+        left = action[start : joint.start()]
+        if verb_and_thing(left)[1] and not _SUBORDINATE.search(left) and _is_action(action[joint.end() :]):
             parts.append(left)
             start = joint.end()
     return [*parts, action[start:]]
 
 
+def _is_action(text: str) -> bool:
+    if is_chinese(text):
+        clause = CLAUSE_END.split(text, maxsplit=1)[0]
+        opens = opens_with_verb(clause) or GRAMMAR["before_verb"].opens(clause)
+        return bool(opens) and len(clause) > 2 and not (GRAMMAR["limit"].find(clause) or re.search("[后前]", clause))
+    verb, following, *_ = [*text.split(" ", 2), ""]
+    takes_object = following in GRAMMAR["determiners"] or following.rstrip(",").endswith("s")
+    return verb in EFFECTS and bool(following) and (verb not in GRAMMAR["also_nouns"] or takes_object)
+
+
 def deeds_in(action: str) -> list[Deed]:
-    found = ((phrase, *verb_and_thing(phrase)) for phrase in actions_in(action)[:8])
-    return [Deed(one, thing, phrase) for phrase, verb, thing in found for one in verbs_in(phrase) or [verb]]
+    deeds: list[Deed] = []
+    for phrase in actions_in(action)[:8]:
+        verb, thing = verb_and_thing(phrase)
+        if deeds and (pronoun := re.match(r"\w+ (?:it|them)\b( off| in| out)?", phrase)):
+            verb, thing = verb + (pronoun[1] or ""), deeds[-1].thing
+        deeds += [Deed(one, thing, phrase) for one in verbs_in(phrase) or [verb]]
+    return deeds
 
 
 def verbs_in(action: str) -> list[str]:
@@ -161,7 +157,8 @@ def _chinese(action: str, fact: bool) -> tuple[str, str]:
         return "", _noun(GRAMMAR["adds"].after(clause))
     before, after = clause[start : start + verb.start()], clause[start + verb.end() :]
     after = re.sub(f"^(?:[、/和或及与]{CHINESE_VERB.pattern})+", "", after)
-    return verb[0], (fact and _noun(before)) or _noun(after) or _noun(before)
+    thing = (fact and _noun(before)) or _noun(after) or _noun(before)
+    return verb[0], "" if EFFECTS.get(thing) in ("search", "read") else thing
 
 
 def _noun(phrase: str) -> str:
@@ -206,5 +203,6 @@ def criteria_of_search(action: str) -> list[str]:
 
 def _field(part: str) -> str:
     part = quoted[1] if (quoted := re.search(r'["“]([^"”]{1,40})["”]', part)) else part
-    words = dropwhile(lambda word: word in GRAMMAR["determiners"], re.split("[:：]", part)[0].split())
-    return capital(bare(" ".join(words)).strip("\"“”'"))
+    *modifiers, last = re.split("[:：]", part)[0].split() or [""]
+    words = [*dropwhile(lambda word: word in GRAMMAR["determiners"], modifiers), last]
+    return capital(bare(" ".join(words)).removesuffix(" fields").removesuffix(" field").strip("\"“”'"))

@@ -11,13 +11,14 @@ from devloop.text.words import split_camel_case, stem
 from devloop_pm.rules.lexicon import GRAMMAR, THINGS, VERBS, english_for
 
 STOPS = " .。!！;；,，:：、"
+COLONS = (":", "：")
 WORD = re.compile(r"[^\W_\u3400-\u9fff]++(?:['’-][^\W_\u3400-\u9fff]++)*+")
 CLAUSE_END = re.compile(r"[，；;。]|,(?!\d{3}| \w+(?: \w+)?(?:,| and | or ))|\.\s|\s[(—–-]|[（：]|:\s")
 _TOKEN = re.compile(rf"[\u3400-\u9fff]{{1,200}}+|{WORD.pattern}")
-_LABEL = re.compile(r"([^:：,，。;；]{1,48}+)(?:：|:\s|:(?=[\u3400-\u9fff]))\s*+(?=\S)")
+_LABEL = re.compile(r"([^:：,，。;；]{1,48}?)(?:：|:\s|\s[-–—]\s(?!\d)|:(?=[\u3400-\u9fff]))\s*+(?=\S)")
 _ASIDE = re.compile(r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so )| by [a-z]+ing ")
 _UNCOUNTED = re.compile(
-    r"(?:(?<!s)s|history|access|progress|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|information|help|stock)$"
+    r"(?:(?<!s)s|history|inventory|access|progress|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|information|help|stock)$"
 )
 _TICKET = re.compile(r"[\[【]?[A-Z]{1,6}[-_ ]?\d[\d.-]{0,8}+[\]】]?[:：.]?\s++")
 _GAP = re.compile(r"(?<=[\u3400-\u9fff])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[\u3400-\u9fff])")
@@ -82,7 +83,7 @@ def split_label(text: str) -> tuple[str, str]:
     if (ticket := _TICKET.match(text)) and text[ticket.end() :]:
         text = text[ticket.end() :]
     found = _LABEL.match(text)
-    if found and is_label(found[1]) and not GRAMMAR["has_fields"].find(found[1][-4:] if is_chinese(text) else ""):
+    if found and is_label(found[1]) and not GRAMMAR["leads_in"].find(found[1]):
         return found[1].strip(), text[found.end() :]
     return "", text
 

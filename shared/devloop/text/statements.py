@@ -136,7 +136,8 @@ class _Splitter:
     def _explains_label(self) -> bool:
         """A lone short bullet is a caption for the paragraph after it."""
         item, last = self.items[-1], self.statements[-1]
-        return item.first and item.number == last.number and width(last.text) <= 24 and last.text[-1].isalnum()
+        lone = item.first and len(self.items) == 1 and item.number == last.number
+        return lone and width(last.text) <= 24 and last.text[-1].isalnum()
 
     def _emit(self, form: Form, text: str, start: int, end: int, parent: int | None) -> int:
         number = len(self.statements) + 1

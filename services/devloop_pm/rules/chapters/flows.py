@@ -42,7 +42,8 @@ def flows(outline: Outline) -> drafts.FlowsDraft:
                 if len(requirements) <= _LONGEST or len(features) < _SHORTEST
                 else [_main(held) for held in features.values()]
             )
-            if len(steps := _steps(path, language)) >= (_SHORTEST if journeys or by_feature else 2):
+            # Adding and listing is the whole journey of a very small product.
+            if len(steps := _steps(path, language)) >= (2 if len(outline.requirements) < 5 else _SHORTEST):
                 journeys.append(drafts.FlowDraft(name=say(language, "journey", actor=actor), actor=actor, steps=steps))
     found = (journeys + by_feature)[:_MOST_FLOWS]
     silent = say(language, "skipped")
@@ -59,7 +60,10 @@ def _by_actor(outline: Outline) -> dict[str, list[Requirement]]:
     last = {one.feature_id: one.actor for one in reversed(functions) if one.actor}
     found: dict[str, list[Requirement]] = defaultdict(list)
     for one in functions:
-        last[one.feature_id] = one.actor or last.get(one.feature_id, fallback)
+        trigger = read(GRAMMAR["condition"].after(read(one.text).condition)).actor
+        last[one.feature_id] = (
+            one.actor or (trigger if trigger in outline.actors else "") or last.get(one.feature_id, fallback)
+        )
         reading = read(one.text)
         acts = reading.shape not in ("fact", "name") and reading.verb and reading.verb not in THINGS["no_step"]
         if acts and not reading.builds:
@@ -89,21 +93,16 @@ def _steps_of(requirement: Requirement, language: Language) -> Iterator[FlowStep
         return FlowStep(kind=kind, label=label, otherwise=otherwise, requirement_ids=(requirement.id,))
 
     reading = read(requirement.text)
-    action = reading.action
-    if (
-        reading.shape == "system"
-        and (trigger := read(GRAMMAR["condition"].after(reading.condition).rstrip("之后时"))).actor
-        and not _IF.match(reading.condition)
-    ):
-        yield step("action", headline(trigger.action, _LABEL))
+    by_product = reading.shape == "system" or (
+        reading.shape == "order" and (reading.condition or reading.verb in ("display", "show", "展示", "显示"))
+    )
     if opening := _IF.match(reading.condition):
         otherwise = say(language, "skipped")
         if (found := GRAMMAR["otherwise"].find(requirement.text)) and (rest := bare(requirement.text[found.end() :])):
             otherwise = headline(read(lower(rest)).action, _LABEL)
         question = headline(reading.condition[opening.end() :] or reading.condition, _LABEL + 16)
         yield step("decision", question + ("？" if language == "zh" else "?"), otherwise)
-    by_product = reading.shape == "system" or (
-        reading.shape == "order" and (reading.condition or reading.verb in ("display", "show", "展示", "显示"))
-    )
-    for part in actions_in(action)[:4]:
+    elif by_product and (trigger := read(GRAMMAR["condition"].after(reading.condition).rstrip("之后时"))).actor:
+        yield step("action", headline(trigger.action, _LABEL))
+    for part in actions_in(reading.action)[:4]:
         yield step("system" if by_product else "action", headline(part, _LABEL))

@@ -10,7 +10,7 @@ from devloop_pm.engine import Outline
 from devloop_pm.rules.grammar import Reading, read, split_criteria
 from devloop_pm.rules.lexicon import GRAMMAR, say
 from devloop_pm.rules.things import opens_with_verb, thing_asked_for
-from devloop_pm.rules.wording import bare, headline, is_chinese, lower, sentence, spaced
+from devloop_pm.rules.wording import bare, headline, is_chinese, labelled, lower, sentence, spaced
 
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])|。")
 _PAUSE = re.compile(r"([,;] |[，；]|,(?=[\u3400-\u9fff]))")
@@ -43,8 +43,13 @@ def _want(reading: Reading, language: Language) -> str:
     elif reading.shape == "order" and (asked := thing_asked_for(action)):
         want = say(language, "want_thing", text=asked)
     elif reading.shape == "name":
-        want = say(language, "want_thing", text=lower(action))
-    elif reading.shape == "fact" or (reading.shape == "story" and language == "zh" and not _is_verbal(action)):
+        is_value = not (action[:1].isupper() or is_chinese(action))
+        want = say(language, "want_thing", text=lower(labelled(reading.label * is_value, action)))
+    elif (
+        reading.shape == "fact"
+        or re.match("显示|展示|.{0,8}(?:必须|不能)", action)
+        or (reading.shape == "story" and language == "zh" and not _is_verbal(action))
+    ):
         want = say(language, "want_fact", text=lower(action))
     else:
         supported = language == "zh" and not (reading.actor or _is_verbal(action))

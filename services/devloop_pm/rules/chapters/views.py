@@ -8,8 +8,8 @@ from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask
 from devloop_pm.rules.grammar import titles_of
 from devloop_pm.rules.lexicon import say
-from devloop_pm.rules.sketches import Sketch, blocks, operations, written_operations
-from devloop_pm.rules.wording import capital, listed
+from devloop_pm.rules.sketches import Sketch, blocks, operations, program_name, written_operations
+from devloop_pm.rules.wording import capital, keywords, listed
 
 _MOST_BLOCKS, _MOST_OPERATIONS, _MOST_ITEMS, _MOST_READ = 7, 20, 16, 200
 _FROM_THE_TOP = ("search", "chart", "media", "form", "table", "list", "detail", "buttons")
@@ -44,15 +44,31 @@ def _screen(shown: list[Requirement], planned: View, outline: Outline) -> list[E
         key=lambda one: not one.items,
     )
     buttons = [one for one in found if one.kind == "buttons"]
-    return sorted(kept[:_MOST_BLOCKS] + buttons, key=lambda one: _FROM_THE_TOP.index(one.kind))
+    # Buttons need something to act on.
+    kept = kept or [one.model_copy(update={"kind": "list", "label": planned.name, "items": ()}) for one in buttons]
+    elements = [_with_fields(one, kept) for one in kept[:_MOST_BLOCKS]] + buttons
+    return sorted(elements, key=lambda one: _FROM_THE_TOP.index(one.kind))
+
+
+def _with_fields(element: Element, others: list[Element]) -> Element:
+    """A form and a list of one thing share whatever fields the brief names for either."""
+    if element.items or element.kind not in ("form", "list"):
+        return element
+    thing = keywords(element.label)[-1:]
+    alike = (one for one in others if one.items and one.kind != "search" and keywords(one.label)[-1:] == thing)
+    if not (source := next(alike, None)):
+        return element
+    keys = tuple(dict.fromkeys(element.requirement_ids + source.requirement_ids))
+    return element.model_copy(update={"items": source.items, "requirement_ids": keys})
 
 
 def _interface(shown: list[Requirement], planned: View, outline: Outline) -> list[Element]:
     """Signatures that the person wrote are better than any that could be derived."""
-    written = _merged((one, sketch) for one in shown for sketch in written_operations(one.text, outline.title))
+    program = program_name(outline.title, [one.text for one in shown])
+    written = _merged((one, sketch) for one in shown for sketch in written_operations(one.text, program))
     cited = {key for one in written for key in one.requirement_ids}
     rest = [one for one in shown if one.id not in cited] if len(written) < 3 else []
-    derived = _merged((one, sketch) for one in rest for sketch in operations(one.text, planned, outline.title))
+    derived = _merged((one, sketch) for one in rest for sketch in operations(one.text, planned, program))
     return (written + derived)[:_MOST_OPERATIONS]
 
 
