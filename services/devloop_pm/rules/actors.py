@@ -5,7 +5,7 @@ import re
 from devloop.text.words import split_camel_case
 from devloop_pm.rules.lexicon import GRAMMAR
 from devloop_pm.rules.things import opens_with_verb
-from devloop_pm.rules.wording import capital, is_chinese, singular
+from devloop_pm.rules.wording import capital, is_chinese, is_filler, singular
 
 _QUANTIFIER = re.compile(r"只有|仅限?|所有|每个|每位|每名|任何|已登录的?|该|当|一旦|如果|若")
 _ROLE_ZH = re.compile(r"[\u3400-\u9fff]{1,4}(?:员|者|师|人|长|主|家|手|生|客|民|方|工|经理)")
@@ -39,6 +39,16 @@ def as_person(phrase: str, *, guess: bool = False) -> str:
         return "User"
     looks_so = guess and _ROLE_EN.fullmatch(head) and head not in GRAMMAR["not_people"]
     return name if head in GRAMMAR["people"] or looks_so else ""
+
+
+def who_can(subject: str, action: str) -> str:
+    """The role in "… can …". Whoever can sign in or view their own things is a person, whatever they are called."""
+    if known := as_person(subject, guess=not action.startswith("be ")):
+        return known
+    name = role_name(subject[:60])
+    head = name.rpartition(" ")[2]
+    is_thing = head in GRAMMAR["system"] or head in GRAMMAR["not_people"] or any(map(is_filler, name.split()))
+    return name if GRAMMAR["only_people"].opens(action) and name.count(" ") < 2 and not is_thing else ""
 
 
 def opening_person(text: str) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from devloop_pm.engine import Brief, Known
 from devloop_pm.rules.clusters import cluster, topic_of
@@ -96,22 +97,31 @@ def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:
     """The existing feature that a piece of feedback belongs in."""
     if ask.scope.feature:
         return None
+    features = [one for one in known.features.values() if one.status == "active"]
     about = set(_about(ask))
     topic = topic_of(ask)
     own = ask.kind in ("non_functional", "constraint") and _own_place(ask, brief)
     changes = ask.kind == "out_of_scope" or KINDS["changes"].opens(ask.text) or KINDS["changed"].find(ask.text)
-    nearest = [] if own else known.nearest(ask.text)
-    for near in nearest[:5]:
+    if own:
+        return next(((one.area, one.name) for one in features if one.name == own[1]), None)
+    said = set(keywords(ask.text[:200])) if changes else about
+    if named := next((one for one in features if _words(one.name) and said >= _words(one.name)), None):
+        return named.area, named.name
+    for near in known.nearest(ask.text)[:5]:
         shared = set(keywords(ask.text)).intersection(keywords(near.text))
         same = topic == first_in(TOPICS, near.text) != "" or not about.isdisjoint(keywords(read(near.text).thing))
         if near.kind != "out_of_scope" and ((same and near.kind == "functional") or (changes and shared)):
             feature = known.features[near.feature_id]
             return feature.area, feature.name
-    for feature in known.features.values():
-        named = feature.name == own[1] if own else not about.isdisjoint(keywords(feature.name))
-        if named or (not own and topic and first_in(TOPICS, feature.name) == topic):
+    for feature in features:
+        if not about.isdisjoint(_words(feature.name)) or (topic and TOPICS[topic].find(feature.name)):
             return feature.area, feature.name
     return None
+
+
+@lru_cache(maxsize=32_768)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(keywords(name))
 
 
 def _about(ask: Ask) -> list[str]:

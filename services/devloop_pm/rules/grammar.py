@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from devloop_pm.rules.actors import as_person, opening_person, role_name
+from devloop_pm.rules.actors import as_person, opening_person, role_name, who_can
 from devloop_pm.rules.lexicon import GRAMMAR
 from devloop_pm.rules.things import EFFECTS, base_verb, opens_with_verb, verb_and_thing
 from devloop_pm.rules.wording import bare, headline, is_chinese, is_filler, lower, singular, split_label
@@ -121,8 +121,8 @@ def _english(text: str) -> Reading:
         return inner if inner and inner.actor else Reading("order", text)
     words = text.split()
     modal = GRAMMAR["able"].find(text)
-    if modal and (actor := as_person(text[: modal.start()], guess=not text[modal.end() :].startswith(" be "))):
-        return Reading("action", text[modal.end() :].strip() or text, actor)
+    if modal and (action := text[modal.end() :].strip()) and (actor := who_can(text[: modal.start()], action)):
+        return Reading("action", action, actor)
     for place in range(min(len(words), 6)):
         subject, rest = " ".join(words[:place]), " ".join(words[place:])
         helper = GRAMMAR["modal"].opens(rest)

@@ -7,6 +7,7 @@ from typing import cast
 from devloop.contracts.prd import Kind, Priority
 from devloop_pm.rules.grammar import read, split_criteria
 from devloop_pm.rules.lexicon import CUES, GRAMMAR, HINTS, KINDS, PRIORITIES, QUALITIES, first_in
+from devloop_pm.rules.things import EFFECTS
 from devloop_pm.rules.wording import split_label
 
 _PRIORITY_TAG = re.compile(
@@ -61,7 +62,8 @@ def quality_of(text: str) -> str:
     if quality := first_in(QUALITIES, said):
         return quality
     passive = reading.shape in ("fact", "name") or reading.verb in ("be", "have", "use", "ensure", "make")
-    return first_in(HINTS, said) if passive or (reading.shape == "system" and not reading.actor) else ""
+    unspecific = reading.shape == "system" and EFFECTS.get(reading.verb, "other") == "other"
+    return first_in(HINTS, said) if passive or unspecific else ""
 
 
 def priority_named(label: str) -> Priority:

@@ -28,17 +28,19 @@ def plan(brief: Brief) -> drafts.PlanDraft:
     sorter = Sorter(brief)
     if not sorter.asks:
         sorter = Sorter(brief, eager=True)
-    # A table of contents names features that their own sections go on to describe.
     described = {ask.scope.feature for ask in sorter.asks}
-    entries = [ask for ask in sorter.asks if ask.text in described and not ask.scope.feature]
-    sorter.context |= {ask.statements[-1]: "heading" for ask in entries}
-    asks = _without_repeats([ask for ask in sorter.asks if ask.statements[-1] not in sorter.context])
+    sorter.context |= {
+        number: "heading" for ask in sorter.asks if _is_entry(ask, described) for number in ask.statements
+    }
+    asks = _without_repeats([ask for ask in sorter.asks if not _is_entry(ask, described)])
     groups = group(asks, brief)
     title = title_of(brief, sorter.title, groups)
     actors = _actors(brief, sorter, asks)
     by_role: dict[Role, list[int]] = defaultdict(list)
+    cited = {number for ask in asks for number in (*ask.statements, *ask.repeats)}
     for number, role in sorter.context.items():
-        by_role[role].append(number)
+        if number not in cited:
+            by_role[role].append(number)
     return drafts.PlanDraft(
         title=title,
         summary=summary_of(brief, title, groups),
@@ -50,6 +52,11 @@ def plan(brief: Brief) -> drafts.PlanDraft:
         conventions=list(_conventions(brief, asks)),
         questions=list(_doubts(brief, sorter, asks, title) if asks else _clarifications(brief))[:_MOST_QUESTIONS],
     )
+
+
+def _is_entry(ask: Ask, described: set[str]) -> bool:
+    """A table of contents names features that their own sections go on to describe."""
+    return ask.text in described and not ask.scope.feature
 
 
 def _without_repeats(asks: Sequence[Ask]) -> list[Ask]:

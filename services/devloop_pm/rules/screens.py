@@ -56,7 +56,9 @@ def _interfaces(brief: Brief) -> list[str]:
     )
     routes = len(re.findall(r"\b(?:GET|POST|PUT|PATCH|DELETE) /", text))
     named = [name for name in counts if THINGS[name].find(opening) or (name == "api" and routes > 1)]
-    named = named or [name for name, count in counts.items() if count > 1 + 3 * screens]
+    named = named or [
+        name for name, count in counts.items() if count > 1 and count >= (2 if name == "cli" else 4) * screens
+    ]
     if not named:
         return ["screen"]
     return ["screen", named[0]] if screens >= (1 if named[0] == "api" else max(2, counts[named[0]])) else named[:1]

@@ -23,7 +23,7 @@ _ROUTES = {
 _WRITTEN = re.compile(
     r"\b(?:GET|POST|PUT|PATCH|DELETE) /[\w/{}:-]*|(?<![\w.])\./\w[^,;`]{3,80}|(?<=\$ )\w[^,;`]{3,80}", re.ASCII
 )
-_OPTION = re.compile(r"(?<![\w-])--?[a-z][\w-]*")
+_OPTION = re.compile(r"(?<![\w-])(?!-jar)--?[a-z][\w-]*")
 _CAPTION = 28
 
 

@@ -114,13 +114,13 @@ def verbs_in(action: str) -> list[str]:
         return (
             [found[0] for found in CHINESE_VERB.find_all(run[0])] if run and re.search("[、/和或及与]", run[0]) else []
         )
-    run = re.match(r"\w+(?:(?:,? and |,? or |, |/)\w+){1,8}", action)
+    run = re.match(r"\w+(?:(?:,? and |,? or |, |/)\w+){1,8}", re.sub(r"^\w{4,}ly ", "", action))
     return list(takewhile(EFFECTS.__contains__, re.split(r",? and |,? or |, |/", run[0].lower()))) if run else []
 
 
 def _english(action: str, fact: bool) -> tuple[str, str]:
     shared = len(verbs_in(action))
-    words = WORD.findall(re.sub(r"['’]s\b", "", action if shared > 1 else action.partition(",")[0]))
+    words = WORD.findall(re.sub(r"\w+['’]s\b|\w+s['’] ", "", action if shared > 1 else action.partition(",")[0]))
     verb = ""
     if not fact:
         words = list(

@@ -40,7 +40,7 @@ def flows(outline: Outline) -> drafts.FlowsDraft:
             path = (
                 requirements
                 if len(requirements) <= _LONGEST or len(features) < _SHORTEST
-                else [_main(held) for held in features.values()]
+                else [_main(held) for key, held in features.items() if key in named]
             )
             # Adding and listing is the whole journey of a very small product.
             if len(steps := _steps(path, language)) >= (2 if len(outline.requirements) < 5 else _SHORTEST):
@@ -66,7 +66,7 @@ def _by_actor(outline: Outline) -> dict[str, list[Requirement]]:
         )
         reading = read(one.text)
         acts = reading.shape not in ("fact", "name") and reading.verb and reading.verb not in THINGS["no_step"]
-        if acts and not reading.builds:
+        if acts and not (reading.builds or re.search("不能|必须", reading.action[:12])):
             found[last[one.feature_id]].append(one)
     return found
 

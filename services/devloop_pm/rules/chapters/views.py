@@ -6,6 +6,7 @@ from devloop.contracts.prd import Element, ElementKind, Requirement, View
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask
+from devloop_pm.rules.context import is_command
 from devloop_pm.rules.grammar import titles_of
 from devloop_pm.rules.lexicon import say
 from devloop_pm.rules.sketches import Sketch, blocks, operations, program_name, written_operations
@@ -54,22 +55,41 @@ def _with_fields(element: Element, others: list[Element]) -> Element:
     """A form and a list of one thing share whatever fields the brief names for either."""
     if element.items or element.kind not in ("form", "list"):
         return element
-    thing = keywords(element.label)[-1:]
-    alike = (one for one in others if one.items and one.kind != "search" and keywords(one.label)[-1:] == thing)
+    alike = (one for one in others if one.items and one.kind != "search" and _thing(one) == _thing(element))
     if not (source := next(alike, None)):
         return element
     keys = tuple(dict.fromkeys(element.requirement_ids + source.requirement_ids))
     return element.model_copy(update={"items": source.items, "requirement_ids": keys})
 
 
+def _thing(element: Element) -> list[str]:
+    """A form's label opens with a verb."""
+    words = keywords(element.label)
+    return words[element.kind == "form" and len(words) > 1 :]
+
+
 def _interface(shown: list[Requirement], planned: View, outline: Outline) -> list[Element]:
     """Signatures that the person wrote are better than any that could be derived."""
     program = program_name(outline.title, [one.text for one in shown])
     written = _merged((one, sketch) for one in shown for sketch in written_operations(one.text, program))
+    if planned.kind == "cli" and not outline.brief.known and len(written) < 3:
+        written = _examples(shown, outline) + written
     cited = {key for one in written for key in one.requirement_ids}
     rest = [one for one in shown if one.id not in cited] if len(written) < 3 else []
     derived = _merged((one, sketch) for one in rest for sketch in operations(one.text, planned, program))
     return (written + derived)[:_MOST_OPERATIONS]
+
+
+def _examples(shown: list[Requirement], outline: Outline) -> list[Element]:
+    """The commands in the brief's code blocks, each with the requirement that it is most like."""
+    code = (one.text for one in outline.brief.statements if one.form == "code")
+    lines = (line.strip() for block in code for line in block.split("\n"))
+    words = {one.id: set(keywords(one.text[:400])) for one in shown}
+    elements = []
+    for command in list(dict.fromkeys(line for line in lines if is_command(line) and len(line) < 120))[:6]:
+        nearest = sorted(words, key=lambda key: -len(words[key].intersection(keywords(command))))[:1]
+        elements.append(Element(kind="operation", label=command, items=(), requirement_ids=tuple(nearest)))
+    return elements
 
 
 def _merged(sketches: Iterable[tuple[Requirement, Sketch]]) -> list[Element]:
