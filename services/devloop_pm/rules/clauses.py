@@ -67,6 +67,9 @@ def _each_verb(part: str, product: str) -> list[str]:
 def depends_on(text: str, earlier: str, kind: Kind, *, same_line: bool) -> bool:
     """Whether a sentence only carries on the one before it."""
     reading = read(text)
+    # A backlog's line is one story, however many sentences it takes.
+    if same_line and read(earlier).shape == "story" and reading.shape in ("fact", "name", "system"):
+        return not (is_drop(text, about_product=False) or is_imposed(text))
     if GRAMMAR["refers_back"].opens(text):
         # In "Build a timer. It should ring.", "it" is the product and the wish is a new one.
         wishes = re.match(r"(?i)(?:it|they) (?:should|must|needs?|shall|will|can|also|ha(?:s|ve) to)|它", text)

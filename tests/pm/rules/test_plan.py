@@ -207,6 +207,11 @@ def test_a_condition_in_the_next_sentence_stays_with_its_requirement():
     assert len(Drafted("Editors can delete a recipe. Only the author can do this.").texts) == 1
 
 
+def test_a_story_keeps_the_sentences_that_follow_it_on_its_line():
+    line = "As a cook, I want to print a menu. The page must fit on A4."
+    assert Drafted(line).texts == [line]
+
+
 def test_only_the_same_words_are_a_repeat():
     drafted = Drafted(
         "Cooks can pin 5 recipes.\ncooks can pin 5 recipes\nCooks can pin 50 recipes.\nCooks cannot pin 5 recipes."
