@@ -95,7 +95,12 @@ def test_a_header_is_found_in_any_case_or_language(header):
     ],
 )
 def test_a_file_with_no_header_loses_no_row(rows):
-    assert cells(read_csv(delimited(rows))) == [list("ABC"[: len(rows[0])]), *rows]
+    assert cells(read_csv(delimited(rows)))[1:] == rows
+
+
+def test_a_file_with_no_header_gets_names_for_the_columns_that_are_plain():
+    assert read_csv(delimited(ROWS[1:2])).startswith("| ID | Requirement | Priority |")
+    assert read_csv("订单,用户可以下单。,高\n账户,用户可以登录。,低").startswith("| A | 需求 | 优先级 |")
 
 
 def test_a_list_of_sentences_is_not_cut_at_its_commas():

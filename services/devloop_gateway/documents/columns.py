@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from devloop.text.language import width
+from devloop.text.language import detect_language, width
 
 SEARCHED_ROWS = 20
 
@@ -25,7 +25,8 @@ _VERB = r"(?:add|create|edit|update|delete|remove|view|show|set|change|search) |
 _NAME = re.compile(rf"(?i)#|(?!{_VERB})(?:[a-z.]+ |[\u3400-\u9fff]{{1,4}})?(?:{_SUBJECT}|{_DETAIL})")
 _DECORATION = re.compile(r"[(（][^()（）]*[)）]|[*.:：]")
 _FIGURE = re.compile(r"(?i)[a-z]{0,8}[-_ #]?\d[\d.,:/ %年月日t-]*")
-_VALUE = re.compile(r"(?i)high|medium|low|must|should|could|done|open|to ?do|yes|true|false|[高中低是否]")
+_PRIORITY = re.compile(r"(?i)high|medium|low|must|should|could|p[0-4]|[高中低]")
+_VALUE = re.compile(rf"{_PRIORITY.pattern}|done|open|to ?do|yes|true|false|[是否]")
 _SENTENCE = re.compile(
     r"(?i)[.!?。！？]$|\b(?:can|must|shall|should|wants?|needs?)\b .|可以|必须|必須|应该|应当|需要|能够|支持|不得"
 )
@@ -72,6 +73,19 @@ def find_header(rows: Sequence[Sequence[str]], *, likely: bool = False) -> int |
         if best is not None and best < place and filled[place] >= filled[best] > 2:
             break
     return best
+
+
+def guess_names(rows: Sequence[Sequence[str]]) -> dict[int, str]:
+    """For a backlog with no header, whose rows the rules would not otherwise read as requirements."""
+    columns = [[cell for cell in column if cell] for column in zip(*rows, strict=True)]
+    longest = max(range(len(columns)), key=lambda place: sum(map(width, columns[place])))
+    chinese = detect_language(" ".join(columns[longest])) == "zh"
+    names = {0: "编号" if chinese else "ID"} if all(map(_FIGURE.fullmatch, columns[0])) else {}
+    for place, cells in enumerate(columns):
+        if all(map(_PRIORITY.fullmatch, cells)):
+            names[place] = "优先级" if chinese else "Priority"
+            break
+    return names | {longest: "需求" if chinese else "Requirement"}
 
 
 def _names_subject(row: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count, islice, product
 from string import ascii_uppercase
 
-from devloop_gateway.documents.columns import find_header, is_sentence
+from devloop_gateway.documents.columns import find_header, guess_names, is_sentence
 from devloop_gateway.documents.refusals import check_length
 
 Rows = list[list[str]]
@@ -34,8 +34,11 @@ def sheet(rows: Rows) -> str:
     if not rows:
         return ""
     header = find_header(rows)
-    if header is None:
+    if header is None and len(rows[0]) == 1:
         return table(rows, None)
+    if header is None:
+        names = guess_names(rows)
+        return table([[names.get(place, letter) for place, letter in enumerate(_letters(len(rows[0])))], *rows], 0)
     if _TOTAL.fullmatch(" ".join(filter(None, rows[-1]))):
         rows = rows[:-1]
     if len(rows) == 1:
