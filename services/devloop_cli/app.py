@@ -1,8 +1,9 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
 
 import sys
+from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import App, Parameter, validators
 
@@ -10,6 +11,7 @@ from devloop.project.errors import Problem
 
 if TYPE_CHECKING:
     from devloop.runtime.settings import Settings
+    from devloop_cli.drafting import Outcome
 
 FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
 
@@ -30,12 +32,12 @@ def draft(
     origin: str = "user",
     as_json: Json = False,
 ) -> int:
-    """Draft a PRD site from a brief. No server is needed.
+    """Draft a PRD site from a brief, or send feedback to one. No server is needed.
 
     Parameters
     ----------
     text_or_file
-        The brief itself, a Markdown or text file, or - for standard input.
+        The brief itself, a file (Markdown, text, HTML, Word, PDF, CSV, Excel), or - for standard input.
     out
         Where to put the site (OUT/prd/index.html) and its log.
     name
@@ -49,19 +51,51 @@ def draft(
     """
     from devloop.contracts.commands import CreateProject
     from devloop_cli import drafting
-    from devloop_cli.assembly import run_until_signalled
-    from devloop_cli.data_folder import DRAFT, DataFolder
-    from devloop_cli.progress import describe
+    from devloop_cli.data_folder import DRAFT
 
-    folder = DataFolder(out.absolute(), drafting=True)
     project = CreateProject(pid=DRAFT.pid, name=name, language=language)
-    brief = drafting.read_brief(text_or_file, origin)
-    result = run_until_signalled(drafting.draft(_settings(), folder, project, brief))
-    if result is None:
-        print(f"Stopped. `devloop up --data-dir {out}` finishes the run.", file=sys.stderr)
-        return INTERRUPTED
-    print(result.model_dump_json(indent=2) if as_json else describe(result, folder.root))
-    return NEEDS_A_PERSON if result.intervention else 0 if result.ok else FAILED
+    return _one_run(drafting.draft, out, as_json, project, drafting.read_brief(text_or_file, origin))
+
+
+@app.command
+def decide(intervention: str, answer: str, /, *, out: Path, origin: str = "user", as_json: Json = False) -> int:
+    """Decide a conflict, or answer a question, in a folder that `draft` made.
+
+    Parameters
+    ----------
+    intervention
+        Its id, as `draft` printed it.
+    answer
+        One of its options, such as replace or keep, or a sentence of your own.
+    out
+        The folder.
+    origin
+        Who decides.
+    as_json
+        Print the result as JSON.
+    """
+    from devloop_cli import drafting
+
+    return _one_run(drafting.decide, out, as_json, intervention, answer, origin)
+
+
+@app.command
+def resume(token: str, /, *, out: Path, as_json: Json = False) -> int:
+    """Start a paused or failed run again, in a folder that `draft` made.
+
+    Parameters
+    ----------
+    token
+        The run's resume token.
+    out
+        The folder.
+    as_json
+        Print the result as JSON.
+    """
+    from devloop.contracts.commands import Resume
+    from devloop_cli import drafting
+
+    return _one_run(drafting.resume, out, as_json, Resume(resume_token=token))
 
 
 @app.command
@@ -120,6 +154,20 @@ def setup() -> None:
     print(f"nats-server is ready: {binary}")
 
 
+def _one_run(job: Callable[..., Coroutine[Any, Any, "Outcome"]], out: Path, as_json: bool, *arguments: object) -> int:
+    from devloop_cli.assembly import run_until_signalled
+    from devloop_cli.data_folder import DataFolder
+    from devloop_cli.progress import describe
+
+    folder = DataFolder(out.absolute(), drafting=True)
+    if (outcome := run_until_signalled(job(_settings(), folder, *arguments))) is None:
+        print(f"Stopped. The next `devloop draft` or `devloop up` in {out} finishes the run.", file=sys.stderr)
+        return INTERRUPTED
+    result, waiting = outcome
+    print(result.model_dump_json(indent=2) if as_json else describe(result, waiting, folder.root))
+    return NEEDS_A_PERSON if result.intervention else 0 if result.ok else FAILED
+
+
 def _settings() -> "Settings":
     from devloop.runtime.logs import configure_logging
     from devloop.runtime.settings import Settings
@@ -144,7 +192,7 @@ def main() -> None:
         if not isinstance(error, ValidationError):
             raise
         for fault in error.errors():
-            field = str(fault["loc"][0])
+            field = str(fault["loc"][0]) if fault["loc"] else "input"
             name = f"DEVLOOP_{field.upper()}" if error.title == "Settings" else field
             print(f"{name}: {fault['msg'].removeprefix('Value error, ')}.", file=sys.stderr)
         sys.exit(FAILED)

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from devloop.contracts.fields import ProjectKey
-from devloop.project.errors import Refused
-from devloop.tree.mirror import MANIFEST
+from devloop.project.errors import NotFound, Refused
 
 DRAFT = ProjectKey("default", "draft")
 """The project of `devloop draft`. Its tree is the folder itself."""
-TREE = ("prd", "history", "agent-state", "timeline.ndjson", "changelog.ndjson")
+TREE = ("prd", "history", "inputs", "agent-state", "timeline.ndjson", "changelog.ndjson")
+DRAFTED = "drafted"
 LOCK_SECONDS = 2
 
 
@@ -32,14 +32,27 @@ class DataFolder:
         own = self.root / "companies" / key.cid / "projects" / key.pid
         if key == DRAFT and self.drafting:
             return [self.root]
-        return [own, self.root] if key == DRAFT and (self.root / MANIFEST).exists() else [own]
+        return [own, self.root] if key == DRAFT and (self.private / DRAFTED).exists() else [own]
+
+    def memory(self, cid: str) -> Path:
+        return self.root / "companies" / cid / "memory" / "devloop" / "pm"
 
     def check_free_for_draft(self) -> None:
         taken = [name for name in TREE if (self.root / name).exists()]
-        if taken and not (self.root / MANIFEST).exists() and not self.private.exists():
+        if taken and not (self.private / DRAFTED).exists():
             raise Refused(
                 f"{self.root / taken[0]} exists and is not DevLoop's.", remedy="Choose another folder with --out."
             )
+
+    def check_drafted(self) -> None:
+        if not (self.private / DRAFTED).exists():
+            raise NotFound(
+                f"Nothing was drafted in {self.root}.", remedy="Name the folder of `devloop draft` in --out."
+            )
+
+    def claim_for_draft(self) -> None:
+        """Before the first file is written, so that a draft that is killed can go on."""
+        (self.private / DRAFTED).touch()
 
     @contextmanager
     def locked(self) -> Iterator[int]:

@@ -1,14 +1,17 @@
-"""`devloop draft`: the same services as a server has, for one run."""
+"""`devloop draft`, `decide` and `resume`: the same services as a server has, for one run."""
 
 import os
 import re
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from devloop.contracts import limits
-from devloop.contracts.commands import CreateProject, SendDocument, SendFeedback
-from devloop.contracts.runs import PMOutput
+from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback
+from devloop.contracts.runs import Intervention, PMOutput
 from devloop.project.errors import NotFound
+from devloop.project.requests import waiting
+from devloop.project.views import intervention_view
 from devloop.runtime.settings import Settings
 from devloop_cli.assembly import WORKERS, own_bus, services
 from devloop_cli.data_folder import DRAFT, DataFolder
@@ -17,7 +20,13 @@ from devloop_gateway.desk import Desk
 from devloop_gateway.documents import check_size, read_document
 
 # A mistyped file name must not become the brief of a project.
-_LOOKS_LIKE_A_FILE = re.compile(r"[./~]\S*|\S+\.[A-Za-z]{2,8}|\S*/.*\.(md|txt)", re.ASCII)
+_LOOKS_LIKE_A_FILE = re.compile(
+    r"[./~]\S*|\S+\.[A-Za-z]{2,8}|.*\.(md|txt|docx|pdf|xlsx)|\S*/.*\.(md|txt|docx|pdf|csv|xlsx|html)", re.ASCII
+)
+_LOOKS_LIKE_AN_OPTION = re.compile(r"[A-Za-z0-9-]+")
+
+Outcome = tuple[PMOutput, list[Intervention]]
+"""A run's result, and all that now waits for a person."""
 
 
 def read_brief(argument: str, origin: str) -> SendFeedback | SendDocument:
@@ -39,11 +48,40 @@ def _document(filename: str, content: bytes, origin: str) -> SendDocument:
 
 async def draft(
     settings: Settings, folder: DataFolder, project: CreateProject, brief: SendFeedback | SendDocument
-) -> PMOutput:
+) -> Outcome:
     folder.check_free_for_draft()
-    async with own_bus(settings, folder) as bus, services(WORKERS, bus, settings, folder):
-        desk = await Desk.open(bus)
+
+    async def send(desk: Desk) -> None:
+        folder.claim_for_draft()
         await desk.ensure(DRAFT.cid, project)
         await desk.submit(DRAFT, brief)
+
+    return await _one_run(settings, folder, brief, send)
+
+
+async def decide(settings: Settings, folder: DataFolder, intervention_id: str, answer: str, origin: str) -> Outcome:
+    folder.check_drafted()
+    call = Call(origin=origin)
+
+    async def send(desk: Desk) -> None:
+        offered = [option.id for option in waiting(await desk.project(DRAFT), intervention_id).options]
+        # A mistyped option must not be taken for a requirement.
+        field = "option" if answer in offered or _LOOKS_LIKE_AN_OPTION.fullmatch(answer) else "text"
+        await desk.resolve(DRAFT, intervention_id, Resolve.model_validate({**call.model_dump(), field: answer}))
+
+    return await _one_run(settings, folder, call, send)
+
+
+async def resume(settings: Settings, folder: DataFolder, command: Resume) -> Outcome:
+    folder.check_drafted()
+    return await _one_run(settings, folder, command, lambda desk: desk.resume(DRAFT, command))
+
+
+async def _one_run(
+    settings: Settings, folder: DataFolder, call: Call, send: Callable[[Desk], Awaitable[None]]
+) -> Outcome:
+    async with own_bus(settings, folder) as bus, services(WORKERS, bus, settings, folder):
+        await send(desk := await Desk.open(bus))
         with show_progress() as watch:
-            return await desk.result(DRAFT, brief.call_id, watch)
+            result = await desk.result(DRAFT, call.call_id, watch)
+        return result, [intervention_view(one) for one in (await desk.project(DRAFT)).open_interventions.values()]

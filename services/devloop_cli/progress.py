@@ -1,7 +1,8 @@
 """A run, shown in a terminal."""
 
 import re
-from collections.abc import Callable, Iterator
+import shlex
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from devloop.contracts.runs import PMOutput, RunView, TodoItem
+from devloop.contracts.runs import Intervention, PMOutput, RunView, TodoItem
 
+MOST_LISTED = 10
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -44,19 +46,22 @@ def _line(todo: TodoItem) -> RenderableType:
     )
 
 
-def describe(result: PMOutput, root: Path) -> str:
+def describe(result: PMOutput, waiting: Sequence[Intervention], root: Path) -> str:
+    out = f"--out {shlex.quote(str(root))}"
     if result.error:
-        lines = [f"The run failed. {result.error.message}", *(f"  {issue}" for issue in result.validation.issues[1:10])]
-    elif result.intervention:
-        questions = (f"  {question}" for question in result.intervention.questions)
-        lines = ["Nothing was drafted yet:", *questions, "Run `devloop draft` again, with the answers in the brief."]
+        lines = [f"The run stopped. {result.error.message}", *(f"  {one}" for one in result.validation.issues[1:10])]
+        lines.append(f"To try again: devloop resume {result.resume_token} {out}")
     else:
         cost = f", {result.tokens_used:,} tokens, ${result.usage.cost_usd:.2f}" if result.tokens_used else ""
-        lines = [
-            result.change_summary,
-            f"{result.engine} engine, {result.duration_ms / 1000:.1f} s{cost}",
-            *(["The search index or the folder is incomplete; `devloop up` there retries it."] * result.partial),
-            f"Open {root / 'prd/index.html'}",
-        ]
+        lines = [] if result.intervention and not result.diff.sections_added else [result.change_summary]
+        lines.append(f"Revision {result.prd_rev}, {result.engine} engine, {result.duration_ms / 1000:.1f} s{cost}")
+        lines += ["The search index or the folder is incomplete; `devloop up` there retries it."] * result.partial
+        lines += [f"Open {root / 'prd/index.html'}"] * (result.prd_rev > 0)
+    for one in waiting[:MOST_LISTED]:
+        lines += ["", f"{one.id} waits for you: {one.detail or ' '.join(one.questions)}"]
+        lines += (f"  {option.id:<10} {option.label}" for option in one.options)
+        lines.append(f"  devloop decide {one.id} OPTION_OR_ANSWER {out}")
+    if len(waiting) > MOST_LISTED:
+        lines += ["", f"{len(waiting) - MOST_LISTED:,} more wait on the site's overview."]
     # A brief or a model must not be able to drive the terminal.
     return _CONTROL.sub("", "\n".join(lines))

@@ -9,7 +9,7 @@ from litestar.openapi.plugins import JsonRenderPlugin
 
 from devloop_gateway import problems
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes import common, events, health, prd, projects, runs
+from devloop_gateway.routes import common, events, health, items, memory, prd, projects, runs
 
 # Room for the longest feedback, with every character escaped.
 JSON_BYTES = 256 * 1024
@@ -22,31 +22,30 @@ def create_api(desk: Desk) -> Litestar:
     project = Router(
         "/projects/{pid:str}",
         route_handlers=[
-            projects.get_project,
-            projects.get_timeline,
-            runs.send_requirement,
-            runs.send_document,
-            runs.get_run,
-            runs.list_interventions,
-            runs.resolve,
-            prd.list_requirements,
-            prd.list_stories,
-            prd.search,
-            prd.open_site,
-            prd.get_prd_file,
-            prd.export,
+            *(projects.get_project, projects.sign_off, projects.abandon, projects.purge_project, projects.get_timeline),
+            *(runs.send_requirement, runs.send_document, runs.get_run, runs.cancel_run, runs.resume_run),
+            *(runs.list_interventions, runs.resolve),
+            *(items.list_requirements, items.get_requirement, items.edit_requirement, items.remove_requirement),
+            *(items.list_stories, items.edit_story, items.list_unconfirmed, items.confirm_item, items.strike_item),
+            *(prd.search, prd.get_diff, prd.open_site, prd.get_prd_file, prd.get_archived_page, prd.export),
             events.follow_events,
         ],
         dependencies={
             "key": Provide(common.provide_key),
             "project": Provide(common.provide_project),
-            "window": Provide(common.provide_window),
         },
     )
     company = Router(
         "/api/devloop",
-        route_handlers=[runs.run_pm, projects.create_project, projects.list_projects, project],
-        dependencies={"cid": Provide(common.provide_cid)},
+        route_handlers=[
+            runs.run_pm,
+            projects.create_project,
+            projects.list_projects,
+            memory.list_memory,
+            memory.forget,
+            project,
+        ],
+        dependencies={"cid": Provide(common.provide_cid), "window": Provide(common.provide_window)},
     )
     return Litestar(
         [health.alive, health.ready, company],

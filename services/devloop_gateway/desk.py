@@ -4,21 +4,26 @@ from collections.abc import Callable
 from contextlib import aclosing, suppress
 from functools import partial
 from secrets import token_hex
+from typing import Any, Literal, TypeVar
 
 import nats.errors
 
 from devloop.bus.blobs import digest
 from devloop.bus.connection import Bus
-from devloop.contracts.commands import Call, CreateProject, SendDocument, SendFeedback
-from devloop.contracts.events import RequirementReceived
+from devloop.bus.log import Rule, Stored
+from devloop.contracts import commands, events, limits
+from devloop.contracts.commands import Call
 from devloop.contracts.fields import ProjectKey
-from devloop.contracts.queries import Mirrored, SyncMirror
+from devloop.contracts.prd import Item, Requirement, Story
+from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
 from devloop.contracts.runs import PMOutput, RunView
-from devloop.project import decide
-from devloop.project.errors import Refused, Unavailable
+from devloop.project import requests
+from devloop.project.errors import NotFound, Refused, TooLarge, Unavailable
 from devloop.project.state import Project
 from devloop.project.views import run_view
 from devloop_gateway.live import LiveEvents
+
+T = TypeVar("T")
 
 EXCERPT_CHARACTERS = 160
 
@@ -35,62 +40,122 @@ class Desk:
     async def project(self, key: ProjectKey) -> Project:
         return (await self.bus.log.load(key)).existing()
 
-    async def create(self, cid: str, command: CreateProject) -> Project:
-        rule = partial(decide.create_project, command=command)
-        return await self.bus.log.execute("gateway", ProjectKey(cid, command.pid), f"create/{token_hex(8)}", rule)
+    async def execute(self, key: ProjectKey, command_id: str, rule: Rule) -> Project:
+        return await self.bus.log.execute("gateway", key, command_id, rule)
 
-    async def ensure(self, cid: str, command: CreateProject) -> None:
+    async def create(self, cid: str, command: commands.CreateProject) -> Project:
+        rule = partial(requests.create_project, command=command)
+        return await self.execute(ProjectKey(cid, command.pid), f"create/{token_hex(8)}", rule)
+
+    async def ensure(self, cid: str, command: commands.CreateProject) -> None:
         with suppress(Refused):
             await self.create(cid, command)
 
-    async def submit(self, key: ProjectKey, command: SendFeedback | SendDocument) -> None:
-        filename = command.filename if isinstance(command, SendDocument) else None
-        await self._receive(key, command, command.text, filename=filename)
+    async def submit(self, key: ProjectKey, command: commands.SendFeedback | commands.SendDocument) -> None:
+        filename = command.filename if isinstance(command, commands.SendDocument) else None
+        await self._receive(key, events.RequirementReceived, command, command.text, filename=filename)
 
-    async def answer(self, key: ProjectKey, intervention_id: str, command: SendFeedback) -> None:
-        """The run that asked goes on as a new one, which has the first text and the answer."""
+    async def resolve(self, key: ProjectKey, intervention_id: str, command: commands.Resolve) -> None:
         project = await self.project(key)
-        earlier = project.runs.get(command.call_id)
-        if earlier and earlier.request.answers == intervention_id:
-            return
-        asked = decide.waiting_run(project, intervention_id).request
-        text = f"{(await self.bus.blobs.get(key, asked.text_hash)).decode()}\n\n{command.text}"
-        await self._receive(key, command, text, filename=asked.filename, answers=intervention_id)
+        if (earlier := project.runs.get(command.call_id)) and earlier.request.answers == intervention_id:
+            return None
+        asked = requests.waiting(project, intervention_id)
+        if asked.reason == "prd_conflict" or command.option:
+            return await self._receive(
+                key, events.DecisionReceived, command, command.text or "", answers=asked.id, option=command.option
+            )
+        # The run that asked goes on as a new one, which has the first text and the answer.
+        first = project.runs[asked.call_id].request
+        text = f"{(await self.bus.blobs.get(key, first.text_hash)).decode()}\n\n{command.text}"
+        if len(text) > limits.DOCUMENT_CHARACTERS:
+            raise TooLarge("The brief and the answer are past the limit together.", remedy="Send a shorter brief.")
+        return await self._receive(
+            key, events.RequirementReceived, command, text, filename=first.filename, answers=asked.id
+        )
+
+    async def edit(
+        self,
+        key: ProjectKey,
+        kind: type[Item],
+        item_id: str,
+        action: Literal["change", "confirm", "remove"],
+        command: commands.Edit,
+    ) -> None:
+        item = requests.item_of((await self.project(key)).prd, item_id, kind)
+        fields: dict[str, Any] = {"item_id": item.id, "base_rev": command.base_rev, "action": action}
+        text = ""
+        if isinstance(command, commands.EditRequirement):
+            fields["requirement"] = commands.RequirementFields(kind=command.kind, priority=command.priority)
+            text = command.text or ""
+        elif isinstance(item, Story) and isinstance(command, commands.EditStory):
+            fields["story"] = commands.StoryFields.model_validate(command.model_dump())
+        elif isinstance(item, Requirement) and action == "confirm":
+            # To confirm a requirement is to say it oneself.
+            text = item.text
+        await self._receive(key, events.EditReceived, command, text, **fields)
+
+    async def resume(self, key: ProjectKey, command: commands.Resume) -> None:
+        project = await self.execute(key, f"{command.call_id}/received", partial(requests.resume, command=command))
+        if f"{requests.RESUME_PREFIX}{project.runs[command.call_id].request.resumes}" != command.resume_token:
+            raise _reused(command)
 
     async def result(self, key: ProjectKey, call_id: str, watch: Callable[[RunView], None] | None = None) -> PMOutput:
         """Waits until the run has ended or stopped for a person, and the project's folder shows it."""
-        project = await self.project(key)
-        async with aclosing(self.live.follow(key, project.seq, quiet=2)) as events:
-            while True:
-                view = run_view(project, project.run(call_id))
-                if watch:
-                    watch(view)
-                if view.result:
-                    break
-                if await anext(events, False) is False:
-                    raise Unavailable("The server is stopping.", remedy=f"Run {call_id} goes on when it is back.")
-                project = await self.project(key)
-        with suppress(nats.errors.Error, Unavailable):
-            if (await self.bus.ask(SyncMirror(project=key), Mirrored)).current:
-                return view.result
-        return view.result.model_copy(update={"partial": True})
 
-    async def _receive(
-        self, key: ProjectKey, call: Call, text: str, *, filename: str | None, answers: str | None = None
-    ) -> None:
-        request = RequirementReceived(
+        def ended(project: Project) -> PMOutput | None:
+            view = run_view(project, project.run(call_id))
+            if watch:
+                watch(view)
+            return view.result
+
+        result = await self._until(key, ended, f"Run {call_id} goes on when it is back.")
+        if result.memory_recorded:
+            await self.mirrored(SyncMemory(cid=key.cid))
+        return result if await self.mirrored(SyncMirror(project=key)) else result.model_copy(update={"partial": True})
+
+    async def purge(self, key: ProjectKey) -> None:
+        if not (await self.bus.log.load(key)).purge_seq:
+            await self.execute(key, f"purge/{token_hex(8)}", requests.purge)
+        await self._until(key, lambda project: not project.purge_seq, "The purge goes on when it is back.")
+
+    async def forget(self, cid: str, memory_id: str) -> None:
+        if not await self.bus.memory.forget(cid, memory_id):
+            raise NotFound(f"The memory has no {memory_id}.", remedy="List it, and pick an id.")
+        await self.mirrored(SyncMemory(cid=cid))
+
+    async def mirrored(self, query: SyncMirror | SyncMemory) -> bool:
+        with suppress(nats.errors.Error, Unavailable):
+            return (await self.bus.ask(query, Mirrored)).current
+        return False
+
+    async def _until(self, key: ProjectKey, reached: Callable[[Project], T | None], remedy: str) -> T:
+        project = await self.bus.log.load(key)
+        async with aclosing(self.live.follow(key, project.seq, quiet=2)) as heard:
+            while not (answer := reached(project)):
+                if (stored := await anext(heard, False)) is False:
+                    raise Unavailable("The server is stopping.", remedy=remedy)
+                if not isinstance(stored, Stored) or stored.seq > project.seq:
+                    project = await self.bus.log.load(key)
+        return answer
+
+    async def _receive(self, key: ProjectKey, kind: type[events.Request], call: Call, text: str, **fields: Any) -> None:
+        request = kind(
             call_id=call.call_id,
             text_hash=digest(content := text.encode()),
-            excerpt=" ".join(text[:EXCERPT_CHARACTERS].split()),
+            excerpt=" ".join(text.lstrip()[:EXCERPT_CHARACTERS].split()),
             origin=call.origin,
             iso_ts=call.iso_ts,
-            filename=filename,
-            answers=answers,
+            **fields,
         )
-        rule = partial(decide.receive_requirement, request=request)
+        rule = partial(requests.receive, request=request)
         project = await self.bus.log.execute("gateway", key, f"{call.call_id}/received", rule, [content])
-        if project.runs[call.call_id].request.text_hash != request.text_hash:
-            raise Refused(
-                f"The call_id {call.call_id} was used for another text, so this one was not stored.",
-                remedy="Give each text a call_id of its own, or leave it out.",
-            )
+        asked = {"type", "text_hash", *fields} - {"filename"}
+        if project.runs[call.call_id].request.model_dump(include=asked) != request.model_dump(include=asked):
+            raise _reused(call)
+
+
+def _reused(call: Call) -> Refused:
+    return Refused(
+        f"The call_id {call.call_id} was used for another request, so this one was not stored.",
+        remedy="Give each request a call_id of its own, or leave it out.",
+    )

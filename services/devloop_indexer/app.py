@@ -7,26 +7,28 @@ from functools import partial
 
 from devloop.bus.connection import Bus
 from devloop.bus.worker import consume, work
-from devloop.contracts.queries import ListProjects, Search, SyncMirror
+from devloop.contracts.queries import ListProjects, Search, SyncMemory, SyncMirror
 from devloop.runtime.settings import Settings
-from devloop_indexer.indexing import index_revision
+from devloop_indexer.indexing import do_pending
 from devloop_indexer.mirror import Folders, Mirror
 from devloop_indexer.projects import ProjectList
 from devloop_indexer.relay import relay
 from devloop_indexer.search import Searcher
 
 SLOTS = 2
+MIRROR_SLOTS = 4
 
 
 @asynccontextmanager
 async def service(bus: Bus, settings: Settings, folders: Folders) -> AsyncIterator[None]:
     mirror = Mirror(bus, folders)
     await bus.answer(SyncMirror, mirror.answer)
+    await bus.answer(SyncMemory, mirror.answer)
     await bus.answer(ListProjects, ProjectList(bus).answer)
     await bus.answer(Search, Searcher(bus).answer)
     await consume(bus, "relay", partial(relay, bus), ack_wait=settings.ack_wait)
-    await consume(bus, "mirror", mirror.follow, ack_wait=settings.ack_wait, slots=SLOTS)
-    await work(bus, "indexer", partial(index_revision, bus, mirror), None, ack_wait=settings.ack_wait, slots=SLOTS)
+    await consume(bus, "mirror", mirror.follow, ack_wait=settings.ack_wait, slots=MIRROR_SLOTS)
+    await work(bus, "indexer", partial(do_pending, bus, mirror), None, ack_wait=settings.ack_wait, slots=SLOTS)
     rebuilding = asyncio.create_task(mirror.rebuild())
     try:
         yield

@@ -1,22 +1,32 @@
-"""Keeps each project's folders in step with its log."""
+"""Keeps each project's folders, and each company's memory folder, in step with their logs."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from nats.aio.msg import Msg
 
 from devloop.bus.connection import Bus
-from devloop.bus.subjects import key_of
+from devloop.bus.subjects import TYPE_HEADER, key_of
 from devloop.contracts.fields import ProjectKey
-from devloop.contracts.queries import Mirrored, SyncMirror
-from devloop.tree.mirror import read_manifest, write_mirror
+from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
+from devloop.tree.files import memory_files
+from devloop.tree.mirror import read_manifest, remove_mirror, write_folder, write_mirror
 
 logger = logging.getLogger(__name__)
 
-Folders = Callable[[ProjectKey], Sequence[Path]]
+# A run's events come in a burst. Whoever waits for its result asks for a sync, and does not wait for this.
+GATHER_SECONDS = 0.25
+
+
+class Folders(Protocol):
+    def mirrors(self, key: ProjectKey) -> Sequence[Path]: ...
+
+    def memory(self, cid: str) -> Path: ...
 
 
 class Mirror:
@@ -24,33 +34,48 @@ class Mirror:
         self._bus = bus
         self._folders = folders
         self._written: LRUCache[ProjectKey, int] = LRUCache(1024)
+        self._locks: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
 
     async def sync(self, key: ProjectKey) -> None:
-        project = (await self._bus.log.load(key)).existing()
-        seq = project.seq
-        for folder in self._folders(key):
-            await write_mirror(self._bus.blobs, project, folder)
-        self._written[key] = seq
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            project = await self._bus.log.load(key)
+            seq = project.seq
+            for folder in self._folders.mirrors(key):
+                if project.created:
+                    await write_mirror(self._bus.blobs, project, folder)
+                else:
+                    await asyncio.to_thread(remove_mirror, folder)
+            self._written[key] = seq
+
+    async def sync_memory(self, cid: str) -> None:
+        await asyncio.to_thread(write_folder, self._folders.memory(cid), memory_files(await self._bus.memory.all(cid)))
 
     async def follow(self, message: Msg) -> None:
-        """A sync covers every event so far, so a burst of events costs few writes."""
-        key = key_of(message.subject)
-        if self._written.get(key, 0) < message.metadata.sequence.stream:
+        """A sync covers every event so far."""
+        key, seq = key_of(message.subject), message.metadata.sequence.stream
+        if (message.headers or {})[TYPE_HEADER] == "memory.recorded":
+            await self.sync_memory(key.cid)
+        if self._written.get(key, 0) < seq:
+            await asyncio.sleep(GATHER_SECONDS)
+        if self._written.get(key, 0) < seq:
             await self.sync(key)
 
-    async def answer(self, query: SyncMirror) -> Mirrored:
+    async def answer(self, query: SyncMirror | SyncMemory) -> Mirrored:
         try:
-            await self.sync(query.project)
+            await (self.sync(query.project) if isinstance(query, SyncMirror) else self.sync_memory(query.cid))
         except OSError:
             return Mirrored(current=False)
         return Mirrored(current=True)
 
     async def rebuild(self) -> None:
         """Brings back folders that were deleted, or that fell behind while another process had the log."""
-        for key, event_count in (await self._bus.log.event_counts()).items():
+        counts = await self._bus.log.event_counts()
+        for key, event_count in counts.items():
             try:
-                manifests = [await asyncio.to_thread(read_manifest, folder) for folder in self._folders(key)]
+                manifests = [await asyncio.to_thread(read_manifest, folder) for folder in self._folders.mirrors(key)]
                 if any(manifest.event_count != event_count for manifest in manifests):
                     await self.sync(key)
             except Exception:
                 logger.exception("The folder of %s could not be rebuilt", key)
+        for cid in {key.cid for key in counts}:
+            await self.answer(SyncMemory(cid=cid))

@@ -9,16 +9,22 @@ from devloop.project.views import project_view
 class ProjectList:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._views: dict[ProjectKey, tuple[int, ProjectView]] = {}
+        self._views: dict[ProjectKey, tuple[int, ProjectView | None]] = {}
 
     async def answer(self, query: ListProjects) -> Listing[ProjectView]:
-        counts = await self._bus.log.event_counts(query.cid)
-        keys = sorted(key for key in counts if key.pid > (query.after or ""))
-        items = [await self._view(key, counts[key]) for key in keys[: query.limit]]
-        return Listing[ProjectView](items=items, next=items[-1].pid if len(keys) > query.limit else None)
+        items: list[ProjectView] = []
+        for key in sorted(await self._bus.log.event_counts(query.cid)):
+            if key.pid > (query.after or "") and (view := await self._view(key)):
+                if len(items) == query.limit:
+                    return Listing[ProjectView](items=items, next=items[-1].pid)
+                items.append(view)
+        return Listing[ProjectView](items=items, next=None)
 
-    async def _view(self, key: ProjectKey, event_count: int) -> ProjectView:
-        if key not in self._views or self._views[key][0] != event_count:
+    async def _view(self, key: ProjectKey) -> ProjectView | None:
+        """None for one that is abandoned or purged."""
+        seq, view = self._views.get(key, (0, None))
+        if await anext(self._bus.log.read(key, seq), None):
             project = await self._bus.log.load(key)
-            self._views[key] = project.event_count, project_view(project)
-        return self._views[key][1]
+            view = project_view(project) if project.created and project.status != "abandoned" else None
+            self._views[key] = project.seq, view
+        return view

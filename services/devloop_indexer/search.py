@@ -1,7 +1,6 @@
 """Ranked search of a PRD, for callers that have no browser."""
 
 import asyncio
-import json
 
 import tantivy
 from cachetools import LRUCache
@@ -9,18 +8,17 @@ from cachetools import LRUCache
 from devloop.bus.connection import Bus
 from devloop.contracts.fields import Hash
 from devloop.contracts.queries import Listing, Search, SearchHit
-from devloop.contracts.site import SearchEntry
+from devloop.site.search import current_entries
 from devloop.text.words import search_terms
 
-INDEX_FILE = "assets/search-index.json"
 TITLE_BOOST = 2.0
 CACHED_INDEXES = 32
 LONGEST_TEXT = 400
 
 
 class _Index:
-    def __init__(self, stored: bytes) -> None:
-        self._entries = [SearchEntry.model_validate(entry) for entry in json.loads(stored)["entries"]]
+    def __init__(self, packs: list[bytes]) -> None:
+        self._entries = current_entries(packs)
         builder = tantivy.SchemaBuilder()
         builder.add_unsigned_field("place", stored=True)
         for field in ("title", "text"):
@@ -30,7 +28,7 @@ class _Index:
         writer = index.writer(num_threads=1)
         for place, entry in enumerate(self._entries):
             document = tantivy.Document(
-                title=" ".join(search_terms(entry.title)), text=" ".join(search_terms(entry.text))
+                title=" ".join(search_terms(entry["title"])), text=" ".join(search_terms(entry["text"]))
             )
             document.add_unsigned("place", place)
             writer.add_document(document)
@@ -46,7 +44,7 @@ class _Index:
         hits = []
         for score, address in found[: query.limit]:
             entry = self._entries[self._searcher.doc(address)["place"][0]]
-            hits.append(SearchHit(**entry.model_dump() | {"text": entry.text[:LONGEST_TEXT]}, score=round(score, 3)))
+            hits.append(SearchHit(**entry | {"text": entry["text"][:LONGEST_TEXT]}, score=round(score, 3)))
         return Listing[SearchHit](
             items=hits, next=str(query.offset + query.limit) if len(found) > query.limit else None
         )
@@ -62,17 +60,13 @@ class Searcher:
 
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._indexes: LRUCache[Hash, _Index] = LRUCache(CACHED_INDEXES)
+        self._indexes: LRUCache[tuple[Hash, ...], _Index] = LRUCache(CACHED_INDEXES)
         self._building = asyncio.Lock()
 
     async def answer(self, query: Search) -> Listing[SearchHit]:
-        name = (await self._bus.log.load(query.project)).index_files.get(INDEX_FILE)
-        if name is None:
-            return Listing[SearchHit](items=[], next=None)
-        if name not in self._indexes:
-            async with self._building:
-                if name not in self._indexes:
-                    self._indexes[name] = await asyncio.to_thread(
-                        _Index, await self._bus.blobs.get(query.project, name)
-                    )
-        return self._indexes[name].search(query)
+        packs = tuple((await self._bus.log.load(query.project)).index.values())
+        async with self._building:
+            if (index := self._indexes.get(packs)) is None:
+                stored = [await self._bus.blobs.get(query.project, name) for name in packs]
+                index = self._indexes[packs] = await asyncio.to_thread(_Index, stored)
+        return index.search(query)

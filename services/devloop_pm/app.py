@@ -1,52 +1,55 @@
 """Wires the PM to the bus."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 from devloop.bus.connection import Bus
 from devloop.bus.worker import work
 from devloop.contracts.runs import Failure
-from devloop.models.calls import ModelClient, ModelError
+from devloop.models.calls import ModelError
+from devloop.models.clients import open_client
+from devloop.project.errors import Invalid, Problem, Refused, TooLarge
 from devloop.project.state import Project
 from devloop.runtime.settings import Settings
-from devloop_pm import run
+from devloop_pm.closing import close
 from devloop_pm.engine import Engine
 from devloop_pm.model.engine import ModelEngine
 from devloop_pm.model.journal import Journal
 from devloop_pm.reporter import Reporter
 from devloop_pm.rules.engine import RulesEngine
+from devloop_pm.run import draft
+from devloop_pm.sweep import sweep
 
 SLOTS = 8
+CODES: dict[type[Problem], str] = {TooLarge: "too_many_requirements", Refused: "stale_edit", Invalid: "unclear_answer"}
 
 
 @asynccontextmanager
 async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
-    client = _model_client(settings)
+    client = open_client(settings)
 
     async def do(project: Project) -> None:
         reporter = Reporter(bus, project)
         if reporter.run.phase == "closing":
-            return await run.close(reporter)
+            return await close(reporter)
         engine: Engine = ModelEngine(Journal(client, reporter, settings)) if client else RulesEngine()
         try:
-            return await run.draft(reporter, engine, settings.engine)
+            return await draft(reporter, engine, settings.engine)
         except ModelError as error:
             return await reporter.end(Failure(code=error.code, message=str(error)))
+        except (TooLarge, Refused, Invalid) as error:
+            return await reporter.end(Failure(code=CODES[type(error)], message=str(error)))
 
     async def give_up(project: Project, cause: str) -> None:
         await Reporter(bus, project).end(Failure(code="internal_error", message=cause))
 
+    sweeping = asyncio.create_task(sweep(bus, timedelta(days=settings.idle_days)))
     try:
         await work(bus, "pm", do, give_up, ack_wait=settings.ack_wait, slots=SLOTS)
         yield
     finally:
+        sweeping.cancel()
         if client:
             await client.close()
-
-
-def _model_client(settings: Settings) -> ModelClient | None:
-    if settings.engine == "claude":
-        from devloop.models.claude import Claude
-
-        return Claude(settings)
-    return None

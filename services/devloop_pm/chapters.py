@@ -1,143 +1,234 @@
-"""Drafts the chapters of an outline in parallel, and labels whose words each text is."""
+"""Drafts the chapters that an amendment touches, in parallel, and labels whose words each text is."""
 
-import asyncio
 import math
 import re
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from devloop.contracts.prd import Basis, Chapter, Flow, Metric, Passage, Persona, Prd, Question, Story, Term, View
-from devloop_pm.drafts import PassageDraft, StoryDraft
+from devloop.contracts import prd as records
+from devloop.contracts.assessment import Intake
+from devloop.contracts.base import EngineName
+from devloop.contracts.prd import Basis, Chapter, Finding, Item, Requirement, Story, View
+from devloop_pm import upkeep
+from devloop_pm.amendment import Amendment
+from devloop_pm.drafts import StoryDraft
 from devloop_pm.engine import Engine, Outline
-
-T = TypeVar("T")
-
-CHAPTERS = ("background", "personas", "glossary", "metrics", "stories", "flows", "views")
+from devloop_pm.together import together
+from devloop_pm.upkeep import Shelf, cited_by, citing, sound
 
 # A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.
 STORY_BATCHES = 4
 LARGEST_STORY_BATCH = 20
+# Past these a card or a drawing stops being an overview. The requirements' own pages have everything.
+MOST_NEEDS, MOST_STEPS, MOST_ELEMENTS = 10, 14, 24
+_FINDINGS: dict[Chapter, type[Finding]] = {
+    "background": records.Passage,
+    "personas": records.Persona,
+    "glossary": records.Term,
+    "metrics": records.Metric,
+    "flows": records.Flow,
+}
 
 
-async def together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """Like `gather`, but a failure waits for the other jobs: their replies are paid for, so let them be recorded."""
-    results = []
-    for result in await asyncio.gather(*jobs, return_exceptions=True):
-        if isinstance(result, BaseException):
-            raise result
-        results.append(result)
-    return results
+class Chapters:
+    """Each chapter gives the records that it adds."""
 
+    def __init__(
+        self, engine: Engine, name: EngineName, outline: Outline, amendment: Amendment, intakes: Sequence[Intake]
+    ) -> None:
+        self.engine, self.outline, self.amendment, self.intakes = engine, outline, amendment, intakes
+        self.prd, self.numbering, self.touched = amendment.prd, amendment.numbering, amendment.touched
+        self.rev = self.numbering.rev
+        self.added: Basis = "derived" if name == "rules" else "inferred"
+        self.wanted = {
+            key: one
+            for key, one in {**self.prd.all(Requirement), **amendment.requirements}.items()
+            if one.status == "active" and one.kind != "out_of_scope"
+        }
+        self.questions: dict[Chapter, Sequence[str]] = {"scope": [q for one in intakes for q in one.questions]}
 
-async def draft_chapters(engine: Engine, outline: Outline, finished: Callable[[str], Awaitable[None]]) -> Prd:
-    """`finished` is told the name of each chapter as it is done."""
-    chapters = _Chapters(engine, outline)
+    def due(self) -> list[str]:
+        first, fresh = not self.prd.rev, [one for one in self.outline.requirements.values() if one.id in self.wanted]
+        roles = {entry.role for entry in self.outline.ledger}
+        defined = Shelf(self.prd.active(records.Term))
+        acts = any(one.kind == "functional" for one in fresh)
+        needed = {
+            "background": roles & {"background", "goal"},
+            "personas": acts or self.touched or "persona" in roles,
+            "glossary": "term" in roles or not all(map(defined.find, self.outline.terms)),
+            "metrics": self.touched or "goal" in roles or any(one.kind != "functional" for one in fresh),
+            "stories": fresh or self.touched,
+            "flows": acts or self.touched,
+            "views": acts or self.touched,
+        }
+        return [chapter for chapter, due in needed.items() if due or first]
 
-    async def draft(chapter: str) -> dict[str, object]:
-        fields: dict[str, object] = await getattr(chapters, chapter)()
-        await finished(chapter)
-        return fields
+    async def draft(self, finished: Callable[[str], Awaitable[None]]) -> list[Item]:
+        async def one(chapter: str) -> Sequence[Item]:
+            drafted: Sequence[Item] = await getattr(self, chapter)()
+            await finished(chapter)
+            return drafted
 
-    drafted = await together(map(draft, CHAPTERS))
-    fields = {name: value for chapter in drafted for name, value in chapter.items()}
-    asked = (question for _, questions in sorted(chapters.questions.items()) for question in questions)
-    return outline.prd.model_copy(update={**fields, "questions": (*outline.prd.questions, *asked)})
+        found = [record for chapter in await together(map(one, self.due())) for record in chapter]
+        return [*found, *self._questions({type(record) for record in found})]
 
-
-def _squeezed(text: str) -> str:
-    return re.sub(r"\W+", "", text).casefold()
-
-
-class _Chapters:
-    """Each chapter gives the fields of the PRD that it fills."""
-
-    def __init__(self, engine: Engine, outline: Outline) -> None:
-        self.engine = engine
-        self.outline = outline
-        self.rev = outline.prd.rev
-        self.added: Basis = "derived" if outline.prd.inputs[-1].engine == "rules" else "inferred"
-        self.questions: dict[Chapter, list[Question]] = {}
-
-    async def background(self) -> dict[str, object]:
+    async def background(self) -> Sequence[Item]:
         draft = await self.engine.background(self.outline)
-        self._ask("background", draft.questions)
-        return {"background": self._passages(draft.background), "goals": self._passages(draft.goals)}
+        self.questions["background"] = draft.questions
+        known = {one.text for one in self.prd.all(records.Passage).values()}
+        return [
+            self.new(records.Passage, self._basis([one.text], one.statements), role=role, text=one.text)
+            for role, passages in (("background", draft.background), ("goal", draft.goals))
+            for one in passages
+            if one.text.strip() and one.text not in known
+        ]
 
-    async def personas(self) -> dict[str, object]:
-        draft = await self.engine.personas(self.outline)
-        self._ask("personas", draft.questions)
-        personas = (
-            Persona(**one.model_dump(), rev=self.rev, basis=self._basis([one.description, *one.needs], one.statements))
-            for one in draft.personas
-        )
-        return {"personas": tuple(personas)}
+    async def personas(self) -> Sequence[Item]:
+        shelf = Shelf(self.prd.active(records.Persona))
+        for persona in citing(shelf.values(), self.touched):
+            needs = sound(persona.needs, self.touched)
+            shelf.put(persona, needs=needs, requirement_ids=cited_by(needs))
+        if self._has_material():
+            draft = await self.engine.personas(self.outline)
+            self.questions["personas"] = draft.questions
+            for one in self._not_struck(records.Persona, draft.personas):
+                basis = self._basis([one.description, *(need.text for need in one.needs)], one.statements)
+                old = shelf.find(one.name) or self.new(
+                    records.Persona, basis, **one.model_dump(exclude={"needs"}), needs=()
+                )
+                needs = tuple(dict.fromkeys([*old.needs, *one.needs]))[:MOST_NEEDS]
+                shelf.put(
+                    old, description=old.description or one.description, needs=needs, requirement_ids=cited_by(needs)
+                )
+        return shelf.records(self.rev)
 
-    async def glossary(self) -> dict[str, object]:
+    async def glossary(self) -> Sequence[Item]:
+        shelf = Shelf(self.prd.active(records.Term))
         draft = await self.engine.glossary(self.outline)
-        self._ask("glossary", draft.questions)
-        terms = (
-            Term(**term.model_dump(), rev=self.rev, basis=self._basis([term.definition], term.statements))
-            for term in draft.terms
-        )
-        return {"terms": tuple(terms)}
+        self.questions["glossary"] = draft.questions
+        for one in self._not_struck(records.Term, draft.terms):
+            basis = self._basis([one.definition], one.statements)
+            if (old := shelf.find(one.name)) is None:
+                shelf.put(self.new(records.Term, basis, **one.model_dump()))
+            elif one.definition and (basis == "stated" or not old.definition):
+                shelf.put(old, definition=one.definition, basis=basis)
+        return shelf.records(self.rev)
 
-    async def metrics(self) -> dict[str, object]:
-        draft = await self.engine.metrics(self.outline)
-        self._ask("metrics", draft.questions)
-        metrics = (
-            Metric(**one.model_dump(), rev=self.rev, basis=self._basis([one.target, one.method], one.statements))
-            for one in draft.metrics
-        )
-        return {"metrics": tuple(metrics)}
+    async def metrics(self) -> Sequence[Item]:
+        stale = citing(self.prd.active(records.Metric), self.touched)
+        heirless = {one.id: one for one in stale}
+        found: list[Item] = []
+        if self._has_material(outline := self._also(cited_by(stale))):
+            draft = await self.engine.metrics(outline)
+            self.questions["metrics"] = draft.questions
+            known = {(one.name, one.target) for one in self.prd.all(records.Metric).values() if one.id not in heirless}
+            for one in (one for one in draft.metrics if (one.name, one.target) not in known):
+                old = next(iter(citing(heirless.values(), one.requirement_ids)), None)
+                basis = self._basis([one.target, one.method], one.statements)
+                found.append(
+                    self.new(records.Metric, basis, heirless.pop(old.id).id if old else "", **one.model_dump())
+                )
+        return [*found, *(one.model_copy(update={"rev": self.rev, "status": "removed"}) for one in heirless.values())]
 
-    async def flows(self) -> dict[str, object]:
-        draft = await self.engine.flows(self.outline)
-        self._ask("flows", draft.questions)
-        flows = (
-            Flow(
-                **flow.model_dump(),
-                rev=self.rev,
-                basis=self.added,
-                requirement_ids=tuple(dict.fromkeys(key for step in flow.steps for key in step.requirement_ids)),
-            )
-            for flow in draft.flows
-        )
-        return {"flows": tuple(flows)}
+    async def flows(self) -> Sequence[Item]:
+        shelf = Shelf(self.prd.active(records.Flow))
+        for flow in citing(shelf.values(), self.touched):
+            steps = tuple(upkeep.restated_steps(flow, self.touched, self.wanted))
+            shelf.put(flow, **({"steps": steps, "requirement_ids": cited_by(steps)} if cited_by(steps) else _REMOVED))
+        new = {key: one for key, one in self.outline.requirements.items() if key not in self.touched}
+        if self._has_material(outline := replace(self.outline, requirements=new)):
+            draft = await self.engine.flows(outline)
+            self.questions["flows"] = draft.questions
+            for one in self._not_struck(records.Flow, draft.flows):
+                old = shelf.find(one.name) or self.new(
+                    records.Flow, self.added, name=one.name, actor=one.actor, steps=()
+                )
+                steps = (*(old.steps if old.status == "active" else ()), *one.steps)[:MOST_STEPS]
+                shelf.put(old, steps=steps, requirement_ids=cited_by(steps), status="active")
+        return shelf.records(self.rev)
 
-    async def stories(self) -> dict[str, object]:
-        wanted = [one for one in self.outline.prd.requirements if one.kind != "out_of_scope"]
+    async def stories(self) -> Sequence[Item]:
+        stale = citing(self.prd.active(Story), self.touched)
+        outline = self._also(cited_by(stale))
+        wanted = [one for key, one in outline.requirements.items() if key in self.wanted]
         size = min(max(math.ceil(len(wanted) / STORY_BATCHES), 2), LARGEST_STORY_BATCH)
         batches = (wanted[start : start + size] for start in range(0, len(wanted), size))
-        drafts = await together(self.engine.stories(self.outline, batch) for batch in batches)
-        stories = (story for draft in drafts for story in draft.stories)
-        return {"stories": tuple(self._story(number, story) for number, story in enumerate(stories, 1))}
+        drafts = await together(self.engine.stories(outline, batch) for batch in batches)
+        stories = (self._story(outline, story) for draft in drafts for story in draft.stories)
+        return list(upkeep.succeed(stale, stories, self.numbering))
 
-    async def views(self) -> dict[str, object]:
-        planned = self.outline.prd.views
-        drafts = await together(self.engine.view(self.outline, view) for view in planned)
-        self._ask("views", [question for draft in drafts for question in draft.questions])
-        views: list[View] = [
-            view.model_copy(update={"purpose": draft.purpose, "elements": tuple(draft.elements)})
-            for view, draft in zip(planned, drafts, strict=True)
-        ]
-        return {"views": tuple(views)}
+    async def views(self) -> Sequence[Item]:
+        shelf = Shelf(self.prd.active(View))
+        self._plan_views(shelf)
 
-    def _story(self, number: int, draft: StoryDraft) -> Story:
-        known = [key for key in draft.requirement_ids if key in self.outline.requirements]
-        numbers = [statement.number for key in known for statement in self.outline.statements_of[key]]
+        async def sketch(view: View) -> Sequence[str]:
+            lost = cited_by(one for one in view.elements if not self.touched.isdisjoint(one.requirement_ids))
+            own = (key for key, one in self.outline.requirements.items() if one.feature_id in view.feature_ids)
+            ids = tuple(key for key in dict.fromkeys([*own, *lost]) if key in self.wanted)
+            asked = view.model_copy(update={"requirement_ids": ids})
+            draft = await self.engine.view(self._also(lost), asked) if ids else None
+            elements = upkeep.joined_elements(view.elements, self.touched, draft.elements if draft else ())
+            elements = elements[:MOST_ELEMENTS]
+            purpose = view.purpose or (draft.purpose if draft else "")
+            shelf.put(view, purpose=purpose, elements=elements, requirement_ids=cited_by(elements))
+            return draft.questions if draft else ()
+
+        self.questions["views"] = [one for asked in await together(map(sketch, list(shelf.values()))) for one in asked]
+        return shelf.records(self.rev)
+
+    def new(self, kind: type[records.T], basis: Basis, key: str = "", /, **fields: object) -> records.T:
+        return kind.model_validate({"id": key or self.numbering.next(kind), "rev": self.rev, "basis": basis} | fields)
+
+    def _plan_views(self, shelf: Shelf[View]) -> None:
+        slugs = {view.slug for view in self.prd.all(View).values()}
+        for sketch in self._not_struck(View, [sketch for intake in self.intakes for sketch in intake.views]):
+            ids = tuple(filter(None, map(self.amendment.feature_id, sketch.features)))
+            if old := shelf.find(sketch.name):
+                shelf.put(old, feature_ids=tuple(dict.fromkeys(old.feature_ids + ids)))
+            elif ids or not slugs:
+                key = self.numbering.next(View)
+                slugs.add(slug := upkeep.free_slug(sketch.slug, key, slugs))
+                shelf.put(
+                    self.new(View, self.added, key, name=sketch.name, slug=slug, kind=sketch.kind, feature_ids=ids)
+                )
+
+    def _story(self, outline: Outline, draft: StoryDraft) -> Story:
+        known = [key for key in draft.requirement_ids if key in outline.requirements]
+        numbers = [statement.number for key in known for statement in outline.statements_of[key]]
         return Story(
             **draft.model_dump(exclude={"criteria"}),
+            id="",
             rev=self.rev,
-            id=f"S-{number:03}",
-            feature_id=self.outline.requirements[known[0]].feature_id if known else "",
-            criteria=self._passages(PassageDraft(text=text, statements=numbers) for text in draft.criteria),
+            feature_id=outline.requirements[known[0]].feature_id if known else "",
+            criteria=tuple(records.Criterion(text=text, basis=self._basis([text], numbers)) for text in draft.criteria),
             basis=self._basis([draft.actor, draft.want, draft.benefit], numbers),
         )
 
-    def _passages(self, drafts: Iterable[PassageDraft]) -> tuple[Passage, ...]:
-        return tuple(
-            Passage(rev=self.rev, text=one.text, basis=self._basis([one.text], one.statements)) for one in drafts
-        )
+    def _questions(self, drafted: set[type[Item]]) -> Iterator[Item]:
+        for old in self.prd.active(records.Question):
+            # A question about an empty chapter is answered by the chapter's first entry.
+            if (kind := _FINDINGS.get(old.chapter)) in drafted and kind and not self.prd.all(kind):
+                yield old.model_copy(update={"rev": self.rev, **_REMOVED})
+        asked = {one.text for one in self.prd.all(records.Question).values()}
+        for chapter, texts in sorted(self.questions.items()):
+            for text in texts:
+                if text.strip() and text not in asked:
+                    asked.add(text)
+                    yield self.new(records.Question, self.added, chapter=chapter, text=text)
+
+    def _also(self, ids: Iterable[str]) -> Outline:
+        more = {key: self.wanted[key] for key in ids if key in self.wanted}
+        return replace(self.outline, requirements={**more, **self.outline.requirements}) if more else self.outline
+
+    def _has_material(self, outline: Outline | None = None) -> bool:
+        outline = outline or self.outline
+        told = any(entry.role in ("persona", "goal", "scenario") for entry in outline.ledger)
+        return told or not self.prd.rev or not self.wanted.keys().isdisjoint(outline.requirements)
+
+    def _not_struck(self, kind: type[upkeep.N], drafts: Iterable[upkeep.D]) -> Iterator[upkeep.D]:
+        """What a person struck does not come back by itself."""
+        struck = {one.name.casefold() for one in self.prd.all(kind).values() if _was_struck(one)}
+        return (one for one in drafts if one.name.casefold() not in struck)
 
     def _basis(self, texts: Sequence[str], numbers: Iterable[int]) -> Basis:
         """Texts are the person's own only if the statements that they cite really hold them."""
@@ -145,5 +236,13 @@ class _Chapters:
         said = _squeezed("".join(statements[number - 1].text for number in numbers if 1 <= number <= len(statements)))
         return "stated" if any(texts) and all(_squeezed(text) in said for text in texts) else self.added
 
-    def _ask(self, chapter: Chapter, texts: Iterable[str]) -> None:
-        self.questions[chapter] = [Question(rev=self.rev, chapter=chapter, text=text) for text in dict.fromkeys(texts)]
+
+_REMOVED: dict[str, object] = {"status": "removed"}
+
+
+def _was_struck(finding: Finding) -> bool:
+    return finding.status == "removed" and finding.basis == "confirmed"
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"\W+", "", text).casefold()

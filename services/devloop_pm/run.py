@@ -1,81 +1,144 @@
-"""One PM run: plan, draft the chapters, render, propose; and close it when the others have had their say."""
+"""One PM run, up to its proposal: hear, weigh, draft the chapters, render."""
 
 import asyncio
+from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from devloop.bus.blobs import digest
-from devloop.contracts import events, limits
+from devloop.contracts import events
+from devloop.contracts.assessment import Assessment
 from devloop.contracts.base import EngineName
-from devloop.contracts.prd import Input, Prd
-from devloop.contracts.revision import Revision
-from devloop.contracts.runs import Failure, SectionDiff
+from devloop.contracts.prd import Item
+from devloop.contracts.runs import MemoryUse, Mode, Option
+from devloop.project.errors import Invalid
 from devloop.text.language import detect_language
-from devloop.text.statements import split_statements
-from devloop_pm import todos
-from devloop_pm.chapters import CHAPTERS, draft_chapters
-from devloop_pm.engine import Brief, Engine
-from devloop_pm.outline import make_outline
-from devloop_pm.pages.render import render_site
+from devloop_pm import revising, todos
+from devloop_pm.agenda import Agenda
+from devloop_pm.amendment import Amendment
+from devloop_pm.engine import Engine
+from devloop_pm.hearing import hear
+from devloop_pm.intake import is_complete
+from devloop_pm.memory import recall
+from devloop_pm.pages.render import render
 from devloop_pm.reporter import Reporter
-from devloop_pm.todos import TODOS
+from devloop_pm.weighing import Verdict, weigh
+from devloop_pm.words import Words, words
+
+LONGEST_SHOWN = 20_000
 
 
-async def draft(reporter: Reporter, engine: Engine, engine_name: EngineName) -> None:
-    project, request = reporter.project, reporter.run.request
-    call_id = request.call_id
-    await reporter.report("started", events.AgentStarted(call_id=call_id, mode="init", engine=engine_name))
+async def run_words(reporter: Reporter) -> Words:
+    if language := reporter.project.language:
+        return words(language)
+    text = (await reporter.fetch(reporter.run.request.text_hash)).decode()
+    return words(await asyncio.to_thread(detect_language, text))
+
+
+async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
+    project, request, call_id = reporter.project, reporter.run.request, reporter.call_id
+    prd, say = project.prd, await run_words(reporter)
+    mode: Mode = "resume" if request.resumes else "incremental" if prd.rev else "init"
+    await reporter.report("started", events.AgentStarted(call_id=call_id, mode=mode, engine=name))
+    await reporter.plan(say, todos.FIRST)
+    await reporter.step("plan", "doing")
     text = (await reporter.fetch(request.text_hash)).decode()
-    language = project.language or await asyncio.to_thread(detect_language, text)
-    await reporter.report("todolist/first", events.AgentTodolist(call_id=call_id, items=todos.first_todolist(language)))
-    await reporter.step(TODOS["plan"].id, "doing")
+    memories = await _memories(reporter, text) if text else ()
+    agenda = await hear(reporter, engine, say, text, memories)
+    revising.check_room(prd, agenda)
+    await reporter.step("plan", "done", written=False)
 
-    statements = await asyncio.to_thread(split_statements, text)
-    brief = Brief(text, statements, language, project.settings.name or "", request.filename)
-    plan = await engine.plan(brief)
-    sent = Input(**request.model_dump(), rev=project.prd_rev + 1, engine=engine_name, text=text, ledger=())
-    outline = await asyncio.to_thread(make_outline, brief, plan, sent)
-    if (wanted := len(outline.prd.requirements)) > limits.REQUIREMENTS:
-        cause = f"The brief has {wanted:,} requirements; the limit is {limits.REQUIREMENTS:,}. Split the project."
-        return await reporter.end(Failure(code="too_many_requirements", message=cause))
-    if not wanted:
-        questions = tuple(question[:500] for question in plan.questions[:10]) or (todos.default_question(language),)
-        needed = events.InterventionNeeded(
-            call_id=call_id, id=f"i-{reporter.run.phase_seq}", reason="clarification", questions=questions
-        )
-        return await reporter.report("intervention", needed)
+    # A plan that forgets a statement goes straight to the validator, which returns it before more is spent on it.
+    complete = all(map(is_complete, agenda.intakes))
+    if complete and _names_nothing(reporter, agenda):
+        return await _ask(reporter, say, agenda.intakes[-1].questions)
+    await reporter.step("compare", "doing")
+    verdict = await weigh(engine, say, prd, agenda, memories) if complete else Verdict(admitted=agenda.motions)
+    waiting = {held for key, one in project.interventions.items() if key != request.answers for held in one.held}
+    amendment = await asyncio.to_thread(Amendment, prd, agenda, verdict, waiting)
+    publishing = not complete or _is_news(request, agenda, verdict, amendment)
+    assessment = revising.assess(say, agenda, verdict, publishing=publishing)
+    await reporter.step("compare", "done", written=publishing)
+    if not publishing:
+        stored = _stored(assessment)
+        unchanged = events.PrdUnchanged(call_id=call_id, assessment_hash=digest(stored))
+        return await reporter.report("unchanged", unchanged, [stored])
 
-    async def finished(step: str) -> None:
-        await reporter.step(TODOS[step].id, "done", todos.output_ref(step, outline.prd))
-
-    await reporter.report("todolist", events.AgentTodolist(call_id=call_id, items=todos.todolist(outline.prd)))
-    await finished("plan")
-    for chapter in CHAPTERS:
-        await reporter.step(TODOS[chapter].id, "doing")
-    prd = await draft_chapters(engine, outline, finished)
-
-    await reporter.step(TODOS["validate"].id, "doing")
-    revision, parts = await asyncio.to_thread(_render, prd)
-    repairs = len(reporter.run.rejections)
-    proposed = events.PrdProposed(call_id=call_id, repairs=repairs, revision_hash=digest(revision))
-    return await reporter.report(f"proposed/{repairs}", proposed, [revision, *parts])
-
-
-async def close(reporter: Reporter) -> None:
-    if reporter.run.published and (prd := reporter.project.prd):
-        await reporter.step(TODOS["validate"].id, "done", todos.output_ref("validate", prd))
-        if not reporter.run.partial:
-            await reporter.step(TODOS["index"].id, "done", todos.output_ref("index", prd))
-    await reporter.end()
-
-
-def _render(prd: Prd) -> tuple[bytes, set[bytes]]:
-    """The revision, and the blobs that it names."""
-    site = render_site(prd)
-    texts = {page.path: page.parts for page in site.pages} | {path: [text] for path, text in site.assets.items()}
-    files = {path: [part.encode() for part in parts] for path, parts in texts.items()}
-    revision = Revision(
-        summary=todos.change_summary(prd, len(site.pages)),
-        content=prd,
-        files={path: tuple(map(digest, parts)) for path, parts in files.items()},
-        diff=SectionDiff(sections_added=tuple(f"#{section.id}" for page in site.pages for section in page.sections)),
+    chapters = revising.chapters_for(engine, name, say, agenda, amendment)
+    findings: list[Item] = []
+    await reporter.plan(say, [*todos.FIRST, *(due := chapters.due() if complete else []), *todos.LAST])
+    if complete:
+        for chapter in due:
+            await reporter.step(chapter, "doing")
+        findings += await chapters.draft(lambda chapter: reporter.step(chapter, "done"))
+        findings += revising.convention_notes(chapters, verdict, assessment.departures, memories)
+    await reporter.step("validate", "doing")
+    change = await asyncio.to_thread(revising.make_change, request, name, agenda, chapters, findings)
+    earlier = [publication.revision for publication in project.publications]
+    texts = await _texts_to_show(reporter, agenda)
+    revision, blobs = await asyncio.to_thread(render, prd, project.site, earlier, change, texts)
+    body, stored, repairs = revision.model_dump_json().encode(), _stored(assessment), len(reporter.run.rejections)
+    proposed = events.PrdProposed(
+        call_id=call_id, repairs=repairs, revision_hash=digest(body), assessment_hash=digest(stored)
     )
-    return revision.model_dump_json().encode(), {part for parts in files.values() for part in parts}
+    return await reporter.report(f"proposed/{repairs}", proposed, [body, stored, *blobs])
+
+
+async def _memories(reporter: Reporter, text: str) -> Sequence[MemoryUse]:
+    """Recorded before they are used, so that a run which starts again sends the same prompts."""
+    key, run = reporter.project.key, reporter.run
+    if run.recalled is None and not run.drafts:
+        stored = await reporter.bus.memory.all(key.cid)
+        if items := await asyncio.to_thread(recall, stored, key.pid, text, datetime.now(UTC)):
+            recalled = events.MemoryUsed(type="memory.recalled", call_id=reporter.call_id, items=items)
+            await reporter.report("recalled", recalled)
+    return reporter.run.recalled or ()
+
+
+async def _texts_to_show(reporter: Reporter, agenda: Agenda) -> dict[str, str]:
+    """A long text, or a revised copy, is shown only statement by statement. The project's folder has it whole."""
+    return {
+        one.input.call_id: (await reporter.fetch(reporter.project.runs[one.input.call_id].request.text_hash)).decode()
+        for one in agenda.intakes
+        if one.statements and one.statements[-1].end <= LONGEST_SHOWN
+        if not any(entry.carried for entry in one.input.ledger)
+    }
+
+
+def _names_nothing(reporter: Reporter, agenda: Agenda) -> bool:
+    request = reporter.run.request
+    intake = next((one for one in agenda.intakes if one.input.call_id == request.call_id), None)
+    if intake is None or any(not proposal.inferred for proposal in intake.proposals):
+        return False
+    if isinstance(request, events.DecisionReceived):
+        raise Invalid("The answer states no requirement.", remedy="Write what should hold, or choose an option.")
+    if not reporter.project.prd_rev:
+        return not intake.proposals
+    is_copy = intake.dropped or any(entry.carried for entry in intake.input.ledger)
+    return not (is_copy or intake.proposals or (revising.tells_something(intake) and not intake.questions))
+
+
+def _is_news(request: events.Request, agenda: Agenda, verdict: Verdict, amendment: Amendment) -> bool:
+    """A conflict holds back all of the feedback that raised it, but no part of a first brief or of a decision."""
+    if not amendment.prd.rev:
+        return bool(agenda.intakes)
+    if verdict.disputes and not isinstance(request, events.DecisionReceived):
+        return False
+    restates = any(sent.call_id in amendment.prd.inputs for sent in amendment.inputs)
+    return bool(
+        amendment.requirements or agenda.records or restates or any(map(revising.tells_something, agenda.intakes))
+    )
+
+
+async def _ask(reporter: Reporter, say: Words, questions: tuple[str, ...]) -> None:
+    needed = events.InterventionNeeded(
+        call_id=reporter.call_id,
+        id=f"i-{reporter.run.phase_seq}",
+        reason="clarification",
+        options=(Option(id="dismiss", label=say("dismiss")),),
+        questions=questions or (say("default_question"),),
+    )
+    await reporter.report("question", needed)
+
+
+def _stored(assessment: Assessment) -> bytes:
+    return assessment.model_dump_json().encode()

@@ -1,121 +1,145 @@
-"""Rules about what a PRD says. A fault here names the step that can mend it."""
+"""Rules about what a change says. A fault here names the step that can mend it, if a model could have caused it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from devloop.contracts.prd import Finding, Prd
+from devloop.contracts.prd import Change, Feature, Named, Requirement, Story, View
 from devloop.contracts.runs import Issue
+from devloop.project.prd import Prd
 from devloop.text.statements import split_statements
 
 
-def check_content(prd: Prd, text: str) -> Iterator[Issue]:
-    """`text` is the input as the gateway stored it, not as the PM reports it."""
-    yield from _statements_accounted_for(prd, text)
-    yield from _quotes_occur(prd, text)
-    yield from _ids_unique(prd)
-    yield from _no_dangling_id(prd)
+def check_content(before: Prd, change: Change, texts: Mapping[str, str]) -> Iterator[Issue]:
+    """`texts` are the inputs by call id, as the gateway stored them and not as the PM reports them."""
+    prd = before.after(change)
+    unaccounted = list(_statements_accounted_for(before, prd, change, texts))
+    yield from unaccounted
+    if unaccounted:
+        # Such a plan is proposed without chapters, so whatever else is missing says nothing.
+        return
+    yield from _quotes_occur(before, change, texts)
+    yield from _ids_unique(prd, change)
+    yield from _no_dangling_id(prd, change)
     yield from _requirements_reach_stories(prd)
-    yield from _nothing_blank(prd)
+    yield from _nothing_blank(prd, change)
 
 
-def _statements_accounted_for(prd: Prd, text: str) -> Iterator[Issue]:
-    known = {requirement.id for requirement in prd.requirements}
-    accounted = {
-        entry.statement
-        for entry in prd.inputs[-1].ledger
-        if (entry.role if entry.became == "context" else entry.requirement_ids and known >= set(entry.requirement_ids))
-    }
-    for statement in split_statements(text):
-        if statement not in accounted:
-            yield Issue(
-                rule="statement_accounted_for",
-                message=f"Statement {statement.number} is no requirement, repeat or context: {statement.text[:120]}",
-                step="plan",
-                about=str(statement.number),
-            )
+def _statements_accounted_for(before: Prd, prd: Prd, change: Change, texts: Mapping[str, str]) -> Iterator[Issue]:
+    known = prd.all(Requirement).keys()
+    ledgers = {change.call_id: (), **{sent.call_id: sent.ledger for sent in change.inputs}}
+    for call_id, ledger in ledgers.items():
+        if call_id in before.inputs:
+            continue
+        accounted = {
+            entry.statement
+            for entry in ledger
+            if known >= set(entry.requirement_ids)
+            and (entry.role or entry.requirement_ids or entry.became in ("disputed", "declined"))
+        }
+        for statement in split_statements(texts[call_id]):
+            if statement not in accounted:
+                yield Issue(
+                    rule="statement_accounted_for",
+                    message=f"Statement {statement.number} is not accounted for: {statement.text[:120]}",
+                    step="plan",
+                    about=str(statement.number),
+                )
 
 
-def _quotes_occur(prd: Prd, text: str) -> Iterator[Issue]:
+def _quotes_occur(before: Prd, change: Change, texts: Mapping[str, str]) -> Iterator[Issue]:
     # Look where the ledger says first: a search of the whole text for each quote would be quadratic.
-    ends: dict[str, int] = {}
-    for entry in prd.inputs[-1].ledger:
-        if entry.became == "requirement":
-            ends |= dict.fromkeys(entry.requirement_ids, entry.statement.end)
-    for one in prd.requirements:
-        quote = one.source.quote
+    ends = {
+        key: entry.statement.end
+        for sent in change.inputs
+        for entry in sent.ledger
+        if entry.became != "duplicate"
+        for key in entry.requirement_ids
+    }
+    for one in change.requirements:
+        old, quote = before.all(Requirement).get(one.id), one.source.quote
+        text = texts.get(one.source.call_id, "")
         if not (quote or one.inferred):
             yield Issue(rule="quote_occurs", message=f"{one.id} has no quote, and is not marked as inferred.")
-        elif not (text.endswith(quote, 0, ends.get(one.id)) or quote in text):
+        elif not ((old and old.source == one.source) or text.endswith(quote, 0, ends.get(one.id)) or quote in text):
             yield Issue(rule="quote_occurs", message=f"The quote of {one.id} is not in the input: {quote[:120]}")
 
 
-def _ids_unique(prd: Prd) -> Iterator[Issue]:
-    ids = [one.id for group in (prd.features, prd.requirements, prd.stories) for one in group]
-    for key, times in Counter([*ids, *(view.slug for view in prd.views)]).items():
+def _ids_unique(prd: Prd, change: Change) -> Iterator[Issue]:
+    names = [*(one.id for one in change.items()), *(view.slug for view in prd.all(View).values())]
+    for key, times in Counter(names).items():
         if times > 1:
             yield Issue(rule="id_unique", message=f"{key} is the id of {times} things.")
 
 
-def _no_dangling_id(prd: Prd) -> Iterator[Issue]:
-    features = {feature.id for feature in prd.features}
-    known = {requirement.id for requirement in prd.requirements}
+def _no_dangling_id(prd: Prd, change: Change) -> Iterator[Issue]:
+    requirements = prd.all(Requirement)
 
     def dangling(step: str, name: str, cited: Iterable[str], about: str | None = None) -> Iterator[Issue]:
-        for key in sorted(set(cited) - known):
-            message = f"“{name[:80]}” cites {key[:40]}, which is no requirement."
-            yield Issue(rule="no_dangling_id", message=message, step=step, about=about)
+        for key in dict.fromkeys(cited):
+            # A term may go on naming where it was used.
+            if key not in requirements or (requirements[key].status == "removed" and step != "glossary"):
+                message = f"“{name[:80]}” cites {key[:40]}, which is none of the requirements given."
+                yield Issue(rule="no_dangling_id", message=message, step=step, about=about)
 
-    for requirement in prd.requirements:
-        if requirement.feature_id not in features:
+    for requirement in change.requirements:
+        if requirement.feature_id not in prd.all(Feature):
             yield Issue(rule="no_dangling_id", message=f"{requirement.id} is in no feature.")
-    for story in prd.stories:
-        about = next((key for key in story.requirement_ids if key in known), None)
+    for story in (one for one in change.stories if one.status == "active"):
+        about = next((key for key in story.requirement_ids if key in requirements), None)
         yield from dangling("stories", story.title, story.requirement_ids, about)
-        if not story.requirement_ids:
-            yield Issue(rule="no_dangling_id", message=f"“{story.title[:80]}” cites no requirement.", step="stories")
-    for step, findings in _findings(prd).items():
-        for finding in findings:
-            yield from dangling(step, finding.name, finding.requirement_ids)
-    for view in prd.views:
-        cited = (key for element in view.elements for key in element.requirement_ids)
-        yield from dangling("view", view.name, cited, view.slug)
+        if not story.feature_id:
+            message = f"“{story.title[:80]}” cites none of the requirements given."
+            yield Issue(rule="no_dangling_id", message=message, step="stories")
+    for step, finding in _findings(change):
+        yield from dangling(step, finding.name, finding.requirement_ids, _about(finding))
 
 
 def _requirements_reach_stories(prd: Prd) -> Iterator[Issue]:
     tested = {
         key
-        for story in prd.stories
+        for story in prd.active(Story)
         if any(criterion.text.strip() for criterion in story.criteria)
         for key in story.requirement_ids
     }
-    for one in prd.requirements:
-        if one.status == "active" and one.kind == "functional" and one.id not in tested:
+    for one in prd.active(Requirement):
+        if one.kind == "functional" and one.id not in tested:
             message = f"{one.id} reaches no story that has acceptance criteria."
             yield Issue(rule="requirement_reaches_story", message=message, step="stories", about=one.id)
 
 
-def _nothing_blank(prd: Prd) -> Iterator[Issue]:
+def _nothing_blank(prd: Prd, change: Change) -> Iterator[Issue]:
     def blank(step: str, message: str, about: str | None = None) -> Issue:
         return Issue(rule="nothing_blank", message=message, step=step, about=about)
 
     if not prd.title.strip():
         yield blank("plan", "The product has no title.")
-    if not all(feature.name.strip() for feature in prd.features):
+    if not all(feature.name.strip() for feature in change.features):
         yield blank("plan", "A feature has no name.")
-    if not all(requirement.text.strip() for requirement in prd.requirements):
+    if not all(requirement.text.strip() for requirement in change.requirements):
         yield blank("plan", "A requirement has no text.")
-    if not prd.views or not all(view.name.strip() for view in prd.views):
-        yield blank("plan", "There must be at least one view, and each needs a name.")
-    if not all(story.title.strip() and story.want.strip() for story in prd.stories):
-        yield blank("stories", "A story has no title, or wants nothing.")
-    for step, findings in _findings(prd).items():
-        if not all(finding.name.strip() for finding in findings):
-            yield blank(step, f"An entry in {step} has no name.")
-    yield from (blank("flows", f"The flow “{flow.name[:80]}” has no steps.") for flow in prd.flows if not flow.steps)
-    for view in prd.views:
-        if not view.elements:
-            yield blank("view", f"The view “{view.name[:80]}” has no elements.", view.slug)
+    if not prd.all(View):
+        yield blank("plan", "There must be at least one view.")
+    for story in change.stories:
+        if not (story.title.strip() and story.want.strip()):
+            yield blank("stories", "A story has no title, or wants nothing.", next(iter(story.requirement_ids), None))
+    for step, finding in _findings(change):
+        if not finding.name.strip():
+            yield blank("plan" if step == "view" else step, f"An entry in {step} has no name.")
+    for flow in change.flows:
+        if not flow.steps:
+            yield blank("flows", f"The flow “{flow.name[:80]}” has no steps.")
 
 
-def _findings(prd: Prd) -> dict[str, tuple[Finding, ...]]:
-    return {"personas": prd.personas, "glossary": prd.terms, "metrics": prd.metrics, "flows": prd.flows}
+def _findings(change: Change) -> Iterator[tuple[str, Named]]:
+    steps: dict[str, tuple[Named, ...]] = {
+        "personas": change.personas,
+        "glossary": change.terms,
+        "metrics": change.metrics,
+        "flows": change.flows,
+        "view": change.views,
+    }
+    return ((step, one) for step, findings in steps.items() for one in findings if one.status == "active")
+
+
+def _about(finding: Named) -> str | None:
+    return finding.slug if isinstance(finding, View) else None

@@ -38,7 +38,7 @@ class PageFacts:
     links: set[tuple[str, str]]
     """Path from the site's root, and anchor."""
     defined: list[tuple[str, str]]
-    """Requirement and story ids, with the text that is shown for them."""
+    """The requirements and stories of the newest sections, with the text that is shown for each."""
 
 
 def read_page(path: str, html: str, rev: int) -> PageFacts:
@@ -51,7 +51,8 @@ def read_page(path: str, html: str, rev: int) -> PageFacts:
     faults = [*_shell(path, html, tree), *_sections(tree, rev), *_kinds(tree), *_inert(html, tree)]
     faults += [("id_unique", f"the id {key} is used {times} times") for key, times in ids.items() if times > 1]
     faults += [("inert_page", f"{target[:80]} is not a relative address") for target in sorted(remote - icons)]
-    defined = [(node.id or "", node.text()) for node in tree.css("[data-requirement], [data-story]")]
+    new = tree.css(f'section[data-rev="{rev}"] :is([data-requirement], [data-story])')
+    defined = [(node.attributes.get("data-item") or "", node.text()) for node in new]
     return PageFacts(faults, set(ids), {_resolve(path, target) for target in targets - remote}, defined)
 
 

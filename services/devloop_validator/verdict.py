@@ -1,42 +1,67 @@
 """Publishes a proposed revision, or returns its issues."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from devloop.bus.connection import Bus
-from devloop.contracts.events import PrdRejected, PrdUpdated
-from devloop.contracts.prd import Prd
+from devloop.contracts.assessment import Assessment
+from devloop.contracts.events import DecisionReceived, EditReceived, PrdRejected, PrdUpdated, Request
+from devloop.contracts.prd import Change
 from devloop.contracts.revision import Revision
 from devloop.contracts.runs import Issue
 from devloop.project.decide import give_verdict
+from devloop.project.prd import Prd
+from devloop.project.site import Site
 from devloop.project.state import Project
+from devloop_validator.authority import check_authority
 from devloop_validator.content import check_content
 from devloop_validator.site import check_site
 
 MOST_ISSUES = 200
 
 
-def find_issues(prd: Prd, text: str, files: Mapping[str, str]) -> tuple[Issue, ...]:
+def find_issues(
+    before: Prd,
+    site: Site,
+    change: Change,
+    texts: Mapping[str, str],
+    pages: Mapping[str, str],
+    decided: Collection[str],
+) -> tuple[Issue, ...]:
     """Content comes first: its faults can be repaired, and they may be the cause of faults in the pages."""
-    return tuple(islice(check_content(prd, text), MOST_ISSUES)) or tuple(islice(check_site(prd, files), MOST_ISSUES))
+    content = chain(check_content(before, change, texts), check_authority(before, change, decided))
+    return tuple(islice(content, MOST_ISSUES)) or tuple(islice(check_site(site, change, pages), MOST_ISSUES))
 
 
 async def judge(bus: Bus, project: Project) -> None:
-    run = project.queue[0]
+    key, run, before = project.key, project.queue[0], project.prd
     call_id, proposal = run.call_id, run.proposal or ""
     command_id = f"{call_id}/verdict/{len(run.rejections)}"
-    revision = Revision.model_validate_json(await bus.blobs.get(project.key, proposal))
-    text = (await bus.blobs.get(project.key, run.request.text_hash)).decode()
-    files = {path: (await bus.blobs.join(project.key, parts)).decode() for path, parts in revision.files.items()}
+    revision = await asyncio.to_thread(Revision.model_validate_json, await bus.blobs.get(key, proposal))
+    change, site = revision.change, project.site.after(revision)
+    cited = {call_id, *(one.call_id for one in change.inputs), *(one.source.call_id for one in change.requirements)}
+    texts = {one: (await bus.blobs.get(key, project.runs[one].request.text_hash)).decode() for one in cited}
+    pages = {path: (await bus.blobs.join(key, site.pages[path].parts)).decode() for path in revision.pages}
+    decided = await _decided(bus, project, run.request)
     verdict: PrdRejected | PrdUpdated
-    if issues := await asyncio.to_thread(find_issues, revision.content, text, files):
+    if issues := await asyncio.to_thread(find_issues, before, site, change, texts, pages, decided):
         verdict = PrdRejected(call_id=call_id, revision_hash=proposal, issues=issues)
     else:
-        rev = revision.content.rev
-        verdict = PrdUpdated(call_id=call_id, revision_hash=proposal, prd_rev=rev, summary=revision.summary)
-    await bus.log.execute("validator", project.key, command_id, partial(give_verdict, verdict=verdict))
+        verdict = PrdUpdated(call_id=call_id, revision_hash=proposal, prd_rev=change.rev, summary=revision.summary)
+    await bus.log.execute("validator", key, command_id, partial(give_verdict, verdict=verdict))
+
+
+async def _decided(bus: Bus, project: Project, request: Request) -> set[str]:
+    if isinstance(request, EditReceived):
+        return {request.item_id}
+    asked = project.interventions.get(request.answers or "")
+    if not isinstance(request, DecisionReceived) or asked is None or asked.dispute is None or request.option == "keep":
+        return set()
+    stored = await bus.blobs.get(project.key, project.runs[asked.call_id].assessment or "")
+    proposals = Assessment.model_validate_json(stored).disputes[asked.dispute].proposals
+    return {*asked.requirement_ids, *(one.edits.id for one in proposals if one.edits)}
 
 
 async def give_up(bus: Bus, project: Project, cause: str) -> None:

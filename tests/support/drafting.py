@@ -1,28 +1,30 @@
-"""A PRD straight from the rules engine, for tests that need no bus."""
+"""A first revision straight from the rules engine, for tests that need no bus."""
 
-from devloop.contracts.prd import Input
+from devloop.contracts.events import RequirementReceived
+from devloop.project.prd import Prd
 from devloop.text.language import detect_language
 from devloop.text.statements import split_statements
-from devloop_pm.chapters import draft_chapters
+from devloop_pm import revising
+from devloop_pm.agenda import agenda_of
+from devloop_pm.amendment import Amendment
 from devloop_pm.engine import Brief
-from devloop_pm.outline import make_outline
+from devloop_pm.intake import make_intake
+from devloop_pm.revised import Copy
 from devloop_pm.rules.engine import RulesEngine
+from devloop_pm.weighing import weigh
+from devloop_pm.words import words
 
 
 async def draft_prd(text, filename=None):
     async def ignore(chapter):
         pass
 
-    engine = RulesEngine()
-    brief = Brief(text, split_statements(text), detect_language(text), filename=filename)
-    sent = Input(
-        rev=1,
-        call_id="call-1",
-        origin="tester",
-        iso_ts="2027-01-01T09:00:00Z",
-        filename=filename,
-        engine="rules",
-        text=text,
-        ledger=(),
+    engine, say = RulesEngine(), words(detect_language(text))
+    request = RequirementReceived(
+        call_id="call-1", text_hash="", excerpt="", origin="tester", iso_ts="2027-01-01T09:00:00Z", filename=filename
     )
-    return await draft_chapters(engine, make_outline(brief, await engine.plan(brief), sent), ignore)
+    brief = Brief(text, split_statements(text), say.language, filename=filename)
+    agenda = agenda_of(make_intake(request, brief, await engine.plan(brief), Copy()))
+    amendment = Amendment(Prd(), agenda, await weigh(engine, say, Prd(), agenda, ()), ())
+    chapters = revising.chapters_for(engine, "rules", say, agenda, amendment)
+    return revising.make_change(request, "rules", agenda, chapters, await chapters.draft(ignore))

@@ -1,14 +1,19 @@
-"""What handlers share: who is calling, about which project, and which page of a list they want."""
+"""What handlers share: who is calling, about which project, which page of a list they want, how a run is answered."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
+from litestar import Response
+from litestar.openapi import ResponseSpec
 from litestar.params import Parameter
 
 from devloop.contracts import limits
+from devloop.contracts.base import Model
+from devloop.contracts.commands import Call
 from devloop.contracts.fields import ProjectKey, check_id
 from devloop.contracts.queries import Listing
+from devloop.contracts.runs import PMOutput
 from devloop.project.errors import Invalid
 from devloop.project.state import Project
 from devloop_gateway.desk import Desk
@@ -27,6 +32,20 @@ class Window:
     def of(self, items: Sequence[T]) -> Listing[T]:
         end = self.offset + self.limit
         return Listing(items=list(items[self.offset : end]), next=str(end) if end < len(items) else None)
+
+
+class Accepted(Model):
+    call_id: str
+
+
+Started = Response[Accepted | PMOutput]
+WAITED = {200: ResponseSpec(PMOutput, generate_examples=False, description="With `wait=true`: the run's result.")}
+
+
+async def started(desk: Desk, key: ProjectKey, call: Call, wait: bool) -> Started:
+    if wait:
+        return Response(await desk.result(key, call.call_id), status_code=200)
+    return Response(Accepted(call_id=call.call_id))
 
 
 def checked_id(name: str, value: str) -> str:

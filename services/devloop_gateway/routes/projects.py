@@ -1,8 +1,14 @@
-from litestar import get, post
+from functools import partial
 
-from devloop.contracts.commands import CreateProject
-from devloop.contracts.queries import Listing, ListProjects, ProjectView
+from litestar import delete, get, post
+
+from devloop.bus.log import Rule
+from devloop.contracts.commands import CreateProject, Signed
+from devloop.contracts.fields import ProjectKey
+from devloop.contracts.queries import Listing, ListProjects, ProjectView, SyncMirror
 from devloop.contracts.runs import TimelineEntry
+from devloop.project import requests
+from devloop.project.errors import Invalid
 from devloop.project.state import Project
 from devloop.project.views import project_view
 from devloop_gateway.desk import Desk
@@ -17,13 +23,39 @@ async def create_project(desk: Desk, cid: str, data: CreateProject | None = None
 
 @get("/projects", operation_id="list_projects")
 async def list_projects(desk: Desk, cid: str, limit: Limit = 1000, after: str | None = None) -> Listing[ProjectView]:
-    """The company's projects, by pid."""
+    """The company's projects, by pid, less the abandoned ones."""
     return await desk.bus.ask(ListProjects(cid=cid, after=after, limit=limit), Listing[ProjectView])
 
 
 @get("/", operation_id="get_project")
 async def get_project(project: Project) -> ProjectView:
     return project_view(project)
+
+
+@post("/sign-off", operation_id="sign_off", status_code=200)
+async def sign_off(desk: Desk, key: ProjectKey, data: Signed | None = None) -> ProjectView:
+    """Closes the project as shipped. This is final."""
+    return await _close(desk, key, "sign-off", partial(requests.sign_off, by=(data or Signed()).origin))
+
+
+@post("/abandon", operation_id="abandon", status_code=200)
+async def abandon(desk: Desk, key: ProjectKey, data: Signed | None = None) -> ProjectView:
+    """Closes the project and cancels its runs. This is final, and deletes nothing."""
+    return await _close(desk, key, "abandon", partial(requests.abandon, by=(data or Signed()).origin))
+
+
+async def _close(desk: Desk, key: ProjectKey, command_id: str, rule: Rule) -> ProjectView:
+    view = project_view(await desk.execute(key, command_id, rule))
+    await desk.mirrored(SyncMirror(project=key))
+    return view
+
+
+@delete("/", operation_id="purge_project")
+async def purge_project(desk: Desk, key: ProjectKey, confirm: str = "") -> None:
+    """Erases the project's log, files and folder, and the memory that only it gave. `confirm` must repeat the pid."""
+    if confirm != key.pid:
+        raise Invalid("A purge cannot be undone.", remedy=f"Add ?confirm={key.pid} if you mean it.")
+    await desk.purge(key)
 
 
 @get("/timeline", operation_id="get_timeline")

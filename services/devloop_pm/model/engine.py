@@ -1,20 +1,25 @@
 """What the model is shown at each step."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
+from devloop.contracts.base import Language
 from devloop.contracts.prd import Requirement, View
 from devloop.contracts.statements import Role, Statement
 from devloop_pm import drafts
-from devloop_pm.chapters import together
-from devloop_pm.engine import Brief, Outline
+from devloop_pm.engine import Brief, Case, Claim, Known, Outline
 from devloop_pm.model import pieces
 from devloop_pm.model.journal import Journal
+from devloop_pm.together import together
 
 LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
 # A chapter about the whole product sees a sample, so that its cost does not grow with the PRD.
 MOST_SHOWN = 300
+MOST_KNOWN = 20
+MOST_COMPARED = 12
+CASES_A_CALL = 6
 
 
 class ModelEngine:
@@ -22,19 +27,36 @@ class ModelEngine:
         self._journal = journal
 
     async def plan(self, brief: Brief) -> drafts.PlanDraft:
-        parts = list(pieces.cut(brief.statements))
+        parts = list(pieces.cut(pieces.unsettled(brief.statements, brief.settled)))
 
         async def plan_piece(number: int, piece: Sequence[Statement]) -> drafts.PlanDraft:
             material: dict[str, object] = {"language": LANGUAGES[brief.language]}
             if len(parts) > 1:
                 material["part"] = f"{number} of {len(parts)}"
                 material["opening"] = [statement.text[:200] for statement in brief.statements[:5]]
-            shown = [*reversed(list(pieces.ancestors(piece, brief.statements))), *piece]
-            material["brief"] = [_statement(statement) for statement in shown]
+            if brief.known:
+                material["prd"] = await asyncio.to_thread(_known, brief.known, piece)
+            if brief.conventions:
+                material["company_conventions"] = list(brief.conventions)
+            material["brief"] = [_statement(one) for one in pieces.with_ancestors(piece, brief.statements)]
             owns = {str(statement.number) for statement in piece}
             return await self._journal.draft("plan", material, drafts.PlanDraft, owns)
 
         return pieces.merge(await together(plan_piece(number, piece) for number, piece in enumerate(parts, 1)))
+
+    async def compare(self, language: Language, cases: Sequence[Case]) -> drafts.ComparisonDraft:
+        cases = [case for case in cases if case.earlier]
+        # One line of feedback may retire many requirements. In a long document, look only at near neighbours.
+        most = MOST_COMPARED if len(cases) <= CASES_A_CALL else MOST_COMPARED // 3
+
+        async def compare_batch(batch: Sequence[Case]) -> drafts.ComparisonDraft:
+            shown = [{"new": _claim(one.new), "earlier": list(map(_claim, one.earlier[:most]))} for one in batch]
+            material = {"language": LANGUAGES[language], "cases": shown}
+            return await self._journal.draft("compare", material, drafts.ComparisonDraft)
+
+        batches = (cases[start : start + CASES_A_CALL] for start in range(0, len(cases), CASES_A_CALL))
+        found = await together(map(compare_batch, batches))
+        return drafts.ComparisonDraft(relations=[relation for one in found for relation in one.relations])
 
     async def background(self, outline: Outline) -> drafts.BackgroundDraft:
         material = _whole(outline, "background", "goal", "scenario", "note")
@@ -59,7 +81,8 @@ class ModelEngine:
     async def view(self, outline: Outline, view: View) -> drafts.ViewDraft:
         material = _about(outline, _sample(outline.requirements[key] for key in view.requirement_ids))
         material["view"] = {"name": view.name, "kind": view.kind}
-        material["other_views"] = [other.name for other in outline.prd.views if other is not view]
+        if view.elements:
+            material["has"] = [f"{element.kind}: {element.label}" for element in view.elements]
         return await self._journal.draft("view", material, drafts.ViewDraft, {view.slug})
 
 
@@ -72,15 +95,31 @@ def _statement(statement: Statement) -> dict[str, object]:
     return shown
 
 
+def _claim(claim: Claim) -> dict[str, object]:
+    return {"id": claim.id, "text": claim.text} | ({"out_of_scope": True} if claim.kind == "out_of_scope" else {})
+
+
+def _known(known: Known, piece: Sequence[Statement]) -> dict[str, object]:
+    """The names nearest to the text, so that a prompt is as long for 5,000 requirements as for 300."""
+    near = [one.feature_id for statement in piece for one in known.nearest(statement.text)]
+    features = [known.features[key] for key in islice(dict.fromkeys([*near, *known.features]), MOST_KNOWN)]
+    views = sorted(known.views, key=lambda view: set(near).isdisjoint(view.feature_ids))
+    return {
+        "product": known.title,
+        "features": [{"name": one.name, "area": one.area} for one in features],
+        "actors": list(known.actors[:MOST_KNOWN]),
+        "views": [view.name for view in views[:MOST_KNOWN]],
+    }
+
+
 def _whole(outline: Outline, *roles: Role) -> dict[str, object]:
-    context = (entry.statement for entry in outline.prd.inputs[-1].ledger if entry.role in roles)
-    material = _about(outline, _sample(outline.prd.requirements))
+    context = (entry.statement for entry in outline.ledger if entry.role in roles)
+    material = _about(outline, _sample(outline.requirements.values()))
     material["context"] = [_statement(statement) for statement in islice(context, MOST_SHOWN)]
     return material
 
 
 def _about(outline: Outline, requirements: Iterable[Requirement], *, quoted: bool = False) -> dict[str, object]:
-    prd = outline.prd
     shown = [
         {
             "id": one.id,
@@ -94,13 +133,13 @@ def _about(outline: Outline, requirements: Iterable[Requirement], *, quoted: boo
         for one in requirements
     ]
     return {
-        "language": LANGUAGES[prd.language],
-        "product": prd.title,
-        "summary": prd.summary,
+        "language": LANGUAGES[outline.brief.language],
+        "product": outline.title,
+        "summary": outline.summary,
         "actors": list(outline.actors),
         "terms": list(outline.terms),
         "requirements": shown,
-    }
+    } | ({"addition": True} if outline.brief.known else {})
 
 
 def _sample(requirements: Iterable[Requirement]) -> list[Requirement]:

@@ -24,7 +24,7 @@ class Journal:
     def __init__(self, client: ModelClient, reporter: Reporter, settings: Settings) -> None:
         self._client = client
         self._reporter = reporter
-        self._token_budget = settings.token_budget
+        self._settings = settings
         self._slots = asyncio.Semaphore(settings.model_concurrency)
         self._failure: ModelError | None = None
 
@@ -55,7 +55,7 @@ class Journal:
 
         async def record(usage: Usage, reply: bytes | None = None) -> None:
             called = ModelCalled(
-                call_id=self._reporter.run.call_id,
+                call_id=self._reporter.call_id,
                 step=step,
                 prompt_hash=prompt_hash,
                 draft_hash=digest(reply) if reply else None,
@@ -80,8 +80,11 @@ class Journal:
     def _check_may_call(self) -> None:
         if self._failure:
             raise self._failure
-        if (used := self._reporter.run.usage.tokens) >= self._token_budget:
-            raise ModelError(
-                "token_budget",
-                f"The run has used {used:,} tokens; its budget is {self._token_budget:,}. Raise DEVLOOP_TOKEN_BUDGET.",
-            )
+        used, settings = self._reporter.run.usage, self._settings
+        again = "Resume it to allow as much again, or raise"
+        if used.tokens >= settings.token_budget:
+            cause = f"The run has used {used.tokens:,} tokens; its budget is {settings.token_budget:,}."
+            raise ModelError("token_budget", f"{cause} {again} DEVLOOP_TOKEN_BUDGET.")
+        if used.cost_usd >= settings.cost_budget:
+            cause = f"The run has cost ${used.cost_usd:.4g}; its budget is ${settings.cost_budget:g}."
+            raise ModelError("cost_budget", f"{cause} {again} DEVLOOP_COST_BUDGET.")

@@ -1,12 +1,13 @@
 """A long brief is planned in pieces, in parallel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from devloop.contracts.statements import Statement
 from devloop_pm.drafts import FeatureDraft, PlanDraft, PlannedView
 
 PIECE_CHARACTERS = 8_000
 PIECE_STATEMENTS = 120
+LONGEST_ENTRY = 40
 MOST_VIEWS = 24
 MOST_NAMES = 60
 MOST_QUESTIONS = 8
@@ -24,12 +25,26 @@ def cut(statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
     yield statements[start:]
 
 
-def ancestors(piece: Sequence[Statement], statements: Sequence[Statement]) -> Iterator[Statement]:
-    """The headings and lead-ins that a piece begins under, innermost first."""
-    parent = piece[0].parent if piece else None
-    while parent:
-        yield statements[parent - 1]
-        parent = statements[parent - 1].parent
+def unsettled(statements: Sequence[Statement], settled: Collection[int]) -> list[Statement]:
+    """The new statements of a revised copy. A short entry of a list comes with the rest of its list."""
+    lists = {one.parent for one in statements if one.number not in settled and _is_entry(one, statements)}
+    return [one for one in statements if one.number not in settled or (one.parent and one.parent in lists)]
+
+
+def _is_entry(statement: Statement, statements: Sequence[Statement]) -> bool:
+    led_in = statement.parent is not None and statements[statement.parent - 1].form not in ("heading", "row")
+    return led_in and statement.form == "item" and len(statement.text) <= LONGEST_ENTRY
+
+
+def with_ancestors(piece: Sequence[Statement], statements: Sequence[Statement]) -> list[Statement]:
+    """Adds the headings and lead-ins that its statements stand under."""
+    numbers = {statement.number for statement in piece}
+    for statement in piece:
+        parent = statement.parent
+        while parent and parent not in numbers:
+            numbers.add(parent)
+            parent = statements[parent - 1].parent
+    return [statements[number - 1] for number in sorted(numbers)]
 
 
 def merge(plans: Sequence[PlanDraft]) -> PlanDraft:
@@ -60,5 +75,6 @@ def merge(plans: Sequence[PlanDraft]) -> PlanDraft:
         actors=list(dict.fromkeys(actor for plan in plans for actor in plan.actors))[:MOST_NAMES],
         terms=list(dict.fromkeys(term for plan in plans for term in plan.terms))[:MOST_NAMES],
         views=list(views.values())[:MOST_VIEWS],
+        conventions=[convention for plan in plans for convention in plan.conventions],
         questions=list(dict.fromkeys(question for plan in plans for question in plan.questions))[:MOST_QUESTIONS],
     )

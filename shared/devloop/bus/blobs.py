@@ -6,8 +6,9 @@ import zlib
 from collections.abc import Iterable
 
 from cachetools import LRUCache
-from nats.js.kv import KeyValue
 
+from devloop.bus import subjects
+from devloop.bus.streams import Stream
 from devloop.contracts.fields import Hash, ProjectKey
 
 # Well under max_payload (1 MiB), even once the server has encoded it as base64 for a reply.
@@ -20,9 +21,13 @@ def digest(content: bytes) -> Hash:
     return hashlib.sha256(content).hexdigest()
 
 
+def _subject(key: ProjectKey, name: Hash, piece: int) -> str:
+    return f"{subjects.BLOBS}.{key}.{name}.{piece}"
+
+
 class BlobStore:
-    def __init__(self, bucket: KeyValue) -> None:
-        self._bucket = bucket
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
         self._cache: LRUCache[tuple[ProjectKey, Hash], bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
         self._slots = asyncio.Semaphore(IN_FLIGHT)
 
@@ -32,7 +37,7 @@ class BlobStore:
         packed = zlib.compress(content, 1)
         for number, start in enumerate(range(0, len(packed), PIECE_BYTES)):
             async with self._slots:
-                await self._bucket.put(f"{key}.{name}.{number}", packed[start : start + PIECE_BYTES])
+                await self._stream.append(_subject(key, name, number), packed[start : start + PIECE_BYTES], 0)
         self._remember(key, name, content)
         return name
 
@@ -46,14 +51,19 @@ class BlobStore:
         pieces: list[bytes] = []
         while not unpacker.eof:
             async with self._slots:
-                entry = await self._bucket.get(f"{key}.{name}.{len(pieces)}")
-            pieces.append(unpacker.decompress(entry.value or b""))
+                piece = await self._stream.last(_subject(key, name, len(pieces)))
+            pieces.append(unpacker.decompress(piece))
         content = b"".join(pieces)
         self._remember(key, name, content)
         return content
 
     async def join(self, key: ProjectKey, names: Iterable[Hash]) -> bytes:
         return b"".join([await self.get(key, name) for name in names])
+
+    async def erase(self, key: ProjectKey) -> None:
+        await self._stream.erase(f"{subjects.BLOBS}.{key}.>")
+        for cached in [cached for cached in self._cache if cached[0] == key]:
+            del self._cache[cached]
 
     def _remember(self, key: ProjectKey, name: Hash, content: bytes) -> None:
         if len(content) <= CACHE_BYTES:

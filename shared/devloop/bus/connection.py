@@ -16,7 +16,9 @@ from pydantic import BaseModel
 from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
 from devloop.bus.log import EventLog
+from devloop.bus.memory import MemoryStore
 from devloop.bus.provision import provision
+from devloop.bus.streams import Stream
 from devloop.contracts.events import Service
 from devloop.contracts.queries import Query
 from devloop.project.errors import Unavailable
@@ -37,6 +39,7 @@ class Bus:
     client: Client
     log: EventLog
     blobs: BlobStore
+    memory: MemoryStore
 
     async def ask(self, query: Query, answer: type[A]) -> A:
         reply = await self.client.request(query.subject, query.model_dump_json().encode(), timeout=QUERY_SECONDS)
@@ -101,14 +104,16 @@ async def connect(url: str) -> AsyncIterator[Bus]:
         async with asyncio.timeout(CONNECT_SECONDS):
             client = await broker.connect()
             js = client.jetstream()
-            blobs = BlobStore(await provision(js))
+            await provision(js)
     except (TimeoutError, OSError, nats.errors.Error) as error:
         raise Unavailable(
             f"NATS with JetStream did not answer ({type(error).__name__}).",
             remedy="Check that it runs, and the address and password in DEVLOOP_NATS_URL.",
         ) from error
+    blobs = BlobStore(Stream(js, subjects.BLOB_STREAM))
+    log = EventLog(Stream(js, subjects.LOG_STREAM), blobs)
     try:
-        yield Bus(broker, client, EventLog(js, blobs), blobs)
+        yield Bus(broker, client, log, blobs, MemoryStore(Stream(js, subjects.MEMORY_STREAM)))
     finally:
         with suppress(nats.errors.Error):
             await client.flush(1)

@@ -7,12 +7,10 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
-from nats.js import JetStreamContext
-from nats.js.api import Header
-from nats.js.errors import APIError, NotFoundError
 
 from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
+from devloop.bus.streams import Stream
 from devloop.contracts.events import Envelope, Event, PrdUpdated, Record, Service
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.revision import Revision
@@ -20,7 +18,6 @@ from devloop.project.evolve import evolve
 from devloop.project.state import Project
 
 CACHED_PROJECTS = 256
-WRONG_LAST_SEQUENCE = {10071, 10164}
 
 Rule = Callable[[Project], Event]
 
@@ -32,26 +29,26 @@ class Stored(NamedTuple):
 
 
 class EventLog:
-    def __init__(self, js: JetStreamContext, blobs: BlobStore) -> None:
-        self._js = js
+    def __init__(self, stream: Stream, blobs: BlobStore) -> None:
+        self._stream = stream
         self._blobs = blobs
         self._projects: LRUCache[ProjectKey, Project] = LRUCache(CACHED_PROJECTS)
         self._locks: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
 
     async def read(self, key: ProjectKey, after: int) -> AsyncIterator[Stored]:
-        while True:
-            try:
-                message = await self._js.get_msg(subjects.LOG_STREAM, after + 1, f"{subjects.LOG}.{key}", next=True)
-            except NotFoundError:
-                return
-            assert message.seq is not None
-            after = message.seq
-            yield Stored(after, (message.headers or {})[subjects.TYPE_HEADER], message.data or b"")
+        async for message in self._stream.read(f"{subjects.LOG}.{key}", after):
+            yield Stored(message.seq, message.headers[subjects.TYPE_HEADER], message.body)
 
     async def event_counts(self, cid: str = "*") -> dict[ProjectKey, int]:
         """Every project, with the number of events that it has, without folding any."""
-        info = await self._js.stream_info(subjects.LOG_STREAM, subjects_filter=f"{subjects.LOG}.{cid}.*")
-        return {subjects.key_of(subject): count for subject, count in (info.state.subjects or {}).items()}
+        counts = await self._stream.counts(f"{subjects.LOG}.{cid}.*")
+        return {subjects.key_of(subject): count for subject, count in counts.items()}
+
+    async def last(self, key: ProjectKey) -> Envelope:
+        return Envelope.model_validate_json(await self._stream.last(f"{subjects.LOG}.{key}"))
+
+    async def erase(self, key: ProjectKey, before: int) -> None:
+        await self._stream.erase(f"{subjects.LOG}.{key}", before)
 
     async def load(self, key: ProjectKey) -> Project:
         """The project as it now stands. It is shared and goes on changing: take what you need before you await."""
@@ -88,16 +85,8 @@ class EventLog:
         return self._locks.setdefault(key, asyncio.Lock())
 
     async def _append(self, project: Project, envelope: Envelope) -> int | None:
-        headers = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(project.seq), subjects.TYPE_HEADER: envelope.type}
-        try:
-            ack = await self._js.publish(
-                f"{subjects.LOG}.{project.key}", envelope.model_dump_json().encode(), headers=headers
-            )
-        except APIError as error:
-            if error.err_code in WRONG_LAST_SEQUENCE:
-                return None
-            raise
-        return ack.seq
+        subject, body = f"{subjects.LOG}.{project.key}", envelope.model_dump_json().encode()
+        return await self._stream.append(subject, body, project.seq, **{subjects.TYPE_HEADER: envelope.type})
 
     async def _catch_up(self, key: ProjectKey) -> Project:
         project = self._projects.get(key) or Project(key)

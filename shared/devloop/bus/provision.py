@@ -1,26 +1,22 @@
-"""Creates the stream and the bucket. Nothing else declares them."""
+"""Creates the streams. Nothing else declares them."""
 
 from nats.js import JetStreamContext
 from nats.js.api import RePublish, StreamConfig
-from nats.js.errors import BucketNotFoundError, NotFoundError
-from nats.js.kv import KeyValue
+from nats.js.errors import NotFoundError
 
 from devloop.bus import subjects
 
 
-async def provision(js: JetStreamContext) -> KeyValue:
+async def provision(js: JetStreamContext) -> None:
     """Leaves what exists as it is, since an operator may have given it replicas."""
-    try:
-        await js.stream_info(subjects.LOG_STREAM)
-    except NotFoundError:
-        await js.add_stream(
-            StreamConfig(
-                name=subjects.LOG_STREAM,
-                subjects=[f"{subjects.LOG}.*.*"],
-                republish=RePublish(src=f"{subjects.LOG}.>", dest=f"{subjects.LIVE}.>"),
-            )
-        )
-    try:
-        return await js.key_value(subjects.BLOB_BUCKET)
-    except BucketNotFoundError:
-        return await js.create_key_value(bucket=subjects.BLOB_BUCKET)
+    live = RePublish(src=f"{subjects.LOG}.>", dest=f"{subjects.LIVE}.>")
+    for config in (
+        StreamConfig(name=subjects.LOG_STREAM, subjects=[f"{subjects.LOG}.*.*"], republish=live),
+        # Not a key-value bucket, which forbids the overwriting delete that a purge needs.
+        StreamConfig(name=subjects.BLOB_STREAM, subjects=[f"{subjects.BLOBS}.>"]),
+        StreamConfig(name=subjects.MEMORY_STREAM, subjects=[f"{subjects.MEMORY}.>"]),
+    ):
+        try:
+            await js.stream_info(config.name or "")
+        except NotFoundError:
+            await js.add_stream(config)

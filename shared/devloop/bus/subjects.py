@@ -3,8 +3,11 @@
 from devloop.contracts.fields import ProjectKey
 
 LOG_STREAM = "DEVLOOP_LOG"
-BLOB_BUCKET = "devloop_blobs"
+BLOB_STREAM = "DEVLOOP_BLOBS"
+MEMORY_STREAM = "DEVLOOP_MEMORY"
 LOG = "devloop.log"
+BLOBS = "devloop.blobs"
+MEMORY = "devloop.memory"
 LIVE = "devloop.live"
 EVENTS = "devloop.events"
 PING = "devloop.ping"

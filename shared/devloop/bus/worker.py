@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 DELIVERIES = 5
 LONGEST_DELAY = 30
+WATCH_SECONDS = 0.5
 
 
 async def consume(
@@ -89,6 +90,18 @@ async def work(
 ) -> None:
     """`give_up` turns work that keeps failing, or keeps killing its worker, into a visible failure."""
 
+    async def unless_withdrawn(project: Project) -> None:
+        """A cancelled run must stop paying for its model calls."""
+        seq = pending_since(project, service)
+        job = asyncio.ensure_future(do(project))
+        try:
+            while not (await asyncio.wait([job], timeout=WATCH_SECONDS))[0]:
+                if pending_since(await bus.log.load(project.key), service) != seq:
+                    return
+            job.result()
+        finally:
+            job.cancel()
+
     async def wake(message: Msg) -> None:
         project = await bus.log.load(subjects.key_of(message.subject))
         if pending_since(project, service) != message.metadata.sequence.stream:
@@ -97,7 +110,7 @@ async def work(
             if give_up and message.metadata.num_delivered > DELIVERIES:
                 await give_up(project, f"The {service} failed {DELIVERIES} times. Its log has the cause.")
             else:
-                await do(project)
+                await unless_withdrawn(project)
 
     await consume(bus, service, wake, ack_wait=ack_wait, slots=slots)
     await bus.announce(service)

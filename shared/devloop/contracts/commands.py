@@ -2,12 +2,13 @@
 
 from datetime import UTC, datetime
 from secrets import token_hex
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, model_validator
 
 from devloop.contracts.base import Language, Model
 from devloop.contracts.fields import FeedbackText, Id, Label, Timestamp
+from devloop.contracts.prd import Kind, Priority
 from devloop.contracts.runs import Mode
 
 
@@ -44,6 +45,63 @@ class SendFeedback(Call, Feedback):
 class SendDocument(Call):
     filename: Label
     text: str
+
+
+class Resolve(Call):
+    """One of the intervention's options, or an answer in the person's own words."""
+
+    option: Id | None = None
+    text: FeedbackText | None = None
+
+    @model_validator(mode="after")
+    def _one_answer(self) -> Self:
+        if (self.option is None) == (self.text is None):
+            raise ValueError("give either `option` or `text`")
+        return self
+
+
+class Resume(Call):
+    resume_token: Label
+
+
+class Edit(Call):
+    """By itself, it confirms or removes something. `base_rev` is the revision that the person was looking at."""
+
+    # A mistyped field must not pass for an edit that changes nothing.
+    model_config = ConfigDict(extra="forbid")
+
+    base_rev: int = Field(ge=0)
+
+
+class RequirementFields(Model):
+    kind: Kind | None = None
+    priority: Priority | None = None
+
+
+class EditRequirement(Edit, RequirementFields):
+    text: FeedbackText | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not (self.text or self.kind or self.priority):
+            raise ValueError("give `text`, `kind` or `priority`")
+        return self
+
+
+class StoryFields(Model):
+    title: Label | None = None
+    actor: Label | None = None
+    want: FeedbackText | None = None
+    benefit: FeedbackText | Literal[""] | None = None
+    criteria: tuple[FeedbackText, ...] | None = Field(default=None, min_length=1, max_length=100)
+
+
+class EditStory(Edit, StoryFields):
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if all(getattr(self, name) is None for name in StoryFields.model_fields):
+            raise ValueError("give `title`, `actor`, `want`, `benefit` or `criteria`")
+        return self
 
 
 class PMInput(Model):

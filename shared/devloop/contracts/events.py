@@ -9,9 +9,10 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from devloop.contracts.base import EngineName, Language, Model
+from devloop.contracts.commands import RequirementFields, StoryFields
 from devloop.contracts.fields import Hash
 from devloop.contracts.revision import Revision
-from devloop.contracts.runs import Failure, Intervention, Issue, Mode, Outcome, TodoItem, TodoStatus, Usage
+from devloop.contracts.runs import Failure, Intervention, Issue, MemoryUse, Mode, Outcome, TodoItem, TodoStatus, Usage
 
 Service = Literal["gateway", "pm", "validator", "indexer"]
 
@@ -33,16 +34,72 @@ class ProjectCreated(BaseEvent):
     handoff: Literal["manual", "auto"]
 
 
-class RequirementReceived(RunEvent):
+class ProjectClosed(BaseEvent):
     owner = "gateway"
-    type: Literal["requirement.received"] = "requirement.received"
+    type: Literal["project.signed_off", "project.abandoned"]
+    by: str
+    prd_rev: int
+
+
+class ProjectArchived(BaseEvent):
+    owner = "pm"
+    type: Literal["project.archived"] = "project.archived"
+
+
+class ProjectPurged(BaseEvent):
+    """Everything before it is to be erased. It stays, so that every process drops what it has cached."""
+
+    owner = "gateway"
+    type: Literal["project.purged"] = "project.purged"
+
+
+class ProjectErased(BaseEvent):
+    owner = "indexer"
+    type: Literal["project.erased"] = "project.erased"
+
+
+class BaseRequest(RunEvent):
+    """Queues a PM run."""
+
+    owner = "gateway"
     text_hash: Hash
+    """Of the person's words, which may be none."""
     excerpt: str
     origin: str
     iso_ts: str
     filename: str | None = None
     answers: str | None = None
-    """The id of the intervention that this text resolves."""
+    """The intervention that it resolves."""
+    resumes: str | None = None
+    """The call that it takes up again."""
+
+
+class RequirementReceived(BaseRequest):
+    type: Literal["requirement.received"] = "requirement.received"
+
+
+class DecisionReceived(BaseRequest):
+    type: Literal["decision.received"] = "decision.received"
+    option: str | None
+    """None where the person answered in words."""
+
+
+class EditReceived(BaseRequest):
+    type: Literal["edit.received"] = "edit.received"
+    item_id: str
+    base_rev: int
+    action: Literal["change", "confirm", "remove"]
+    requirement: RequirementFields | None = None
+    story: StoryFields | None = None
+
+
+Request = RequirementReceived | DecisionReceived | EditReceived
+
+
+class RunCancelled(RunEvent):
+    owner = "gateway"
+    type: Literal["run.cancelled"] = "run.cancelled"
+    by: str
 
 
 class AgentStarted(RunEvent):
@@ -78,9 +135,26 @@ class ModelCalled(RunEvent):
     usage: Usage
 
 
+class MemoryUsed(RunEvent):
+    owner = "pm"
+    type: Literal["memory.recalled", "memory.recorded"]
+    items: tuple[MemoryUse, ...]
+
+
 class InterventionNeeded(RunEvent, Intervention):
     owner = "pm"
     type: Literal["human_intervention_needed"] = "human_intervention_needed"
+    dispute: int | None = None
+    """Its place among the disputes of the run's assessment."""
+    held: tuple[str, ...] = ()
+    """The calls whose statements wait for it."""
+    aside_hash: Hash | None = None
+
+
+class PrdUnchanged(RunEvent):
+    owner = "pm"
+    type: Literal["prd.unchanged"] = "prd.unchanged"
+    assessment_hash: Hash
 
 
 class PrdProposed(RunEvent):
@@ -88,6 +162,7 @@ class PrdProposed(RunEvent):
     type: Literal["prd.proposed"] = "prd.proposed"
     repairs: int
     revision_hash: Hash
+    assessment_hash: Hash
 
 
 class PrdRejected(RunEvent):
@@ -109,7 +184,8 @@ class PrdIndexed(BaseEvent):
     owner = "indexer"
     type: Literal["prd.indexed"] = "prd.indexed"
     prd_rev: int
-    files: dict[str, Hash]
+    entries_hash: Hash
+    """The search entries of every section published since the last such event."""
 
 
 class PrdIndexFailed(BaseEvent):
@@ -125,6 +201,9 @@ class AgentDone(RunEvent):
     agent: Literal["pm"] = "pm"
     outcome: Outcome
     prd_rev: int
+    summary: str
+    duplicates: tuple[str, ...] = ()
+    departures: tuple[str, ...] = ()
     error: Failure | None
     duration_ms: int
     tokens_used: int
@@ -132,12 +211,19 @@ class AgentDone(RunEvent):
 
 Event = (
     ProjectCreated
-    | RequirementReceived
+    | ProjectClosed
+    | ProjectArchived
+    | ProjectPurged
+    | ProjectErased
+    | Request
+    | RunCancelled
     | AgentStarted
     | AgentTodolist
     | AgentStep
     | ModelCalled
+    | MemoryUsed
     | InterventionNeeded
+    | PrdUnchanged
     | PrdProposed
     | PrdRejected
     | PrdUpdated

@@ -4,7 +4,7 @@ Nothing is ever changed in place: a change or a removal is a later record with t
 """
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, TypeVar
 
 from devloop.contracts.base import EngineName, Language, Model
 from devloop.contracts.statements import LedgerEntry
@@ -20,7 +20,7 @@ ElementKind = Literal["nav", "search", "form", "list", "table", "detail", "butto
 
 
 class Input(Model):
-    """What a person sent, and what became of each statement in it."""
+    """What a person sent, and what became of each statement. A decision restates only the entries that it settles."""
 
     call_id: str
     origin: str
@@ -49,6 +49,9 @@ class Item(Model):
     rev: int
     """The revision that last changed it."""
     status: Literal["active", "removed"] = "active"
+
+
+T = TypeVar("T", bound=Item)
 
 
 class Feature(Item):
@@ -164,6 +167,7 @@ class Flow(Named):
 class View(Named):
     slug: str
     kind: ViewKind
+    feature_ids: tuple[str, ...] = ()
     purpose: str = ""
     elements: tuple[Element, ...] = ()
 
@@ -193,9 +197,13 @@ class Change(Model):
     views: tuple[View, ...] = ()
     questions: tuple[Question, ...] = ()
 
+    def of(self, kind: type[T]) -> tuple[T, ...]:
+        records: tuple[T, ...] = getattr(self, FIELDS[kind])
+        return records
+
     def items(self) -> Iterator[Item]:
-        for field in FIELDS.values():
-            yield from getattr(self, field)
+        for kind in FIELDS:
+            yield from self.of(kind)
 
 
 FIELDS: dict[type[Item], str] = {

@@ -4,6 +4,8 @@ from typing import ClassVar, Generic, Literal, TypeVar
 
 from devloop.contracts.base import Language, Model
 from devloop.contracts.fields import ProjectKey
+from devloop.contracts.prd import Requirement, Story
+from devloop.contracts.runs import SectionDiff
 from devloop.contracts.site import SearchEntry
 
 T = TypeVar("T")
@@ -15,14 +17,44 @@ class Listing(Model, Generic[T]):
     """Pass it as `after` for the next page. Null on the last."""
 
 
+ProjectStatus = Literal["active", "archived", "shipped-final", "abandoned"]
+
+
 class ProjectView(Model):
     pid: str
     name: str
-    status: Literal["active"]
+    status: ProjectStatus
     language: Language | None
     handoff: Literal["manual", "auto"]
     prd_rev: int
     design_rev: int
+
+
+class Difference(Model, Generic[T]):
+    before: T
+    after: T
+
+
+class Differences(Model, Generic[T]):
+    added: list[T]
+    changed: list[Difference[T]]
+    removed: list[T]
+
+
+class RevisionView(Model):
+    rev: int
+    ts: str
+    call_id: str
+    origin: str
+    summary: str
+
+
+class DiffView(SectionDiff):
+    from_rev: int
+    to_rev: int
+    revisions: list[RevisionView]
+    requirements: Differences[Requirement]
+    stories: Differences[Story]
 
 
 class Query(Model):
@@ -51,6 +83,11 @@ class SearchHit(SearchEntry):
 class SyncMirror(Query):
     subject = "devloop.query.mirror"
     project: ProjectKey
+
+
+class SyncMemory(Query):
+    subject = "devloop.query.memory"
+    cid: str
 
 
 class Mirrored(Model):

@@ -1,16 +1,26 @@
-"""One revision of a PRD, as it is proposed to the validator and then published."""
+"""One revision of a PRD, as it is proposed to the validator and then published. It holds only what changed."""
 
 from devloop.contracts.base import Model
 from devloop.contracts.fields import Hash
-from devloop.contracts.prd import Prd
+from devloop.contracts.prd import Change
 from devloop.contracts.runs import SectionDiff
 
-Files = dict[str, tuple[Hash, ...]]
-"""Path from the site's root → the blobs that, joined, are the file. Each section of a page is a blob of its own."""
+
+class PageChange(Model):
+    """A revision can redraw what stands before and after a page's sections, and add sections. It can touch no other."""
+
+    series: str
+    """The path, less `.html`, of the first page of those that continue one another."""
+    head: Hash
+    sections: Hash | None
+    tail: Hash
+    placed: tuple[str, ...]
+    """The items that it shows first. Their later records come to the same page."""
 
 
 class Revision(Model):
     summary: str
-    content: Prd
-    files: Files
+    change: Change
+    pages: dict[str, PageChange]
+    assets: dict[str, Hash]
     diff: SectionDiff

@@ -54,7 +54,8 @@ class Intervention(Model):
     """Something that waits for a person."""
 
     id: str
-    reason: Literal["clarification"]
+    reason: Literal["prd_conflict", "clarification"]
+    detail: str = ""
     requirement_ids: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     questions: tuple[str, ...] = ()
@@ -71,8 +72,10 @@ class SectionDiff(Model):
     sections_removed: tuple[str, ...] = ()
 
 
-class MemoryRecorded(Model):
+class MemoryUse(Model):
+    id: str
     topic: str
+    text: str
     relevance: float
 
 
@@ -94,11 +97,17 @@ class PMOutput(Model):
     has_conflict: bool
     conflict_detail: str | None
     intervention: Intervention | None
-    memory_recorded: tuple[MemoryRecorded, ...]
+    """The first of those that the run opened."""
+    duplicates: tuple[str, ...]
+    """The requirements that the text only repeated."""
+    memory_used: tuple[MemoryUse, ...]
+    memory_recorded: tuple[MemoryUse, ...]
+    memory_departures: tuple[str, ...]
     validation: Validation
     partial: bool
     """The revision is published, but its search index or its folder is still being retried."""
     error: Failure | None
+    resume_token: str | None
     engine: EngineName | None
     duration_ms: int
     tokens_used: int

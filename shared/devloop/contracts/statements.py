@@ -30,3 +30,5 @@ class LedgerEntry(Model):
     requirement_ids: tuple[str, ...] = ()
     role: Role | None = None
     """What kind of context it is."""
+    carried: bool = False
+    """An earlier copy of the same document had it, and this entry repeats that one's."""

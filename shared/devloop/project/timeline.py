@@ -6,37 +6,44 @@ from devloop.contracts.runs import TimelineEntry
 from devloop.project.state import Project
 
 
+def timestamp(record: Record) -> str:
+    return record.envelope.time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
-    match event := record.envelope.data:
+    event = record.envelope.data
+    kind = event.type.replace(".", "_")
+    match event:
         case events.ProjectCreated():
-            kind, ref, summary = "project_created", project.key.pid, event.name or project.key.pid
+            ref, summary = project.key.pid, event.name or project.key.pid
+        case events.ProjectClosed():
+            ref, summary = f"prd@rev{event.prd_rev}", event.by
+        case events.ProjectArchived():
+            ref, summary = project.key.pid, "idle"
         case events.RequirementReceived():
-            kind, ref, summary = "requirement_received", event.filename or event.origin, event.excerpt
+            ref, summary = event.filename or event.origin, event.excerpt
+        case events.DecisionReceived():
+            ref, summary = event.answers or "", f"{event.origin}: {event.option or event.excerpt}"
+        case events.EditReceived():
+            ref, summary = event.item_id, f"{event.origin}: {event.action} {event.excerpt}".rstrip()
+        case events.RunCancelled():
+            ref, summary = event.call_id, event.by
         case events.AgentStarted():
-            kind, ref, summary = "agent_started", event.agent, f"{event.mode} · {event.engine}"
-        case events.AgentStep(status="done", output_ref=str(page)) if page.endswith(".html"):
-            kind, ref, summary = (
-                "prd_section_written",
-                page,
-                project.runs[event.call_id].todos[event.step_id].description,
-            )
+            ref, summary = event.agent, f"{event.mode} · {event.engine}"
+        case events.AgentStep(status="done", output_ref=str(ref)) if ref.endswith(".html"):
+            kind, summary = "prd_section_written", project.runs[event.call_id].todos[event.step_id].description
         case events.InterventionNeeded():
-            kind, ref, summary = f"prd_{event.reason}", event.id, " ".join(event.questions)
+            kind = "prd_conflict" if event.reason == "prd_conflict" else "prd_clarification"
+            ref, summary = event.id, event.detail or " ".join(event.questions)
         case events.PrdRejected():
-            kind, ref, summary = "prd_rejected", event.issues[0].rule, event.issues[0].message
+            ref, summary = event.issues[0].rule, event.issues[0].message
         case events.PrdUpdated():
             kind, ref, summary = "prd_drafted", f"prd@rev{event.prd_rev}", event.summary
         case events.PrdIndexFailed():
-            kind, ref, summary = "prd_index_failed", f"prd@rev{event.prd_rev}", event.message
+            ref, summary = f"prd@rev{event.prd_rev}", event.message
         case events.AgentDone():
-            kind, ref, summary = "agent_done", event.agent, event.error.message if event.error else event.outcome
+            ref, summary = event.agent, event.error.message if event.error else event.outcome
         case _:
             return None
-    return TimelineEntry(
-        seq=record.seq,
-        ts=record.envelope.time.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        kind=kind,
-        call_id=event.call_id if isinstance(event, events.RunEvent) else None,
-        ref=ref,
-        summary=summary,
-    )
+    call_id = event.call_id if isinstance(event, events.RunEvent) else None
+    return TimelineEntry(seq=record.seq, ts=timestamp(record), kind=kind, call_id=call_id, ref=ref, summary=summary)

@@ -1,15 +1,21 @@
 """A project and its runs, as callers see them."""
 
+from devloop.contracts.events import InterventionNeeded
 from devloop.contracts.queries import ProjectView
-from devloop.contracts.runs import PMOutput, RunStatus, RunView, SectionDiff, Validation
+from devloop.contracts.runs import Intervention, PMOutput, RunStatus, RunView, SectionDiff, Validation
+from devloop.project.history import archived
+from devloop.project.requests import RESUME_PREFIX
 from devloop.project.state import Project, Run
+
+INDEX_FILES = ("assets/search-index.json", "assets/search-index.js")
+PAUSES = ("token_budget", "cost_budget")
 
 
 def project_view(project: Project) -> ProjectView:
     return ProjectView(
         pid=project.key.pid,
-        name=project.settings.name or (project.prd.title if project.prd else project.key.pid),
-        status="active",
+        name=project.settings.name or project.prd.title or project.key.pid,
+        status=project.status,
         language=project.language,
         handoff=project.settings.handoff,
         prd_rev=project.prd_rev,
@@ -17,12 +23,16 @@ def project_view(project: Project) -> ProjectView:
     )
 
 
+def intervention_view(event: InterventionNeeded) -> Intervention:
+    return Intervention.model_validate(event.model_dump())
+
+
 def run_status(project: Project, run: Run) -> RunStatus:
     if run.done is None:
         return "running" if run.started else "queued"
-    if run.done.outcome == "failed":
-        return "failed"
-    return "paused" if run.intervention and run.intervention.id in project.interventions else "done"
+    if run.failed:
+        return "paused" if run.done.error and run.done.error.code in PAUSES and not run.resumed_as else "failed"
+    return "paused" if any(one.id in project.interventions for one in run.interventions) else "done"
 
 
 def run_view(project: Project, run: Run) -> RunView:
@@ -31,39 +41,39 @@ def run_view(project: Project, run: Run) -> RunView:
         status=run_status(project, run),
         todolist=tuple(run.todos.values()),
         progress_pct=run.progress_pct,
-        result=pm_output(project, run),
+        result=pm_output(run),
     )
 
 
-def pm_output(project: Project, run: Run) -> PMOutput | None:
+def pm_output(run: Run) -> PMOutput | None:
     if (done := run.done) is None:
         return None
-    published = run.published
-    written = [*published.files, *(() if run.partial else project.index_files)] if published else []
+    conflicts = [one for one in run.interventions if one.reason == "prd_conflict"]
+    written = ["index.html"] if conflicts else []
+    if published := run.published:
+        written += [*published.revision.pages, *published.revision.assets, *(() if run.partial else INDEX_FILES)]
     issues = run.rejections[-1] if run.rejections and not published else ()
-    if published:
-        summary = published.summary
-    elif run.intervention:
-        summary = " ".join(run.intervention.questions)
-    else:
-        summary = done.error.message if done.error else ""
     return PMOutput(
-        ok=done.outcome != "failed",
+        ok=not run.failed,
         call_id=run.call_id,
-        mode=run.started.mode if run.started else "init",
+        mode=run.started.mode if run.started else "incremental" if done.prd_rev else "init",
         outcome=done.outcome,
         prd_rev=done.prd_rev,
-        files_written=tuple(f"prd/{path}" for path in written),
-        files_archived=(),
-        change_summary=summary[:500],
-        diff=published.diff if published else SectionDiff(),
-        has_conflict=False,
-        conflict_detail=None,
-        intervention=run.intervention,
-        memory_recorded=(),
-        validation=Validation(ok=done.outcome != "failed", issues=tuple(issue.message for issue in issues)),
+        files_written=tuple(f"prd/{path}" for path in dict.fromkeys(written)),
+        files_archived=tuple(archived(published)) if published else (),
+        change_summary=done.summary[:500],
+        diff=published.revision.diff if published else SectionDiff(),
+        has_conflict=bool(conflicts),
+        conflict_detail="\n".join(one.detail for one in conflicts) or None,
+        intervention=intervention_view(run.interventions[0]) if run.interventions else None,
+        duplicates=done.duplicates,
+        memory_used=run.recalled or (),
+        memory_recorded=run.recorded,
+        memory_departures=done.departures,
+        validation=Validation(ok=not issues, issues=tuple(issue.message for issue in issues)),
         partial=run.partial,
         error=done.error,
+        resume_token=f"{RESUME_PREFIX}{run.call_id}" if run.failed else None,
         engine=run.started.engine if run.started else None,
         duration_ms=done.duration_ms,
         tokens_used=run.usage.tokens,

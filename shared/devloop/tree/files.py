@@ -1,36 +1,63 @@
 """What is in a project's folder."""
 
-import json
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from pydantic_core import to_json
 
 from devloop.bus.blobs import BlobStore, digest
 from devloop.contracts.fields import Hash, ProjectKey
-from devloop.project.state import Project, Run
+from devloop.contracts.memory import Memory
+from devloop.project.history import archived, revision_view, site_at
+from devloop.project.state import Project, Publication, Run
 from devloop.project.views import run_status
-
-File = tuple[Hash, ...] | bytes
-"""Blobs to join, or the bytes themselves."""
+from devloop.site.search import INDEX_JSON, INDEX_SCRIPT, index_file
 
 
-def site_file(project: Project, path: str) -> File | None:
-    return (project.index_files[path],) if path in project.index_files else project.files.get(path)
+class SearchIndex(NamedTuple):
+    path: str
+    packs: tuple[Hash, ...]
 
 
-def project_files(project: Project) -> dict[str, File]:
-    """Path → content, as of this moment."""
-    files: dict[str, File] = {f"prd/{path}": parts for path, parts in project.files.items()}
-    files |= {f"prd/{path}": (name,) for path, name in project.index_files.items()}
+File = tuple[Hash, ...] | SearchIndex | bytes
+"""Blobs to join, an index to assemble, or the bytes themselves."""
+
+
+def site_files(project: Project, rev: int | None = None) -> dict[str, File]:
+    """Path from the site's root → content: now, with the open conflicts; or as `rev` published it."""
+    site = project.site if rev is None else site_at(project, rev)
+    files: dict[str, File] = {path: page.parts for path, page in site.pages.items()}
+    files |= {path: (name,) for path, name in site.assets.items()}
+    if packs := tuple(name for indexed, name in project.index.items() if rev is None or indexed <= rev):
+        files |= {path: SearchIndex(path, packs) for path in (INDEX_JSON, INDEX_SCRIPT)}
+    if rev is None and (index := site.pages.get("index.html")):
+        asides = (one.aside_hash for one in project.interventions.values() if one.aside_hash)
+        files["index.html"] = (index.head, *asides, *index.sections, index.tail)
+    return files
+
+
+def history_files(project: Project, publications: Iterable[Publication]) -> dict[str, File]:
+    files: dict[str, File] = {path: page.parts for one in publications for path, page in archived(one).items()}
+    if files:
+        # An archived page keeps its bytes, so its style sheet must be where its relative link points.
+        style = (project.site.assets["assets/shell.css"],)
+        files |= {"history/assets/shell.css": style, "history/prd/assets/shell.css": style}
+    return files
+
+
+def project_files(project: Project, archives: int | None = None) -> dict[str, File]:
+    """Path → content, as of this moment. `archives` keeps `history/` to what that many last revisions replaced."""
+    files: dict[str, File] = {f"prd/{path}": file for path, file in site_files(project).items()}
+    files |= history_files(project, project.publications[-(archives or 0) :])
+    files |= {
+        f"inputs/{number:04}-{call_id}.txt": (run.request.text_hash,)
+        for number, (call_id, run) in enumerate(project.runs.items(), 1)
+        if run.request.excerpt and not run.request.resumes
+    }
     files["timeline.ndjson"] = _lines(entry.model_dump() for entry in project.timeline)
     files["changelog.ndjson"] = _lines(
-        {
-            "kind": "prd_rev",
-            "rev": publication.rev,
-            "ts": publication.time.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            "call_id": publication.request.call_id,
-            "origin": publication.request.origin,
-            "summary": publication.summary,
-        }
-        for publication in project.publications
+        {"kind": "prd_rev", **revision_view(publication).model_dump()} for publication in project.publications
     )
     if run := project.latest:
         files["agent-state/pm.json"] = _pretty(_runtime_state(project, run))
@@ -38,14 +65,22 @@ def project_files(project: Project) -> dict[str, File]:
         files["agent-state/pm-todo.json"] = _pretty(
             {"call_id": run.call_id, "progress_pct": run.progress_pct, "items": todos}
         )
+    if project.status == "abandoned":
+        files[".abandoned"] = b""
     return files
 
 
+def memory_files(memories: Iterable[Memory]) -> Mapping[str, bytes]:
+    return {f"{one.id}.md": f"# {one.topic}\n\n{one.text}\n".encode() for one in memories}
+
+
 def fingerprint(file: File) -> Hash:
-    return digest(file if isinstance(file, bytes) else "".join(file).encode())
+    return digest(file if isinstance(file, bytes) else repr(tuple(file)).encode())
 
 
 async def read_file(blobs: BlobStore, key: ProjectKey, file: File) -> bytes:
+    if isinstance(file, SearchIndex):
+        return await asyncio.to_thread(index_file, file.path, [await blobs.get(key, name) for name in file.packs])
     return file if isinstance(file, bytes) else await blobs.join(key, file)
 
 
@@ -63,8 +98,8 @@ def _runtime_state(project: Project, run: Run) -> dict[str, object]:
 
 
 def _lines(rows: Iterable[dict[str, object]]) -> bytes:
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+    return b"".join(to_json(row) + b"\n" for row in rows)
 
 
 def _pretty(value: dict[str, object]) -> bytes:
-    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode()
+    return to_json(value, indent=2) + b"\n"

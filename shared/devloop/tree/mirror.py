@@ -3,6 +3,8 @@
 import asyncio
 import fcntl
 import os
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,6 +16,8 @@ from devloop.project.state import Project
 from devloop.tree.files import fingerprint, project_files, read_file
 
 MANIFEST = ".mirror.json"
+ARCHIVES = 10
+"""How many revisions' replaced pages stay on disk. The export and HTTP assemble all of them."""
 
 
 class Manifest(Model):
@@ -31,16 +35,12 @@ def read_manifest(folder: Path) -> Manifest:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except (OSError, ValidationError):
         return Manifest()
-    present = {
-        path: mark
-        for path, mark in manifest.files.items()
-        if not path.startswith("/") and ".." not in path and (folder / path).is_file()
-    }
+    present = {path: mark for path, mark in manifest.files.items() if _is_inside(path) and (folder / path).is_file()}
     return manifest if len(present) == len(manifest.files) else Manifest(files=present)
 
 
 async def write_mirror(blobs: BlobStore, project: Project, folder: Path) -> None:
-    files = project_files(project)
+    files = project_files(project, ARCHIVES)
     marks = {path: fingerprint(file) for path, file in files.items()}
     wanted = Manifest(created=project.timeline[0].ts, event_count=project.event_count, files=marks)
     before = await asyncio.to_thread(read_manifest, folder)
@@ -51,6 +51,31 @@ async def write_mirror(blobs: BlobStore, project: Project, folder: Path) -> None
     }
     if not await asyncio.to_thread(_write, folder, before, wanted, changed):
         await write_mirror(blobs, project, folder)
+
+
+def remove_mirror(folder: Path) -> None:
+    """Leaves the files that people put there, and the folders that hold them."""
+    with suppress(OSError, ValidationError):
+        written = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).files
+        for path in (*filter(_is_inside, written), MANIFEST):
+            (folder / path).unlink(missing_ok=True)
+        for inner in sorted({parent for path in (*written, "history/x") for parent in Path(path).parents})[::-1]:
+            with suppress(OSError):
+                (folder / inner).rmdir()
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """For a flat folder of Markdown that is all ours."""
+    for name, content in files.items():
+        if not (folder / name).exists():
+            _replace(folder / name, content)
+    for stale in folder.glob("*.md"):
+        if stale.name not in files:
+            stale.unlink(missing_ok=True)
+
+
+def _is_inside(path: str) -> bool:
+    return not path.startswith("/") and ".." not in path
 
 
 def _write(folder: Path, before: Manifest, wanted: Manifest, changed: dict[str, bytes]) -> bool:

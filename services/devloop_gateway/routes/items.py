@@ -1,0 +1,109 @@
+"""Requirements, stories and whatever else has an id in a PRD."""
+
+from typing import Annotated, Any, Literal
+
+from litestar import Request, delete, get, patch, post
+from litestar.params import Parameter
+
+from devloop.contracts.commands import Edit, EditRequirement, EditStory
+from devloop.contracts.fields import ProjectKey
+from devloop.contracts.prd import FIELDS, Finding, Item, Requirement, Story
+from devloop.contracts.queries import Listing
+from devloop.project.errors import Invalid
+from devloop.project.requests import item_of
+from devloop.project.state import Project
+from devloop_gateway.desk import Desk
+from devloop_gateway.routes.common import WAITED, Started, Window, started
+
+UNCONFIRMED = ("derived", "inferred")
+Status = Literal["active", "removed"]
+BaseRev = Annotated[int | None, Parameter(ge=0, description="Or `base_rev` in a JSON body.")]
+
+
+@get("/requirements", operation_id="list_requirements")
+async def list_requirements(project: Project, window: Window, status: Status | None = None) -> Listing[Requirement]:
+    return window.of([one for one in project.prd.all(Requirement).values() if status in (None, one.status)])
+
+
+@get("/requirements/{item_id:str}", operation_id="get_requirement")
+async def get_requirement(project: Project, item_id: str) -> Requirement:
+    return item_of(project.prd, item_id, Requirement)
+
+
+@patch("/requirements/{item_id:str}", operation_id="edit_requirement", status_code=202, responses=WAITED)
+async def edit_requirement(
+    desk: Desk, key: ProjectKey, item_id: str, data: EditRequirement, wait: bool = False
+) -> Started:
+    """Rewords, reclassifies or prioritises a requirement. 409 if it changed after `base_rev`."""
+    await desk.edit(key, Requirement, item_id, "change", data)
+    return await started(desk, key, data, wait)
+
+
+@delete("/requirements/{item_id:str}", operation_id="remove_requirement", status_code=202, responses=WAITED)
+async def remove_requirement(
+    request: Request[Any, Any, Any],
+    desk: Desk,
+    key: ProjectKey,
+    item_id: str,
+    base_rev: BaseRev = None,
+    wait: bool = False,
+) -> Started:
+    """Retires a requirement. It keeps its id, and stays on the site as retired."""
+    await desk.edit(key, Requirement, item_id, "remove", command := await _removal(request, base_rev))
+    return await started(desk, key, command, wait)
+
+
+@get("/stories", operation_id="list_stories")
+async def list_stories(project: Project, window: Window, status: Status = "active") -> Listing[Story]:
+    return window.of([one for one in project.prd.all(Story).values() if one.status == status])
+
+
+@patch("/stories/{item_id:str}", operation_id="edit_story", status_code=202, responses=WAITED)
+async def edit_story(desk: Desk, key: ProjectKey, item_id: str, data: EditStory, wait: bool = False) -> Started:
+    """Changes a story. `criteria` replaces all of its acceptance criteria."""
+    await desk.edit(key, Story, item_id, "change", data)
+    return await started(desk, key, data, wait)
+
+
+@get("/items", operation_id="list_unconfirmed")
+async def list_unconfirmed(project: Project, window: Window) -> Listing[dict[str, Any]]:
+    """Everything that an engine inferred or derived, and that no person has confirmed."""
+    found = [one for kind in FIELDS for one in project.prd.active(kind) if _unconfirmed(one)]
+    page = window.of(found)
+    return Listing(
+        items=[{"type": type(one).__name__.lower(), **one.model_dump()} for one in page.items], next=page.next
+    )
+
+
+@post("/items/{item_id:str}/confirm", operation_id="confirm_item", status_code=202, responses=WAITED)
+async def confirm_item(desk: Desk, key: ProjectKey, item_id: str, data: Edit, wait: bool = False) -> Started:
+    """Makes an inferred or derived item the person's own."""
+    await desk.edit(key, Item, item_id, "confirm", data)
+    return await started(desk, key, data, wait)
+
+
+@delete("/items/{item_id:str}", operation_id="strike_item", status_code=202, responses=WAITED)
+async def strike_item(
+    request: Request[Any, Any, Any],
+    desk: Desk,
+    key: ProjectKey,
+    item_id: str,
+    base_rev: BaseRev = None,
+    wait: bool = False,
+) -> Started:
+    """Strikes a requirement, story, persona, term, metric, flow, view, passage or open question."""
+    await desk.edit(key, Item, item_id, "remove", command := await _removal(request, base_rev))
+    return await started(desk, key, command, wait)
+
+
+def _unconfirmed(item: Item) -> bool:
+    return item.inferred if isinstance(item, Requirement) else isinstance(item, Finding) and item.basis in UNCONFIRMED
+
+
+async def _removal(request: Request[Any, Any, Any], base_rev: int | None) -> Edit:
+    """Many clients cannot send a body with DELETE."""
+    if body := await request.body():
+        return Edit.model_validate_json(body)
+    if base_rev is None:
+        raise Invalid("base_rev is missing.", remedy="Give the revision that you are looking at, as ?base_rev=N.")
+    return Edit(base_rev=base_rev)

@@ -1,0 +1,142 @@
+"""Turns a verdict into records: features, requirements, and the ledger of what became of each statement."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+from devloop.contracts.assessment import Heading, Proposal
+from devloop.contracts.prd import Feature, Input, Requirement
+from devloop.contracts.statements import LedgerEntry, Statement
+from devloop.project.prd import Prd
+from devloop.text.advice import advise
+from devloop_pm.agenda import Agenda, Motion
+from devloop_pm.decisions import rewords
+from devloop_pm.numbering import Numbering
+from devloop_pm.weighing import Verdict
+
+# A statement that gave several proposals is entered under the first of these that befell any.
+FATES = ("disputed", "requirement", "duplicate", "declined")
+
+
+def _key(proposal: Proposal) -> tuple[str, int]:
+    return proposal.source.call_id, proposal.number
+
+
+class Amendment:
+    def __init__(self, prd: Prd, agenda: Agenda, verdict: Verdict, waiting: Collection[str]) -> None:
+        """`waiting` are the calls that other open disputes hold statements of."""
+        self.prd = prd
+        self.numbering = Numbering(prd)
+        self.features = dict(prd.all(Feature))
+        self.requirements: dict[str, Requirement] = {}
+        self._named = {(one.area.casefold(), one.name.casefold()): one.id for one in self.features.values()}
+        self._ids: dict[tuple[str, int], str] = {}
+        successors: dict[str, list[str]] = {key: [] for key in verdict.retires}
+        claims = Counter(key for motion in verdict.admitted for key in motion.retires)
+        for motion in verdict.admitted:
+            record = self._admit(motion, alone=all(claims[key] == 1 for key in motion.retires))
+            for key in motion.retires:
+                successors.setdefault(key, []).append(record.id)
+        for key, ids in successors.items():
+            if key not in self.requirements:
+                retired = {"rev": self.numbering.rev, "status": "removed", "superseded_by": tuple(ids), "advice": ()}
+                self.requirements[key] = prd.all(Requirement)[key].model_copy(update=retired)
+        self.inputs = tuple(self._inputs(agenda, verdict, waiting))
+
+    @property
+    def new_features(self) -> tuple[Feature, ...]:
+        return tuple(one for one in self.features.values() if one.rev == self.numbering.rev)
+
+    @property
+    def touched(self) -> set[str]:
+        """The earlier requirements that no longer say what they did."""
+        before = self.prd.all(Requirement)
+        return {
+            key
+            for key, new in self.requirements.items()
+            if (old := before.get(key)) and (old.text, old.kind, old.status) != (new.text, new.kind, new.status)
+        }
+
+    def feature_id(self, heading: Heading) -> str | None:
+        name = heading.name.casefold()
+        found = self._named.get((heading.area.casefold(), name))
+        return found or next(
+            (one.id for one in self.prd.all(Feature).values() if not heading.area and one.name.casefold() == name), None
+        )
+
+    def _admit(self, motion: Motion, *, alone: bool) -> Requirement:
+        proposal, before = motion.proposal, self.prd.all(Requirement)
+        old = before[proposal.edits.id] if proposal.edits else None
+        if alone and rewords((proposal,), len(motion.retires)) and before[motion.retires[0]].kind != "out_of_scope":
+            old = before[motion.retires[0]]
+        reworded = old if motion.wording and not proposal.edits else None
+        text, kind = (motion.wording, reworded.kind) if reworded else (proposal.text, proposal.kind)
+        record = Requirement(
+            id=old.id if old else self.numbering.next(Requirement),
+            rev=self.numbering.rev,
+            text=text,
+            kind=kind,
+            priority=old.priority if old and not proposal.edits and proposal.priority == "unset" else proposal.priority,
+            feature_id=old.feature_id if old else self._feature(proposal.feature),
+            actor=(reworded or proposal).actor,
+            inferred=proposal.inferred,
+            source=proposal.source,
+            advice=advise(text, kind),
+        )
+        self._ids[_key(proposal)] = record.id
+        self.requirements[record.id] = record
+        return record
+
+    def _feature(self, heading: Heading) -> str:
+        if (key := self.feature_id(heading)) is None:
+            key = self._named[heading.area.casefold(), heading.name.casefold()] = self.numbering.next(Feature)
+            self.features[key] = Feature(id=key, rev=self.numbering.rev, **heading.model_dump())
+        return key
+
+    def _fates(self, agenda: Agenda, verdict: Verdict) -> Iterator[tuple[Proposal, str, str | None]]:
+        for motion in verdict.admitted:
+            yield motion.proposal, "requirement", self._ids[_key(motion.proposal)]
+        for proposal, twin in verdict.repeats:
+            key = twin if isinstance(twin, str) else self._ids.get(_key(twin))
+            yield proposal, "duplicate" if key else "disputed", key
+        for dispute in verdict.disputes:
+            yield from ((proposal, "disputed", None) for proposal in (*dispute.proposals, *dispute.rivals))
+        yield from ((proposal, "declined", None) for proposal in agenda.declined)
+
+    def _inputs(self, agenda: Agenda, verdict: Verdict, waiting: Collection[str]) -> Iterator[Input]:
+        fates: dict[str, dict[int, list[tuple[str, str | None]]]] = defaultdict(lambda: defaultdict(list))
+        for proposal, fate, key in self._fates(agenda, verdict):
+            for number in proposal.statements:
+                fates[proposal.source.call_id][number].append((fate, key))
+            for number in proposal.repeats:
+                fates[proposal.source.call_id][number].append(("duplicate" if key else fate, key))
+        for intake in agenda.intakes:
+            call_id, withheld = intake.input.call_id, set(intake.withheld)
+            own = fates.pop(call_id, {})
+            for proposal in intake.proposals:
+                for number in (*proposal.statements, *proposal.repeats) if proposal.number in withheld else ():
+                    own.setdefault(number, [("disputed" if call_id in waiting else "declined", None)])
+            entries = [*intake.input.ledger, *(_entry(intake.statements[n - 1], found) for n, found in own.items())]
+            entries.sort(key=lambda entry: entry.statement.number)
+            yield intake.input.model_copy(update={"ledger": tuple(entries)})
+        for call_id, own in fates.items():
+            sent = self.prd.inputs[call_id]
+            still_held = call_id in waiting or any(dispute.call_id == call_id for dispute in verdict.disputes)
+            if restated := tuple(_restated(sent, own, still_held=still_held)):
+                yield sent.model_copy(update={"ledger": restated})
+
+
+def _restated(
+    sent: Input, fates: dict[int, list[tuple[str, str | None]]], *, still_held: bool
+) -> Iterator[LedgerEntry]:
+    for old in sent.ledger:
+        found = fates.get(old.statement.number) or ([] if still_held else [("declined", None)])
+        if found and old.became == "disputed":
+            new = _entry(old.statement, [*(("requirement", key) for key in old.requirement_ids), *found])
+            if new != old:
+                yield new
+
+
+def _entry(statement: Statement, found: list[tuple[str, str | None]]) -> LedgerEntry:
+    became = min((fate for fate, _ in found), key=FATES.index)
+    ids = tuple(dict.fromkeys(key for _, key in found if key))
+    return LedgerEntry.model_validate({"statement": statement, "became": became, "requirement_ids": ids})

@@ -1,0 +1,96 @@
+"""The ways out of a dispute, and what each asks of a run."""
+
+from dataclasses import replace
+
+from devloop.contracts.assessment import Assessment, Cited, Dispute, Intake, Proposal
+from devloop.contracts.prd import Requirement
+from devloop.contracts.runs import Option
+from devloop.project.prd import Prd
+from devloop_pm.agenda import Agenda, Motion, agenda_of
+from devloop_pm.words import Words, shorten
+
+MOST_NAMED = 8
+
+
+def rewords(proposals: tuple[Proposal, ...], retired: int) -> bool:
+    """One requirement that takes the place of one other keeps its id."""
+    return retired == len(proposals) == 1 and proposals[0].kind != "out_of_scope" and not proposals[0].edits
+
+
+def name_ids(say: Words, ids: list[str]) -> str:
+    return say.join(ids[:MOST_NAMED]) + ("…" if len(ids) > MOST_NAMED else "")
+
+
+def options(say: Words, dispute: Dispute) -> tuple[Option, ...]:
+    what = name_ids(say, [one.id for one in dispute.against])
+    if not dispute.against:
+        labels = say("option_later"), say("option_earlier")
+    elif rewords(dispute.proposals, len(dispute.against)):
+        text = shorten(dispute.wording or dispute.proposals[0].text, 300)
+        labels = say("option_reword", what=what, text=text), say("option_keep", what=what)
+    else:
+        labels = (
+            say("option_replace" if dispute.proposals else "option_retire", what=what),
+            say("option_keep", what=what),
+        )
+    readings = (Option(id=f"reading-{number}", label=one.label) for number, one in enumerate(dispute.readings, 1))
+    return Option(id="replace", label=labels[0]), Option(id="keep", label=labels[1]), *readings
+
+
+def detail(say: Words, dispute: Dispute) -> str:
+    earlier = [f"{one.id} “{shorten(one.text, 120)}”" for one in dispute.against[:MOST_NAMED]]
+    earlier += [f"“{shorten(one.text, 120)}”" for one in dispute.rivals[:MOST_NAMED]]
+    if not dispute.proposals:
+        return f"{say.join(earlier)} {dispute.why}"
+    return say("conflict_detail", said=shorten(dispute.proposals[0].text, 200), what=say.join(earlier), why=dispute.why)
+
+
+def decide(
+    say: Words, prd: Prd, held: Assessment, dispute: Dispute, option: str | None, answer: Intake | None
+) -> Agenda:
+    """Authority reaches only the requirements that still read as the person saw them. The rest are weighed afresh."""
+    standing = tuple(one.id for one in dispute.against if _stands(prd, one))
+    seen = frozenset(standing)
+    agenda = Agenda(decision=next((one.label for one in options(say, dispute) if one.id == option), ""))
+    if answer:
+        agenda.motions = [Motion(one, may_retire=seen) for one in answer.proposals]
+        agenda.declined = (*dispute.proposals, *dispute.rivals)
+        agenda.decision = shorten(" ".join(one.text for one in answer.statements), 300)
+    elif option == "replace":
+        wording = dispute.wording if standing else ""
+        agenda.motions = [Motion(_refreshed(prd, one), standing, wording) for one in dispute.proposals]
+        agenda.retires = () if dispute.proposals else standing
+        agenda.declined = dispute.rivals
+    elif option == "keep":
+        agenda.motions = [Motion(_refreshed(prd, one), seen=seen) for one in dispute.rivals]
+        agenda.declined = dispute.proposals
+    else:
+        reading = dispute.readings[int((option or "").removeprefix("reading-")) - 1]
+        retires = tuple(key for key in reading.retires if key in seen)
+        if reading.text:
+            first = dispute.proposals[0]
+            kind = "functional" if first.kind == "out_of_scope" else first.kind
+            chosen = first.model_copy(update={"text": reading.text, "kind": kind, "edits": None})
+            agenda.motions = [Motion(chosen, retires, seen=seen)]
+        else:
+            agenda.retires = retires
+        agenda.declined = dispute.proposals[bool(reading.text) :]
+    for intake in held.unpublished:
+        if intake.input.call_id not in prd.inputs:
+            rest = agenda_of(intake)
+            agenda.intakes += rest.intakes
+            agenda.motions += [replace(motion, seen=seen) for motion in rest.motions]
+    agenda.intakes += [answer] if answer else []
+    return agenda
+
+
+def _stands(prd: Prd, cited: Cited) -> bool:
+    current = prd.all(Requirement)[cited.id]
+    return current.status == "active" and current.text == cited.text
+
+
+def _refreshed(prd: Prd, proposal: Proposal) -> Proposal:
+    """An edit that waited must not overwrite what was written meanwhile."""
+    if proposal.edits and not _stands(prd, proposal.edits):
+        return proposal.model_copy(update={"edits": None, "follows": (proposal.edits.id,)})
+    return proposal

@@ -1,0 +1,57 @@
+"""What a person's direct edit asks of a run."""
+
+from devloop.contracts.assessment import Heading, Intake, Proposal
+from devloop.contracts.commands import RequirementFields, StoryFields
+from devloop.contracts.events import EditReceived
+from devloop.contracts.prd import Criterion, Feature, Item, Requirement, Source, Story
+from devloop.project.prd import Prd
+from devloop_pm.agenda import Agenda, Motion, cite
+
+
+def edit_agenda(prd: Prd, item: Item, edit: EditReceived, text: str, planned: Intake | None) -> Agenda:
+    """`planned` is the plan of a requirement's new text, which is asked only who its actor now is."""
+    if isinstance(item, Requirement):
+        return Agenda(retires=(item.id,)) if edit.action == "remove" else _restated(prd, item, edit, text, planned)
+    changes: dict[str, object] = {"basis": "confirmed", "status": "removed" if edit.action == "remove" else "active"}
+    if isinstance(item, Story) and edit.action != "remove":
+        changes |= _story_changes(item, edit.story)
+    record = item.model_copy(update=changes)
+    return Agenda(records=() if record == item else (record.model_copy(update={"rev": prd.rev + 1}),))
+
+
+def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned: Intake | None) -> Agenda:
+    fields = edit.requirement or RequirementFields()
+    feature = prd.all(Feature)[old.feature_id]
+    said = planned is not None
+    proposal = Proposal(
+        number=1,
+        text=" ".join(text.split()) if said else old.text,
+        kind=fields.kind or old.kind,
+        priority=fields.priority or old.priority,
+        actor=planned.proposals[0].actor if planned and planned.proposals else old.actor,
+        inferred=old.inferred and not said,
+        source=Source(call_id=edit.call_id, origin=edit.origin, quote=text) if said else old.source,
+        feature=Heading(name=feature.name, area=feature.area),
+        statements=tuple(one.number for one in planned.statements) if planned else (),
+        edits=cite(old),
+    )
+    if all(getattr(proposal, name) == getattr(old, name) for name in ("text", "kind", "priority", "inferred")):
+        return Agenda()
+    harmless = proposal.text == old.text and (proposal.kind == "out_of_scope") == (old.kind == "out_of_scope")
+    agenda = Agenda(motions=[Motion(proposal, harmless=harmless)])
+    if planned:
+        sent = planned.input.model_copy(update={"ledger": ()})
+        agenda.intakes = [Intake(input=sent, statements=planned.statements, proposals=(proposal,))]
+    return agenda
+
+
+def _story_changes(story: Story, fields: StoryFields | None) -> dict[str, object]:
+    """A criterion that an edit leaves alone keeps its label, so it still follows its requirement."""
+    changes: dict[str, object] = {"needs_review": False}
+    if fields is None:
+        return changes | {"criteria": tuple(Criterion(text=one.text, basis="confirmed") for one in story.criteria)}
+    changes |= fields.model_dump(exclude_none=True)
+    if fields.criteria:
+        kept = {one.text: one for one in story.criteria}
+        changes["criteria"] = tuple(kept.get(text, Criterion(text=text, basis="confirmed")) for text in fields.criteria)
+    return changes

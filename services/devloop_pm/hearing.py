@@ -1,0 +1,78 @@
+"""The first half of a run: from a request to the agenda that it sets."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import cache
+
+from devloop.contracts import events
+from devloop.contracts.assessment import Assessment, Intake
+from devloop.contracts.prd import Feature, Persona, Requirement, Term, View
+from devloop.contracts.runs import MemoryUse
+from devloop.project.prd import Prd
+from devloop.project.requests import editable
+from devloop.text.statements import split_statements
+from devloop_pm import decisions
+from devloop_pm.agenda import Agenda, agenda_of
+from devloop_pm.drafts import PlanDraft
+from devloop_pm.edits import edit_agenda
+from devloop_pm.engine import Brief, Engine, Known
+from devloop_pm.intake import make_intake
+from devloop_pm.reporter import Reporter
+from devloop_pm.revised import compare_with_earlier
+from devloop_pm.weighing import shortlist_of
+from devloop_pm.words import Words
+
+NEAREST = 8
+_NO_PLAN = PlanDraft(
+    title="", summary="", features=[], context=[], actors=[], terms=[], views=[], conventions=[], questions=[]
+)
+
+
+def known(prd: Prd) -> Known | None:
+    if not prd.rev:
+        return None
+    shortlist = cache(lambda: shortlist_of(prd))
+    return Known(
+        title=prd.title,
+        features=prd.all(Feature),
+        actors=[one.name for one in prd.active(Persona)],
+        terms=[one.name for one in prd.active(Term)],
+        views=list(prd.active(View)),
+        nearest=lambda text: [prd.all(Requirement)[key] for key in shortlist().nearest(text, NEAREST)],
+    )
+
+
+async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memories: Sequence[MemoryUse]) -> Agenda:
+    project, request = reporter.project, reporter.run.request
+    prd = project.prd
+
+    async def take_in(*, planned: bool = True) -> Intake:
+        statements = await asyncio.to_thread(split_statements, text)
+        copy = await asyncio.to_thread(compare_with_earlier, prd, request.filename, statements)
+        brief = Brief(
+            text,
+            statements,
+            say.language,
+            name=project.settings.name or "",
+            filename=request.filename,
+            known=known(prd),
+            settled=frozenset(copy.carried),
+            conventions=[memory.text for memory in memories],
+        )
+        plan = await engine.plan(brief) if planned and len(copy.carried) < len(statements) else _NO_PLAN
+        return await asyncio.to_thread(make_intake, request, brief, plan, copy)
+
+    match request:
+        case events.RequirementReceived():
+            return agenda_of(await take_in())
+        case events.EditReceived():
+            item = editable(prd, request)
+            reworded = isinstance(item, Requirement) and text != item.text
+            return edit_agenda(prd, item, request, text, await take_in(planned=reworded) if text else None)
+        case events.DecisionReceived():
+            asked = project.interventions.get(request.answers or "")
+            if asked is None or asked.dispute is None:
+                return Agenda()
+            held = Assessment.model_validate_json(await reporter.fetch(project.runs[asked.call_id].assessment or ""))
+            answer = await take_in() if text else None
+            return decisions.decide(say, prd, held, held.disputes[asked.dispute], request.option, answer)

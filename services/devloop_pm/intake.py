@@ -1,0 +1,129 @@
+"""From a plan to proposals: quotes are copied, and what the plan says of each statement is noted."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from devloop.contracts.assessment import Convention, Heading, Intake, Proposal, Sketch
+from devloop.contracts.events import Request
+from devloop.contracts.prd import Input, Source
+from devloop.contracts.statements import Form, LedgerEntry, Role
+from devloop_pm.drafts import PlanDraft
+from devloop_pm.engine import Brief
+from devloop_pm.revised import Copy
+from devloop_pm.words import shorten
+
+# These say nothing by themselves, so an engine need not mention them.
+CONTEXT_BY_FORM: dict[Form, Role] = {"heading": "heading", "code": "example", "image": "reference"}
+
+
+def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> Intake:
+    title = " ".join((brief.name or plan.title).split())
+    headings = [
+        Heading(name=one.name.strip() or title, area=one.area.strip(), summary=one.summary) for one in plan.features
+    ]
+    proposals = tuple(_proposals(request, brief, plan, headings, copy))
+    return Intake(
+        input=Input(**request.model_dump(), ledger=tuple(_context(brief, plan, proposals, copy))),
+        statements=tuple(brief.statements),
+        proposals=proposals,
+        dropped=tuple(copy.lost),
+        title=shorten(title, 120),
+        summary=plan.summary,
+        actors=tuple(plan.actors),
+        terms=tuple(plan.terms),
+        views=tuple(
+            Sketch(
+                name=view.name,
+                slug=view.slug,
+                kind=view.kind,
+                features=tuple(headings[place - 1] for place in view.features if 1 <= place <= len(headings)),
+            )
+            for view in plan.views
+        ),
+        conventions=tuple(
+            Convention(topic=shorten(one.topic, 80), text=shorten(brief.statements[one.statement - 1].text, 500))
+            for one in plan.conventions[:20]
+            if 1 <= one.statement <= len(brief.statements) and one.statement not in copy.carried
+        ),
+        questions=tuple(shorten(question, 500) for question in plan.questions[:10] if question.strip()),
+    )
+
+
+def is_complete(intake: Intake) -> bool:
+    """Whether the plan accounts for every statement."""
+    cited = {number for one in intake.proposals for number in (*one.statements, *one.repeats)}
+    return len(cited) + len(intake.input.ledger) == len(intake.statements)
+
+
+def _proposals(
+    request: Request, brief: Brief, plan: PlanDraft, headings: Sequence[Heading], copy: Copy
+) -> Iterator[Proposal]:
+    def real(numbers: Sequence[int]) -> tuple[int, ...]:
+        return tuple(sorted({number for number in numbers if 1 <= number <= len(brief.statements)}))
+
+    followed = _followed(copy)
+    number = 0
+    for heading, feature in zip(headings, plan.features, strict=True):
+        for draft in feature.requirements:
+            statements, repeats = real(draft.statements), real(draft.repeats)
+            if not draft.text.strip() or (copy.carried and copy.carried.keys() >= set(statements)):
+                continue
+            number += 1
+            inferred = draft.inferred or not statements
+            # A list that gained an entry is the requirement that it was, reworded.
+            same = [set(copy.carried[one].requirement_ids) for one in statements if one in copy.carried]
+            grown = sorted(set.intersection(*same)) if len(same) > 1 else []
+            yield Proposal(
+                number=number,
+                text=draft.text.strip(),
+                kind=draft.kind,
+                priority=draft.priority,
+                actor=draft.actor,
+                inferred=inferred,
+                source=Source(call_id=request.call_id, origin=request.origin, quote=_quote(brief, statements)),
+                feature=heading,
+                # What a model made up accounts for none of the person's words.
+                statements=() if inferred else statements,
+                repeats=() if inferred else tuple(one for one in repeats if one not in copy.carried),
+                follows=tuple(dict.fromkeys([*(key for one in statements for key in followed[one]), *grown])),
+            )
+
+
+def _followed(copy: Copy) -> dict[int, list[str]]:
+    """New statement → the requirements that it rewords. Only where as many statements came as requirements went."""
+    gaps: dict[range, list[str]] = defaultdict(list)
+    for key, gap in copy.lost.items():
+        gaps[gap].append(key)
+    followed: dict[int, list[str]] = defaultdict(list)
+    for gap, keys in gaps.items():
+        if len(gap) == len(keys):
+            for number, key in zip(gap, keys, strict=True):
+                followed[number].append(key)
+    for number, keys in copy.reopened.items():
+        if len(keys) == 1:
+            followed[number] += keys
+    return followed
+
+
+def _quote(brief: Brief, numbers: Sequence[int]) -> str:
+    """The last unbroken run of the statements, as typed. Earlier ones are lead-ins that it shares with others."""
+    if not numbers:
+        return ""
+    cited = set(numbers)
+    first = last = max(cited)
+    while first - 1 in cited:
+        first -= 1
+    return brief.text[brief.statements[first - 1].start : brief.statements[last - 1].end]
+
+
+def _context(brief: Brief, plan: PlanDraft, proposals: Sequence[Proposal], copy: Copy) -> Iterator[LedgerEntry]:
+    """A statement that the plan forgot gets no entry, which is what the validator looks for."""
+    cited = {number for one in proposals for number in (*one.statements, *one.repeats)}
+    roles = {number: context.role for context in plan.context for number in context.statements}
+    for statement in brief.statements:
+        if statement.number in cited:
+            continue
+        if statement.number in copy.carried:
+            yield copy.carried[statement.number]
+        elif role := roles.get(statement.number) or CONTEXT_BY_FORM.get(statement.form):
+            yield LedgerEntry(statement=statement, became="context", role=role)

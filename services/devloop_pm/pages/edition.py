@@ -1,0 +1,158 @@
+"""What templates can ask: about the PRD as one revision leaves it, and about the page that they are on."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from markupsafe import Markup
+
+from devloop.contracts.prd import Change, Feature, Item, Question, Requirement, Story, View
+from devloop.project.prd import Prd
+from devloop.site.diagrams.tree import Node, draw_tree
+from devloop_pm.pages import contents
+from devloop_pm.pages.layout import Layout
+from devloop_pm.words import Words, words
+
+# A small product's tree shows its requirements too. A large one's stops at this many features.
+MOST_LEAVES, MOST_BRANCHES = 16, 48
+
+
+@dataclass(frozen=True)
+class Stamp:
+    change: Change
+    summary: str
+
+    @property
+    def day(self) -> str:
+        return self.change.iso_ts[:10]
+
+
+@dataclass
+class Edition:
+    before: Prd
+    prd: Prd
+    layout: Layout
+    stamps: Sequence[Stamp]
+    """Of every revision, this one last."""
+    texts: Mapping[str, str]
+    """Call id → the text as it was sent."""
+
+    @cached_property
+    def say(self) -> Words:
+        return words(self.prd.language)
+
+    @cached_property
+    def requirements(self) -> list[Requirement]:
+        return list(self.prd.active(Requirement))
+
+    @cached_property
+    def kinds(self) -> Counter[str]:
+        return Counter(one.kind for one in self.requirements)
+
+    @cached_property
+    def sizes(self) -> Counter[str]:
+        return Counter(one.feature_id for one in self.requirements)
+
+    @cached_property
+    def features(self) -> dict[str, Feature]:
+        """By series, with those of an area together."""
+        areas = {one.area: place for place, one in reversed(list(enumerate(self.prd.all(Feature).values())))}
+        listed = enumerate(self.prd.all(Feature).values())
+        ordered = sorted(listed, key=lambda pair: areas[pair[1].area] if pair[1].area else pair[0])
+        return {contents.feature_series(one.id): one for _, one in ordered}
+
+    @cached_property
+    def views(self) -> dict[str, View]:
+        return {contents.view_series(one): one for one in self.prd.all(View).values()}
+
+    @cached_property
+    def totals(self) -> dict[str, int]:
+        stories = sum(1 for _ in self.prd.active(Story))
+        return {"requirements": len(self.requirements), "features": len(self.sizes), "stories": stories}
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return list(self.prd.active(Question))
+
+    @cached_property
+    def statements(self) -> dict[str, str]:
+        """Requirement id → the last statement of this revision that states it."""
+        return {
+            key: contents.statement_key(sent.call_id, entry.statement.number)
+            for sent in self.stamps[-1].change.inputs
+            for entry in sent.ledger
+            if entry.became != "duplicate" and not entry.carried
+            for key in entry.requirement_ids
+        }
+
+    def title(self, series: str, path: str = "") -> str:
+        named = self.features.get(series) or self.views.get(series)
+        title = named.name if named else self.say(series.rpartition("/")[2]) if series in contents.FIXED else series
+        number = self.layout.paths[series].index(path) + 1 if path else 1
+        return self.say("continued", title=title, number=number) if number > 1 else title
+
+    def lede(self, series: str) -> str:
+        if series in contents.FIXED:
+            return self.prd.summary if series == contents.INDEX else self.say(f"{series.rpartition('/')[2]}_lede")
+        if view := self.views.get(series):
+            return view.purpose or self.say("view_lede")
+        return (series in self.features and self.features[series].summary) or self.say("feature_lede")
+
+    def group(self, series: str) -> str:
+        return next((name for name, own in contents.MENU.items() if series in own), series.partition("/")[0])
+
+
+@dataclass
+class PageView:
+    edition: Edition
+    series: str
+    path: str
+    revs: Sequence[int]
+
+    def __post_init__(self) -> None:
+        self.root = "../" * self.path.count("/")
+        self.say, self.rev = self.edition.say, self.edition.prd.rev
+        self.is_index = self.series == contents.INDEX
+        self.title = self.edition.prd.title if self.is_index else self.edition.title(self.series, self.path)
+        self._first = set(self.edition.layout.placed.get(self.path, ()))
+
+    def anchor(self, key: str) -> str:
+        """An item's first record on a page has its plain id, which is what links point to."""
+        return key if key in self._first else f"{key}-r{self.rev}"
+
+    def href(self, series: str, key: str = "") -> str:
+        path = self.edition.layout.find(series, key) if key else f"{series}.html"
+        return f"{self.root}{path}{'#' if key else ''}{key}" if path else ""
+
+    def link(self, key: str) -> str:
+        """To where an item is defined. Empty for an id that a faulty draft made up."""
+        item: Item | None = self.edition.prd.find(key)
+        return self.href(contents.home(self.edition.prd, item)[0], key) if item else ""
+
+    def feature_link(self, feature_id: str) -> str:
+        return self.href(contents.feature_series(feature_id))
+
+    def source_link(self, key: str) -> str:
+        statement = self.edition.statements.get(key)
+        return self.href(contents.LEDGER, statement) if statement else ""
+
+    def tree(self) -> Markup:
+        edition = self.edition
+        features = [one for one in edition.features.values() if edition.sizes[one.id]]
+        with_leaves = len(edition.requirements) <= MOST_LEAVES
+        branches: list[Node] = []
+        areas: dict[str, list[Node]] = {}
+        for feature in features[:MOST_BRANCHES]:
+            own = (one for one in edition.requirements if one.feature_id == feature.id) if with_leaves else ()
+            leaves = [Node(one.text, "leaf", self.link(one.id)) for one in own]
+            node = Node(feature.name, "accent", self.feature_link(feature.id), str(edition.sizes[feature.id]), leaves)
+            if with_leaves or not feature.area:
+                branches.append(node)
+                continue
+            if feature.area not in areas:
+                branches.append(Node(feature.area, children=areas.setdefault(feature.area, [])))
+            areas[feature.area].append(node)
+        if len(features) > MOST_BRANCHES:
+            branches.append(Node(self.say.count(len(features) - MOST_BRANCHES, "more"), "leaf"))
+        return draw_tree(Node(edition.prd.title, "solid", children=branches), self.say("feature-tree"))

@@ -1,0 +1,118 @@
+"""The second half of a run: from a verdict to the change that it makes. No bus is needed here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from devloop.contracts import limits
+from devloop.contracts.assessment import Assessment, Intake
+from devloop.contracts.base import EngineName
+from devloop.contracts.events import Request
+from devloop.contracts.prd import FIELDS, Change, Item, Passage, Requirement
+from devloop.contracts.runs import MemoryUse
+from devloop.project.errors import TooLarge
+from devloop.project.prd import Prd
+from devloop_pm.agenda import Agenda
+from devloop_pm.amendment import Amendment
+from devloop_pm.chapters import Chapters
+from devloop_pm.engine import Brief, Engine, Outline
+from devloop_pm.hearing import known
+from devloop_pm.weighing import Verdict
+from devloop_pm.words import Words, shorten
+
+TELLING_ROLES = ("background", "goal", "persona", "term")
+
+
+def check_room(prd: Prd, agenda: Agenda) -> None:
+    retired = {key for motion in agenda.motions for key in motion.retires}
+    added = sum(not motion.proposal.edits for motion in agenda.motions) - len(retired)
+    if added > 0 and (total := added + sum(1 for _ in prd.active(Requirement))) > limits.REQUIREMENTS:
+        raise TooLarge(
+            f"That would make {total:,} requirements; the limit is {limits.REQUIREMENTS:,}.",
+            remedy="Split the project.",
+        )
+
+
+def tells_something(intake: Intake) -> bool:
+    """Whether a text with no new requirement still adds to a chapter."""
+    return any(entry.role in TELLING_ROLES and not entry.carried for entry in intake.input.ledger)
+
+
+def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) -> Assessment:
+    held = {(one.source.call_id, one.number) for d in verdict.disputes for one in (*d.proposals, *d.rivals)}
+    held |= {
+        (one.source.call_id, one.number)
+        for one, twin in verdict.repeats
+        if not isinstance(twin, str) and (twin.source.call_id, twin.number) in held
+    }
+
+    def with_disputed_withheld(intake: Intake) -> Intake:
+        numbers = (number for call_id, number in sorted(held) if call_id == intake.input.call_id)
+        return intake.model_copy(update={"withheld": (*intake.withheld, *numbers), "dropped": ()})
+
+    waits = verdict.disputes and not publishing
+    return Assessment(
+        unpublished=tuple(map(with_disputed_withheld, agenda.intakes)) if waits else (),
+        disputes=tuple(verdict.disputes),
+        duplicates=tuple(dict.fromkeys(twin for _, twin in verdict.repeats if isinstance(twin, str))),
+        conventions=() if waits else tuple(one for intake in agenda.intakes for one in intake.conventions),
+        departures=tuple(
+            dict.fromkeys(
+                say("departure", text=shorten(proposal.text, 120), convention=shorten(memory.text, 120))
+                for proposal, memory in verdict.departures[:20]
+            )
+        ),
+    )
+
+
+def chapters_for(engine: Engine, name: EngineName, say: Words, agenda: Agenda, amendment: Amendment) -> Chapters:
+    prd, touched = amendment.prd, amendment.touched
+    intake = agenda.intakes[0] if agenda.intakes else None
+    requirements = {
+        key: one
+        for key, one in amendment.requirements.items()
+        if one.status == "active" and (key in touched or key not in prd.all(Requirement))
+    }
+    outline = Outline(
+        brief=Brief("", intake.statements if intake else (), say.language, known=known(prd)),
+        title=prd.title or (intake.title if intake else ""),
+        summary=prd.summary or (intake.summary if intake else ""),
+        features=amendment.features,
+        requirements=requirements,
+        ledger=[entry for entry in amendment.inputs[0].ledger if not entry.carried] if intake else (),
+        actors=(intake and intake.actors)
+        or list(dict.fromkeys(one.actor for one in requirements.values() if one.actor)),
+        terms=intake.terms if intake else (),
+    )
+    return Chapters(engine, name, outline, amendment, agenda.intakes)
+
+
+def convention_notes(
+    chapters: Chapters, verdict: Verdict, departures: Sequence[str], memories: Sequence[MemoryUse]
+) -> list[Passage]:
+    """A first brief's page says which conventions apply. Any page says where a brief departs from one."""
+    departed = {memory.id for _, memory in verdict.departures}
+    applying = [] if chapters.prd.rev else [memory.text for memory in memories if memory.id not in departed]
+    notes = (("convention", applying), ("departure", departures))
+    return [chapters.new(Passage, "derived", role=role, text=text) for role, texts in notes for text in texts]
+
+
+def make_change(
+    request: Request, engine: EngineName, agenda: Agenda, chapters: Chapters, findings: Iterable[Item]
+) -> Change:
+    amendment = chapters.amendment
+    records: dict[str, list[Item]] = defaultdict(list)
+    for record in (*amendment.new_features, *amendment.requirements.values(), *agenda.records, *findings):
+        records[FIELDS[type(record)]].append(record)
+    return Change.model_validate(
+        {
+            **request.model_dump(include={"call_id", "origin", "iso_ts"}),
+            **records,
+            "rev": amendment.numbering.rev,
+            "engine": engine,
+            "language": chapters.outline.brief.language,
+            "title": chapters.outline.title,
+            "summary": chapters.outline.summary,
+            "decision": agenda.decision,
+            "inputs": amendment.inputs,
+        }
+    )

@@ -1,0 +1,50 @@
+"""What a run tells people that it did."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from devloop.contracts.assessment import Assessment
+from devloop.contracts.prd import Change, Item, Requirement
+from devloop.project.prd import Prd
+from devloop_pm import decisions
+from devloop_pm.words import Words, shorten
+
+MOST_QUOTED = 3
+
+
+def change_summary(say: Words, before: Prd, change: Change) -> str:
+    if not before.rev:
+        counts = {"requirement": change.requirements, "feature": change.features, "story": change.stories}
+        created = say("created", title=change.title)
+        return " · ".join([created, *(say.count(len(records), noun) for noun, records in counts.items())])
+    # What follows from a change of requirements is on the changes page, and would bury it here.
+    records: Sequence[Item] = change.requirements or (() if change.inputs else tuple(change.items()))
+    groups: dict[str, list[Item]] = defaultdict(list)
+    for record in records:
+        groups[fate(before, record)].append(record)
+    parts = [say(f"summary_{name}", what=_named(say, group)) for name, group in groups.items()]
+    decided = say("summary_decided", label=change.decision)
+    return " · ".join(parts) or (decided if change.decision else say("summary_context"))
+
+
+def fate(before: Prd, record: Item) -> str:
+    return "removed" if record.status == "removed" else "changed" if before.find(record.id) else "added"
+
+
+def run_summary(say: Words, published: str, assessment: Assessment) -> str:
+    parts = [published] if published else []
+    if len(assessment.disputes) == 1:
+        parts.append(decisions.detail(say, assessment.disputes[0]))
+    elif assessment.disputes:
+        parts.append(say.count(len(assessment.disputes), "decision"))
+    if assessment.duplicates:
+        parts.append(say("summary_repeats", what=decisions.name_ids(say, list(assessment.duplicates))))
+    return shorten(" · ".join([*parts, *assessment.departures]) or say("summary_nothing"), 500)
+
+
+def _named(say: Words, records: Sequence[Item]) -> str:
+    if len(records) > MOST_QUOTED:
+        return f"{say.count(len(records), 'requirement')} ({decisions.name_ids(say, [one.id for one in records])})"
+    return say.join(
+        [f"{one.id} “{shorten(one.text, 70)}”" if isinstance(one, Requirement) else one.id for one in records]
+    )

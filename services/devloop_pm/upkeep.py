@@ -1,0 +1,105 @@
+"""Keeps the chapters true when requirements change: what cited the old text goes, and new drafts join what stays."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Protocol, TypeVar
+
+from devloop.contracts.prd import Element, Finding, Flow, FlowStep, Named, Part, Requirement, Story
+from devloop_pm.numbering import Numbering
+from devloop_pm.words import shorten
+
+F = TypeVar("F", bound=Finding)
+N = TypeVar("N", bound=Named)
+P = TypeVar("P", bound=Part)
+
+LONGEST_LABEL = 120
+
+
+class HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+D = TypeVar("D", bound=HasName)
+
+
+def citing(findings: Iterable[F], ids: Collection[str]) -> list[F]:
+    return [one for one in findings if not set(one.requirement_ids).isdisjoint(ids)] if ids else []
+
+
+def cited_by(parts: Iterable[Part | Finding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(key for part in parts for key in part.requirement_ids))
+
+
+def sound(parts: Iterable[P], touched: set[str]) -> tuple[P, ...]:
+    return tuple(part for part in parts if touched.isdisjoint(part.requirement_ids))
+
+
+class Shelf(dict[str, N]):
+    """The active findings of one kind by name, as this revision leaves them."""
+
+    def __init__(self, findings: Iterable[N]) -> None:
+        super().__init__((one.name.casefold(), one) for one in findings)
+        self._before = {one.id: one for one in self.values()}
+
+    def find(self, name: str) -> N | None:
+        return self.get(name.casefold())
+
+    def put(self, finding: N, **changes: object) -> None:
+        self[finding.name.casefold()] = finding.model_copy(update=changes)
+
+    def records(self, rev: int) -> tuple[N, ...]:
+        return tuple(one.model_copy(update={"rev": rev}) for one in self.values() if one != self._before.get(one.id))
+
+
+def restated_steps(flow: Flow, touched: set[str], wanted: Mapping[str, Requirement]) -> Iterator[FlowStep]:
+    """A step keeps its place for as long as its requirement lives, and takes its new words."""
+    for step in flow.steps:
+        if touched.isdisjoint(step.requirement_ids):
+            yield step
+        elif ids := tuple(key for key in step.requirement_ids if key in wanted):
+            text = shorten(wanted[next((key for key in ids if key in touched), ids[0])].text, LONGEST_LABEL)
+            kind = "system" if step.kind == "decision" else step.kind
+            yield FlowStep(kind=kind, label=text, otherwise="", requirement_ids=ids)
+
+
+def joined_elements(old: Sequence[Element], touched: set[str], new: Sequence[Element]) -> tuple[Element, ...]:
+    """New ones take the place of the first that went, and one with a known kind and label adds to that one."""
+    elements = {(one.kind, one.label): one for one in sound(old, touched)}
+    gap = next((place for place, one in enumerate(old) if not touched.isdisjoint(one.requirement_ids)), len(old))
+    order = list(elements)
+    for one in new:
+        if known := elements.get(key := (one.kind, one.label)):
+            items = tuple(dict.fromkeys(known.items + one.items))
+            elements[key] = known.model_copy(update={"items": items, "requirement_ids": cited_by([known, one])})
+        else:
+            elements[key] = one
+            order.insert(gap, key)
+            gap += 1
+    return tuple(elements[key] for key in order)
+
+
+def succeed(stale: Sequence[Story], drafted: Iterable[Story], numbering: Numbering) -> Iterator[Story]:
+    """A story drafted again keeps its id, and whatever a person wrote in it. One with no successor is retired."""
+    heirless = {story.id: story for story in stale}
+    for story in drafted:
+        old = next(iter(citing(heirless.values(), story.requirement_ids)), None)
+        if old is None:
+            yield story.model_copy(update={"id": numbering.next(Story)})
+        elif heirless.pop(old.id).basis == "confirmed":
+            written = {one.text: one for one in old.criteria if one.basis == "confirmed"}
+            criteria = (*(one for one in story.criteria if one.text not in written), *written.values())
+            kept = {"rev": story.rev, "requirement_ids": story.requirement_ids, "criteria": criteria}
+            yield old.model_copy(update=kept | {"needs_review": True})
+        else:
+            yield story.model_copy(update={"id": old.id})
+    for story in heirless.values():
+        yield story.model_copy(update={"rev": numbering.rev, "status": "removed"})
+
+
+def free_slug(wanted: str, view_id: str, taken: Collection[str]) -> str:
+    number = view_id.rpartition("-")[2].lstrip("0")
+    slug = "-".join(re.findall(r"[a-z0-9]+", wanted.lower()))[:48].strip("-") or f"view-{number}"
+    while slug in taken:
+        slug = f"{slug}-{number}"
+    return slug

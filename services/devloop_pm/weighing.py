@@ -1,0 +1,201 @@
+"""Weighs proposals against the PRD and each other: each is admitted, is a repeat, or is disputed."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from devloop.contracts.assessment import Dispute, Proposal, Reading
+from devloop.contracts.prd import Requirement
+from devloop.contracts.runs import MemoryUse
+from devloop.project.prd import Prd
+from devloop.text.shortlist import Shortlist, canonical
+from devloop_pm.agenda import Agenda, Motion, cite
+from devloop_pm.drafts import RelationDraft
+from devloop_pm.engine import Case, Claim, Engine
+from devloop_pm.words import Words, shorten
+
+# A removal may concern many requirements. Inside a first brief, a contradiction is between near neighbours.
+NEAREST, NEAREST_IN_FIRST_BRIEF = 40, 10
+MOST_READINGS = 6
+
+
+@dataclass
+class Verdict:
+    admitted: list[Motion] = field(default_factory=list)
+    repeats: list[tuple[Proposal, str | Proposal]] = field(default_factory=list)
+    """Each with the requirement's id, or the proposal, that it repeats."""
+    retires: list[str] = field(default_factory=list)
+    disputes: list[Dispute] = field(default_factory=list)
+    departures: list[tuple[Proposal, MemoryUse]] = field(default_factory=list)
+
+
+def shortlist_of(prd: Prd) -> Shortlist:
+    shortlist = Shortlist()
+    for requirement in prd.active(Requirement):
+        shortlist.add(requirement.id, requirement.text)
+    return shortlist
+
+
+async def weigh(engine: Engine, say: Words, prd: Prd, agenda: Agenda, memories: Sequence[MemoryUse]) -> Verdict:
+    scales = _Scales(say, prd, agenda, memories)
+    cases = await asyncio.to_thread(lambda: list(scales.cases()))
+    relations = (await engine.compare(say.language, cases)).relations if cases else []
+    return await asyncio.to_thread(scales.judge, relations)
+
+
+@dataclass
+class _Quarrel:
+    """A dispute as it gathers. `challengers` and `earlier` are ids of claims."""
+
+    challengers: list[str]
+    earlier: list[str]
+    relation: RelationDraft
+
+
+class _Scales:
+    def __init__(self, say: Words, prd: Prd, agenda: Agenda, memories: Sequence[MemoryUse]) -> None:
+        self.say, self.prd, self.agenda = say, prd, agenda
+        self.active = {one.id: one for one in prd.active(Requirement)}
+        self.motions = {f"N{number}": motion for number, motion in enumerate(agenda.motions, 1)}
+        self.memories = {f"C{number}": memory for number, memory in enumerate(memories, 1)}
+        self.shown: dict[str, set[str]] = {}
+        self.twins: dict[str, str] = {}
+        self.quarrels: dict[str, _Quarrel] = {}
+
+    def cases(self) -> Iterator[Case]:
+        if all(motion.harmless for motion in self.motions.values()):
+            return
+        shortlist = shortlist_of(self.prd)
+        claims = {key: Claim(key, one.text, one.kind) for key, one in self.active.items()}
+        by_words = {_words(claim): key for key, claim in claims.items()}
+        for key, memory in self.memories.items():
+            claims[key] = Claim(key, memory.text, "constraint")
+            shortlist.add(key, memory.text)
+        for key, motion in self.motions.items():
+            proposal = motion.proposal
+            claim = claims[key] = Claim(key, proposal.text, proposal.kind)
+            ignored = {*motion.seen, *motion.retires, *self.agenda.retires, proposal.edits and proposal.edits.id}
+            if not proposal.edits and (twin := by_words.get(_words(claim))) and twin not in motion.retires:
+                self.twins[key] = twin
+                continue
+            near = shortlist.nearest(claim.text, NEAREST if self.prd.rev else NEAREST_IN_FIRST_BRIEF)
+            earlier = [
+                claims[other]
+                for other in dict.fromkeys([*proposal.follows, *near])
+                if other in claims and other not in ignored and not self._said_together(proposal, other)
+            ]
+            self.shown[key] = {one.id for one in earlier}
+            by_words[_words(claim)] = key
+            shortlist.add(key, claim.text)
+            yield Case(claim, earlier)
+
+    def judge(self, relations: Iterable[RelationDraft]) -> Verdict:
+        found: dict[str, list[RelationDraft]] = defaultdict(list)
+        for relation in relations:
+            # An engine may name only what it was shown.
+            if earlier := [key for key in relation.earlier if key in self.shown.get(relation.new, ())]:
+                found[relation.new].append(relation.model_copy(update={"earlier": earlier}))
+        verdict = Verdict(retires=list(self.agenda.retires))
+        for key in list(self.motions):
+            self._hear(key, found[key], verdict)
+        for key, motion in self.motions.items():
+            if twin := self.twins.get(key):
+                verdict.repeats.append((motion.proposal, self.motions[twin].proposal if twin in self.motions else twin))
+                verdict.retires += motion.retires
+            elif key not in self.quarrels:
+                verdict.admitted.append(motion)
+        quarrels = {id(quarrel): quarrel for quarrel in self.quarrels.values()}
+        verdict.disputes = [*map(self._dispute, quarrels.values()), *self._dropped()]
+        return verdict
+
+    def _hear(self, key: str, relations: Sequence[RelationDraft], verdict: Verdict) -> None:
+        motion = self.motions[key]
+        proposal = motion.proposal
+        clashes: dict[str, RelationDraft] = {}
+        retires = list(motion.retires)
+        for relation in relations:
+            for other in relation.earlier:
+                lifts = self._excludes(other) and proposal.kind != "out_of_scope"
+                if other in self.memories:
+                    if relation.relation == "conflict":
+                        verdict.departures.append((proposal, self.memories[other]))
+                elif relation.relation == "duplicate" and self._excludes(other) == (proposal.kind == "out_of_scope"):
+                    if not proposal.edits:
+                        self.twins.setdefault(key, other)
+                elif relation.relation == "compatible" or (relation.relation == "extends" and not lifts):
+                    continue
+                elif other in motion.may_retire or (lifts and other in self.active and not proposal.inferred):
+                    retires.append(other)
+                    motion = replace(motion, wording=relation.wording if len(relation.earlier) == 1 else "")
+                else:
+                    clashes[self.twins.get(other, other)] = relation
+        if twin := self.twins.get(key):
+            self.twins[key] = twin = self.twins.get(twin, twin)
+            if twin in self.active and self.active[twin].inferred and not proposal.inferred:
+                # A person has now said what a model had only guessed.
+                proposal = proposal.model_copy(update={"edits": cite(self.active[self.twins.pop(key)])})
+            self.motions[key] = replace(motion, proposal=proposal)
+            return
+        revised = RelationDraft(
+            new=key, why=self.say("why_revised"), relation="conflict", earlier=[], wording="", readings=[]
+        )
+        for other in proposal.follows:
+            if other in self.shown.get(key, ()) and other not in retires:
+                # The document has the whole new text, so no rewording is wanted.
+                clashes[other] = clashes[other].model_copy(update={"wording": ""}) if other in clashes else revised
+        self.motions[key] = replace(motion, retires=tuple(dict.fromkeys(retires)))
+        if clashes:
+            self._quarrel(key, [*clashes, *motion.retires], next(iter(clashes.values())))
+
+    def _quarrel(self, key: str, earlier: list[str], relation: RelationDraft) -> None:
+        """Those that share a party are one dispute. What its decision leaves unsettled is found when it is applied."""
+        joined = list({id(one): one for other in earlier if (one := self.quarrels.get(other))}.values())
+        quarrel = joined[0] if joined else _Quarrel([], [], relation)
+        for other in (*joined[1:], _Quarrel([key], earlier, relation)):
+            quarrel.challengers += other.challengers
+            quarrel.earlier += other.earlier
+            self.quarrels |= dict.fromkeys([*other.challengers, *other.earlier], quarrel)
+
+    def _dispute(self, quarrel: _Quarrel) -> Dispute:
+        proposals = tuple(self.motions[key].proposal for key in quarrel.challengers)
+        challengers = set(quarrel.challengers)
+        earlier = [key for key in dict.fromkeys(quarrel.earlier) if key not in challengers]
+        against = sorted((key for key in earlier if key in self.active), key=lambda key: (len(key), key))
+        readings = (
+            Reading(label=shorten(one.label, 300), retires=tuple(one.retires), text=one.text.strip())
+            for one in quarrel.relation.readings[:MOST_READINGS]
+            if one.label.strip() and (one.retires or one.text.strip()) and set(one.retires) <= set(against)
+        )
+        return Dispute(
+            call_id=proposals[0].source.call_id,
+            proposals=proposals,
+            against=tuple(cite(self.active[key]) for key in against),
+            rivals=tuple(self.motions[key].proposal for key in earlier if key in self.motions),
+            why=shorten(quarrel.relation.why, 500),
+            wording=quarrel.relation.wording.strip() if len(earlier) == len(against) == len(proposals) == 1 else "",
+            readings=tuple(readings) if len(earlier) == len(against) else (),
+        )
+
+    def _dropped(self) -> Iterator[Dispute]:
+        accounted = {*self.twins.values(), *self.quarrels}
+        for intake in self.agenda.intakes:
+            for key in intake.dropped:
+                if key in self.active and key not in accounted:
+                    against = (cite(self.active[key]),)
+                    yield Dispute(
+                        call_id=intake.input.call_id, proposals=(), against=against, why=self.say("why_dropped")
+                    )
+
+    def _excludes(self, key: str) -> bool:
+        one = self.motions[key].proposal if key in self.motions else self.active.get(key)
+        return one is not None and one.kind == "out_of_scope"
+
+    def _said_together(self, proposal: Proposal, key: str) -> bool:
+        """The parts of one sentence were meant to stand side by side."""
+        other = self.motions[key].proposal if key in self.motions else None
+        return other is not None and other.source == proposal.source
+
+
+def _words(claim: Claim) -> tuple[str, bool]:
+    return canonical(claim.text), claim.kind == "out_of_scope"

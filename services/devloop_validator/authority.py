@@ -1,0 +1,28 @@
+"""Nothing that a person has said is changed or retired without a person's recorded decision."""
+
+from collections.abc import Collection, Iterator
+
+from devloop.contracts.prd import Change, Requirement
+from devloop.contracts.runs import Issue
+from devloop.project.prd import Prd
+
+
+def check_authority(before: Prd, change: Change, decided: Collection[str]) -> Iterator[Issue]:
+    """`decided` are the requirements that the run's edit or decision is about."""
+    if change.rev != before.rev + 1 or any(one.rev != change.rev for one in change.items()):
+        yield Issue(rule="next_revision", message=f"Every record must be of revision {before.rev + 1}.")
+    for one in change.items():
+        if (old := before.find(one.id)) and type(old) is not type(one):
+            yield Issue(rule="id_never_reused", message=f"{one.id} is the id of something else.")
+    for new in change.requirements:
+        if (earlier := before.all(Requirement).get(new.id)) is None:
+            continue
+        if earlier.status == "removed":
+            yield Issue(rule="id_never_reused", message=f"{new.id} was retired in revision {earlier.rev}.")
+        elif not (new.id in decided or _extended(earlier, new) or (earlier.inferred and not new.inferred)):
+            yield Issue(rule="change_is_decided", message=f"{new.id} would change, and nobody decided that.")
+
+
+def _extended(old: Requirement, new: Requirement) -> bool:
+    """To ask for what was only out of scope needs no further decision."""
+    return old.kind == "out_of_scope" and new.status == "removed" and bool(new.superseded_by) and new.text == old.text

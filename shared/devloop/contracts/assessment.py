@@ -1,0 +1,100 @@
+"""What a run made of a person's words, kept for as long as any of them waits for a decision."""
+
+from devloop.contracts.base import Model
+from devloop.contracts.prd import Input, Kind, Priority, Source, ViewKind
+from devloop.contracts.statements import Statement
+
+
+class Cited(Model):
+    id: str
+    rev: int
+    text: str
+
+
+class Heading(Model):
+    """A feature that may have no id yet."""
+
+    name: str
+    area: str = ""
+    summary: str = ""
+
+
+class Proposal(Model):
+    """A requirement that is not in the PRD yet."""
+
+    number: int
+    """Its place among those of its source's call."""
+    text: str
+    kind: Kind
+    priority: Priority
+    actor: str
+    inferred: bool
+    source: Source
+    feature: Heading
+    statements: tuple[int, ...] = ()
+    repeats: tuple[int, ...] = ()
+    edits: Cited | None = None
+    """The requirement whose new text it is, by the person's own say."""
+    follows: tuple[str, ...] = ()
+    """The requirements that stood in its place in an earlier copy of the document."""
+
+
+class Sketch(Model):
+    """A view that may have no id yet."""
+
+    name: str
+    slug: str
+    kind: ViewKind
+    features: tuple[Heading, ...]
+
+
+class Convention(Model):
+    topic: str
+    text: str
+
+
+class Intake(Model):
+    """One text, planned. The ledger of `input` has only the statements that no proposal cites."""
+
+    input: Input
+    statements: tuple[Statement, ...]
+    proposals: tuple[Proposal, ...]
+    withheld: tuple[int, ...] = ()
+    """The numbers of the proposals that a dispute holds."""
+    dropped: tuple[str, ...] = ()
+    """The requirements that an earlier copy of the document stated, and this one does not."""
+    title: str = ""
+    summary: str = ""
+    actors: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    views: tuple[Sketch, ...] = ()
+    conventions: tuple[Convention, ...] = ()
+    questions: tuple[str, ...] = ()
+
+
+class Reading(Model):
+    label: str
+    retires: tuple[str, ...]
+    text: str
+
+
+class Dispute(Model):
+    """`proposals` contradict the PRD's `against`, or `rivals` that came before them in the same text."""
+
+    call_id: str
+    proposals: tuple[Proposal, ...]
+    against: tuple[Cited, ...]
+    rivals: tuple[Proposal, ...] = ()
+    why: str
+    wording: str = ""
+    """What the one requirement of `against` is to read, where the proposal's own text would lose part of it."""
+    readings: tuple[Reading, ...] = ()
+
+
+class Assessment(Model):
+    unpublished: tuple[Intake, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+    duplicates: tuple[str, ...] = ()
+    conventions: tuple[Convention, ...] = ()
+    departures: tuple[str, ...] = ()
+    """What the person is told where the text departs from the company's memory."""

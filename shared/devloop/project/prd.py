@@ -1,0 +1,47 @@
+"""A PRD as it stands: the latest record of everything in it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar, cast
+
+from devloop.contracts.base import Language
+from devloop.contracts.prd import FIELDS, Change, Input, Item
+
+T = TypeVar("T", bound=Item)
+
+
+@dataclass(frozen=True)
+class Prd:
+    """It never changes, so a thread may read it while the project moves on."""
+
+    rev: int = 0
+    language: Language = "en"
+    title: str = ""
+    summary: str = ""
+    inputs: Mapping[str, Input] = field(default_factory=dict)
+    """By call id."""
+    _items: Mapping[type[Item], Mapping[str, Item]] = field(default_factory=lambda: {kind: {} for kind in FIELDS})
+
+    def all(self, kind: type[T]) -> Mapping[str, T]:
+        """By id, oldest first, with those that were removed."""
+        return cast("Mapping[str, T]", self._items[kind])
+
+    def active(self, kind: type[T]) -> Iterator[T]:
+        return (item for item in self.all(kind).values() if item.status == "active")
+
+    def find(self, key: str) -> Item | None:
+        return next((items[key] for items in self._items.values() if key in items), None)
+
+    def after(self, change: Change) -> "Prd":
+        items = dict(self._items)
+        for kind in FIELDS:
+            if records := change.of(kind):
+                items[kind] = {**items[kind], **{record.id: record for record in records}}
+        inputs = {**self.inputs, **{sent.call_id: self._restated(sent) for sent in change.inputs}}
+        return Prd(change.rev, change.language, change.title, change.summary, inputs, items)
+
+    def _restated(self, sent: Input) -> Input:
+        if (earlier := self.inputs.get(sent.call_id)) is None:
+            return sent
+        ledger = {entry.statement.number: entry for entry in (*earlier.ledger, *sent.ledger)}
+        return earlier.model_copy(update={"ledger": tuple(ledger.values())})

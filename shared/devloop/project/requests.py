@@ -1,0 +1,123 @@
+"""The rules for what people ask of a project: a project and a request in, one event out."""
+
+from datetime import datetime, timedelta
+
+from devloop.contracts import events, limits
+from devloop.contracts.commands import CreateProject, Resume
+from devloop.contracts.prd import Feature, Item, Requirement, Story, T
+from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge
+from devloop.project.prd import Prd
+from devloop.project.state import Project
+
+RESUME_PREFIX = "resume-"
+_CLOSED = {"shipped-final": "signed off", "abandoned": "abandoned"}
+
+
+def create_project(project: Project, command: CreateProject) -> events.ProjectCreated:
+    if project.created:
+        raise Refused(f"There is already a project {command.pid}.", remedy="Choose another pid, or leave it out.")
+    if project.purge_seq:
+        raise Refused(f"An earlier project {command.pid} is still being erased.", remedy="Try again in a moment.")
+    return events.ProjectCreated(name=command.name, language=command.language, handoff=command.handoff)
+
+
+def receive(project: Project, request: events.Request) -> events.Request:
+    if len(_still_open(project).queue) >= limits.QUEUED_RUNS:
+        raise TooLarge(f"{limits.QUEUED_RUNS:,} runs are queued, which is the limit.", remedy="Wait for some to end.")
+    if request.answers:
+        offered = [option.id for option in waiting(project, request.answers).options]
+        if isinstance(request, events.DecisionReceived) and request.option and request.option not in offered:
+            raise Invalid(f"{request.option} is not on offer.", remedy=f"Choose one of: {', '.join(offered)}.")
+    if isinstance(request, events.EditReceived):
+        editable(project.prd, request)
+        for run in project.queue:
+            if isinstance(run.request, events.EditReceived) and run.request.item_id == request.item_id:
+                raise Refused(
+                    f"{run.request.origin} has just changed {request.item_id}.",
+                    remedy=f"Wait for run {run.call_id}, read it again, and edit from the new revision.",
+                )
+    return request
+
+
+def waiting(project: Project, intervention_id: str) -> events.InterventionNeeded:
+    if found := _still_open(project).open_interventions.get(intervention_id):
+        return found
+    if any(one.id == intervention_id for run in project.runs.values() for one in run.interventions):
+        raise Refused(f"{intervention_id} has been answered already.", remedy="To change that, send new feedback.")
+    raise NotFound(f"There is no intervention {intervention_id[:80]}.", remedy="List the open ones, and pick one.")
+
+
+def item_of(prd: Prd, key: str, kind: type[T]) -> T:
+    item = prd.find(key)
+    if not isinstance(item, kind):
+        raise NotFound(f"The PRD has no {kind.__name__.lower()} {key[:80]}.", remedy="Check the id.")
+    return item
+
+
+def editable(prd: Prd, edit: events.EditReceived) -> Item:
+    """Asked when the edit arrives, and again at its turn, since runs ahead of it may have changed the item."""
+    item = item_of(prd, edit.item_id, Item)
+    if edit.base_rev > prd.rev:
+        raise Refused(f"There is no revision {edit.base_rev}.", remedy=f"The latest is {prd.rev}.")
+    if item.rev > edit.base_rev:
+        raise Refused(
+            f"{item.id} changed in revision {item.rev}, after revision {edit.base_rev}.",
+            remedy=f"Read it again, and edit from revision {prd.rev}.",
+        )
+    if item.status == "removed":
+        raise Refused(f"{item.id} was removed in revision {item.rev}.", remedy="Send it again as feedback.")
+    if isinstance(item, Feature):
+        raise Invalid(f"{item.id} is a feature, which follows its requirements.", remedy="Edit those.")
+    if isinstance(item, Story) and edit.action == "remove":
+        told = {key for story in prd.active(Story) if story is not item for key in story.requirement_ids}
+        for key in item.requirement_ids:
+            if key not in told and prd.all(Requirement)[key].kind == "functional":
+                raise Refused(f"{item.id} is the only story of {key}.", remedy=f"Edit the story, or remove {key}.")
+    return item
+
+
+def resume(project: Project, command: Resume) -> events.Request:
+    run = project.existing().runs.get(command.resume_token.removeprefix(RESUME_PREFIX))
+    if not (run and run.failed and command.resume_token.startswith(RESUME_PREFIX)):
+        raise NotFound("No run has that resume token.", remedy="Take it from the result of a paused or failed run.")
+    if run.resumed_as:
+        raise Refused(f"Run {run.call_id} was resumed already.", remedy=f"Follow run {run.resumed_as}.")
+    return receive(project, run.request.model_copy(update={"call_id": command.call_id, "resumes": run.call_id}))
+
+
+def cancel(project: Project, call_id: str, by: str) -> events.RunCancelled:
+    run = project.run(call_id)
+    if run.done or run.took_effect:
+        raise Refused(f"Run {call_id} is past cancelling.", remedy="To undo what it did, edit or send feedback.")
+    return events.RunCancelled(call_id=call_id, by=by)
+
+
+def sign_off(project: Project, by: str) -> events.ProjectClosed:
+    if _still_open(project).queue:
+        raise Refused("A run is still under way.", remedy="Wait for it or cancel it, then sign off.")
+    if project.interventions:
+        raise Refused(f"{next(iter(project.interventions))} is still open.", remedy="Resolve it, then sign off.")
+    if not project.prd_rev:
+        raise Refused("There is no PRD to sign off.", remedy="Send a brief, or abandon the project.")
+    return events.ProjectClosed(type="project.signed_off", by=by, prd_rev=project.prd_rev)
+
+
+def abandon(project: Project, by: str) -> events.ProjectClosed:
+    return events.ProjectClosed(type="project.abandoned", by=by, prd_rev=_still_open(project).prd_rev)
+
+
+def purge(project: Project) -> events.ProjectPurged:
+    project.existing()
+    return events.ProjectPurged()
+
+
+def archive(project: Project, now: datetime, idle: timedelta) -> events.ProjectArchived:
+    if project.status != "active" or project.queue or not project.heard_at or now - project.heard_at < idle:
+        raise Superseded("The project is not idle.")
+    return events.ProjectArchived()
+
+
+def _still_open(project: Project) -> Project:
+    if closed := _CLOSED.get(project.existing().status):
+        raise Refused(f"{project.key.pid} was {closed}, which is final.", remedy="Start a new project.")
+    return project

@@ -1,0 +1,1 @@
+"""SVG drawn from a document's real content. Colours come from the style sheet."""
