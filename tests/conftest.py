@@ -1,11 +1,37 @@
 import os
 
+import pytest
 from hypothesis import settings
 
+from tests.support.author import author
+from tests.support.devloop import clean_environment, running
+from tests.support.standin import StandIn
+
 # No test may see a real key, a real model address or the developer's own DevLoop settings.
-for name in list(os.environ):
-    if name.startswith(("ANTHROPIC_", "OPENAI_", "DEVLOOP_")) or name.lower().endswith("_proxy"):
-        del os.environ[name]
+for name in os.environ.keys() - clean_environment().keys():
+    del os.environ[name]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """`devloop up` with the rules engine."""
+    with running(tmp_path_factory.mktemp("rules")) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def _claude(tmp_path_factory):
+    with StandIn(author) as model, running(tmp_path_factory.mktemp("claude"), **model.env("claude")) as started:
+        started.model = model
+        yield started
+
+
+@pytest.fixture
+def claude(_claude):
+    """`devloop up` with the claude engine. `claude.model` is the stand-in, as good as new."""
+    _claude.model.respond = author
+    _claude.model.calls.clear()
+    return _claude

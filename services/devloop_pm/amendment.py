@@ -40,6 +40,10 @@ class Amendment:
             if key not in self.requirements:
                 retired = {"rev": self.numbering.rev, "status": "removed", "superseded_by": tuple(ids), "advice": ()}
                 self.requirements[key] = prd.all(Requirement)[key].model_copy(update=retired)
+        for feature in {self.features[self.requirements[key].feature_id] for key in self.touched}:
+            if feature.summary:
+                # It may still tell of the old text.
+                self.features[feature.id] = feature.model_copy(update={"rev": self.numbering.rev, "summary": ""})
         self.inputs = tuple(self._inputs(agenda, verdict, waiting))
 
     @property

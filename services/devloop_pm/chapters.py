@@ -53,7 +53,7 @@ class Chapters:
         defined = Shelf(self.prd.active(records.Term))
         acts = any(one.kind == "functional" for one in fresh)
         needed = {
-            "background": roles & {"background", "goal"},
+            "background": roles & {"background", "goal"} or citing(self.prd.active(records.Passage), self.touched),
             "personas": acts or self.touched or "persona" in roles,
             "glossary": "term" in roles or not all(map(defined.find, self.outline.terms)),
             "metrics": self.touched or "goal" in roles or any(one.kind != "functional" for one in fresh),
@@ -73,15 +73,19 @@ class Chapters:
         return [*found, *self._questions({type(record) for record in found})]
 
     async def background(self) -> Sequence[Item]:
+        found = [self._retired(one) for one in citing(self.prd.active(records.Passage), self.touched)]
+        if self.prd.rev and not any(entry.role in ("background", "goal") for entry in self.outline.ledger):
+            return found
         draft = await self.engine.background(self.outline)
         self.questions["background"] = draft.questions
         known = {one.text for one in self.prd.all(records.Passage).values()}
-        return [
-            self.new(records.Passage, self._basis([one.text], one.statements), role=role, text=one.text)
-            for role, passages in (("background", draft.background), ("goal", draft.goals))
-            for one in passages
-            if one.text.strip() and one.text not in known
-        ]
+        stating = {entry.statement.number: entry.requirement_ids for entry in self.outline.ledger}
+        for role, passages in (("background", draft.background), ("goal", draft.goals)):
+            for one in (one for one in passages if one.text.strip() and one.text not in known):
+                ids = tuple(dict.fromkeys(key for number in one.statements for key in stating.get(number, ())))
+                basis = self._basis([one.text], one.statements)
+                found.append(self.new(records.Passage, basis, role=role, text=one.text, requirement_ids=ids))
+        return found
 
     async def personas(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(records.Persona))
@@ -128,7 +132,7 @@ class Chapters:
                 found.append(
                     self.new(records.Metric, basis, heirless.pop(old.id).id if old else "", **one.model_dump())
                 )
-        return [*found, *(one.model_copy(update={"rev": self.rev, "status": "removed"}) for one in heirless.values())]
+        return [*found, *map(self._retired, heirless.values())]
 
     async def flows(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(records.Flow))
@@ -208,13 +212,16 @@ class Chapters:
         for old in self.prd.active(records.Question):
             # A question about an empty chapter is answered by the chapter's first entry.
             if (kind := _FINDINGS.get(old.chapter)) in drafted and kind and not self.prd.all(kind):
-                yield old.model_copy(update={"rev": self.rev, **_REMOVED})
+                yield self._retired(old)
         asked = {one.text for one in self.prd.all(records.Question).values()}
         for chapter, texts in sorted(self.questions.items()):
             for text in texts:
                 if text.strip() and text not in asked:
                     asked.add(text)
                     yield self.new(records.Question, self.added, chapter=chapter, text=text)
+
+    def _retired(self, finding: Finding) -> Item:
+        return finding.model_copy(update={"rev": self.rev, **_REMOVED})
 
     def _also(self, ids: Iterable[str]) -> Outline:
         more = {key: self.wanted[key] for key in ids if key in self.wanted}

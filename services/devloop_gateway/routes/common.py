@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from litestar import Response
 from litestar.openapi import ResponseSpec
-from litestar.params import Parameter
+from litestar.params import Parameter, SkipValidation
 
 from devloop.contracts import limits
 from devloop.contracts.base import Model
@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 DEFAULT_COMPANY = "default"
 Limit = Annotated[int, Parameter(ge=1, le=limits.PAGE_SIZE)]
+Loaded = SkipValidation[Project]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from litestar import get
 from litestar.params import Parameter
 from litestar.response import Stream
 
-from devloop.project.state import Project
 from devloop_gateway.desk import Desk
+from devloop_gateway.routes.common import Loaded
 
 PING_SECONDS = 15
 LAST_SEQUENCE = 2**62
@@ -17,7 +17,7 @@ LAST_SEQUENCE = 2**62
 @get("/events", operation_id="follow_events", media_type="text/event-stream")
 async def follow_events(
     desk: Desk,
-    project: Project,
+    project: Loaded,
     last_event_id: Annotated[int | None, Parameter(header="Last-Event-ID", ge=0, le=LAST_SEQUENCE)] = None,
     after: Annotated[int | None, Parameter(ge=0, le=LAST_SEQUENCE)] = None,
 ) -> Stream:

@@ -11,9 +11,8 @@ from devloop.contracts.prd import FIELDS, Finding, Item, Requirement, Story
 from devloop.contracts.queries import Listing
 from devloop.project.errors import Invalid
 from devloop.project.requests import item_of
-from devloop.project.state import Project
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import WAITED, Started, Window, started
+from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, started
 
 UNCONFIRMED = ("derived", "inferred")
 Status = Literal["active", "removed"]
@@ -21,12 +20,12 @@ BaseRev = Annotated[int | None, Parameter(ge=0, description="Or `base_rev` in a 
 
 
 @get("/requirements", operation_id="list_requirements")
-async def list_requirements(project: Project, window: Window, status: Status | None = None) -> Listing[Requirement]:
+async def list_requirements(project: Loaded, window: Window, status: Status | None = None) -> Listing[Requirement]:
     return window.of([one for one in project.prd.all(Requirement).values() if status in (None, one.status)])
 
 
 @get("/requirements/{item_id:str}", operation_id="get_requirement")
-async def get_requirement(project: Project, item_id: str) -> Requirement:
+async def get_requirement(project: Loaded, item_id: str) -> Requirement:
     return item_of(project.prd, item_id, Requirement)
 
 
@@ -54,7 +53,7 @@ async def remove_requirement(
 
 
 @get("/stories", operation_id="list_stories")
-async def list_stories(project: Project, window: Window, status: Status = "active") -> Listing[Story]:
+async def list_stories(project: Loaded, window: Window, status: Status = "active") -> Listing[Story]:
     return window.of([one for one in project.prd.all(Story).values() if one.status == status])
 
 
@@ -66,7 +65,7 @@ async def edit_story(desk: Desk, key: ProjectKey, item_id: str, data: EditStory,
 
 
 @get("/items", operation_id="list_unconfirmed")
-async def list_unconfirmed(project: Project, window: Window) -> Listing[dict[str, Any]]:
+async def list_unconfirmed(project: Loaded, window: Window) -> Listing[dict[str, Any]]:
     """Everything that an engine inferred or derived, and that no person has confirmed."""
     found = [one for kind in FIELDS for one in project.prd.active(kind) if _unconfirmed(one)]
     page = window.of(found)

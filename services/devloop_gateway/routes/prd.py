@@ -9,12 +9,11 @@ from litestar.response import Redirect
 from devloop.contracts.queries import DiffView, Listing, Search, SearchHit
 from devloop.project.errors import NotFound
 from devloop.project.history import diff
-from devloop.project.state import Project
 from devloop.site.policy import CONTENT_SECURITY_POLICY
 from devloop.tree.export import export_zip
 from devloop.tree.files import File, fingerprint, history_files, read_file, site_files
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Window
+from devloop_gateway.routes.common import Loaded, Window
 
 # An answer must fit one NATS message.
 MOST_HITS = 200
@@ -22,7 +21,7 @@ MOST_HITS = 200
 
 @get("/search", operation_id="search")
 async def search(
-    desk: Desk, project: Project, window: Window, q: Annotated[str, Parameter(min_length=1, max_length=200)]
+    desk: Desk, project: Loaded, window: Window, q: Annotated[str, Parameter(min_length=1, max_length=200)]
 ) -> Listing[SearchHit]:
     """The parts of the PRD that hold every word of `q`, best first, up to 200 a page."""
     query = Search(project=project.key, text=q, offset=window.offset, limit=min(window.limit, MOST_HITS))
@@ -31,7 +30,7 @@ async def search(
 
 @get("/diff", operation_id="get_diff")
 async def get_diff(
-    project: Project,
+    project: Loaded,
     start: Annotated[int | None, Parameter(query="from", ge=0)] = None,
     end: Annotated[int | None, Parameter(query="to", ge=0)] = None,
 ) -> DiffView:
@@ -40,35 +39,33 @@ async def get_diff(
 
 
 @get("/prd", include_in_schema=False)
-async def open_site(project: Project) -> Redirect:
+async def open_site(project: Loaded) -> Redirect:
     return Redirect(f"/api/devloop/projects/{project.key.pid}/prd/index.html")
 
 
 @get("/prd/{path:path}", operation_id="get_prd_file", media_type="text/html")
 async def get_prd_file(
-    request: Request[Any, Any, Any], desk: Desk, project: Project, path: str, rev: int | None = None
+    request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str, rev: int | None = None
 ) -> Response[bytes]:
     """A file of the PRD site; with `rev`, as that revision published it."""
     return await _serve(request, desk, project, site_files(project, rev), path.lstrip("/"))
 
 
 @get("/history/{path:path}", operation_id="get_archived_page", media_type="text/html")
-async def get_archived_page(
-    request: Request[Any, Any, Any], desk: Desk, project: Project, path: str
-) -> Response[bytes]:
+async def get_archived_page(request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str) -> Response[bytes]:
     """A page that a revision replaced, by its name in `files_archived`."""
     return await _serve(request, desk, project, history_files(project, project.publications), f"history{path}")
 
 
 @get("/export", operation_id="export", media_type="application/zip")
-async def export(desk: Desk, project: Project) -> Response[bytes]:
+async def export(desk: Desk, project: Loaded) -> Response[bytes]:
     """The project's folder, as a zip."""
     disposition = f'attachment; filename="{project.key.pid}.zip"'
     return Response(await export_zip(desk.bus.blobs, project), headers={"content-disposition": disposition})
 
 
 async def _serve(
-    request: Request[Any, Any, Any], desk: Desk, project: Project, files: Mapping[str, File], path: str
+    request: Request[Any, Any, Any], desk: Desk, project: Loaded, files: Mapping[str, File], path: str
 ) -> Response[bytes]:
     if (file := files.get(path)) is None:
         raise NotFound(f"The PRD has no {path[:200]}.", remedy="Start from prd/index.html, once a run has published.")

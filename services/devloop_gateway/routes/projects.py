@@ -9,10 +9,9 @@ from devloop.contracts.queries import Listing, ListProjects, ProjectView, SyncMi
 from devloop.contracts.runs import TimelineEntry
 from devloop.project import requests
 from devloop.project.errors import Invalid
-from devloop.project.state import Project
 from devloop.project.views import project_view
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Limit, Window
+from devloop_gateway.routes.common import Limit, Loaded, Window
 
 
 @post("/projects", operation_id="create_project")
@@ -28,7 +27,7 @@ async def list_projects(desk: Desk, cid: str, limit: Limit = 1000, after: str | 
 
 
 @get("/", operation_id="get_project")
-async def get_project(project: Project) -> ProjectView:
+async def get_project(project: Loaded) -> ProjectView:
     return project_view(project)
 
 
@@ -59,6 +58,6 @@ async def purge_project(desk: Desk, key: ProjectKey, confirm: str = "") -> None:
 
 
 @get("/timeline", operation_id="get_timeline")
-async def get_timeline(project: Project, window: Window) -> Listing[TimelineEntry]:
+async def get_timeline(project: Loaded, window: Window) -> Listing[TimelineEntry]:
     """What has happened, oldest first."""
     return window.of(project.timeline)

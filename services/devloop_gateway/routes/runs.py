@@ -15,11 +15,10 @@ from devloop.contracts.queries import Listing
 from devloop.contracts.runs import Intervention, PMOutput, RunView
 from devloop.project import requests
 from devloop.project.errors import Invalid
-from devloop.project.state import Project
 from devloop.project.views import intervention_view, run_view
 from devloop_gateway.desk import Desk
 from devloop_gateway.documents import read_document
-from devloop_gateway.routes.common import WAITED, Started, Window, checked_id, started
+from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, checked_id, started
 
 FORM_OVERHEAD = 64 * 1024
 
@@ -79,7 +78,7 @@ async def send_document(
 
 
 @get("/runs/{call_id:str}", operation_id="get_run")
-async def get_run(project: Project, call_id: str) -> RunView:
+async def get_run(project: Loaded, call_id: str) -> RunView:
     return run_view(project, project.run(call_id))
 
 
@@ -99,7 +98,7 @@ async def resume_run(desk: Desk, key: ProjectKey, data: Resume, wait: bool = Fal
 
 
 @get("/interventions", operation_id="list_interventions")
-async def list_interventions(project: Project, window: Window) -> Listing[Intervention]:
+async def list_interventions(project: Loaded, window: Window) -> Listing[Intervention]:
     """What waits for a person."""
     return window.of([intervention_view(one) for one in project.open_interventions.values()])
 

@@ -11,7 +11,7 @@ function menuPage(page) {
   if (!children.length) return make("li", {}, menuLink(page));
   const list = make("ul", {}, children.flatMap((child, place) => [
     child.area && child.area !== children[place - 1]?.area && make("li", { class: "area" }, child.area),
-    make("li", {}, menuLink(child)),
+    make("li", { class: child.area && "in-area" }, menuLink(child)),
   ]));
   const fold = make("button", { type: "button", class: "fold", "aria-label": page.title, click: () => show(list.hidden) });
   function show(open) {
