@@ -84,6 +84,8 @@ def _no_dangling_id(prd: Prd, change: Change) -> Iterator[Issue]:
     for requirement in change.requirements:
         if requirement.feature_id not in prd.all(Feature):
             yield Issue(rule="no_dangling_id", message=f"{requirement.id} is in no feature.")
+        if not requirements.keys() >= set(requirement.superseded_by):
+            yield Issue(rule="no_dangling_id", message=f"{requirement.id} is superseded by no known requirement.")
     for story in (one for one in change.stories if one.status == "active"):
         about = next((key for key in story.requirement_ids if key in requirements), None)
         yield from dangling("stories", story.title, story.requirement_ids, about)

@@ -22,7 +22,7 @@ MENU = {
     "record": (CHANGELOG,),
 }
 FIXED = tuple(series for group in MENU.values() for series in group)
-# A page's groups, in the order of its current state. Those of one input or one revision come first, by age.
+# A page's groups, in the order of its current state.
 GROUPS = (
     *("empty", "passages", "goal", "functional", "non_functional", "constraint", "out_of_scope", "requirements"),
     *("stories", "features", "personas", "terms", "metrics", "flows", "views", "departure_title", "convention"),
@@ -72,6 +72,13 @@ def related(series: str) -> tuple[str, str]:
     return _RELATED.get(series, usual)
 
 
+def order(group: str) -> int:
+    """Of a group in the current view. Inputs stay oldest first; revisions go newest first."""
+    if group.startswith("rev-"):
+        return -int(group.removeprefix("rev-"))
+    return GROUPS.index(group) + 1 if group in GROUPS else 0
+
+
 def home(prd: Prd, item: Item) -> tuple[str, str, str]:
     """The series, the group and the macro with which an item is defined."""
     match item:
@@ -111,10 +118,11 @@ def entries(prd: Prd, change: Change) -> Iterator[Entry]:
             group = "lapsed" if macro == "question" else "retired"
             macro = macro if macro in ("requirement", "story") else "struck"
         yield Entry(series, group, item.id, macro, item)
-        if isinstance(item, Requirement):
-            yield Entry(SCOPE, "retired" if item.status == "removed" else item.kind, item.id, "scoped", item)
         if change.rev > 1 and not isinstance(item, records.Feature):
             yield Entry(CHANGELOG, f"rev-{change.rev}", f"c-{change.rev}-{item.id}", "changed", item)
+    # Functional ones come last, or on a long scope the few others would be lost on its last page.
+    for one in sorted(change.requirements, key=lambda one: one.kind == "functional"):
+        yield Entry(SCOPE, "retired" if one.status == "removed" else one.kind, one.id, "scoped", one)
     if change.rev == 1 or next(change.items(), None) is None:
         yield Entry(CHANGELOG, f"rev-{change.rev}", f"c-{change.rev}", "begun", change)
     for sent in change.inputs:
@@ -126,7 +134,7 @@ def entries(prd: Prd, change: Change) -> Iterator[Entry]:
 
 def opening_entries(filled: set[str]) -> Iterator[Entry]:
     """The sections of a first revision that no record gives."""
-    yield Entry(INDEX, "guide_start", "chapters", "chapters", None)
+    yield Entry(INDEX, "guide_start", "start", "guide_start", None)
     for part in ("start", "labels", "changes"):
         yield Entry(GUIDE, f"guide_{part}", part, f"guide_{part}", None)
     for series in FIXED:

@@ -14,8 +14,9 @@ from devloop_pm.pages import contents
 from devloop_pm.pages.layout import Layout
 from devloop_pm.words import Words, words
 
-# A small product's tree shows its requirements too. A large one's stops at this many features.
-MOST_LEAVES, MOST_BRANCHES = 16, 48
+# A small product's tree shows its requirements too, and a large one's only its first features.
+MOST_LEAVES, MOST_BRANCHES = 32, 96
+OVERVIEW_LEAVES, OVERVIEW_BRANCHES = 8, 16
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,6 @@ class Edition:
         return list(self.prd.active(Requirement))
 
     @cached_property
-    def kinds(self) -> Counter[str]:
-        return Counter(one.kind for one in self.requirements)
-
-    @cached_property
     def sizes(self) -> Counter[str]:
         return Counter(one.feature_id for one in self.requirements)
 
@@ -67,9 +64,8 @@ class Edition:
         return {contents.view_series(one): one for one in self.prd.all(View).values()}
 
     @cached_property
-    def totals(self) -> dict[str, int]:
-        stories = sum(1 for _ in self.prd.active(Story))
-        return {"requirements": len(self.requirements), "features": len(self.sizes), "stories": stories}
+    def stories(self) -> list[Story]:
+        return list(self.prd.active(Story))
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -86,18 +82,55 @@ class Edition:
             for key in entry.requirement_ids
         }
 
+    def turned_features(self) -> list[Feature]:
+        """Those with no record in this revision, though it took their last requirement or gave them one again."""
+        had = {one.feature_id for one in self.before.active(Requirement)}
+        turned = had ^ self.sizes.keys()
+        return [one for one in self.features.values() if one.id in turned and one.rev != self.prd.rev]
+
+    def retired(self, series: str) -> bool:
+        if feature := self.features.get(series):
+            return not self.sizes[feature.id]
+        return series in self.views and self.views[series].status == "removed"
+
     def title(self, series: str, path: str = "") -> str:
         named = self.features.get(series) or self.views.get(series)
         title = named.name if named else self.say(series.rpartition("/")[2]) if series in contents.FIXED else series
         number = self.layout.paths[series].index(path) + 1 if path else 1
         return self.say("continued", title=title, number=number) if number > 1 else title
 
-    def lede(self, series: str) -> str:
+    def lede(self, series: str, path: str = "") -> str:
         if series in contents.FIXED:
-            return self.prd.summary if series == contents.INDEX else self.say(f"{series.rpartition('/')[2]}_lede")
-        if view := self.views.get(series):
-            return view.purpose or self.say("view_lede")
-        return (series in self.features and self.features[series].summary) or self.say("feature_lede")
+            return (series == contents.INDEX and self._summary()) or self.say(f"{series.rpartition('/')[2]}_lede")
+        view, feature = self.views.get(series), self.features.get(series)
+        usual = self.say("view_lede" if view else "feature_lede")
+        # Only the first page of a series is drawn again when its summary changes.
+        if path not in ("", f"{series}.html"):
+            return usual
+        if self.retired(series):
+            return self.say("retired_lede")
+        return (view and not self.outdated_in(view) and view.purpose) or (feature and feature.summary) or usual
+
+    def _summary(self) -> str:
+        """Empty if it quotes a requirement that has since changed, as that of a short brief often does."""
+        now = self.prd.all(Requirement)
+        quoted = (one for one in self.stamps[0].change.requirements if one.text in self.prd.summary)
+        stands = all((now[one.id].text, now[one.id].status) == (one.text, "active") for one in quoted)
+        return self.prd.summary if stands else ""
+
+    def outdated_in(self, view: View) -> int:
+        """The revision that first changed a requirement which the view's purpose may tell of, or 0."""
+        records = (one for stamp in self.stamps for one in stamp.change.views)
+        written = next(one.rev for one in records if (one.id, one.purpose) == (view.id, view.purpose))
+        return next((rev for rev, feature in self._rewordings if rev > written and feature in view.feature_ids), 0)
+
+    @cached_property
+    def _rewordings(self) -> list[tuple[int, str]]:
+        """The revision and the feature of each requirement that was reworded or retired."""
+        texts: dict[str, str] = {}
+        records = (one for stamp in self.stamps for one in stamp.change.requirements)
+        changed = (one for one in records if texts.setdefault(one.id, one.text) != one.text or one.status == "removed")
+        return [(one.rev, one.feature_id) for one in changed]
 
     def group(self, series: str) -> str:
         return next((name for name, own in contents.MENU.items() if series in own), series.partition("/")[0])
@@ -140,10 +173,11 @@ class PageView:
     def tree(self) -> Markup:
         edition = self.edition
         features = [one for one in edition.features.values() if edition.sizes[one.id]]
-        with_leaves = len(edition.requirements) <= MOST_LEAVES
+        most_leaves, most = (OVERVIEW_LEAVES, OVERVIEW_BRANCHES) if self.is_index else (MOST_LEAVES, MOST_BRANCHES)
+        with_leaves = len(edition.requirements) <= most_leaves
         branches: list[Node] = []
         areas: dict[str, list[Node]] = {}
-        for feature in features[:MOST_BRANCHES]:
+        for feature in features[:most]:
             own = (one for one in edition.requirements if one.feature_id == feature.id) if with_leaves else ()
             leaves = [Node(one.text, "leaf", self.link(one.id)) for one in own]
             node = Node(feature.name, "accent", self.feature_link(feature.id), str(edition.sizes[feature.id]), leaves)
@@ -153,6 +187,7 @@ class PageView:
             if feature.area not in areas:
                 branches.append(Node(feature.area, children=areas.setdefault(feature.area, [])))
             areas[feature.area].append(node)
-        if len(features) > MOST_BRANCHES:
-            branches.append(Node(self.say.count(len(features) - MOST_BRANCHES, "more"), "leaf"))
+        if len(features) > most:
+            rest = self.href(contents.TREE, features[most].id)
+            branches.append(Node(self.say.count(len(features) - most, "more"), "leaf", rest))
         return draw_tree(Node(edition.prd.title, "solid", children=branches), self.say("feature-tree"))

@@ -6,26 +6,26 @@ from devloop_pm.pages import contents
 from devloop_pm.pages.edition import Edition
 
 SHELL_WORDS = (
-    *("search", "search_hint", "no_hits", "no_index", "menu", "theme", "previous", "next"),
-    *("show_history", "show_current", "history_note", "only_revision"),
+    *("search", "search_hint", "no_hits", "no_index", "menu", "theme", "previous", "next", "pages"),
+    *("show_history", "show_current", "history_note", "only_revision", "replaced", "pinned", "show_latest"),
 )
 
 
 def site_config(edition: Edition) -> str:
-    def pages(series: str, **marks: object) -> list[dict[str, object]]:
-        marks = {name: mark for name, mark in marks.items() if mark}
-        paths = edition.layout.paths.get(series, ())
-        return [{"title": edition.title(series, path), "path": path, **marks} for path in paths]
+    def entry(series: str) -> dict[str, object]:
+        first, *further = edition.layout.paths[series]
+        own = edition.features if series == contents.TREE else ()
+        marks = {
+            "further": further,
+            "area": series in edition.features and edition.features[series].area,
+            "retired": edition.retired(series),
+            "children": [entry(one) for one in own if edition.layout.paths.get(one)],
+        }
+        return {"title": edition.title(series), "path": first} | {name: mark for name, mark in marks.items() if mark}
 
-    def branch(series: str, **marks: object) -> dict[str, object]:
-        first, *further = pages(series, **marks)
-        if series == contents.TREE:
-            for own, feature in edition.features.items():
-                further += pages(own, area=feature.area, retired=not edition.sizes[feature.id])
-        return first | ({"children": further} if further else {})
-
-    groups = {name: [branch(series) for series in own] for name, own in contents.MENU.items()}
-    groups["prototype"] = [branch(series, retired=view.status == "removed") for series, view in edition.views.items()]
+    groups = {
+        name: list(map(entry, own)) for name, own in (contents.MENU | {"prototype": tuple(edition.views)}).items()
+    }
     config = {
         "menu": [{"title": edition.say(f"group_{name}"), "children": children} for name, children in groups.items()],
         "words": {key: edition.say(key) for key in SHELL_WORDS},

@@ -89,22 +89,24 @@ def render_aside(
 
 def _touched_pages(edition: Edition, change: Change) -> dict[tuple[str, str], dict[str, list[Entry]]]:
     entries = list(contents.entries(edition.prd, change))
+    entries += (Entry(contents.TREE, "features", one.id, "feature", one) for one in edition.turned_features())
     if change.rev == 1:
         entries += contents.opening_entries({entry.series for entry in entries if entry.group != "questions"})
     pages: dict[tuple[str, str], dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries:
         pages[entry.series, edition.layout.place(entry.series, entry.key)][entry.group].append(entry)
-    for series in (contents.INDEX, *((contents.TREE,) if change.requirements else ())):
-        pages.setdefault((series, f"{series}.html"), {})
+    # These pages open with the current state, which the change may alter without adding a section to them.
+    features = (contents.feature_series(entry.key) for entry in entries if entry.macro == "feature")
+    views = (series for series, view in edition.views.items() if edition.outdated_in(view) == change.rev)
+    for series in (contents.INDEX, *((contents.TREE,) if change.requirements else ()), *features, *views):
+        if series in edition.layout.paths:
+            pages.setdefault((series, f"{series}.html"), {})
     return pages
 
 
 def _sections(page: PageView, groups: Mapping[str, Sequence[Entry]]) -> Iterator[tuple[str, str]]:
-    def order(group: str) -> int:
-        return contents.GROUPS.index(group) + 1 if group in contents.GROUPS else 0
-
     stem = page.path.rpartition("/")[2].removesuffix(".html")
-    for group in sorted(groups, key=order):
+    for group in sorted(groups, key=contents.order):
         key, entries = f"{stem}-{group}-r{page.rev}", groups[group]
         items = [getattr(_macros("items.html"), one.macro)(page, one.key, one.shown) for one in entries]
-        yield key, str(_macros("section.html").section(page, key, group, order(group), entries[0], items))
+        yield key, str(_macros("section.html").section(page, key, group, entries[0], items))

@@ -24,7 +24,7 @@ def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
 
     yield entry("", page_title, lede or page_title)
     tree = LexborHTMLParser(sections)
-    for node in tree.css(".meta, .was, figure"):
+    for node in tree.css(".meta, .was, figure, thead"):
         node.remove()
     for node in tree.css(_BLOCKS):
         node.insert_after(" ")

@@ -8,7 +8,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from devloop.site.policy import CONTENT_SECURITY_POLICY
 
 # Several small files are easier to work on, and one of each is quicker to load.
-_STYLES = ("base.css", "shell.css", "content.css", "diagrams.css")
+_STYLES = ("base.css", "shell.css", "content.css", "diagrams.css", "print.css")
 _SCRIPTS = ("dom.js", "menu.js", "tabs.js", "revisions.js", "search.js", "start.js")
 
 

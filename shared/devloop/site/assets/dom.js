@@ -3,6 +3,7 @@ const root = "../".repeat(here.split("/").length - 1);
 const query = new URLSearchParams(location.search);
 // A server shows an earlier revision for as long as every address carries it.
 const pinned = location.protocol !== "file:" && /^\d+$/.test(query.get("rev") ?? "") ? `?rev=${query.get("rev")}` : "";
+const article = document.querySelector("article");
 const say = window.DEVLOOP_SITE.words;
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];

@@ -1,9 +1,10 @@
 const ALWAYS_OPEN = 14;
 const flatten = (entries) => entries.flatMap((entry) => [entry, ...flatten(entry.children ?? [])]);
+const pathsOf = (entry) => (entry.path ? [entry.path, ...(entry.further ?? [])] : []);
+const isHere = (entry) => pathsOf(entry).includes(here);
 
 function menuLink(entry) {
-  const current = entry.path === here && "page";
-  return make("a", { href: address(entry.path), "aria-current": current, class: entry.retired && "struck" }, entry.title);
+  return make("a", { href: address(entry.path), "aria-current": isHere(entry) && "page", class: entry.retired && "struck" }, entry.title);
 }
 
 function menuPage(page) {
@@ -18,7 +19,7 @@ function menuPage(page) {
     list.hidden = !open;
     fold.setAttribute("aria-expanded", open);
   }
-  show(children.length <= ALWAYS_OPEN || flatten([page]).some((entry) => entry.path === here));
+  show(children.length <= ALWAYS_OPEN || flatten([page]).some(isHere));
   return make("li", {}, menuLink(page), fold, list);
 }
 
@@ -42,13 +43,26 @@ function buildMenu({ menu }) {
     opener,
     nav,
   );
-  const current = nav.querySelector("[aria-current]");
-  if (current) nav.scrollTop = current.getBoundingClientRect().top - innerHeight * 0.7;
+  keepPlace(nav);
+  buildPagers(flatten(menu));
+}
 
-  const pages = flatten(menu).filter((entry) => entry.path);
-  const place = pages.findIndex((entry) => entry.path === here);
-  const turn = (entry, rel, label) => entry && make("a", { href: address(entry.path), rel }, make("small", {}, label), entry.title);
-  const pager = make("nav", { class: "pager", "aria-label": `${say.previous} / ${say.next}` },
-    turn(pages[place - 1], "prev", say.previous), turn(pages[place + 1], "next", say.next));
-  document.querySelector("main").append(pager);
+/** The menu stays where the reader left it, unless that would hide this page's entry. */
+function keepPlace(nav) {
+  nav.scrollTop = remembered("devloop-menu");
+  const top = nav.querySelector("[aria-current]")?.getBoundingClientRect().top;
+  if (top < nav.offsetTop || top > innerHeight - 40) nav.scrollTop += top - innerHeight / 2;
+  addEventListener("pagehide", () => remembered("devloop-menu", nav.scrollTop));
+}
+
+function buildPagers(entries) {
+  const own = pathsOf(entries.find(isHere) ?? {});
+  const numbers = own.map((path, place) => make("a", { href: address(path), "aria-current": path === here && "page" }, `${place + 1}`));
+  if (own.length > 1) article.querySelector(".page-head").append(make("nav", { class: "numbers", "aria-label": say.pages }, say.pages, numbers));
+
+  const pages = entries.flatMap((entry) => pathsOf(entry).map((path, place) => ({ path, title: place ? `${entry.title} (${place + 1})` : entry.title })));
+  const place = pages.findIndex((page) => page.path === here);
+  const turn = (page, rel, label) => page && make("a", { href: address(page.path), rel }, make("small", {}, label), page.title);
+  article.after(make("nav", { class: "pager", "aria-label": `${say.previous} / ${say.next}` },
+    turn(pages[place - 1], "prev", say.previous), turn(pages[place + 1], "next", say.next)));
 }

@@ -1,6 +1,6 @@
 // A page holds every section that was ever published on it. An item's later record comes after its earlier one.
-const article = document.querySelector("article");
 const sections = all("section[data-group]", article);
+const publishedIds = new Set(all("[id]", article).map((node) => node.id));
 const listOf = (section) => section.querySelector("[data-items]");
 
 /** Leaves each item's last record, in the place of its first, in one section a group. */
@@ -31,12 +31,18 @@ function showCurrent() {
 function showHistory(only) {
   document.body.classList.add("history");
   all("[data-takes]").forEach((panel) => panel.closest(".tabs")?.remove());
-  const latest = new Map(all("[data-item]", article).map((item) => [item.dataset.item, item]));
-  for (const item of all("[data-item]", article)) item.classList.toggle("superseded", latest.get(item.dataset.item) !== item);
+  const shown = new Map();
+  for (const item of all("[data-item]", article)) {
+    const earlier = shown.get(item.dataset.item);
+    const label = say.replaced.replace("{rev}", item.closest("section").dataset.rev);
+    earlier?.classList.add("superseded");
+    (earlier?.querySelector("p.meta, h4, td:not(.tight)") ?? earlier)?.append(" ", make("a", { class: "tag", href: `${withHistory("")}#${item.id}` }, label));
+    shown.set(item.dataset.item, item);
+  }
   for (const section of sections) section.hidden = Boolean(only) && section.dataset.rev !== only;
   const revs = [...new Set(sections.map((section) => section.dataset.rev))];
   const links = revs.map((rev) => make("a", { href: withHistory(rev === only ? "" : rev), "aria-current": rev === only && "true" }, rev));
-  sections[0]?.before(make("div", { class: "revisions" }, make("p", {}, say.history_note), make("p", {}, say.only_revision, links)));
+  sections[0]?.before(make("div", { class: "notice" }, make("p", {}, say.history_note), make("p", { class: "numbers" }, say.only_revision, links)));
 }
 
 function withHistory(value) {
@@ -44,6 +50,18 @@ function withHistory(value) {
   if (value === null) wanted.delete("history");
   else wanted.set("history", value);
   return `?${wanted}`;
+}
+
+/** A link to a section or a record that the current view leaves out opens the history. */
+function findInHistory() {
+  const id = location.hash.slice(1);
+  if (publishedIds.has(id) && !document.getElementById(id) && !query.has("history")) location.replace(`${withHistory("")}#${id}`);
+}
+
+function pinRevision() {
+  for (const link of all("a[href]")) link.setAttribute("href", link.getAttribute("href").replace(/\.html(?=#|$)/, `.html${pinned}`));
+  const latest = make("a", { href: `${root}${here}` }, say.show_latest);
+  article.before(make("p", { class: "notice pinned" }, say.pinned.replace("{rev}", query.get("rev")), " ", latest));
 }
 
 function buildRevisions() {

@@ -1,5 +1,6 @@
 const MOST_HITS = 40;
 const HAN = /[\u3400-\u9fff]/;
+const ITEM_ID = /^[A-Z]+-\d+$/;
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 let searchIndex;
 let searchDialog;
@@ -8,7 +9,7 @@ let searchDialog;
 function wordsOf(typed) {
   const cut = (piece) => HAN.test(piece) && Intl.Segmenter
     ? [...new Intl.Segmenter("zh", { granularity: "word" }).segment(piece)].filter((one) => one.isWordLike).map((one) => one.segment)
-    : [piece.replace(/^([a-z]{4,}?)(ing|ies|ed|es|s)$/, "$1")];
+    : [piece.replace(/^([a-z]{3,}?([a-z]))(\2?ing|ies|\2?ed|es|s)$/, "$1")];
   return fold(typed).split(/\s+/).filter(Boolean).flatMap(cut);
 }
 
@@ -81,7 +82,7 @@ function buildSearch() {
 
 function openSearch() {
   searchIndex ??= load("assets/search-index.js").then(() =>
-    window.DEVLOOP_SEARCH?.entries.map((entry) => ({ ...entry, heading: fold(entry.title), body: fold(`${entry.title} ${entry.text}`) })));
+    window.DEVLOOP_SEARCH?.entries.map((entry) => ({ ...entry, heading: fold(entry.title), body: fold(`${entry.title} ${entry.text} ${ITEM_ID.test(entry.anchor) ? entry.anchor : ""}`) })));
   searchDialog ??= buildSearch();
   if (!searchDialog.open) searchDialog.showModal();
   searchDialog.querySelector("input").select();

@@ -4,7 +4,7 @@ if (remembered("devloop-theme")) document.documentElement.dataset.theme = rememb
 buildRevisions();
 all("[data-tabs]").forEach(buildTabs);
 if (pinned) {
-  for (const link of all("a[href]")) link.setAttribute("href", link.getAttribute("href").replace(/\.html(?=#|$)/, `.html${pinned}`));
+  pinRevision();
   load("assets/site.js").then(() => buildMenu(window.DEVLOOP_SITE));
 } else {
   buildMenu(window.DEVLOOP_SITE);
@@ -12,7 +12,8 @@ if (pinned) {
 reveal();
 
 addEventListener("hashchange", reveal);
-addEventListener("beforeprint", () => all("details").forEach((details) => (details.open = true)));
+// A link to the present address changes no hash, and its target may be behind another tab by now.
+addEventListener("click", (event) => event.target.closest("a")?.href === location.href && reveal());
 addEventListener("keydown", (event) => {
   const typing = event.target.closest?.("input, textarea");
   if (((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "k") || (event.key === "/" && !typing)) {

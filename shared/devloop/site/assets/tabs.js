@@ -35,6 +35,7 @@ function buildTabs(box) {
 
 /** Opens whatever hides the address's target. */
 function reveal() {
+  findInHistory();
   const target = document.getElementById(location.hash.slice(1));
   const panel = target?.closest("[role=tabpanel]");
   if (panel) selectTab(document.getElementById(panel.getAttribute("aria-labelledby")));

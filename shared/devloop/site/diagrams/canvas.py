@@ -1,7 +1,7 @@
 """Shapes and wrapped labels. No font is at hand to measure with, so widths err on the wide side."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
@@ -18,6 +18,8 @@ def _advance(character: str) -> float:
         return 1.3 if character >= "\U0001f000" else 1.02 if character >= "\u1100" else 0.75
     if character in "mwMW@%":
         return 0.98
+    if character in "frt-()":
+        return 0.47
     return 0.34 if character in " iljI.,:;'!|" else 0.73 if character.isupper() else 0.62
 
 
@@ -25,9 +27,13 @@ def measure(text: str) -> float:
     return SIZE * sum(map(_advance, text))
 
 
-def wrap(text: str, width: float, most: int) -> list[str]:
+def measure_mono(text: str) -> float:
+    return SIZE * sum(0.58 if character.isascii() else _advance(character) for character in text)
+
+
+def wrap(text: str, width: float, most: int, measure: Callable[[str], float] = measure) -> list[str]:
     """At most `most` lines that fit `width`; the last ends in an ellipsis if text is left over."""
-    lines = list(islice(_lines(" ".join(text[:2000].split()), width), most + 1))
+    lines = list(islice(_lines(" ".join(text[:2000].split()), width, measure), most + 1))
     if len(lines) > most:
         last = lines[most - 1]
         while last and measure(f"{last}…") > width:
@@ -36,7 +42,7 @@ def wrap(text: str, width: float, most: int) -> list[str]:
     return lines or [""]
 
 
-def _lines(text: str, width: float) -> Iterator[str]:
+def _lines(text: str, width: float, measure: Callable[[str], float]) -> Iterator[str]:
     line = ""
     for word in _PIECE.findall(text):
         for piece in word if measure(word.rstrip()) > width else [word]:

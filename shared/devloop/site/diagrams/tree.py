@@ -1,4 +1,4 @@
-"""A tree, from left to right."""
+"""A tree of up to three levels. The root stands on top and a parent beside its first child, so it reads downwards."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from devloop.site.diagrams.canvas import PAD, Canvas, height_of, measure, wrap
 
-COLUMNS = {1: (240,), 2: (220, 420), 3: (150, 200, 348)}
-GUTTER = 40
-GAP = 8
+WIDTH = 640
+ROOT, BRANCH, INDENT, GUTTER, GAP = 300, 190, 36, 28, 8
+ROW = height_of([""])
 
 
 @dataclass(frozen=True)
@@ -21,36 +21,35 @@ class Node:
     """Short, at the right edge."""
     children: Sequence["Node"] = ()
 
-    @property
-    def depth(self) -> int:
-        return 1 + max((child.depth for child in self.children), default=0)
-
 
 def draw_tree(root: Node, name: str) -> Markup:
-    widths = COLUMNS[root.depth]
-    canvas = Canvas(sum(widths) + GUTTER * (len(widths) - 1) + 2)
+    canvas = Canvas(WIDTH)
+    branch = BRANCH if any(node.children for node in root.children) else 400
+    x, trunk = INDENT + branch + GUTTER, _box(canvas, root, 1, 1, ROOT)
+    y, course = trunk + GAP, []
+    for node in root.children:
+        top, bottom = y, _box(canvas, node, INDENT, y, branch)
+        course.append(_elbow(INDENT / 2, trunk, INDENT, y))
+        for leaf in node.children:
+            middle = top + ROW / 2
+            course.append(_elbow(x - GUTTER / 2, middle, x, y) if y > top else f"M{x - GUTTER} {middle:g}H{x}")
+            y = _box(canvas, leaf, x, y, WIDTH - x - 1) + GAP
+        y = max(y + GAP, bottom + GAP) if node.children else bottom + GAP
+    canvas.path("".join(course))
+    return canvas.svg(y, name)
 
-    def lines_of(node: Node, level: int) -> list[str]:
-        return wrap(node.label, widths[level] - 2 * PAD - (measure(node.note) + 8 if node.note else 0), 3)
 
-    def span(node: Node, level: int) -> float:
-        below = sum(span(child, level + 1) for child in node.children)
-        return max(height_of(lines_of(node, level)) + GAP, below + (GAP if node.children else 0))
+def _box(canvas: Canvas, node: Node, x: float, top: float, width: float) -> float:
+    """Returns its bottom."""
+    lines = wrap(node.label, width - 2 * PAD - (measure(node.note) + 8 if node.note else 0), 3)
+    height = height_of(lines)
+    with canvas.group(node.label, node.href):
+        canvas.rect(x, top, width, height, node.look)
+        canvas.text(x + PAD, top + height / 2, lines, f"on-{node.look}")
+        if node.note:
+            canvas.text(x + width - PAD, top + height / 2, [node.note], "faint end")
+    return top + height
 
-    def place(node: Node, level: int, top: float) -> float:
-        x, width, lines = 1 + sum(widths[:level]) + GUTTER * level, widths[level], lines_of(node, level)
-        middle = top + span(node, level) / 2
-        y = middle - sum(span(child, level + 1) for child in node.children) / 2
-        for child in node.children:
-            end, bend = place(child, level + 1, y), x + width + GUTTER / 2
-            canvas.path(f"M{x + width} {middle:g}C{bend:g} {middle:g} {bend:g} {end:g} {x + width + GUTTER} {end:g}")
-            y += span(child, level + 1)
-        with canvas.group(node.label, node.href):
-            canvas.rect(x, middle - height_of(lines) / 2, width, height_of(lines), node.look)
-            canvas.text(x + PAD, middle, lines, f"on-{node.look}")
-            if node.note:
-                canvas.text(x + width - PAD, middle, [node.note], "faint end")
-        return middle
 
-    place(root, 0, 0)
-    return canvas.svg(span(root, 0), name)
+def _elbow(x: float, y: float, left: float, top: float) -> str:
+    return f"M{x:g} {y:g}V{top + ROW / 2 - 8:g}q0 8 8 8H{left:g}"

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup
 
 from devloop.contracts.prd import Element, ElementKind, View
-from devloop.site.diagrams.canvas import LINE, PAD, Canvas, height_of, measure, wrap
+from devloop.site.diagrams.canvas import LINE, PAD, Canvas, height_of, measure, measure_mono, wrap
 
-WIDTH = 740
+WIDTH = 620
 LEFT = 28
 INNER = WIDTH - 2 * LEFT
 BAR = 40
@@ -24,7 +24,6 @@ def draw_wireframe(view: View) -> Markup:
             canvas.label(LEFT, y + 6, INNER - 40, element.label, "strong")
             y += 24
         y += _DRAW[element.kind](canvas, y, element) + (GAP / 2 if element.kind == "operation" else GAP)
-    window.rect(0, 0, WIDTH, BAR, "lane", 0)
     window.path(f"M0 {BAR}H{WIDTH}", "rule")
     for number in range(3):
         window.rect(16 + 16 * number, BAR / 2 - 5, 10, 10, "bar", 5)
@@ -119,8 +118,7 @@ def _operation(canvas: Canvas, top: float, element: Element) -> float:
     method, _, rest = element.label.partition(" ")
     chip, signature = (method, rest) if method in METHODS else ("$", element.label)
     indent = (76 if method in METHODS else 28) + 2 * PAD
-    # Fixed-width letters are wider than the average that `wrap` allows for.
-    lines = wrap(signature, (INNER - indent - PAD) * 0.8, 3)
+    lines = wrap(signature, INNER - indent - PAD, 3, measure_mono)
     parameters = wrap(" · ".join(element.items), INNER - indent - PAD, 3) if element.items else []
     height = height_of([*lines, *parameters]) + 6
     with canvas.group(element.label):
