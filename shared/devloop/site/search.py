@@ -27,6 +27,7 @@ def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
     for node in tree.css(".meta, .was, figure, thead"):
         node.remove()
     for node in tree.css(_BLOCKS):
+        node.insert_before(" ")
         node.insert_after(" ")
     for node in tree.css("[data-search]"):
         text = "" if "data-removed" in node.attributes else " ".join(node.text().split())

@@ -50,7 +50,7 @@ function buildSearch() {
     const hits = find(entries ?? [], input.value);
     list.replaceChildren(...hits.map((hit, place) =>
       make("a", { id: `search-hit-${place}`, role: "option", tabindex: "-1", href: address(hit.page, hit.anchor), click: () => dialog.close() },
-        make("b", {}, hit.title), hit.anchor && make("small", {}, hit.page_title), make("span", {}, excerpt(hit.text, input.value)))));
+        make("b", {}, hit.title), hit.title !== hit.page_title && make("small", {}, hit.page_title), make("span", {}, excerpt(hit.text, input.value)))));
     status.textContent = !entries ? say.no_index : input.value.trim() && !hits.length ? say.no_hits : "";
     choose(0);
   }

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from devloop.site.diagrams.canvas import PAD, Canvas, height_of, measure, wrap
 
 WIDTH = 640
-ROOT, BRANCH, INDENT, GUTTER, GAP = 300, 190, 36, 28, 8
+BRANCH, INDENT, GUTTER, GAP = 190, 36, 28, 8
 ROW = height_of([""])
 
 
@@ -25,7 +25,7 @@ class Node:
 def draw_tree(root: Node, name: str) -> Markup:
     canvas = Canvas(WIDTH)
     branch = BRANCH if any(node.children for node in root.children) else 400
-    x, trunk = INDENT + branch + GUTTER, _box(canvas, root, 1, 1, ROOT)
+    x, trunk = INDENT + branch + GUTTER, _box(canvas, root, 1, 1, INDENT + branch - 1)
     y, course = trunk + GAP, []
     for node in root.children:
         top, bottom = y, _box(canvas, node, INDENT, y, branch)

@@ -17,18 +17,18 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
 def draw_wireframe(view: View) -> Markup:
-    canvas, window = Canvas(WIDTH), Canvas(WIDTH)
+    canvas = Canvas(WIDTH)
     y: float = BAR + GAP
     for element in view.elements:
         if element.label and element.kind not in ("search", "operation", "nav", "media") and element.items:
             canvas.label(LEFT, y + 6, INNER - 40, element.label, "strong")
             y += 24
         y += _DRAW[element.kind](canvas, y, element) + (GAP / 2 if element.kind == "operation" else GAP)
-    window.path(f"M0 {BAR}H{WIDTH}", "rule")
+    canvas.path(f"M0 {BAR}H{WIDTH}", "rule")
     for number in range(3):
-        window.rect(16 + 16 * number, BAR / 2 - 5, 10, 10, "bar", 5)
-    window.label(WIDTH / 2, BAR / 2, WIDTH - 180, view.name, "faint middle")
-    return canvas.svg(y + GAP / 2, view.name, window)
+        canvas.rect(16 + 16 * number, BAR / 2 - 5, 10, 10, "bar", 5)
+    canvas.label(WIDTH / 2, BAR / 2, WIDTH - 180, view.name, "faint middle")
+    return canvas.svg(y + GAP / 2, view.name)
 
 
 def _chips(canvas: Canvas, top: float, captions: Sequence[str], first: str, other: str) -> float:
