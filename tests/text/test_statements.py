@@ -131,3 +131,7 @@ def test_code_is_one_statement_and_markup_is_dropped_elsewhere():
         ("sentence", "Run make first."),
         ("code", "# not a heading\nmake. Then"),
     ]
+
+
+def test_a_leader_is_noise():
+    assert [one.text for one in split_statements("Menus -------- weekly")] == ["Menus weekly"]

@@ -2,12 +2,11 @@
 
 import re
 
-from devloop.contracts.prd import Kind
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.kinds import is_drop, is_imposed, kind_of, quality_of
+from devloop_pm.rules.kinds import is_drop, is_imposed, quality_of
 from devloop_pm.rules.lexicon import GRAMMAR, KINDS, THINGS
 from devloop_pm.rules.things import EFFECTS
-from devloop_pm.rules.wording import bare, capital, is_chinese, keywords, spaced, tokens
+from devloop_pm.rules.wording import bare, capital, is_chinese, spaced, tokens
 
 _JOINT = re.compile(
     r"[,，;；](?!\d{3})\s?(?:and |but |plus )?|\s(?:and|but|plus|\+)\s|\swith (?=an? )"
@@ -15,6 +14,15 @@ _JOINT = re.compile(
     r"|(?<=[\u3400-\u9fff])(?=(?:并且?|同时)(?:增加|新增|添加|加上))"
 )
 _LONGEST = 400
+
+
+def without_chat(text: str) -> str:
+    """The request in "Hi all, could we add tags?". The quote keeps the rest."""
+    said = GRAMMAR["greeting"].after(text)
+    asked = GRAMMAR["asks_nicely"].after(said)
+    if asked == text or len(tokens(asked)) < 2:
+        return text
+    return capital(re.sub(r"(?:,? please|[吗呢么嘛])?[?？]$", "", asked) if asked != said else asked)
 
 
 def separate(text: str) -> list[str]:
@@ -48,6 +56,8 @@ def _apart(text: str, left: str, joint: str, right: str) -> bool:
         asks = (GRAMMAR["adds"].opens(request) and len(tokens(request)) > 1) or is_drop(right, about_product=True)
         measured = quality_of(right) == "performance" and not THINGS["bound"].opens(right) and joint != "and"
         return bool(asks or (adds and measured))
+    if joint in ",，" and is_chinese(text) and "" != quality_of(left) != quality_of(right) != "":
+        return not GRAMMAR["refers_back"].opens(right) and not right.startswith(("以", "并", "且", "确保", "保证"))
     first, second = read(left), read(right)
     both_able = GRAMMAR["able"].find(left) and GRAMMAR["able"].find(right) and not GRAMMAR["limit"].find(right)
     if is_chinese(text) and both_able and first.actor and second.actor:
@@ -62,37 +72,3 @@ def _each_verb(part: str, product: str) -> list[str]:
     if not able or len(verbs) < 2 or not all(verb in EFFECTS for verb in verbs):
         return [part]
     return [spaced(f"{able[0]}{verb}{read(product).thing}") for verb in verbs]
-
-
-def depends_on(text: str, earlier: str, kind: Kind, *, same_line: bool) -> bool:
-    """Whether a sentence only carries on the one before it."""
-    reading = read(text)
-    # A backlog's line is one story, however many sentences it takes.
-    if same_line and read(earlier).shape == "story" and reading.shape in ("fact", "name", "system"):
-        return not (is_drop(text, about_product=False) or is_imposed(text))
-    if GRAMMAR["refers_back"].opens(text):
-        # In "Build a timer. It should ring.", "it" is the product and the wish is a new one.
-        wishes = re.match(r"(?i)(?:it|they) (?:should|must|needs?|shall|will|can|also|ha(?:s|ve) to)|它", text)
-        return not (
-            wishes or GRAMMAR["builds"].opens(GRAMMAR["polite"].after(earlier)) or is_drop(text, about_product=False)
-        )
-    limits = GRAMMAR["limit"].opens(text) or bare(text).endswith(" only")
-    if limits and (reading.shape == "name" or re.search(r"\b(?:this|that|so|it)$|此操作$", bare(text))):
-        return True
-    if not same_line or kind not in ("non_functional", "constraint") or reading.shape in ("order", "story"):
-        return False
-    shared = set(keywords(text[:400])) & set(keywords(earlier[:400])) - {"system", "product", "user", "系统", "用户"}
-    offers = reading.shape == "action" and re.search(r"\bcan\b|可以", text)
-    return len(shared) > 1 and not offers and kind_of(text) == "functional"
-
-
-def lacks_subject(text: str, subject: str) -> bool:
-    """Whether a reader would need the heading `subject` to know what `text` is about."""
-    reading = read(text)
-    if reading.label or set(keywords(subject)) <= set(keywords(text[:200])):
-        return False
-    if GRAMMAR["points"].opens(text) or reading.shape == "name":
-        return True
-    if is_chinese(text):
-        return reading.shape == "order" or (not reading.actor and bool(GRAMMAR["has_fields"].opens(text)))
-    return reading.shape == "order" and (text.partition(" ")[0].lower() not in EFFECTS or len(text.split()) < 3)

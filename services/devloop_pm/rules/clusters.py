@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from devloop.contracts.base import Language
 from devloop_pm.engine import Brief
+from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, THINGS, TOPICS, say
-from devloop_pm.rules.sorting import Ask
+from devloop_pm.rules.kinship import ByContent, topic_of
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, SUBJECTS, THINGS, TOPICS, first_in, say
 from devloop_pm.rules.things import EFFECTS, thing_asked_for
-from devloop_pm.rules.wording import capital, headline, is_chinese, plural, singular, tokens
+from devloop_pm.rules.titles import headline
+from devloop_pm.rules.wording import capital, is_chinese, plural, singular, tokens
 
 _FEW, _SOME = 5, 14
 _STRONG_TOPICS = ("accounts", "notifications", "payments", "exchange")
@@ -27,17 +29,20 @@ def cluster(asks: Sequence[Ask], brief: Brief, *, alone: bool) -> list[str]:
         name if sizes[name] > 1 else next((one for one in options if sizes[one] > 1), "")
         for name, options in zip(names, choices, strict=True)
     ]
+    if len(asks) > _SOME:
+        names = _with_subjects(asks, names, brief.language)
     if brief.known or (alone and len(asks) <= _SOME):
         every = brief.known is not None or len(asks) == 1
         names = [
-            name or _name_alone(ask, brief.language, every=every, many=len(asks) > _FEW)
+            name
+            or _name_alone(ask, brief.language, every=every, many=len(asks) > _FEW and 2 * names.count("") < len(asks))
             for ask, name in zip(asks, names, strict=True)
         ]
     leftovers = Counter(ask.actor for ask, name in zip(asks, names, strict=True) if not name)
     other = say(brief.language, "core" if alone and _SOME >= len(asks) <= leftovers.total() * 2 else "other")
 
     def catch_all(ask: Ask) -> str:
-        if ask.scope.section == "acceptance":
+        if ask.scope.section == "acceptance" and not alone:
             return say(brief.language, "acceptance")
         by_actor = ask.actor and leftovers.total() > _SOME and 2 < leftovers[ask.actor] < leftovers.total()
         return say(brief.language, "other_for", actor=ask.actor.lower()) if by_actor else other
@@ -45,10 +50,31 @@ def cluster(asks: Sequence[Ask], brief: Brief, *, alone: bool) -> list[str]:
     return [name or catch_all(ask) for ask, name in zip(asks, names, strict=True)]
 
 
+def _with_subjects(asks: Sequence[Ask], names: list[str], language: Language) -> list[str]:
+    """What is left goes to a broad subject that several share, else to the group that it is most like."""
+    small = {name for name, size in Counter(names).items() if size < 3 and first_in(SUBJECTS, name)}
+    names = [say(language, first_in(SUBJECTS, name)) if name in small else name for name in names]
+    subjects = [
+        "" if name else first_in(SUBJECTS, read(ask.text).action[:200]) for ask, name in zip(asks, names, strict=True)
+    ]
+    sizes, taken = Counter(filter(None, subjects)), set(names)
+    names = [
+        say(language, one) if sizes[one] > 1 or (one and say(language, one) in taken) else name
+        for name, one in zip(names, subjects, strict=True)
+    ]
+    kin = ByContent((("", name), ask) for ask, name in zip(asks, names, strict=True) if name)
+    return [name or (kin.find(ask, 1.2) or ("", ""))[1] for ask, name in zip(asks, names, strict=True)]
+
+
 def _head(ask: Ask) -> str:
     thing = read(ask.text).thing
     head = thing if is_chinese(thing) else thing.rpartition(" ")[2]
-    empty = head in THINGS["product"] or head in CUES["vague"] or head in THINGS["no_subject"]
+    empty = (
+        head in THINGS["product"]
+        or head in CUES["vague"]
+        or head in THINGS["no_subject"]
+        or head in GRAMMAR["containers"]
+    )
     return "" if empty else head
 
 
@@ -75,13 +101,6 @@ def _entities(asks: Sequence[Ask], language: Language) -> dict[str, str]:
             name = thing if times > 1 and times * 2 > spellings.total() else head
             names[head] = capital(name if language == "zh" else plural(name))
     return names
-
-
-def topic_of(ask: Ask) -> str:
-    """The topic that a requirement comes to first."""
-    action = read(ask.text).action[:80]
-    found = [(match.start(), topic) for topic, words in TOPICS.items() if (match := words.find(action))]
-    return min(found)[1] if found else ""
 
 
 def _choices(ask: Ask, entities: dict[str, str], language: Language) -> list[str]:

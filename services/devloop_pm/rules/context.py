@@ -11,6 +11,7 @@ from devloop_pm.rules.scopes import CONTEXT, Scope
 from devloop_pm.rules.wording import is_filler, split_label, tokens
 
 _COMMAND = re.compile(r"\$ |\./\S|(?:python3?|npm|npx|java|curl|pip|node) (?:-|\S+[./]\w)")
+_PLACEHOLDER = re.compile(r" (?:\[[^]]++]|<[\w -]++>|\| |[A-Z_]{2,}(?!\S))")
 _ADDRESS = re.compile(r"https?://\S++")
 _MASH = re.compile(r"(?i)asdf|qwer|zxcv|lorem ipsum|^[b-df-hj-np-tv-xz]{5,}$|^(.)\1{2,}$")
 
@@ -19,9 +20,9 @@ def role_of(text: str, scope: Scope, *, eager: bool, listed: bool) -> Role | Non
     """None for a requirement. A `listed` sentence was put in a list, which is where people put requirements."""
     text = text[:600]
     body = split_label(text)[1]
-    if CUES["note"].find(body) or (not listed and is_vague(text)):
+    if CUES["note"].find(body) or CUES["note"].opens(text) or (not listed and is_vague(text)):
         return "note"
-    if is_question(text):
+    if is_question(text) or (CUES["about_team"].find(text) and not (CUES["demands"].find(text) or _offers(text))):
         return "note"
     if _ADDRESS.fullmatch(body):
         return "reference"
@@ -47,8 +48,16 @@ def is_command(text: str) -> bool:
     return bool(_COMMAND.match(text))
 
 
+def is_syntax(text: str) -> bool:
+    """A command with placeholders specifies; one with real values only illustrates."""
+    return len(text) < 200 and "\n" not in text and is_command(text) and bool(_PLACEHOLDER.search(text))
+
+
 def is_question(text: str) -> bool:
     """A polite request is none."""
+    label, body = split_label(text)
+    if label and text.endswith("?") and re.match("(?i)(?:what|who|how|why|when|where|which|do we|is it) ", body):
+        return True
     request = GRAMMAR["polite"].opens(text) or re.match("(?i)能不能|能否|可不可以|可以|how about|what about", text)
     return text.endswith(("?", "？")) and not request and read(text).shape not in ("story", "order", "name")
 
@@ -86,8 +95,10 @@ def _hides_requirement(text: str, section: str) -> bool:
     reading = read(text)
     if reading.shape == "story" or CUES["demands"].find(text) or CUES["convention"].find(text):
         return True
+    if reading.label and GRAMMAR["able"].opens(split_label(text)[1]) and section in ("note", "persona"):
+        return True
     if section == "note":
         return _asks(text) or is_imposed(text) or bool(quality_of(text) and re.search(r"\d", text))
     if section == "persona":
-        return bool(reading.label and GRAMMAR["able"].opens(split_label(text)[1])) or _offers(text)
+        return _offers(text)
     return section != "goal" and (_offers(text) or is_drop(text, about_product=False))

@@ -49,6 +49,10 @@ def spelled_out(text: str) -> Iterator[tuple[str, str]]:
     """Gives ("CLI", "Command-Line Interface") for "a Command-Line Interface (CLI)"."""
     for found in _SPELLED_OUT.finditer(text[:600]):
         yield found[2], found[1].removeprefix("The ").strip()
+    for found in re.finditer(r" \(([A-Z]{2,6})\)", text[:600]):
+        words = list(re.finditer(r"[a-z]+", text[: found.start()]))[-len(found[1]) :]
+        if "".join(word[0][0] for word in words) == found[1].lower():
+            yield found[1], text[words[0].start() : found.start()]
 
 
 def acronyms(texts: Iterable[str]) -> list[str]:

@@ -29,7 +29,7 @@ def kind_of(text: str, section: str = "", *, about_product: bool = False) -> Kin
         return "constraint"
     if section == "constraint" and not first_in(QUALITIES, text):
         return "constraint"
-    if quality := quality_of(text):
+    if (quality := quality_of(text)) and not (section == "features" and _is_feature(text)):
         return "constraint" if quality == "compliance" else "non_functional"
     # "The product shall be …" says what it is like, not what it does.
     if reading.shape == "system" and reading.verb == "be" and reading.subject in KINDS["whole"]:
@@ -37,6 +37,16 @@ def kind_of(text: str, section: str = "", *, about_product: bool = False) -> Kin
     if KINDS["prohibits"].find(text) and not GRAMMAR["condition"].find(text):
         return "constraint"
     return "functional"
+
+
+def _is_feature(text: str) -> bool:
+    """Listed as a feature, it stays one unless a quality is its point: "…, improving readability" is not."""
+    reading = read(text)
+    point = re.split(r", (?:\w+ly )?\w+ing |，(?:提升|提高|方便|保证|确保)", text, maxsplit=1)[0]
+    incidental = reading.verb != "be" and not any(HINTS[name].find(point) for name in ("security", "performance"))
+    return bool(reading.label or reading.implied or (incidental and reading.shape != "fact")) and not first_in(
+        QUALITIES, point
+    )
 
 
 def is_drop(text: str, *, about_product: bool) -> bool:
@@ -61,6 +71,8 @@ def quality_of(text: str) -> str:
     said = text[:600].replace(reading.benefit, "") if reading.benefit else text[:600]
     if quality := first_in(QUALITIES, said):
         return quality
+    if reading.shape == "story" and re.match(r"have an? easy way|use \w+ (?:to|for) ", reading.action):
+        return ""
     passive = reading.shape in ("fact", "name") or reading.verb in ("be", "have", "use", "ensure", "make")
     unspecific = reading.shape == "system" and EFFECTS.get(reading.verb, "other") == "other"
     return first_in(HINTS, said) if passive or unspecific else ""

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from devloop.contracts.statements import Statement
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import GRAMMAR, SECTIONS
+from devloop_pm.rules.lexicon import CUES, GRAMMAR, SECTIONS
+from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, under
 from devloop_pm.rules.things import opens_with_verb
-from devloop_pm.rules.wording import bare, is_chinese, is_label, split_label
+from devloop_pm.rules.wording import COLONS, bare, is_chinese, is_label, split_label
 
 _OPEN_ENDED = re.compile(
     r"(?i)(?:\b(?:can|may|must|shall|should|will|to|not|never)|可以|能够|[^功性]能|必须|需要|不得|禁止)$"
@@ -17,7 +19,9 @@ _DEEPEST = 3
 
 
 class Lists:
-    def __init__(self, statements: Sequence[Statement]) -> None:
+    def __init__(self, statements: Sequence[Statement], source: str) -> None:
+        self._source = source
+        self._bold_means = ""
         self.children: dict[int | None, list[Statement]] = defaultdict(list)
         self.taken: list[int] = []
         """The statements in the last fold."""
@@ -47,6 +51,8 @@ class Lists:
     def fold(self, lead: Statement, *, everything: bool = False) -> str:
         """The fields under `lead` on one line. Sentences among them are left out, unless `everything` is asked for."""
         self.taken = []
+        meaning = CUES["bold"].find(lead.text) and (CUES["bold_means"].find(lead.text) or CUES["bold"].find(lead.text))
+        self._bold_means = meaning[0] if meaning else ""
         return self._fold(lead, everything, 1)
 
     def _fold(self, lead: Statement, everything: bool, depth: int) -> str:
@@ -56,7 +62,9 @@ class Lists:
                 self.taken.append(one.number)
                 inner = self._fold(one, everything, depth + 1) if depth < _DEEPEST else ""
                 brackets = "（{}）" if is_chinese(one.text) else " ({})"
-                names.append(one.text.rstrip(".。;；,，:：") + (brackets.format(inner) if inner else ""))
+                bold = self._bold_means if "**" in self._source[one.start : one.end] else ""
+                name = GRAMMAR["carries_on"].after(one.text).rstrip(".。;；,，:：") or one.text
+                names.append(name + "".join(brackets.format(aside) for aside in (bold, inner) if aside))
         chinese, english = ("；", "; ") if everything or any("," in name for name in names) else ("、", ", ")
         return (chinese if any(map(is_chinese, names)) else english).join(names)
 
@@ -67,9 +75,32 @@ class Lists:
         label, body = split_label(one.text)
         if one.text.startswith("-"):
             return True
+        if GRAMMAR["carries_on"].opens(one.text) and GRAMMAR["modal"].find(one.text):
+            return False
         if label and len(body) <= (16 if is_chinese(body) else 40):
             return not GRAMMAR["modal"].find(body)
-        text = one.text.rstrip(";；,，")
+        text = GRAMMAR["carries_on"].after(one.text).rstrip(";；,，")
         return (
             one.form == "item" and is_label(text) and (len(text) <= 6 or read(text).shape not in ("action", "system"))
         )
+
+
+def introduced(lists: Lists, one: Statement, scope: Scope) -> Scope | None:
+    """The scope that a lead-in opens; None for one that asks for something itself."""
+    text, children = bare(one.text), lists.children[one.number]
+    if lists.completes(one):
+        return replace(scope, lead=text, cites=(one.number,))
+    if is_label(text) and not read(text).actor and (children or section_of(text)):
+        return under(scope, text, names_feature=not scope.feature)
+    if re.fullmatch(r"(?:To |In order to |为了?)[^,，]{3,80}[:：]", one.text) and children:
+        return replace(scope, subject=text)
+    announces = lists.announces_features(one) or not (read(text).verb or re.search("[，,]", text))
+    if (
+        announces
+        and one.text.endswith(COLONS)
+        and scope.section not in CONTEXT
+        and (children or GRAMMAR["announces"].find(text))
+    ):
+        named = (name for name in ("out_of_scope", "goal") if SECTIONS[name].find(text))
+        return replace(scope, section=next(named, scope.section or "features"))
+    return None

@@ -1,13 +1,12 @@
 """From a brief's statements to a plan."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from devloop.contracts.statements import Role
 from devloop_pm import drafts
 from devloop_pm.engine import Brief
+from devloop_pm.rules.asks import Ask, without_repeats
 from devloop_pm.rules.context import is_question
 from devloop_pm.rules.definitions import acronyms, defined, roles_in, spelled_out
 from devloop_pm.rules.features import Group, group
@@ -15,13 +14,13 @@ from devloop_pm.rules.grammar import read, titles_of
 from devloop_pm.rules.lexicon import CUES, TECHNOLOGY_TOPICS, first_in, say
 from devloop_pm.rules.product import summary_of, title_of
 from devloop_pm.rules.screens import views_of
-from devloop_pm.rules.sorting import Ask, Sorter
+from devloop_pm.rules.sorting import Sorter
 from devloop_pm.rules.things import deeds_in
-from devloop_pm.rules.wording import headline, listed, sentence
+from devloop_pm.rules.titles import headline
+from devloop_pm.rules.wording import listed, sentence
 
 _MOST_NAMES = 40
 _MOST_QUESTIONS = 8
-_PUNCTUATION = re.compile(r"[\s,;:!?。、\"'“”‘’]++|\.(?!\d)")
 
 
 def plan(brief: Brief) -> drafts.PlanDraft:
@@ -32,7 +31,7 @@ def plan(brief: Brief) -> drafts.PlanDraft:
     sorter.context |= {
         number: "heading" for ask in sorter.asks if _is_entry(ask, described) for number in ask.statements
     }
-    asks = _without_repeats([ask for ask in sorter.asks if not _is_entry(ask, described)])
+    asks = without_repeats([ask for ask in sorter.asks if not _is_entry(ask, described)])
     groups = group(asks, brief)
     title = title_of(brief, sorter.title, groups)
     actors = _actors(brief, sorter, asks)
@@ -57,18 +56,6 @@ def plan(brief: Brief) -> drafts.PlanDraft:
 def _is_entry(ask: Ask, described: set[str]) -> bool:
     """A table of contents names features that their own sections go on to describe."""
     return ask.text in described and not ask.scope.feature
-
-
-def _without_repeats(asks: Sequence[Ask]) -> list[Ask]:
-    """Only the same words in the same place are a repeat. What merely resembles another is for `compare` to judge."""
-    first: dict[tuple[str, ...], Ask] = {}
-    for ask in asks:
-        words = _PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", ask.text)).casefold().strip()
-        place = "" if read(ask.text).actor or ask.kind != "functional" else ask.scope.feature
-        kept = first.setdefault((words, ask.actor, ask.kind, place), ask)
-        if kept is not ask:
-            kept.repeats += [number for number in ask.statements if number not in kept.statements]
-    return list(first.values())
 
 
 def _feature(one: Group, actors: Sequence[str]) -> drafts.FeatureDraft:

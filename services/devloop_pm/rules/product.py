@@ -10,9 +10,12 @@ from devloop.contracts.statements import Statement
 from devloop_pm.engine import Brief
 from devloop_pm.rules.features import Group
 from devloop_pm.rules.grammar import read, titles_of
+from devloop_pm.rules.kinds import is_drop
 from devloop_pm.rules.lexicon import CUES, GRAMMAR, THINGS, TOPICS, say
+from devloop_pm.rules.metadata import stated_name
 from devloop_pm.rules.scopes import section_of
-from devloop_pm.rules.wording import capital, is_chinese, listed, lower, shorten, singular
+from devloop_pm.rules.titles import shorten
+from devloop_pm.rules.wording import capital, is_chinese, listed, lower, singular
 
 _KIND = "|".join(THINGS["kind"].entries)
 _NAME = r"[\w-]*+(?: [A-Z][\w-]*+){0,3}"
@@ -24,8 +27,10 @@ _NAMED = [
         rf"^(?:The )?(?!This|It|There|Our|The)([A-Z]{_NAME})(?: \(\w+\))? is an? (?:\S+ ){{0,6}}?(?:{_KIND})\b",
         r"^(?!这|本|该|我|它)(\w{2,12})是一[款个套]",
         r"\b[Tt]he ['\"]?(?!whole|entire|same)([\w-]{3,30})['\"]? project\b|requirements for ([\w-]{3,30}),",
+        rf"一[个款套](?:能够?|可以)?(?:提供|用于|面向)(?:相关)?([^，。,的]{{2,10}}的[^，。,的]{{0,4}}?(?:{_KIND}))",
         rf"(?:做|开发|搭建|写|设计|实现|构建|是|要)一?[个款套]\s?(?:[^，。,]{{0,30}}的)?([^，。,+加]{{2,24}}?(?i:{_KIND}))",
         rf"(?i)\b(?:build|building|create|make|develop|write|need|want|for|like) an? ((?:\S++ ){{1,4}}?(?:{_KIND}))\b",
+        rf"(?i)^(?:meeting )?(?:notes|minutes)\W+(?:on |for )?(?:the )?((?:\S++ ){{1,3}}?(?:{_KIND}))\b",
     )
 ]
 
@@ -40,12 +45,14 @@ def title_of(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -
 
 
 def _titles(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -> Iterator[str]:
+    yield stated_name(brief.statements)
     if heading:
         yield _without_document_words(heading.text)
     opening = [one.text[:400] for one in brief.statements[:40] if one.form != "row" and read(one.text).shape != "story"]
+    opening = [text for text in opening if not is_drop(text, about_product=False)]
     for pattern in _NAMED:
         for found in filter(None, map(pattern.search, opening)):
-            name = found[found.lastindex or 0]
+            name = found[found.lastindex or 0].replace("的", "")
             yield (
                 capital(re.sub(r"(?i)^(?:(?:simple|small|basic|new|little) |简单的?|简易)+", "", name))
                 if " " in name or is_chinese(name)
@@ -75,7 +82,11 @@ def _titles(brief: Brief, heading: Statement | None, groups: Sequence[Group]) ->
         if (thing := read(ask.text).thing) and not TOPICS["accounts"].find(ask.text[:200])
     )
     for thing, _ in things.most_common(1):
-        yield say(brief.language, "product_for", things=capital(thing))
+        yield (
+            capital(thing)
+            if re.search(f"(?:{_KIND})$", thing)
+            else say(brief.language, "product_for", things=capital(thing))
+        )
 
 
 def _without_document_words(title: str) -> str:
@@ -95,7 +106,8 @@ def summary_of(brief: Brief, title: str, groups: Sequence[Group]) -> str:
     names = [lower(one.name) for one in largest if not THINGS["catch_all"].find(one.name)]
     if len(names) > 1:
         return say(brief.language, "summary", title=title, features=listed(names, 5))
-    actions = titles_of((ask.text for one in largest for ask in one.functions[:6]), "")
+    texts = (ask.text for one in largest for ask in one.functions[:6])
+    actions = titles_of((text for text in texts if read(text).shape != "fact" and not read(text).builds), "")
     if len(actions) > 1:
         return say(brief.language, "summary_of_actions", title=title, actions=listed(actions, 4))
     return shorten(groups[0].asks[0].text, 200) if groups else ""

@@ -10,7 +10,8 @@ from devloop_pm.engine import Brief
 from devloop_pm.rules.actors import as_person
 from devloop_pm.rules.kinds import priority_in, priority_named
 from devloop_pm.rules.lexicon import CUES, SECTIONS, first_in
-from devloop_pm.rules.wording import bare, shorten, split_label
+from devloop_pm.rules.titles import shorten
+from devloop_pm.rules.wording import bare, split_label
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
@@ -29,6 +30,10 @@ class Scope:
     priority: Priority = "unset"
     subject: str = ""
     """What a fragment here is about."""
+    nested: bool = False
+    """Whether `subject` is a list item or a lead-in, which fragments lean on more than on a heading."""
+    heading: str = ""
+    """The title of a section such as "Dependencies", where a bare name means little without it."""
     caption: str = ""
     """The label of an item in a list of features."""
     lead: str = ""
@@ -51,7 +56,7 @@ def section_of(title: str) -> str:
 def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     """The scope below a heading, or below a label that acts as one."""
     stated = priority_named(title) if section_of(title) else priority_in(title)
-    scope = replace(scope, lead="", cites=(), priority=scope.priority if stated == "unset" else stated)
+    scope = replace(scope, lead="", cites=(), nested=False, priority=scope.priority if stated == "unset" else stated)
     name = shorten(_NUMBERING.sub("", title), 60) or bare(title) or title
     section = section_of(name) or section_of(split_label(name)[0])
     # Among features, "Users" and "Notes" are things that the product manages.
@@ -61,7 +66,9 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
         return scope
     # The purpose of one feature is no goal of the product.
     if section:
-        return replace(scope, section="note" if section == "goal" and scope.feature else section)
+        telling = section in ("constraint", "non_functional") and not CUES["catch_all_section"].find(name)
+        section = "note" if section == "goal" and scope.feature else section
+        return replace(scope, section=section, heading=name if telling else "")
     if scope.section in CONTEXT:
         return scope
     if not names_feature or scope.section in _NOT_FEATURES:
@@ -79,7 +86,7 @@ def _whose(title: str) -> str:
     return (
         ""
         if re.search("[a-z][A-Z]", role) or (role == title and role.endswith("s"))
-        else as_person(role, guess=role != title)
+        else as_person(role + "员" * (role == "管理"), guess=role != title)
     )
 
 

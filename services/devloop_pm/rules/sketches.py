@@ -1,29 +1,21 @@
-"""What one requirement puts in a view: a thing and its verbs become forms, lists and buttons, or operations."""
+"""What one requirement puts on a screen: a thing and its verbs become forms, lists and buttons."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from devloop.contracts.base import Language
-from devloop.contracts.prd import ElementKind, View
+from devloop.contracts.prd import ElementKind
+from devloop_pm.rules.fields import criteria_of_search, fields_in
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import THINGS, say
-from devloop_pm.rules.things import Deed, criteria_of_search, deeds_in, fields_in, thing_asked_for
-from devloop_pm.rules.wording import capital, headline, is_chinese, lower, plural, slug, spaced
+from devloop_pm.rules.lexicon import GRAMMAR, THINGS, say
+from devloop_pm.rules.things import Deed, deeds_in, is_delegated, thing_asked_for, verbs_in
+from devloop_pm.rules.titles import headline
+from devloop_pm.rules.wording import capital, is_chinese, lower, plural, spaced
 
-_ROUTES = {
-    "create": "POST /{}",
-    "upload": "POST /{}",
-    "read": "GET /{}",
-    "search": "GET /{}?q=",
-    "edit": "PATCH /{}/{{id}}",
-    "delete": "DELETE /{}/{{id}}",
-    "manage": "PUT /{}/{{id}}",
-}
-_WRITTEN = re.compile(
-    r"\b(?:GET|POST|PUT|PATCH|DELETE) /[\w/{}:-]*|(?<![\w.])\./\w[^,;`]{3,80}|(?<=\$ )\w[^,;`]{3,80}", re.ASCII
+_CONTROL = re.compile(
+    r"(?i)(?:an? )?(?:(\w+(?: \w+)?)(?<!\ba)(?<!\bthe) button (?:to|that|for) |link to (?:the )?(\w+))"
 )
-_OPTION = re.compile(r"(?<![\w-])(?!-jar)--?[a-z][\w-]*")
 _CAPTION = 28
 
 
@@ -36,11 +28,20 @@ class Sketch(NamedTuple):
 def blocks(text: str, screen: str, language: Language) -> Iterator[Sketch]:
     reading = read(text)
     fields = fields_in(text)
-    if reading.builds:
+    if reading.builds or is_delegated(reading.action) or (not fields and re.match(".{0,8}不能", reading.action)):
         return
-    if reading.shape == "order" and (added := thing_asked_for(reading.action)):
+    if (
+        reading.shape == "order"
+        and reading.condition
+        and reading.verb in ("show", "display")
+        and ":" not in reading.action
+    ):
+        return
+    if control := _CONTROL.match(reading.action):
+        yield Sketch("buttons", say(language, "actions"), [capital(control[1] or f"go to {control[2]}")])
+    elif reading.shape == "order" and (added := thing_asked_for(reading.action)):
         yield Sketch("buttons", say(language, "actions"), [headline(added, _CAPTION)])
-    elif reading.shape in ("fact", "name"):
+    elif reading.shape in ("fact", "name") or (reading.shape == "system" and "展示：" in text):
         if fields and THINGS["form"].find(text):
             yield Sketch("form", screen, fields)
         elif fields:
@@ -51,6 +52,9 @@ def blocks(text: str, screen: str, language: Language) -> Iterator[Sketch]:
             )
     else:
         deeds = [deed for deed in deeds_in(reading.action) if reading.shape != "system" or deed.effect == "read"]
+        # "Submit a claim, giving its date and amount" is one form.
+        if len(deeds) == 2 and deeds[1].verb in ("填写", "fill", "enter") and deeds[0].effect == "create":
+            deeds = deeds[:1]
         for deed in deeds:
             own = fields if len({one.phrase for one in deeds}) == 1 else fields_in(deed.phrase)
             yield from _for_deed(deed, own, screen, language)
@@ -68,7 +72,9 @@ def _for_deed(deed: Deed, fields: list[str], screen: str, language: Language) ->
             label = say(language, "search_for", thing=lower(things) if deed.thing else "").strip()
             yield Sketch("search", label, criteria_of_search(deed.phrase))
             yield Sketch("list", things)
-        case "create" | "upload" | "edit" if fields or not re.search(r" to (?:a|the|my|their) |^scan|^扫", deed.phrase):
+        case "create" | "upload" | "edit" if fields or (
+            _is_direct(deed) and not re.search(r" to (?:a|the|my|their) |^scan|^扫", deed.phrase)
+        ):
             yield Sketch("form", caption, fields)
         case "read" if THINGS["chart"].find(deed.phrase[:60]):
             yield Sketch("chart", things, fields)
@@ -83,7 +89,7 @@ def _for_deed(deed: Deed, fields: list[str], screen: str, language: Language) ->
         case "manage":
             yield Sketch("table" if fields else "list", things, fields)
             yield Sketch("buttons", say(language, "actions"), say(language, "manage_buttons").split(", "))
-        case effect if effect and deed.verb not in THINGS["no_button"]:
+        case effect if effect and deed.verb not in THINGS["no_button"] and _is_direct(deed):
             yield Sketch("buttons", say(language, "actions"), [caption])
 
 
@@ -96,43 +102,35 @@ def _caption(deed: Deed) -> str:
         return capital(deed.verb)
     if is_chinese(deed.verb):
         moved = re.search(deed.verb + r"[\u3400-\u9fff]{2,4}$", deed.phrase) if deed.phrase[0] in "把将" else None
-        return moved[0] if moved else spaced(deed.verb + deed.thing.removeprefix(deed.verb))
-    return capital(f"{deed.verb} {plural(deed.thing) if plural(deed.thing) in deed.phrase else deed.thing}".strip())
-
-
-def written_operations(text: str, program: str) -> Iterator[Sketch]:
-    options = _OPTION.findall(text[:1200])
-    if written := _WRITTEN.search(text[:600]):
-        yield Sketch("operation", written[0].rstrip(" ."), options or fields_in(text[written.end() :]))
-    elif options:
-        yield Sketch("operation", f"{program} [OPTIONS]", options)
-
-
-def operations(text: str, view: View, program: str) -> Iterator[Sketch]:
-    reading = read(text)
-    for deed in deeds_in(reading.action) if reading.shape not in ("fact", "name") and not reading.builds else ():
-        if not deed.effect or deed.verb in THINGS["no_button"] or not (deed.thing or deed.effect == "sign_in"):
-            continue
-        noun = slug(deed.thing) or deed.thing
-        action = slug(deed.verb) or (deed.verb if deed.effect == "other" else deed.effect)
-        if view.kind == "cli":
-            label = f"{program} {action} {noun.upper().replace('-', '_')}".strip()
-        elif view.slug == "library":
-            label = f"{action}-{noun}".strip("-").replace("-", "_") + "()"
-        elif deed.effect == "sign_in":
-            label = f"POST /{action}"
-        else:
-            label = (
-                _ROUTES[deed.effect].format(plural(noun))
-                if deed.effect in _ROUTES
-                else f"POST /{plural(noun)}/{{id}}/{action}"
-            )
-        yield Sketch(
-            "operation", label, criteria_of_search(deed.phrase) if deed.effect == "search" else fields_in(deed.phrase)
+        thing = deed.thing + "信息" * (deed.thing + "信息" in deed.phrase)
+        # In "留言给商家" the merchant is not what is left.
+        thing = (
+            ""
+            if re.search(deed.verb + "[给到至或]", deed.phrase) and not deed.phrase.startswith(("把", "将"))
+            else thing
         )
+        return moved[0] if moved else spaced(deed.verb + thing.removeprefix(deed.verb))
+    link = re.match(rf"{re.escape(deed.verb)} (to|for|with|on|about) ", deed.phrase)
+    return capital(" ".join(filter(None, [deed.verb, link and deed.thing and link[1], as_written(deed)])))
 
 
-def program_name(title: str, texts: Sequence[str]) -> str:
-    if typed := re.search(r"(?<![\w.])\./\w+", " ".join(text[:600] for text in texts)):
-        return typed[0]
-    return slug(title).replace("-", "" if " " not in title else " ").partition(" ")[0][:16] or "app"
+def as_written(deed: Deed) -> str:
+    many = plural(deed.thing)
+    return (
+        many
+        if many in deed.phrase and not re.search(rf"\ban? (?:\w+ )?{re.escape(deed.thing)}\b", deed.phrase)
+        else deed.thing
+    )
+
+
+def _is_direct(deed: Deed) -> bool:
+    """Whether the verb is what a person does, and not a word further inside a Chinese clause."""
+    if not is_chinese(deed.verb):
+        return True
+    opens = (
+        deed.phrase.startswith(deed.verb)
+        or GRAMMAR["before_verb"].opens(deed.phrase)
+        or deed.verb in verbs_in(deed.phrase)
+    )
+    tail = deed.phrase.partition(deed.verb)[2]
+    return bool(opens or headline(deed.phrase).startswith(deed.verb)) and not tail.startswith(("的", "或者", "结束"))

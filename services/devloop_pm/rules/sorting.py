@@ -1,40 +1,25 @@
 """Sorts a brief's statements into what it asks for and what is context."""
 
-import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import cast
 
-from devloop.contracts.prd import Kind
 from devloop.contracts.statements import Role, Statement
 from devloop_pm.engine import Brief
-from devloop_pm.rules.clauses import depends_on, lacks_subject, separate
-from devloop_pm.rules.context import is_command, role_of
+from devloop_pm.rules.asks import Ask
+from devloop_pm.rules.clauses import separate, without_chat
+from devloop_pm.rules.context import is_command, is_syntax, role_of
+from devloop_pm.rules.fragments import depends_on, resumed, standing
 from devloop_pm.rules.grammar import read
-from devloop_pm.rules.kinds import kind_of, priority_in
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, SECTIONS, say
-from devloop_pm.rules.lists import Lists
+from devloop_pm.rules.lexicon import CUES, GRAMMAR
+from devloop_pm.rules.lists import Lists, introduced
+from devloop_pm.rules.metadata import asides, front_matter
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, title_heading, under
 from devloop_pm.rules.tables import Table
-from devloop_pm.rules.wording import COLONS, bare, headline, is_chinese, is_label, labelled, lower, shorten, split_label
+from devloop_pm.rules.titles import headline, shorten
+from devloop_pm.rules.wording import COLONS, bare, is_chinese, is_label, labelled, lower, split_label
 
 _MOST_JOINED = 6
-
-
-@dataclass(slots=True)
-class Ask:
-    """A requirement that has no feature yet."""
-
-    text: str
-    kind: Kind
-    scope: Scope
-    statements: list[int]
-    repeats: list[int] = field(default_factory=list)
-
-    @property
-    def actor(self) -> str:
-        actor = read(self.text).actor
-        return self.scope.actor if self.scope.actor and actor in ("", "User", "用户") else actor
 
 
 class Sorter:
@@ -47,26 +32,38 @@ class Sorter:
         self.context: dict[int, Role] = {}
         self.empty_headings: list[str] = []
         self.title = title_heading(brief)
-        self._lists = Lists(brief.statements)
+        self._lists = Lists(brief.statements, brief.text)
         self._scopes: dict[int | None, Scope] = defaultdict(Scope)
         self._outer: dict[int | None, Scope] = {}
         """A scope as it was before a bare heading changed it."""
         self._tables: dict[int | None, Table] = {}
         self._folded: set[int] = set()
         self._about_product = brief.known is not None or len(brief.statements) <= 2
+        is_document = not eager and (brief.known is None or len(brief.statements) > 8)
+        front = front_matter(brief.statements) if is_document else set()
+        self._asides = set(asides(brief)) if is_document else set()
         for statement in brief.statements:
-            self._sort(statement, self._scopes[statement.parent])
+            if statement.number in front:
+                self.context[statement.number] = "note"
+            else:
+                self._sort(statement, self._scopes[statement.parent])
 
     def _sort(self, one: Statement, scope: Scope) -> None:
         self._scopes[one.number] = scope
         if one.number in self._folded:
-            self._scopes[one.number] = replace(scope, subject=shorten(one.text, 40), cites=(), lead="")
+            outer = self.brief.statements[one.parent - 1].text if one.parent in self._folded and one.parent else ""
+            subject = " / ".join(shorten(split_label(text)[0] or text, 40) for text in (outer, one.text) if text)
+            self._scopes[one.number] = replace(scope, subject=subject, nested=True, cites=(), lead="")
+        elif is_syntax(one.text) and scope.section not in CONTEXT and scope.subject:
+            self._ask(labelled(scope.subject, one.text), scope, [one.number])
         elif one.form in ("code", "image"):
             self.context[one.number] = "example" if one.form == "code" else "reference"
         elif one.form == "heading":
             self._heading(one, scope)
         elif one.form == "row":
             self._row(one, scope)
+        elif one.number in self._asides and not (scope.feature or scope.lead or self._lists.children[one.number]):
+            self.context[one.number] = "note"
         elif self._is_bare_heading(one):
             self._scopes[one.parent] = under(self._outer.setdefault(one.parent, scope), one.text)
             self.context[one.number] = "heading"
@@ -106,13 +103,15 @@ class Sorter:
 
     def _row(self, one: Statement, scope: Scope) -> None:
         if (table := self._tables.get(one.parent)) is None:
-            self._tables[one.number] = Table.headed(one.text)
+            self._tables[one.number] = Table.headed(one.text, [row.text for row in self._lists.children[one.number]])
             self.context[one.number] = "heading"
+        elif table.is_history:
+            self.context[one.number] = "note"
         elif scope.section in CONTEXT and not self.eager:
             self.context[one.number] = cast(Role, scope.section)
         else:
             text, scope = table.read(one.text, scope)
-            text = self._standing(text, replace(scope, subject=""))
+            text = standing(text, replace(scope, subject="", heading=""), self.brief.language)
             self._ask(text, scope, [one.number])
 
     def _leads(self, one: Statement, scope: Scope) -> bool:
@@ -121,12 +120,14 @@ class Sorter:
             return False
         if self._takes_in_list(one, scope):
             return True
-        if below := self._introduced(one, scope):
-            self._scopes[one.number] = below
+        if below := introduced(self._lists, one, scope):
+            self._scopes[one.number] = replace(
+                below, nested=bool(below.subject) and below.feature == scope.feature and below.subject != scope.subject
+            )
             self.context[one.number] = "heading"
         elif scope.section not in CONTEXT:
             subject = split_label(bare(one.text))[0] or headline(read(one.text).action, 40)
-            self._scopes[one.number] = replace(scope, subject=subject, lead="", cites=())
+            self._scopes[one.number] = replace(scope, subject=subject, nested=False, lead="", cites=())
         return bool(below)
 
     def _takes_in_list(self, one: Statement, scope: Scope) -> bool:
@@ -137,33 +138,19 @@ class Sorter:
         elif section_of(text) or scope.section in (*CONTEXT, "out_of_scope") or self._lists.completes(one):
             return False
         elif self._lists.is_field_list(one) and not self._lists.announces_features(one):
-            folded = self._standing(labelled(text, self._fold(one)), scope)
-            self._ask(folded, scope, [*scope.cites, one.number, *self._lists.taken], judged_by=text)
-            self._scopes[one.number] = replace(scope, lead="", cites=())
+            folded = labelled(text, self._fold(one))
+            if text in GRAMMAR["runs_on"] and self._follows(one) and self.asks[-1].text[-1].isalnum():
+                self._join(folded, one, *self._lists.taken)
+            else:
+                cited = [*scope.cites, one.number, *self._lists.taken]
+                self._ask(standing(folded, scope, self.brief.language, text), scope, cited, judged_by=text)
+            self._scopes[one.number] = replace(scope, nested=True, lead="", cites=())
         elif children and (is_command(children[0].text) or children[0].form == "code") and len(children[0].text) < 120:
             self._folded.add(children[0].number)
             self._ask(labelled(text, children[0].text), scope, [one.number, children[0].number])
         else:
             return False
         return True
-
-    def _introduced(self, one: Statement, scope: Scope) -> Scope | None:
-        """The scope that a lead-in opens; None for one that asks for something itself."""
-        text, children = bare(one.text), self._lists.children[one.number]
-        if self._lists.completes(one):
-            return replace(scope, lead=text, cites=(one.number,))
-        if is_label(text) and not read(text).actor and (children or section_of(text)):
-            return under(scope, text, names_feature=not scope.feature)
-        announces = self._lists.announces_features(one) or not (read(text).verb or re.search("[，,]", text))
-        if (
-            announces
-            and one.text.endswith(COLONS)
-            and scope.section not in CONTEXT
-            and (children or GRAMMAR["announces"].find(text))
-        ):
-            named = (name for name in ("out_of_scope", "goal") if SECTIONS[name].find(text))
-            return replace(scope, section=next(named, scope.section or "features"))
-        return None
 
     def _fold(self, one: Statement, *, everything: bool = False) -> str:
         text = self._lists.fold(one, everything=everything)
@@ -172,7 +159,7 @@ class Sorter:
 
     def _sentence(self, one: Statement, scope: Scope) -> None:
         label, body = split_label(one.text)
-        text = one.text
+        text = without_chat(one.text) if not label else one.text
         among_features = (scope.feature or scope.section == "features") and label in CUES["also_features"]
         if scope.section not in CONTEXT and not among_features and (section := section_of(label)):
             if section == "acceptance" and self._follows(one):
@@ -191,9 +178,10 @@ class Sorter:
         elif one.form == "sentence" and self._continues(one):
             self._join(text, one)
         else:
+            text = resumed(text, self.asks[-1].text if self.asks else "") if one.number > 1 else text
             parts = separate(text) if scope.section != "out_of_scope" else [text]
             for part in parts:
-                self._ask(self._standing(part, scope), scope, [*scope.cites, one.number], judged_by=part)
+                self._ask(standing(part, scope, self.brief.language), scope, [*scope.cites, one.number], judged_by=part)
 
     def _follows(self, one: Statement) -> bool:
         cited = self.asks[-1].statements if self.asks else []
@@ -211,18 +199,5 @@ class Sorter:
         ask.text += ("" if ask.text.endswith(("。", "；")) else "，" if is_chinese(text) else " ") + text
         ask.statements += [one.number, *more]
 
-    def _standing(self, text: str, scope: Scope) -> str:
-        """`text` with what it needs from above to stand alone."""
-        if scope.section == "out_of_scope":
-            excluded = kind_of(text) == "out_of_scope" or section_of(split_label(text)[0])
-            return text if excluded else say(self.brief.language, "not_in_scope", text=text)
-        needy = scope.subject and not scope.lead and lacks_subject(text, scope.subject)
-        return labelled(scope.subject, text) if needy else text
-
     def _ask(self, text: str, scope: Scope, statements: list[int], judged_by: str = "") -> None:
-        if (priority := priority_in(text)) != "unset":
-            scope = replace(scope, priority=priority)
-        kind = kind_of(text, scope.section, about_product=self._about_product)
-        if judged_by and kind == "non_functional":
-            kind = kind_of(judged_by, scope.section)
-        self.asks.append(Ask(text, kind, scope, statements))
+        self.asks.append(Ask.of(text, scope, statements, judged_by, about_product=self._about_product))

@@ -1,17 +1,23 @@
 """A backlog's rows."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from devloop.contracts.base import Language
+from devloop.text.language import width
 from devloop.text.statements import CELL_BORDER
-from devloop_pm.rules.actors import role_name
+from devloop_pm.rules.actors import as_person, role_name
+from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import priority_named
-from devloop_pm.rules.lexicon import COLUMNS, SECTIONS, first_in, say
+from devloop_pm.rules.lexicon import COLUMNS, CUES, GRAMMAR, SECTIONS, THINGS, first_in, say
 from devloop_pm.rules.scopes import Scope, section_of
-from devloop_pm.rules.wording import is_chinese, is_label, labelled, sentence, shorten
+from devloop_pm.rules.titles import shorten
+from devloop_pm.rules.wording import capital, is_chinese, is_label, labelled, sentence
 
 _BREAK = re.compile(r"(?i)\s?<br\s?/?>\s?(?:[-*•]\s)?")
+_LETTER = re.compile(r"(?i)[a-z]?|(?:column|col|field|unnamed:?|列) ?\w{1,2}")
+_SAMPLE = 50
 
 
 def cells_of(row: str) -> list[str]:
@@ -23,14 +29,30 @@ class Table:
     header: list[str]
     columns: list[str]
 
+    is_backlog: bool
+    """Whether each row is a wish, so that its other cells only file it. In a table of data every cell counts."""
+
     @classmethod
-    def headed(cls, row: str) -> "Table":
+    def headed(cls, row: str, rows: Sequence[str]) -> "Table":
         header = [name[:60] for name in cells_of(row)]
-        return cls(header, [first_in(COLUMNS, re.sub("_", " ", name)) for name in header])
+        columns = [first_in(COLUMNS, re.sub("_", " ", name)) for name in header]
+        sample = [cells_of(one) for one in rows[:_SAMPLE]]
+        cells = [[one[place] for one in sample if one[place:] and one[place]] for place in range(len(header))]
+        texts = [place for place, name in enumerate(columns) if name in ("title", "description")]
+        unknown = [place for place, name in enumerate(columns) if not name and cells[place]]
+        main = max(texts or unknown, key=lambda place: sum(map(width, cells[place])), default=None)
+        if main is None or 2 * sum(map(_is_wish, cells[main])) < len(cells[main]):
+            return cls(header, columns, is_backlog=False)
+        columns[main] = columns[main] or "description"
+        for place in unknown:
+            columns[place] = columns[place] or _guess(header[place], cells[place], columns, leads=place < main)
+        return cls(header, columns, is_backlog=True)
 
     @property
-    def is_backlog(self) -> bool:
-        return "description" in self.columns or "title" in self.columns
+    def is_history(self) -> bool:
+        """Of the document's versions."""
+        versioned = any(re.match("(?i)version|rev|版本", name) for name in self.header[:2])
+        return versioned and sum(name in CUES["metadata"] for name in self.header) > 2
 
     def read(self, row: str, scope: Scope) -> tuple[str, Scope]:
         """A row as one requirement's text, and its scope with what the other columns say."""
@@ -38,17 +60,24 @@ class Table:
         said = {column: cell for column, _, cell in reversed(cells)}
         title, description = said.get("title", ""), said.get("description", "")
         if not (title or description):
-            pairs = (labelled(name, cell) for column, name, cell in cells if column not in ("id", "priority"))
+            pairs = (_named(name, cell) for column, name, cell in cells if column not in ("id", "priority"))
             return labelled(scope.subject, ("；" if is_chinese(row) else "; ").join(pairs)) or row, scope
         text = _joined(title, description)
         language: Language = "zh" if is_chinese(text) else "en"
         gap = "" if language == "zh" else " "
         for column, name, cell in cells:
-            if column in ("", "benefit", "description", "title") and cell not in (title, description):
-                text = f"{sentence(text)}{gap}{labelled(name, cell)}"
+            more = column in ("benefit", "description", "title") or (not column and self._says_more(name, cell))
+            if more and cell not in (title, description):
+                text = f"{sentence(text)}{gap}{_named(name, cell)}"
         if "criteria" in said:
             text = f"{sentence(text)}{gap}{labelled(say(language, 'criteria'), said['criteria'])}"
         return text, self._scope(said, scope)
+
+    def _says_more(self, name: str, cell: str) -> bool:
+        """Whether a cell in an unknown column adds to the wish, as a limit or a role's "yes" does."""
+        if not self.is_backlog or THINGS["rule_column"].find(name) or (as_person(name) and cell in THINGS["yes_or_no"]):
+            return True
+        return bool(GRAMMAR["modal"].find(cell) or GRAMMAR["limit"].find(cell)) or width(cell) > 32
 
     @staticmethod
     def _scope(said: dict[str, str], scope: Scope) -> Scope:
@@ -67,6 +96,26 @@ class Table:
             actor=role_name(shorten(said.get("actor", ""), 40)) or scope.actor,
             priority=scope.priority if priority == "unset" else priority,
         )
+
+
+def _is_wish(cell: str) -> bool:
+    long_enough = len(cell) > 3 if is_chinese(cell) else " " in cell
+    return long_enough and (read(cell).shape not in ("name", "fact") or bool(GRAMMAR["modal"].find(cell)))
+
+
+def _guess(name: str, cells: list[str], columns: list[str], *, leads: bool) -> str:
+    """What a column with no known header holds, from its cells."""
+    if "priority" not in columns and all(priority_named(cell) != "unset" for cell in cells):
+        return "ignored" if THINGS["not_priority"].find(name) else "priority"
+    if "actor" not in columns and all(as_person(cell) for cell in cells):
+        return "actor"
+    names = all(is_label(cell) and not re.search(r"\d", cell) and cell not in THINGS["yes_or_no"] for cell in cells)
+    # Only before the text: after it, such a column is as likely to name people or states.
+    return "feature" if names and leads and _LETTER.fullmatch(name) and "feature" not in columns else ""
+
+
+def _named(name: str, cell: str) -> str:
+    return capital(cell) if _LETTER.fullmatch(name) else labelled(name, cell)
 
 
 def _joined(title: str, description: str) -> str:

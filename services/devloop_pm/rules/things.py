@@ -7,7 +7,7 @@ from typing import NamedTuple
 import rjieba
 
 from devloop_pm.rules.lexicon import GRAMMAR, THINGS, VERBS, Words
-from devloop_pm.rules.wording import CLAUSE_END, WORD, bare, capital, is_chinese, is_filler, is_label, singular
+from devloop_pm.rules.wording import CLAUSE_END, WORD, is_chinese, is_filler, singular
 
 EFFECTS = {verb: effect for effect, verbs in VERBS.items() for verb in verbs.entries}
 """Verb → what it does to a thing."""
@@ -15,13 +15,13 @@ CHINESE_VERB = Words(",".join(filter(is_chinese, EFFECTS)))
 
 _FRONTED = re.compile(r"[对把将](.{1,16}?)(?:进行|的?(?=增删改查|加入|标记|设置|下架|添加|导出|分享|编辑))")
 _MEANS = re.compile(
-    r"(?:通过|以).{1,24}?方式|(?:通过|按照?|根据|用|在|向|从).{1,24}?(?=" + "|".join(CHINESE_VERB.entries) + ")"
+    r"(?:通过|以).{1,24}?方式|(?:通过|按照?|根据|用|在|向|从|输入).{1,24}?(?=" + "|".join(CHINESE_VERB.entries) + ")"
 )
-_SEPARATOR = re.compile(r"\s?(?:[,，、;；]\s?(?:and |or )?|\b(?:and|or)\b|以及|或者|[和及或与])\s?")
 _AND = re.compile(r",? and (?:then )?|, (?:or )?|[，、,](?:并且?|也可以|还可以|可以)?|(?<=[\u3400-\u9fff]{4})(?:并|和)")
 _SUBORDINATE = re.compile(r" (?:by|with|that|which|where|who|if|when|including|showing) |: ")
-_BRACKETS = re.compile(r"\s?[(（][^()（）]*+[)）]")
-_FIELDS_END = re.compile(r"[.。;；](?!\S)|[。；]|后|等|\b(?:so|to|when|if|before|after|in order)\b(?! birth)")
+_BY_MEANS = re.compile(
+    r"use (?:the )?(?:[A-Z]\w+|app|site|system) to |have (?:the )?[A-Z]\w+ (?:to )?|have an? (?:\w+ )?way to "
+)
 
 
 class Deed(NamedTuple):
@@ -53,9 +53,20 @@ def opens_with_verb(text: str) -> bool:
     return bool(verb and not GRAMMAR["makes_noun"].opens(text[verb.end() :]))
 
 
+def without_means(action: str) -> str:
+    """In "use Siri to send a text" and "have Siri send a text", the point is the text."""
+    means = _BY_MEANS.match(action)
+    return action[means.end() :] if means and opens_with_verb(action[means.end() :]) else action
+
+
+def is_delegated(action: str) -> bool:
+    """Whether it is the product that acts, as in "have Siri send a text"."""
+    return bool(re.match(r"have (?:the )?[A-Z]", action)) and without_means(action) != action
+
+
 def verb_and_thing(action: str, *, fact: bool = False) -> tuple[str, str]:
     """In a `fact`, the thing is the subject."""
-    action = action[:160]
+    action = without_means(action[:160])
     return _chinese(action, fact) if is_chinese(action) else _english(action, fact)
 
 
@@ -73,7 +84,7 @@ def thing_asked_for(action: str) -> str:
     everyday = (
         added.partition(" ")[0] in GRAMMAR["determiners"] or " to " in added or action.startswith(("新增", "添加"))
     )
-    return added if added != action and not everyday else ""
+    return re.sub("(?<=..)的?功能$", "", added) if added != action and not everyday else ""
 
 
 def actions_in(action: str) -> list[str]:
@@ -91,7 +102,11 @@ def _is_action(text: str) -> bool:
     if is_chinese(text):
         clause = CLAUSE_END.split(text, maxsplit=1)[0]
         opens = opens_with_verb(clause) or GRAMMAR["before_verb"].opens(clause)
-        return bool(opens) and len(clause) > 2 and not (GRAMMAR["limit"].find(clause) or re.search("[后前]", clause))
+        return (
+            bool(opens)
+            and len(clause) > 2
+            and not (GRAMMAR["limit"].find(clause) or re.search("[后前等]|历史$", clause))
+        )
     verb, following, *_ = [*text.split(" ", 2), ""]
     takes_object = following in GRAMMAR["determiners"] or following.rstrip(",").endswith("s")
     return verb in EFFECTS and bool(following) and (verb not in GRAMMAR["also_nouns"] or takes_object)
@@ -99,7 +114,7 @@ def _is_action(text: str) -> bool:
 
 def deeds_in(action: str) -> list[Deed]:
     deeds: list[Deed] = []
-    for phrase in actions_in(action)[:8]:
+    for phrase in actions_in(without_means(action))[:8]:
         verb, thing = verb_and_thing(phrase)
         if deeds and (pronoun := re.match(r"\w+ (?:it|them)\b( off| in| out)?", phrase)):
             verb, thing = verb + (pronoun[1] or ""), deeds[-1].thing
@@ -110,7 +125,7 @@ def deeds_in(action: str) -> list[Deed]:
 def verbs_in(action: str) -> list[str]:
     """The run of verbs that acts on one thing: "add, edit and delete notes" has three."""
     if is_chinese(action):
-        run = re.search(f"(?:{CHINESE_VERB.pattern}(?:[、/和或及与]|或者)?){{2,8}}", action[:80])
+        run = re.search(f"(?:{CHINESE_VERB.pattern}(?:[、/和或及与]|或者)?){{2,8}}", action[:80].partition("：")[0])
         return (
             [found[0] for found in CHINESE_VERB.find_all(run[0])] if run and re.search("[、/和或及与]", run[0]) else []
         )
@@ -120,7 +135,9 @@ def verbs_in(action: str) -> list[str]:
 
 def _english(action: str, fact: bool) -> tuple[str, str]:
     shared = len(verbs_in(action))
-    words = WORD.findall(re.sub(r"\w+['’]s\b|\w+s['’] ", "", action if shared > 1 else action.partition(",")[0]))
+    words = WORD.findall(
+        re.sub(r"\w+['’]s\b|\w+s['’] ", "", action if shared > 1 else action.partition(",")[0]).replace("&", "and")
+    )
     verb = ""
     if not fact:
         words = list(
@@ -135,11 +152,16 @@ def _english(action: str, fact: bool) -> tuple[str, str]:
         return f"{verb} {words[0]}", ""
     if verb == "check" and words[:1] in (["in"], ["out"]):
         verb += f" {words[0]}"
+    if words[:1] and words[0] in ("who", "what", "whether", "if", "how", "that", "when", "where", "why"):
+        return verb, ""
     for _ in range(2):
         words = list(dropwhile(lambda word: is_filler(word) or word[0].isdigit() or word.endswith("ly"), words))
         phrase = list(takewhile(lambda word: not is_filler(word), words))
         words = words[len(phrase) :]
         phrase[1:] = takewhile(lambda word: not re.search(r"(?:[a-z]{3}ed|ly)$|^\d", word), phrase[1:])
+        # Without its second word, a "pick list" is no longer a thing.
+        if len(phrase) == 2 and phrase[0] in EFFECTS and phrase[0] not in GRAMMAR["also_nouns"]:
+            return verb, singular(" ".join(phrase))
         if named := [word for word in phrase if word not in GRAMMAR["containers"] and "'" not in word][:3][-2:]:
             return verb, singular(" ".join(word if word[1:] != word[1:].lower() else word.lower() for word in named))
     return verb, ""
@@ -162,6 +184,9 @@ def _chinese(action: str, fact: bool) -> tuple[str, str]:
 
 
 def _noun(phrase: str) -> str:
+    # The segmenter cuts "订餐者" before its last letter.
+    if (role := phrase.rstrip("的")) and len(role) <= 4 and role.endswith(("者", "员")):
+        return role
     words = [
         (word, tag)
         for word, tag in rjieba.tag(phrase.replace("所需", "").rstrip("的").rpartition("的")[2])
@@ -177,32 +202,3 @@ def _noun(phrase: str) -> str:
         run.pop()
     noun = re.sub("(?<=..)(?:信息|列表)$", "", "".join(f" {word} " if word.isascii() else word for word in run))
     return " ".join(noun.split()) if 2 <= len(noun) <= 20 and noun not in GRAMMAR["fillers_zh"] else ""
-
-
-def fields_in(text: str) -> list[str]:
-    """The names in "… by entering a name, phone and address", or after the colon of a folded list."""
-    text = text[:1200]
-    for _ in range(3):
-        text = _BRACKETS.sub("", text)
-    starts = [found.end() for found in GRAMMAR["has_fields"].find_all(text)]
-    for start in [colon.end() for colon in re.finditer(r"：|: ", text)][::-1][:3] + starts[:4]:
-        names = [_field(part) for part in _SEPARATOR.split(_FIELDS_END.split(text[start:], maxsplit=1)[0])]
-        kept = list(takewhile(lambda name: is_label(name) and len(name.split()) <= 4, filter(None, names)))
-        acts = kept and re.match(r"\w+ly |\w+s ", kept[0]) and any(map(base_verb, kept[0].split()[:2]))
-        if len(kept) >= 2 and not (acts or GRAMMAR["has_fields"].find(kept[0])):
-            return list(dict.fromkeys(kept))[:16]
-    return []
-
-
-def criteria_of_search(action: str) -> list[str]:
-    """The names in "search by clinic, doctor and date" or "按分类或关键词搜索"."""
-    by = re.search(r"\bby (.{1,120})|(?:按照?|根据|通过)(?:输入)?(.{1,30}?)(?:等|对|进行|来|搜|查|筛|检)", action)
-    names = map(_field, _SEPARATOR.split(by[1] or by[2])) if by else ()
-    return [name for name in names if name and is_label(name)][:8]
-
-
-def _field(part: str) -> str:
-    part = quoted[1] if (quoted := re.search(r'["“]([^"”]{1,40})["”]', part)) else part
-    *modifiers, last = re.split("[:：]", part)[0].split() or [""]
-    words = [*dropwhile(lambda word: word in GRAMMAR["determiners"], modifiers), last]
-    return capital(bare(" ".join(words)).removesuffix(" fields").removesuffix(" field").strip("\"“”'"))

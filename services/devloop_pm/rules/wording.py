@@ -16,9 +16,8 @@ WORD = re.compile(r"[^\W_\u3400-\u9fff]++(?:['’-][^\W_\u3400-\u9fff]++)*+")
 CLAUSE_END = re.compile(r"[，；;。]|,(?!\d{3}| \w+(?: \w+)?(?:,| and | or ))|\.\s|\s[(—–-]|[（：]|:\s")
 _TOKEN = re.compile(rf"[\u3400-\u9fff]{{1,200}}+|{WORD.pattern}")
 _LABEL = re.compile(r"([^:：,，。;；]{1,48}?)(?:：|:\s|\s[-–—]\s(?!\d)|:(?=[\u3400-\u9fff]))\s*+(?=\S)")
-_ASIDE = re.compile(r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so )| by [a-z]+ing ")
 _UNCOUNTED = re.compile(
-    r"(?:(?<!s)s|history|inventory|access|progress|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|information|help|stock)$"
+    r"(?:(?<!s)s|history|inventory|access|progress|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|information|help|stock|music|attendance|privacy|security|weather|equipment|content|money|support|[A-Z]{5})$"
 )
 _TICKET = re.compile(r"[\[【]?[A-Z]{1,6}[-_ ]?\d[\d.-]{0,8}+[\]】]?[:：.]?\s++")
 _GAP = re.compile(r"(?<=[\u3400-\u9fff])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[\u3400-\u9fff])")
@@ -107,31 +106,6 @@ def listed(names: Iterable[str], most: int | None = None) -> str:
 
 def spaced(text: str) -> str:
     return _GAP.sub(" ", text)
-
-
-def shorten(text: str, most: int = 56) -> str:
-    """At most `most` columns, cut at a clause if possible, else before a linking word, else at a word."""
-    text = bare(text[:400])
-    if width(text) <= most:
-        return text
-    clause = next((text[: end.start()] for end in CLAUSE_END.finditer(text) if width(text[: end.start()]) >= 10), text)
-    if width(clause) <= most:
-        return bare(clause)
-    chinese = is_chinese(clause)
-    words = rjieba.cut(clause) if chinese else re.findall(r"\S+\s*", clause)
-    fits = max(count for count in range(min(len(words), most) + 1) if width("".join(words[:count])) <= most)
-    breaks = [place for place in range(3, fits + 1) if words[place].strip() in GRAMMAR["breaks"]]
-    kept = words[: breaks[-1] if breaks else fits]
-    while len(kept) > 1 and (is_filler(kept[-1].strip()) or kept[-1].strip() in ("long", "soon", "well")):
-        kept.pop()
-    return bare("".join(kept) or clause[: most // 2]) + ("" if breaks else "…")
-
-
-def headline(text: str, most: int = 56) -> str:
-    """A title: the first clause, shortened."""
-    first = next((text[: end.start()] for end in _ASIDE.finditer(text[:400]) if width(text[: end.start()]) >= 8), text)
-    lead = bare(GRAMMAR["trailing"].without(bare(first[:400])))
-    return capital(shorten(lead if width(lead) >= 4 else first, most)) or text[:most]
 
 
 def slug(name: str) -> str:

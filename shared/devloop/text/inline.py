@@ -1,5 +1,6 @@
 """Inside one block of text: where its sentences end, and what it says without markup."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -9,8 +10,12 @@ _LINK = re.compile(r"!?\[([^\[\]]*+)\]\(([^()]*+)\)")
 _STRONG = re.compile(r"\*\*(?=[^\s*])([^*]++)\*\*|(?<!\w)__([^_]++)__(?= \w|[:：])")
 _EMPHASIS = re.compile(r"(?<![\w*\\])\*(?=[^\s*.])([^*]++)(?<!\s)\*(?![\w*])")
 _ESCAPE = re.compile(r"\\([-\\`*_{}\[\]()#+.!|\"'<>~])")
+_LEADER = re.compile(r"(?<![-—._=…])(?:-{4,}+|—{3,}+|\.{6,}+|_{4,}+|={4,}+|…{3,}+)")
 _CHINESE_WRAP = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*+\n[ \t>]*+(?=[\u3000-\u9fff\uff00-\uffef])")
 _WRAP = re.compile(r"\n[ \t>]*+")
+_BLOCK_TAG = re.compile(r"(?i)<(/?)(h[1-6]|p|li|ul|ol|div|section|article|main|body|html|br|hr)(?: [^<>\n]*+)?/?>")
+_INLINE_PAIR = re.compile(r"(?i)(<(b|i|u|em|strong|span|code)(?: [^<>]*+)?>)([^<>]*+)(</\2>)")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#39);")
 _ENCLOSED = r"`[^`]{1,200}+`|\([^()]{1,200}+\)|（[^（）]{1,200}+）|“[^“”]{1,200}+”|\"[^\"]{1,200}+\""
 _END = re.compile(rf"(?:{_ENCLOSED})|(?P<full>[。！？]++[”’）」』*]*+)|(?P<half>[.!?]++[\"'”’)*]*+)")
 _NEXT = re.compile(r"\s++(\S)|([\u3400-\u9fff])")
@@ -18,20 +23,48 @@ _LAST_WORD = re.compile(r"[A-Za-z.]*+")
 _ABBREVIATIONS = {"e.g", "i.e", "eg", "ie", "vs", "cf", "mr", "mrs", "ms", "dr", "st", "approx", "incl", "fig", "u.s"}
 _MAY_END = {"etc", "no", "min", "max", "sec", "a.m", "p.m", "inc", "ltd", "dept"}
 
+HIDDEN = "\u200b"
+"""Takes the place of markup that must keep its length."""
+
 
 def plain(typed: str) -> str:
-    """Raw HTML stays, and so does a link's address: both are the writer's words."""
+    """A tag inside a sentence stays, and so does a link's address: both are the writer's words."""
+    typed = typed.replace(HIDDEN, "")
     if "\n" in typed:
         typed = _WRAP.sub(" ", _CHINESE_WRAP.sub("", typed))
-    if any(mark in typed for mark in "`*[\\_"):
+    if any(mark in typed for mark in "`*[\\_") or _LEADER.search(typed):
         code = _CODE.split(typed)
         # Code is hidden while the rest is stripped, so that `**kwargs` survives and emphasis can span code.
         prose = "\0".join(part.replace("\0", " ") for part in code[::2])
         prose = _LINK.sub(lambda link: f"{link[1]} ({link[2]})" if link[1] else link[2], prose)
         prose = _EMPHASIS.sub(r"\1", _STRONG.sub(lambda strong: strong[1] or strong[2], prose))
-        code[::2] = _ESCAPE.sub(r"\1", prose).split("\0")
+        code[::2] = _ESCAPE.sub(r"\1", _LEADER.sub(" ", prose)).split("\0")
         typed = "".join(code)
     return " ".join(typed.split())
+
+
+def as_markdown(text: str) -> str:
+    """Pasted HTML as Markdown of the same length, so that a place in one is the same place in the other."""
+    if "</" not in text:
+        return text
+    parts = text.split("```")
+    parts[::2] = ["\n".join(map(_untagged, part.split("\n"))) for part in parts[::2]]
+    return "```".join(parts)
+
+
+def _untagged(line: str) -> str:
+    def marker(tag: re.Match[str]) -> str:
+        name = "" if tag[1] else tag[2].lower()
+        if name[1:].isdigit():
+            return ("#" * min(int(name[1]), len(tag[0]) - 1)).ljust(len(tag[0]))
+        return ("\n- " if name == "li" else "\n" if name == "br" else "\n\n").rjust(len(tag[0]))
+
+    # "<p> tags are stripped" is a sentence about a tag.
+    if not (_BLOCK_TAG.match(line.lstrip()) and ("</" in line or line.rstrip().endswith(">"))):
+        return line
+    line = _INLINE_PAIR.sub(lambda pair: HIDDEN * len(pair[1]) + pair[3] + HIDDEN * len(pair[4]), line)
+    line = _BLOCK_TAG.sub(marker, line.lstrip()).rjust(len(line), "\n")
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]).ljust(len(entity[0]), HIDDEN), line)
 
 
 def is_image(typed: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from devloop.contracts.statements import Form, Statement
 from devloop.text.blocks import Block, read_blocks
-from devloop.text.inline import plain, sentence_spans
+from devloop.text.inline import as_markdown, plain, sentence_spans
 from devloop.text.language import width
 
 CELL_BORDER = " | "
@@ -19,8 +19,8 @@ _ANNOUNCES = re.compile(r"(?i)如下|以下|下列|\bfollow(?:s|ing)\b")
 
 
 def split_statements(text: str) -> list[Statement]:
-    """In order, with no overlap, and every word of `text` inside one of them."""
-    text = _LONE_RETURN.sub("\n", text)
+    """In order, with no overlap, and every word of `text` inside one of them, bar the tags of pasted HTML."""
+    text = as_markdown(_LONE_RETURN.sub("\n", text))
     splitter = _Splitter(text)
     for block in read_blocks(text):
         splitter.add(block)

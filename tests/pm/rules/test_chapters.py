@@ -5,6 +5,8 @@ import pytest
 from devloop_pm.rules.chapters.background import background, glossary, personas
 from devloop_pm.rules.chapters.flows import flows
 from devloop_pm.rules.chapters.metrics import metrics
+from devloop_pm.rules.chapters.steps import as_question
+from devloop_pm.rules.titles import headline
 from tests.pm.rules.drafted import Drafted
 
 
@@ -54,7 +56,7 @@ def test_a_form_has_the_fields_that_the_brief_names(clinic):
 
 def test_if_and_otherwise_become_a_decision(clinic):
     [decision] = [step for flow in flows(clinic.outline).flows for step in flow.steps if step.kind == "decision"]
-    assert (decision.label, decision.otherwise) == ("The slot is still free?", "Offer the next three slots")
+    assert (decision.label, decision.otherwise) == ("Is the slot still free?", "Offer the next three slots")
 
 
 def test_personas_terms_and_metrics_keep_the_briefs_words(clinic):
@@ -71,4 +73,55 @@ def test_a_silent_brief_is_asked_and_feedback_is_not(clinic):
     for chapter in (background, metrics, flows):
         assert chapter(first).questions
         assert not chapter(later).questions
-    assert not flows(later).flows
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (
+            "Swap a booked delivery for another up to 48 hours before the van leaves",
+            "Swap a booked delivery",
+        ),
+        ("对过期的菜谱进行归还", "归还过期的菜谱"),
+        ("通过扫描包装上的条形码的方式添加食材", "添加食材"),
+    ],
+)
+def test_a_label_is_short_and_holds_no_half_of_a_condition(text, title):
+    assert headline(text, 48) == title
+
+
+@pytest.mark.parametrize(
+    ("condition", "question"),
+    [
+        ("the oven is hot", "Is the oven hot?"),
+        ("the milk has expired", "Has the milk expired?"),
+        ("a cook deletes a menu", "Does a cook delete a menu?"),
+        ("食材齐全", "食材齐全吗？"),
+    ],
+)
+def test_a_decision_is_a_question(condition, question):
+    assert as_question(condition) == question
+
+
+@pytest.mark.parametrize(
+    ("text", "want"),
+    [
+        ("Cooks can rename their menus.", "rename my menus"),
+        ("Allergens must be listed first.", "have allergens listed first"),
+        ("Checks the stock and sends a list.", "have the system check the stock and send a list"),
+    ],
+)
+def test_a_want_is_in_the_first_person_and_the_plain_form(text, want):
+    assert Drafted(text).stories[0].want == want
+
+
+def test_feedback_adds_a_step_to_the_flow_of_its_feature(clinic):
+    [flow] = flows(Drafted("Doctors can print their schedule.", after=clinic).outline).flows
+    assert flow.name in [one.name for one in flows(clinic.outline).flows]
+    assert [step.label for step in flow.steps] == ["Print schedule"]
+
+
+def test_a_new_way_to_sign_in_reaches_a_flow():
+    shop = Drafted("用户可以用邮箱登录。\n\n本期不做第三方登录。")
+    [flow] = flows(Drafted("再加微信登录", after=shop).outline).flows
+    assert (flow.actor, [step.label for step in flow.steps]) == ("用户", ["使用微信登录"])

@@ -11,7 +11,8 @@ from devloop_pm.rules.definitions import defined, roles_in, spelled_out
 from devloop_pm.rules.grammar import read
 from devloop_pm.rules.lexicon import THINGS, say
 from devloop_pm.rules.things import actions_in
-from devloop_pm.rules.wording import capital, headline, is_chinese, listed, sentence, split_label
+from devloop_pm.rules.titles import headline
+from devloop_pm.rules.wording import capital, is_chinese, listed, sentence, split_label
 
 _MOST_PASSAGES = 12
 _MOST_NEEDS = 6
@@ -88,7 +89,9 @@ def personas(outline: Outline) -> drafts.PersonasDraft:
 
 def _describe(outline: Outline, requirements: list[Requirement]) -> str:
     names = dict.fromkeys(
-        outline.features[one.feature_id].name for one in requirements if one.feature_id in outline.features
+        outline.features[one.feature_id].name
+        for one in requirements
+        if one.kind == "functional" and one.feature_id in outline.features
     )
     named = [name for name in names if not THINGS["catch_all"].find(name)]
     return say(outline.brief.language, "works_with", features=listed(named, 5)) if named else ""
@@ -102,11 +105,13 @@ def _needs(requirements: list[Requirement]) -> list[Need]:
         if read(one.text).builds and len(requirements) > 1:
             continue
         seen[one.feature_id] += 1
-        ranked.append((read(one.text).shape not in ("story", "action"), seen[one.feature_id], place))
+        shape = read(one.text).shape
+        ranked.append((shape in ("fact", "name"), shape not in ("story", "action"), seen[one.feature_id], place))
     needs: dict[str, Need] = {}
     for place in sorted(place for *_, place in sorted(ranked)[:_MOST_NEEDS]):
-        title = read(requirements[place].text).title()
-        for text in map(headline, actions_in(title) if len(requirements) < _MOST_NEEDS else [title]):
+        reading = read(requirements[place].text)
+        title = reading.title(reading.label)
+        for text in map(headline, actions_in(title) if len(requirements) < 3 else [title]):
             needs.setdefault(text, Need(text=text, requirement_ids=(requirements[place].id,)))
     return list(needs.values())[:_MOST_NEEDS]
 

@@ -3,106 +3,116 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
-from devloop.contracts.base import Language
-from devloop.contracts.prd import FlowStep, Requirement, StepKind
+from devloop.contracts.prd import Requirement
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask
+from devloop_pm.rules.chapters.steps import steps_for
 from devloop_pm.rules.grammar import read
 from devloop_pm.rules.lexicon import GRAMMAR, THINGS, say
-from devloop_pm.rules.things import EFFECTS, actions_in
-from devloop_pm.rules.wording import bare, headline, lower
+from devloop_pm.rules.things import EFFECTS, thing_asked_for
 
 _SHORTEST, _LONGEST, _MOST_FLOWS = 3, 8, 6
-_LABEL = 48
-_IF = re.compile(r"(?i)(?:if|in case) |如果|假如|若")
-_ORDER = {"sign_in": 0, "delete": 2}
+_LONGEST_ADDED, _MOST_ADDED = 14, 24
 
 
 def flows(outline: Outline) -> drafts.FlowsDraft:
+    language = outline.brief.language
+    found = list(islice(_additions(outline), _MOST_ADDED)) if outline.brief.known else _first_flows(outline)
+    open_ends = (step.label for flow in found for step in flow.steps if step.otherwise == say(language, "skipped"))
+    # Where the condition is a failure, "if not" is the ordinary way on.
+    labels = list(dict.fromkeys(open_ends))
+    failing = {label.rpartition(" ")[0] or label for label in labels if GRAMMAR["goes_wrong"].find(label)}
+    asked = [label for label in labels if (label.rpartition(" ")[0] or label) not in failing]
+    questions = [say(language, "ask_otherwise", condition=label) for label in asked[:3]]
+    return drafts.FlowsDraft(flows=found, questions=questions if found else ask(outline, "ask_order"))
+
+
+def _additions(outline: Outline) -> Iterator[drafts.FlowDraft]:
+    """Feedback's steps, under the names that a first brief's flows have, so that they join those."""
+    language = outline.brief.language
+    for actor, requirements in _by_actor(outline).items():
+        for key, held in _by_feature(requirements).items():
+            if steps := steps_for(held, language, _LONGEST_ADDED):
+                name = say(language, "flow_of", actor=actor, feature=outline.features[key].name)
+                yield drafts.FlowDraft(name=name, actor=actor, steps=steps)
+
+
+def _by_feature(requirements: Sequence[Requirement]) -> dict[str, list[Requirement]]:
+    features: dict[str, list[Requirement]] = defaultdict(list)
+    for one in requirements:
+        features[one.feature_id].append(one)
+    return features
+
+
+def _first_flows(outline: Outline) -> list[drafts.FlowDraft]:
     language = outline.brief.language
     by_actor = _by_actor(outline)
     named = {key for key, one in outline.features.items() if not THINGS["catch_all"].find(one.name)}
     by_feature: list[drafts.FlowDraft] = []
     journeys: list[drafts.FlowDraft] = []
     for actor, requirements in sorted(by_actor.items(), key=lambda pair: -len(pair[1]))[:_MOST_FLOWS]:
-        features: dict[str, list[Requirement]] = defaultdict(list)
-        for one in requirements:
-            features[one.feature_id].append(one)
+        features = _by_feature(requirements)
         drawn = len(by_feature)
         for key, held in features.items():
-            if len(by_feature) - drawn < 2 and key in named and len(steps := _steps(held, language)) >= _SHORTEST:
+            if (
+                len(by_feature) - drawn < 2
+                and key in named
+                and len(steps := steps_for(held, language, _LONGEST)) >= _SHORTEST
+            ):
                 name = say(language, "flow_of", actor=actor, feature=outline.features[key].name)
                 by_feature.append(drafts.FlowDraft(name=name, actor=actor, steps=steps))
-        # Feedback shows only a corner of the product, which is no ground for a journey through all of it.
-        if not outline.brief.known and (len(features) > 3 or len(by_feature) == drawn):
+        if len(features) > 3 or len(by_feature) == drawn:
             path = (
                 requirements
                 if len(requirements) <= _LONGEST or len(features) < _SHORTEST
                 else [_main(held) for key, held in features.items() if key in named]
             )
             # Adding and listing is the whole journey of a very small product.
-            if len(steps := _steps(path, language)) >= (2 if len(outline.requirements) < 5 else _SHORTEST):
+            if len(steps := steps_for(path, language, _LONGEST)) >= (
+                2 if len(outline.requirements) < 12 else _SHORTEST
+            ):
                 journeys.append(drafts.FlowDraft(name=say(language, "journey", actor=actor), actor=actor, steps=steps))
-    found = (journeys + by_feature)[:_MOST_FLOWS]
-    silent = say(language, "skipped")
-    open_ends = dict.fromkeys(step.label for flow in found for step in flow.steps if step.otherwise == silent)
-    questions = [say(language, "ask_otherwise", condition=label.rstrip("?？")) for label in open_ends][:3]
-    return drafts.FlowsDraft(flows=found, questions=questions if found else ask(outline, "ask_order"))
+    return (journeys + by_feature)[:_MOST_FLOWS]
 
 
 def _by_actor(outline: Outline) -> dict[str, list[Requirement]]:
     """What the product does goes with the person who acted last in that feature."""
     functions = [one for one in outline.requirements.values() if one.kind == "functional"]
-    usual = Counter(one.actor for one in functions if one.actor).most_common(1)
-    fallback = usual[0][0] if usual else say(outline.brief.language, "user")
     last = {one.feature_id: one.actor for one in reversed(functions) if one.actor}
+    usual = next((actor for actor, _ in Counter(one.actor for one in functions if one.actor).most_common(1)), "")
     found: dict[str, list[Requirement]] = defaultdict(list)
     for one in functions:
         trigger = read(GRAMMAR["condition"].after(read(one.text).condition)).actor
-        last[one.feature_id] = (
-            one.actor or (trigger if trigger in outline.actors else "") or last.get(one.feature_id, fallback)
-        )
-        reading = read(one.text)
-        acts = reading.shape not in ("fact", "name") and reading.verb and reading.verb not in THINGS["no_step"]
-        if acts and not (reading.builds or re.search("不能|必须", reading.action[:12])):
+        actor = one.actor or (trigger if trigger in outline.actors else "") or last.get(one.feature_id)
+        last[one.feature_id] = actor or _likeliest(one, outline, usual)
+        if _is_step(one, feedback=outline.brief.known is not None):
             found[last[one.feature_id]].append(one)
     return found
+
+
+def _likeliest(requirement: Requirement, outline: Outline, usual: str) -> str:
+    """For a feature in which nobody has acted: whoever it mentions, or acts in its earlier requirements."""
+    known, user = outline.brief.known, say(outline.brief.language, "user")
+    mentioned = (actor for actor in outline.actors if actor.casefold() in requirement.text[:400].casefold())
+    near = known.nearest(requirement.text) if known else ()
+    earlier = (one.actor for one in near if one.actor and one.feature_id == requirement.feature_id)
+    cast = known.actors if known else outline.actors
+    return next(chain(mentioned, earlier), usual or (cast[0] if cast and user not in cast else user))
+
+
+def _is_step(requirement: Requirement, *, feedback: bool) -> bool:
+    reading = read(requirement.text)
+    if feedback and (requirement.actor or (reading.shape == "order" and thing_asked_for(reading.action))):
+        return not reading.builds
+    if reading.shape in ("fact", "name"):
+        return reading.shape == "fact" and bool(re.match("(?i)if |如果|若", reading.condition))
+    acts = reading.verb and reading.verb not in THINGS["no_step"]
+    return bool(acts) and not (reading.builds or re.search("不能|必须", reading.action[:12]))
 
 
 def _main(requirements: Sequence[Requirement]) -> Requirement:
     """What a person comes to a feature for: making something, if it allows that."""
     return min(requirements, key=lambda one: (not read(one.text).actor, EFFECTS.get(read(one.text).verb) != "create"))
-
-
-def _steps(requirements: Sequence[Requirement], language: Language) -> list[FlowStep]:
-    def order(one: Requirement) -> int:
-        return _ORDER.get(EFFECTS.get(read(one.text).verb.partition(" ")[0], ""), 1)
-
-    steps: dict[str, FlowStep] = {}
-    for one in sorted(requirements[:40], key=order):
-        more = {step.label: step for step in _steps_of(one, language)}
-        if len(steps | more) <= _LONGEST:
-            steps |= more
-    return list(steps.values())
-
-
-def _steps_of(requirement: Requirement, language: Language) -> Iterator[FlowStep]:
-    def step(kind: StepKind, label: str, otherwise: str = "") -> FlowStep:
-        return FlowStep(kind=kind, label=label, otherwise=otherwise, requirement_ids=(requirement.id,))
-
-    reading = read(requirement.text)
-    by_product = reading.shape == "system" or (
-        reading.shape == "order" and (reading.condition or reading.verb in ("display", "show", "展示", "显示"))
-    )
-    if opening := _IF.match(reading.condition):
-        otherwise = say(language, "skipped")
-        if (found := GRAMMAR["otherwise"].find(requirement.text)) and (rest := bare(requirement.text[found.end() :])):
-            otherwise = headline(read(lower(rest)).action, _LABEL)
-        question = headline(reading.condition[opening.end() :] or reading.condition, _LABEL + 16)
-        yield step("decision", question + ("？" if language == "zh" else "?"), otherwise)
-    elif by_product and (trigger := read(GRAMMAR["condition"].after(reading.condition).rstrip("之后时"))).actor:
-        yield step("action", headline(trigger.action, _LABEL))
-    for part in actions_in(reading.action)[:4]:
-        yield step("system" if by_product else "action", headline(part, _LABEL))

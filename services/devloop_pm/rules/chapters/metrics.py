@@ -9,7 +9,9 @@ from devloop_pm.rules.chapters.background import ask, context
 from devloop_pm.rules.grammar import read, split_criteria
 from devloop_pm.rules.kinds import quality_of
 from devloop_pm.rules.lexicon import GRAMMAR, NUMBER, THINGS, say
-from devloop_pm.rules.wording import bare, headline, is_filler, shorten, split_label
+from devloop_pm.rules.scopes import section_of
+from devloop_pm.rules.titles import headline, shorten
+from devloop_pm.rules.wording import bare, capital, is_chinese, is_filler, split_label
 
 # A unit may touch its number, as in "5s", where a word could not.
 _UNIT = "|".join(sorted(THINGS["unit"].entries, key=len, reverse=True))
@@ -68,14 +70,30 @@ def _name_and_target(text: str) -> tuple[str, str] | None:
         return None
     # In "reach 50 shops within three months" the months are only the deadline.
     number = next((found for found in numbers if not _PERIOD.search(found[0])), numbers[0])
-    before = body[: number.start()]
-    if read(body).shape == "story":
-        before = read(body).action.partition(number[0])[0]
+    start = max((pause.end() for pause in re.finditer("[，；;]", body[: number.start()])), default=0)
+    before = read(body).action.partition(number[0])[0] if read(body).shape == "story" else body[start : number.start()]
+    after = re.split("[，；;。,]", body[number.end() :])[0]
+    if found := THINGS["measure"].opens(after.strip()):
+        return capital(found[0]), bare(number[0])
+    if re.search(r"(?:support|handle|serve)s? $", before) and (counted := re.search(r"\d ([a-z ]+s)$", number[0])):
+        return label or capital(counted[1]), shorten(body[number.start() :], 90)
     words = GRAMMAR["modal"].without(before).replace(" be ", " ").split()
     while words and is_filler(words[-1]):
         words.pop()
     words[-1:] = [_MEASURES.get(word, word) for word in words[-1:]]
-    name = " ".join(words[words[0] in GRAMMAR["determiners"] :]) if words else ""
-    if label or (len(name.split()) > 1 if name.isascii() else len(name) > 2 and number is numbers[0]):
-        return label or headline(name), shorten(body[number.start() :], 90)
-    return headline(bare(body)), bare(number[0])
+    name = (
+        ("" if is_chinese(before) and " " not in before.strip() else " ").join(
+            words[words[0] in GRAMMAR["determiners"] :]
+        )
+        if words
+        else ""
+    )
+    telling = len(name.split()) > 1 if name.isascii() else len(name) > 2 and number is numbers[0]
+    # "Performance" is a heading, and less of a name than "Application load time".
+    if label and not (telling and section_of(label)):
+        return label, shorten(body[number.start() :], 90)
+    if telling:
+        return headline(name), shorten(body[number.start() :], 90)
+    deadline = next((f" {found[0]}" for found in numbers if found is not number and _PERIOD.search(found[0])), "")
+    target = bare(number[0]) + (deadline if deadline.isascii() else f"（{deadline.strip()}）")
+    return headline(bare(body.replace(deadline.strip(), "") if deadline.isascii() else body)), target

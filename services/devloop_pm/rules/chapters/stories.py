@@ -7,13 +7,18 @@ from devloop.contracts.base import Language
 from devloop.contracts.prd import Requirement
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
-from devloop_pm.rules.grammar import Reading, read, split_criteria
+from devloop_pm.rules.grammar import read, split_criteria
 from devloop_pm.rules.lexicon import GRAMMAR, say
+from devloop_pm.rules.reading import Reading
 from devloop_pm.rules.things import opens_with_verb, thing_asked_for
-from devloop_pm.rules.wording import bare, headline, is_chinese, labelled, lower, sentence, spaced
+from devloop_pm.rules.titles import headline
+from devloop_pm.rules.wording import bare, is_chinese, labelled, lower, sentence, spaced
 
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])|。")
 _PAUSE = re.compile(r"([,;] |[，；]|,(?=[\u3400-\u9fff]))")
+_MUST = re.compile(
+    r"((?:[^\s,:]++ ){0,7}?[^\s,:]++) (?:must|shall|should|will|has to|needs? to)(n['’]t| not)? (?!never)(.+)"
+)
 _MOST_CRITERIA = 12
 
 
@@ -38,13 +43,22 @@ def _story(requirement: Requirement, outline: Outline) -> drafts.StoryDraft:
 
 def _want(reading: Reading, language: Language) -> str:
     action = bare(reading.action)
-    if reading.shape == "system":
+    if reading.actor and reading.shape == "action" and not re.search(r"s\b.* their", action):
+        action = re.sub(r"\b(?:their|his or her|his/her)\b", "my", action).replace("themselves", "myself")
+    if reading.shown:
+        shown = (reading.label if reading.shown == "：" else reading.shown) + "".join(action.partition("：")[1:])
+        want = say(language, "want_view", text=shown)
+    elif reading.shape == "fact" and (bidden := _MUST.fullmatch(action)):
+        rest = re.sub(r"^be (?=(?:\w+ly )?\w+ed\b)", "", bidden[3])
+        want = say(language, "want_thing", text=f"{lower(bidden[1])} {'not ' * bool(bidden[2])}{rest}")
+    elif reading.shape == "system":
         want = say(language, "want_system", subject=reading.subject, action=action)
     elif reading.shape == "order" and (asked := thing_asked_for(action)):
         want = say(language, "want_thing", text=asked)
     elif reading.shape == "name":
         is_value = not (action[:1].isupper() or is_chinese(action))
-        want = say(language, "want_thing", text=lower(labelled(reading.label * is_value, action)))
+        article = "a " * bool(re.match(r"(?i)(?![aeiou]|the )(?:\w+ )?(?:button|link|page|form) (?:to|for) ", action))
+        want = say(language, "want_thing", text=article + lower(labelled(reading.label * is_value, action)))
     elif (
         reading.shape == "fact"
         or re.match("显示|展示|.{0,8}(?:必须|不能)", action)

@@ -1,6 +1,6 @@
 """Wireframes: a view's elements, gathered from what each of its requirements puts there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from devloop.contracts.prd import Element, ElementKind, Requirement, View
 from devloop_pm import drafts
@@ -8,8 +8,9 @@ from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask
 from devloop_pm.rules.context import is_command
 from devloop_pm.rules.grammar import titles_of
-from devloop_pm.rules.lexicon import say
-from devloop_pm.rules.sketches import Sketch, blocks, operations, program_name, written_operations
+from devloop_pm.rules.lexicon import TOPICS, say
+from devloop_pm.rules.operations import operations, program_name, written_operations
+from devloop_pm.rules.sketches import Sketch, blocks
 from devloop_pm.rules.wording import capital, keywords, listed
 
 _MOST_BLOCKS, _MOST_OPERATIONS, _MOST_ITEMS, _MOST_READ = 7, 20, 16, 200
@@ -44,11 +45,31 @@ def _screen(shown: list[Requirement], planned: View, outline: Outline) -> list[E
         (one for one in found if one.kind != "buttons" and not (one.kind == "list" and one.label in tables)),
         key=lambda one: not one.items,
     )
+    kept = _without_echoes(kept, planned.name)
     buttons = [one for one in found if one.kind == "buttons"]
     # Buttons need something to act on.
     kept = kept or [one.model_copy(update={"kind": "list", "label": planned.name, "items": ()}) for one in buttons]
     elements = [_with_fields(one, kept) for one in kept[:_MOST_BLOCKS]] + buttons
     return sorted(elements, key=lambda one: _FROM_THE_TOP.index(one.kind))
+
+
+def _without_echoes(elements: list[Element], screen: str) -> list[Element]:
+    """A screen has one search box and one way in, and needs no nameless list beside a named one."""
+    kept: dict[tuple[str, str], Element] = {}
+    for one in sorted(elements, key=lambda one: one.label == screen and not one.items):
+        signs_in = one.kind == "form" and not one.items and ("form", screen) in kept and _is_way_in(one)
+        echoes = one.kind == "search" or signs_in or (one.label == screen and not one.items)
+        key = next((key for key in kept if echoes and key[0] == one.kind), (one.kind, one.label))
+        old = kept.setdefault(key, one)
+        items, keys = (
+            tuple(dict.fromkeys(both)) for both in (old.items + one.items, old.requirement_ids + one.requirement_ids)
+        )
+        kept[key] = old.model_copy(update={"items": items, "requirement_ids": keys})
+    return list(kept.values())
+
+
+def _is_way_in(form: Element) -> bool:
+    return bool(TOPICS["accounts"].find(form.label)) or form.label in ("Register", "Create account")
 
 
 def _with_fields(element: Element, others: list[Element]) -> Element:
@@ -71,13 +92,23 @@ def _thing(element: Element) -> list[str]:
 def _interface(shown: list[Requirement], planned: View, outline: Outline) -> list[Element]:
     """Signatures that the person wrote are better than any that could be derived."""
     program = program_name(outline.title, [one.text for one in shown])
-    written = _merged((one, sketch) for one in shown for sketch in written_operations(one.text, program))
+    written = _merged(_written(shown, program))
     if planned.kind == "cli" and not outline.brief.known and len(written) < 3:
         written = _examples(shown, outline) + written
     cited = {key for one in written for key in one.requirement_ids}
     rest = [one for one in shown if one.id not in cited] if len(written) < 3 else []
     derived = _merged((one, sketch) for one in rest for sketch in operations(one.text, planned, program))
     return (written + derived)[:_MOST_OPERATIONS]
+
+
+def _written(shown: list[Requirement], program: str) -> Iterator[tuple[Requirement, Sketch]]:
+    """A list of options belongs to the command that its feature gave last."""
+    commands: dict[str, str] = {}
+    for one in shown:
+        for sketch in written_operations(one.text, program):
+            if sketch.label != f"{program} [OPTIONS]":
+                commands[one.feature_id] = sketch.label
+            yield one, sketch._replace(label=commands.get(one.feature_id, sketch.label))
 
 
 def _examples(shown: list[Requirement], outline: Outline) -> list[Element]:
