@@ -28,13 +28,13 @@ def groupbuy(server):
 def revised(server):
     """The clinic after one revision of each kind, with two open conflicts."""
     project = from_example(server, "clinic-booking.md")
-    wanted = ("48 hours", "export their", "Refund", "encrypted", "Video", "free slots", "block a day")
+    wanted = ("48 hours", "export their", "Refund", "Insurance", "Video", "free slots", "block a day")
     ids = project.ids = {words: project.requirement(words)["id"] for words in wanted}
     project.story = project.story_of(ids["free slots"])["id"]
     project.edit(ids["48 hours"], text="The system sends a reminder 36 hours before each appointment.")
     project.remove(ids["export their"])
     project.edit(ids["Refund"], kind="constraint", priority="must")
-    project.remove(ids["encrypted"])
+    project.remove(ids["Insurance"])
     project.say("Patients can book video consultations.")
     project.edit(project.story, title="Find an opening")
     project.remove("P-02")

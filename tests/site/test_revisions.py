@@ -16,7 +16,7 @@ async def test_no_page_shows_a_superseded_text_as_current(page, visit, revised):
     for file in (file for file in sorted(site.rglob("*.html")) if file.name not in RECORDS):
         await visit(revised, file.relative_to(site).as_posix())
         text = await page.evaluate(CURRENT_TEXT)
-        gone = ("48 hours", "export their", "encrypted at rest", "answers calls", "out of scope: video")
+        gone = ("48 hours", "export their", "insurance claims", "answers calls", "out of scope: video")
         assert [words for words in gone if words in text] == [], file.name
 
 
@@ -48,7 +48,7 @@ async def test_a_struck_persona_and_an_emptied_feature_show_as_retired(page, vis
     await visit(revised, "product/personas.html")
     await expect(page.locator("[data-group=retired] .struck")).to_have_text("Receptionist")
     await visit(revised, "feature/feature-tree.html")
-    await expect(page.locator("tr[data-item]", has_text="Retired")).to_contain_text("Security")
+    await expect(page.locator("tr[data-item]", has_text="Retired")).to_contain_text("Out of scope")
     await page.locator("#menu .struck").click()
     await expect(page.locator(".lede")).to_contain_text("has been retired")
 

@@ -23,6 +23,13 @@ def test_the_overview_stops_quoting_a_requirement_that_changed(server):
     assert "Create a snake game." not in project.page("index.html")
 
 
+def test_the_overview_keeps_its_summary_until_it_tells_of_something_retired(server, revised):
+    assert "lets patients book for themselves" in revised.page("index.html")
+    project = server.project("用户可以用密码登录。", "用户可以用短信验证码登录。", "用户可以修改头像。")
+    project.remove(project.requirement("短信")["id"])
+    assert "短信" not in re.search('class="lede">.*', project.page("index.html"))[0]
+
+
 def test_a_published_section_keeps_its_bytes(revised):
     for path in ("product/scope.html", "product/personas.html", "feature/f-02.html", "changelog.html"):
         sections = re.findall(r"<section.*?</section>", revised.page(path, rev=1), re.DOTALL)

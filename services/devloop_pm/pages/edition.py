@@ -7,9 +7,10 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from devloop.contracts.prd import Change, Feature, Item, Question, Requirement, Story, View
+from devloop.contracts.prd import Change, Feature, Item, Passage, Question, Requirement, Story, View
 from devloop.project.prd import Prd
 from devloop.site.diagrams.tree import Node, draw_tree
+from devloop.text.words import search_terms
 from devloop_pm.pages import contents
 from devloop_pm.pages.layout import Layout
 from devloop_pm.words import Words, words
@@ -112,11 +113,16 @@ class Edition:
         return (view and not self.outdated_in(view) and view.purpose) or (feature and feature.summary) or usual
 
     def _summary(self) -> str:
-        """Empty if it quotes a requirement that has since changed, as that of a short brief often does."""
-        now = self.prd.all(Requirement)
-        quoted = (one for one in self.stamps[0].change.requirements if one.text in self.prd.summary)
-        stands = all((now[one.id].text, now[one.id].status) == (one.text, "active") for one in quoted)
-        return self.prd.summary if stands else ""
+        """Empty once it quotes a superseded requirement, or has a word that only such a one had."""
+        summary, now = self.prd.summary, self.prd.all(Requirement)
+        first = self.stamps[0].change.requirements
+        gone = [one.text for one in first if (now[one.id].text, now[one.id].status) != (one.text, "active")]
+        doubtful = set(search_terms(summary)).intersection(search_terms(" ".join(gone)))
+        standing = (one.text for one in (*self.requirements, *self.prd.active(Passage)))
+        said = " ".join([self.prd.title, *standing]).lower() if doubtful else ""
+        # The stem of "city" is "citi".
+        stale = any(text in summary for text in gone) or any(term.removesuffix("i") not in said for term in doubtful)
+        return "" if stale else summary
 
     def outdated_in(self, view: View) -> int:
         """The revision that first changed a requirement which the view's purpose may tell of, or 0."""
