@@ -35,3 +35,13 @@ def claude(_claude):
     _claude.model.respond = author
     _claude.model.calls.clear()
     return _claude
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail if a test is skipped for a missing tool.")
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and session.config.getoption("--no-skips"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

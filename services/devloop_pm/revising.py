@@ -11,6 +11,7 @@ from devloop.contracts.prd import FIELDS, Change, Item, Passage, Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop.project.errors import TooLarge
 from devloop.project.prd import Prd
+from devloop.text.words import search_terms
 from devloop_pm.agenda import Agenda
 from devloop_pm.amendment import Amendment
 from devloop_pm.chapters import Chapters
@@ -75,7 +76,7 @@ def chapters_for(engine: Engine, name: EngineName, say: Words, agenda: Agenda, a
     outline = Outline(
         brief=Brief("", intake.statements if intake else (), say.language, known=known(prd)),
         title=prd.title or (intake.title if intake else ""),
-        summary=prd.summary or (intake.summary if intake else ""),
+        summary=_standing_summary(prd, touched) if prd.rev else intake.summary if intake else "",
         features=amendment.features,
         requirements=requirements,
         ledger=[entry for entry in amendment.inputs[0].ledger if not entry.carried] if intake else (),
@@ -84,6 +85,13 @@ def chapters_for(engine: Engine, name: EngineName, say: Words, agenda: Agenda, a
         terms=intake.terms if intake else (),
     )
     return Chapters(engine, name, outline, amendment, agenda.intakes)
+
+
+def _standing_summary(prd: Prd, touched: set[str]) -> str:
+    """A summary that has most of a requirement's words goes when that requirement changes."""
+    said = set(search_terms(prd.summary)) if touched else set()
+    told = (set(search_terms(prd.all(Requirement)[key].text)) for key in touched)
+    return "" if any(2 * len(terms & said) > len(terms) for terms in told) else prd.summary
 
 
 def convention_notes(

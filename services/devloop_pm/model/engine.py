@@ -10,7 +10,9 @@ from devloop.contracts.prd import Requirement, View
 from devloop.contracts.statements import Role, Statement
 from devloop_pm import drafts
 from devloop_pm.engine import Brief, Case, Claim, Known, Outline
+from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.model import pieces
+from devloop_pm.model.habits import mended_plan, mended_stories
 from devloop_pm.model.journal import Journal
 from devloop_pm.together import together
 
@@ -29,20 +31,27 @@ class ModelEngine:
     async def plan(self, brief: Brief) -> drafts.PlanDraft:
         parts = list(pieces.cut(pieces.unsettled(brief.statements, brief.settled)))
 
-        async def plan_piece(number: int, piece: Sequence[Statement]) -> drafts.PlanDraft:
+        async def plan_piece(piece: Sequence[Statement], part: str, so_far: object = None) -> drafts.PlanDraft:
             material: dict[str, object] = {"language": LANGUAGES[brief.language]}
-            if len(parts) > 1:
-                material["part"] = f"{number} of {len(parts)}"
-                material["opening"] = [statement.text[:200] for statement in brief.statements[:5]]
+            if part:
+                material |= {"part": part, "opening": [statement.text[:200] for statement in brief.statements[:5]]}
             if brief.known:
                 material["prd"] = await asyncio.to_thread(_known, brief.known, piece)
-            if brief.conventions:
-                material["company_conventions"] = list(brief.conventions)
+            given = {"names_so_far": so_far, "company_conventions": list(brief.conventions)}
+            material |= {name: value for name, value in given.items() if value}
             material["brief"] = [_statement(one) for one in pieces.with_ancestors(piece, brief.statements)]
-            owns = {str(statement.number) for statement in piece}
-            return await self._journal.draft("plan", material, drafts.PlanDraft, owns)
+            material["account_for"] = [one.number for one in piece if one.form not in CONTEXT_BY_FORM]
+            return mended_plan(await self._journal.draft("plan", material, drafts.PlanDraft), brief.statements)
 
-        return pieces.merge(await together(plan_piece(number, piece) for number, piece in enumerate(parts, 1)))
+        labels = (f"{number} of {len(parts)}" if len(parts) > 1 else "" for number in range(1, len(parts) + 1))
+        plan = pieces.merge(await together(map(plan_piece, parts, labels)))
+        # Shown its own plan, a model tends to copy it. Asked for only what it left out, it plans that.
+        for repair, numbers in enumerate(self._journal.forgotten(), 1):
+            names = {"features": [{"name": one.name, "area": one.area} for one in plan.features[:MOST_KNOWN]]}
+            left_out = pieces.cut([brief.statements[number - 1] for number in numbers])
+            more = await together(plan_piece(piece, f"left out ({repair})", names) for piece in left_out if piece)
+            plan = pieces.merge([plan, *more])
+        return plan
 
     async def compare(self, language: Language, cases: Sequence[Case]) -> drafts.ComparisonDraft:
         cases = [case for case in cases if case.earlier]
@@ -76,7 +85,8 @@ class ModelEngine:
 
     async def stories(self, outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:
         material = _about(outline, requirements, quoted=True)
-        return await self._journal.draft("stories", material, drafts.StoriesDraft, {one.id for one in requirements})
+        owns = {one.id for one in requirements}
+        return mended_stories(await self._journal.draft("stories", material, drafts.StoriesDraft, owns))
 
     async def view(self, outline: Outline, view: View) -> drafts.ViewDraft:
         material = _about(outline, _sample(outline.requirements[key] for key in view.requirement_ids))

@@ -18,6 +18,7 @@ from devloop_pm.reporter import Reporter
 from devloop_prompts import prompt
 
 D = TypeVar("D", bound=BaseModel)
+UNACCOUNTED = "statement_accounted_for"
 
 
 class Journal:
@@ -28,27 +29,33 @@ class Journal:
         self._slots = asyncio.Semaphore(settings.model_concurrency)
         self._failure: ModelError | None = None
 
+    def forgotten(self) -> list[list[int]]:
+        """For each rejection, the numbers of the statements that the plan did not account for."""
+        rejections = self._reporter.run.rejections
+        return [[int(one.about or 0) for one in issues if one.rule == UNACCOUNTED] for issues in rejections]
+
     async def draft(self, step: str, material: Mapping[str, object], schema: type[D], owns: Collection[str] = ()) -> D:
         """The step's draft, mended once for each rejection that concerns it.
 
-        `owns` says which statements, requirements or view this call drafts, where a step takes several calls.
+        `owns` says which requirements or view this call drafts, where a step takes several calls.
         """
-        draft = await self._recorded(step, material, schema)
+        first = draft = await self._recorded(step, material, schema)
         for number, issues in enumerate(self._reporter.run.rejections, 1):
             if step != "plan" and any(issue.step == "plan" for issue in issues):
                 # The chapters of a mended plan are new, so the faults of the old ones say nothing about them.
-                draft = await self._recorded(step, material, schema)
+                draft = first
                 continue
-            faults = [one.message for one in issues if one.step == step and (one.about is None or one.about in owns)]
-            if faults:
+            own = (one for one in issues if one.step == step and one.rule != UNACCOUNTED)
+            if faults := [one.message for one in own if one.about is None or one.about in owns]:
                 repair = {**material, "repair": number, "rejected": draft.model_dump(), "faults": faults}
                 draft = await self._recorded(step, repair, schema)
         return draft
 
     async def _recorded(self, step: str, material: Mapping[str, object], schema: type[D]) -> D:
         effort: Literal["low", "medium"] = "medium" if step == "plan" else "low"
+        instructions = "feedback" if step == "plan" and "prd" in material else step
         user = json.dumps(material, ensure_ascii=False, separators=(",", ":"))
-        request = Request(f"{prompt('pm')}\n\n{prompt(step)}", user, schema, effort)
+        request = Request(f"{prompt('pm')}\n\n{prompt(instructions)}", user, schema, effort)
         prompt_hash = digest(f"{request.system}\n{request.user}".encode())
         if name := self._reporter.run.drafts.get(prompt_hash):
             return schema.model_validate_json(await self._reporter.fetch(name))

@@ -78,10 +78,10 @@ Answer = str | Streamed | HttpError
 Respond = Callable[[Call], Answer]
 
 
-def in_turn(*answers: Answer) -> Respond:
-    """Each answer once, then the last for ever."""
+def in_turn(*answers: Answer | Respond) -> Respond:
+    """Each answer once, then the last for ever. One that is a function is asked."""
     remaining = chain(answers, repeat(answers[-1]))
-    return lambda call: next(remaining)
+    return lambda call: answer(call) if callable(answer := next(remaining)) else answer
 
 
 def invalid(message: str) -> HttpError:

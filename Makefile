@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DATA ?=
+
+.PHONY: setup demo run test lint bench eval lock
+
+setup: .venv/installed
+	$(BIN)/devloop setup
+
+.venv/installed: requirements.lock pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	test -x $(BIN)/uv || sed -n '/^uv==/,/# via/p' requirements.lock | $(BIN)/python -m pip install -q --disable-pip-version-check --require-hashes -r /dev/stdin
+	$(BIN)/uv pip install -q --python $(BIN)/python --require-hashes -r requirements.lock
+	$(BIN)/uv pip install -q --python $(BIN)/python --no-deps --no-build-isolation -e .
+	touch $@
+
+demo: setup
+	sh examples/demo.sh $(BIN)/devloop demo
+
+run: setup
+	$(BIN)/devloop up
+
+test: setup
+	$(BIN)/pytest -q $(TESTS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python -m bench.speed
+
+eval: setup
+	$(BIN)/python -m bench.quality $(if $(DATA),--data $(DATA)) $(EVAL)
+
+lock: .venv/installed
+	$(BIN)/uv pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 --generate-hashes --no-header -o requirements.lock

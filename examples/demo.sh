@@ -1,0 +1,28 @@
+#!/bin/sh
+# Takes a brief through feedback, a conflict and its decision; then drafts a Chinese one. Usage: demo.sh DEVLOOP FOLDER
+set -eu
+devloop=$1
+examples=$(dirname "$0")
+mkdir -p "$2"
+# A folder remembers its project, so each demo gets a new one.
+out=$(mktemp -d "$2/$(date +%Y%m%d-%H%M%S)-XXX")
+
+step() { printf '\n== %s\n' "$1"; }
+
+step "A brief"
+"$devloop" draft "$examples/clinic-booking.md" --out "$out/clinic"
+
+step "Feedback that adds to it"
+"$devloop" draft "Patients can join a waiting list for a full day." --out "$out/clinic"
+
+step "Feedback that contradicts it"
+said=$("$devloop" draft "Send the reminder 24 hours before each appointment." --out "$out/clinic") || [ $? -eq 3 ]
+echo "$said"
+
+step "A person decides"
+"$devloop" decide "$(echo "$said" | sed -n 's/^  devloop decide \([^ ]*\).*/\1/p')" replace --out "$out/clinic"
+
+step "A brief in Chinese"
+"$devloop" draft "$examples/community-groupbuy.zh.md" --out "$out/groupbuy"
+
+printf '\nThe sites:\n  %s\n  %s\n' "$out/clinic/prd/index.html" "$out/groupbuy/prd/index.html"

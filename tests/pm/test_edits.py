@@ -1,0 +1,120 @@
+import pytest
+
+from tests.support.author import amended, requirement
+from tests.support.site_rules import site_faults
+
+
+def test_an_edit_keeps_the_id_and_every_chapter_follows_it(gym):
+    speed = gym.requirement("2 seconds")["id"]
+
+    result = gym.edit(speed, text="The timetable must load within 1 second.", origin="lead")
+
+    assert (result["outcome"], speed in result["change_summary"]) == ("published", True)
+    assert gym.get(f"/requirements/{speed}")["source"]["origin"] == "lead"
+    assert [hit for hit in gym.items("/search", q="2 seconds") if "original-req" not in hit["page"]] == []
+    (change,) = gym.get("/diff")["requirements"]["changed"]
+    assert ("2 seconds" in change["before"]["text"], "1 second" in change["after"]["text"]) == (True, True)
+    assert site_faults(gym.folder / "prd") == []
+
+
+def test_reclassifying_and_prioritising_keep_the_words(gym):
+    before = gym.requirement("PostgreSQL")
+
+    gym.edit(before["id"], priority="must")
+    gym.edit(before["id"], kind="functional")
+
+    assert gym.requirement("PostgreSQL") == before | {"kind": "functional", "priority": "must", "rev": 3}
+    assert gym.story_of(before["id"])["criteria"]
+    assert gym.edit(before["id"], priority="must")["outcome"] == "unchanged"
+
+
+def test_a_removed_requirement_is_retired_and_its_id_is_not_used_again(gym):
+    booking = gym.requirement("book a class")
+    known = {one["id"] for one in gym.items("/requirements")}
+
+    gym.request("DELETE", f"/requirements/{booking['id']}", params={"base_rev": 1, "wait": "true"})
+    assert gym.get(f"/requirements/{booking['id']}")["status"] == "removed"
+    gym.say(booking["text"])
+
+    assert gym.requirement("book a class")["id"] not in known
+    again = gym.request("PATCH", f"/requirements/{booking['id']}", json={"priority": "must", "base_rev": 3})
+    assert again.status_code == 409
+
+
+def test_an_edit_that_contradicts_another_requirement_is_a_conflict(gym):
+    booking, cancelling = gym.requirement("book a class")["id"], gym.requirement("Only managers")["id"]
+
+    conflict = gym.edit(booking, text="Any member can cancel a membership.")
+    assert (conflict["intervention"]["requirement_ids"], gym.rev) == ([cancelling], 1)
+    gym.decide(conflict, "replace")
+
+    assert (gym.texts[booking], cancelling in gym.texts) == ("Any member can cancel a membership.", False)
+
+
+def test_what_a_person_wrote_in_a_story_outlives_a_change_of_its_requirement(gym):
+    lockout = gym.requirement("locked")["id"]
+    story = gym.story_of(lockout)
+    criteria = [*(one["text"] for one in story["criteria"]), "The member is told by email."]
+    gym.edit(story["id"], title="Lock-out", criteria=criteria)
+
+    gym.edit(lockout, text="An account is locked after 3 failed sign-in attempts.")
+
+    after = gym.story_of(lockout)
+    said = " ".join(one["text"] for one in after["criteria"])
+    assert (after["id"], after["title"], after["needs_review"]) == (story["id"], "Lock-out", True)
+    assert ("told by email" in said, "3 failed" in said, "5 failed" in said) == (True, True, False)
+
+
+def test_the_only_story_of_a_requirement_cannot_be_struck(gym):
+    story = gym.story_of(gym.requirement("book a class")["id"])
+
+    assert gym.request("DELETE", f"/items/{story['id']}", params={"base_rev": 1}).status_code == 409
+
+
+def test_what_a_model_inferred_can_be_confirmed_or_struck(claude):
+    def guess(plan, material):
+        if "prd" not in material:
+            guesses = ("Members can reset a password.", "Members get a newsletter.")
+            plan["features"][0]["requirements"] += [requirement(text, [], inferred=True) for text in guesses]
+
+    claude.model.respond = amended(plan=guess)
+    project = claude.project("Members can book a class.")
+    reset, newsletter = project.requirement("reset")["id"], project.requirement("newsletter")["id"]
+    assert {one["id"] for one in project.items("/items")} >= {reset, newsletter, "P-01"}
+
+    project.run("POST", f"/items/{reset}/confirm", base_rev=1, origin="lead")
+    project.remove(newsletter)
+    project.remove("P-01")
+    project.say("Members can rate a trainer.")
+
+    assert (project.requirement("reset")["inferred"], project.requirement("reset")["source"]["origin"]) == (
+        False,
+        "lead",
+    )
+    assert not [one for one in project.items("/items") if one["type"] in ("requirement", "persona")]
+
+
+@pytest.mark.parametrize(
+    ("key", "body", "status", "cause"),
+    [
+        ("R-001", {"text": "Members can swim."}, 400, "base_rev"),
+        ("R-001", {"base_rev": 1}, 400, "`text`"),
+        ("R-001", {"base_rev": 1, "txt": "Members can swim."}, 400, "txt"),
+        ("R-001", {"base_rev": 1, "kind": "wish"}, 400, "kind"),
+        ("R-001", {"base_rev": 9, "priority": "must"}, 409, "no revision 9"),
+        ("R-999", {"base_rev": 1, "priority": "must"}, 404, "R-999"),
+        ("S-001", {"base_rev": 1, "priority": "must"}, 404, "S-001"),
+    ],
+)
+def test_a_bad_edit_names_its_cause(gym, key, body, status, cause):
+    response = gym.request("PATCH", f"/requirements/{key}", json=body)
+
+    assert (response.status_code, cause in response.json()["detail"]) == (status, True)
+
+
+def test_a_weak_requirement_is_published_with_advice(gym):
+    gym.say("Search must be fast.")
+
+    weak = gym.requirement("fast")
+    assert weak["advice"] == [{"weakness": "unmeasurable", "phrase": "fast"}]
+    assert "cannot be measured" in gym.page(f"feature/{weak['feature_id'].lower()}.html")

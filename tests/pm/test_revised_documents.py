@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from tests.support.author import step_of
+
+BRIEF = """# Bike hire
+
+## Hiring
+
+- Riders can unlock a bike with the app.
+- Riders can see free bikes on a map.
+- Riders can report a broken bike.
+- A ride is free for the first 30 minutes.
+
+## Receipts
+
+The receipt shows:
+
+- Date
+- Distance
+"""
+
+
+@pytest.fixture
+def hire(server):
+    project = server.project()
+    project.upload("hire.md", BRIEF)
+    return project
+
+
+def test_the_same_document_again_changes_nothing(hire):
+    assert (hire.upload("hire (1).md", BRIEF.replace("\n", "\r\n"))["outcome"], hire.rev) == ("unchanged", 1)
+
+
+def test_a_new_line_is_all_that_is_added(hire):
+    hire.upload("hire-v2.md", BRIEF.replace("- A ride", "- Riders can reserve a helmet.\n- A ride"))
+
+    difference = hire.get("/diff")["requirements"]
+    assert [one["text"] for one in difference["added"]] == ["Riders can reserve a helmet."]
+    assert difference["changed"] == difference["removed"] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found_by"),
+    [
+        ("30 minutes", "45 minutes", "ride is free"),
+        ("on a map", "in a list", "free bikes"),
+        ("Distance", "Distance\n- Price", "receipt"),
+    ],
+)
+def test_a_reworded_line_is_put_to_a_person_and_keeps_its_id(hire, old, new, found_by):
+    key = hire.requirement(found_by)["id"]
+
+    conflict = hire.upload("hire.md", BRIEF.replace(old, new))
+    assert [one["requirement_ids"] for one in hire.items("/interventions")] == [[key]]
+    hire.decide(conflict, "replace")
+
+    assert new.split()[-1] in hire.texts[key]
+    assert len(hire.texts) == 5
+
+
+def test_a_line_that_is_gone_is_not_retired_without_a_decision(hire):
+    key = hire.requirement("broken")["id"]
+    shorter = BRIEF.replace("- Riders can report a broken bike.\n", "")
+
+    conflict = hire.upload("hire.md", shorter)
+    assert (conflict["intervention"]["requirement_ids"], key in hire.texts) == ([key], True)
+    hire.decide(conflict, "replace")
+
+    assert key not in hire.texts
+    assert hire.upload("hire.md", shorter)["outcome"] == "unchanged"
+
+
+def test_another_document_under_the_same_name_is_only_added(hire):
+    result = hire.upload("hire.md", "Mechanics can log a repair.\n\nMechanics can order spare parts.")
+
+    assert (result["outcome"], len(hire.texts)) == ("published", 7)
+
+
+def test_a_model_is_shown_only_the_difference(claude):
+    project = claude.project()
+    project.upload("hire.md", BRIEF)
+    claude.model.calls.clear()
+
+    project.upload("hire.md", BRIEF.replace("- A ride", "- Riders can reserve a helmet.\n- A ride"))
+
+    (plan,) = [json.loads(call.user) for call in claude.model.calls if step_of(call) == "plan"]
+    assert [one["text"] for one in plan["brief"]] == ["Bike hire", "Hiring", "Riders can reserve a helmet."]
+
+
+def test_a_long_document_is_planned_in_pieces(claude):
+    project = claude.project()
+    lines = [f"- Clerks can open form {number}." for number in range(300)]
+
+    project.upload("forms.md", "\n".join(lines))
+
+    assert sum(step_of(call) == "plan" for call in claude.model.calls) == 3
+    assert list(project.texts.values()) == [line[2:] for line in lines]
