@@ -118,7 +118,7 @@ class Edition:
         first = self.stamps[0].change.requirements
         gone = [one.text for one in first if (now[one.id].text, now[one.id].status) != (one.text, "active")]
         doubtful = set(search_terms(summary)).intersection(search_terms(" ".join(gone)))
-        standing = (one.text for one in (*self.requirements, *self.prd.active(Passage)))
+        standing = [one.text for one in self.requirements] + [one.text for one in self.prd.active(Passage)]
         said = " ".join([self.prd.title, *standing]).lower() if doubtful else ""
         # The stem of "city" is "citi".
         stale = any(text in summary for text in gone) or any(term.removesuffix("i") not in said for term in doubtful)
