@@ -13,7 +13,7 @@ from devloop_pm.rules.things import EFFECTS, thing_asked_for
 from devloop_pm.rules.titles import headline
 from devloop_pm.rules.wording import capital, is_chinese, plural, singular, tokens
 
-_FEW, _SOME = 5, 14
+_SOME = 14
 _STRONG_TOPICS = ("accounts", "notifications", "payments", "exchange")
 
 
@@ -34,8 +34,7 @@ def cluster(asks: Sequence[Ask], brief: Brief, *, alone: bool) -> list[str]:
     if brief.known or (alone and len(asks) <= _SOME):
         every = brief.known is not None or len(asks) == 1
         names = [
-            name
-            or _name_alone(ask, brief.language, every=every, many=len(asks) > _FEW and 2 * names.count("") < len(asks))
+            name or _name_alone(ask, brief.language, every=every, many=2 * names.count("") < len(asks))
             for ask, name in zip(asks, names, strict=True)
         ]
     leftovers = Counter(ask.actor for ask, name in zip(asks, names, strict=True) if not name)

@@ -38,7 +38,7 @@ def depends_on(text: str, earlier: str, kind: Kind, *, same_line: bool) -> bool:
 
 
 def resumed(text: str, earlier: str) -> str:
-    """ "And can print it" as a sentence of its own, with the actor of the one before."""
+    """Makes "And can print it" a sentence of its own, with the actor of the one before."""
     rest = GRAMMAR["carries_on"].after(text)
     if rest == text or len(rest) < 4:
         return text

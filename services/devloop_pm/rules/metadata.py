@@ -19,7 +19,7 @@ _DATE = re.compile(r"\d{4}[-/.年]\s?\d\d?(?:[-/.月]\s?\d\d?)?[日月]?|(?:\d\d
 
 
 def _entry(text: str) -> tuple[str, str]:
-    """Cover pages pad a label with spaces, and number it: "组 员1：…"."""
+    """Cover pages pad a label with spaces, and number it: "作 者1：…"."""
     found = _ENTRY.fullmatch(text) if width(text) <= 160 else None
     return (_PADDING.sub("", found[1]).strip(), found[2].strip(" #")) if found else ("", "")
 

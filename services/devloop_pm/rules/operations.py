@@ -59,7 +59,7 @@ def operations(text: str, view: View, program: str) -> Iterator[Sketch]:
 
 
 def _library_object(deed: Deed) -> str:
-    """ "Cities" in "filter extracted cities", and "names" in "parse city and country names"."""
+    """Gives "recipes" in "list saved recipes", and "times" in "sum prep and oven times"."""
     joined = re.search(rf"{re.escape(deed.thing)} and \w+ (\w+s)\b", deed.phrase)
     return joined[1] if joined else re.sub(r"^\w+ed ", "", as_written(deed))
 

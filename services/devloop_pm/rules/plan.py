@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from devloop.contracts.statements import Role
 from devloop_pm import drafts
@@ -32,6 +33,10 @@ def plan(brief: Brief) -> drafts.PlanDraft:
         number: "heading" for ask in sorter.asks if _is_entry(ask, described) for number in ask.statements
     }
     asks = without_repeats([ask for ask in sorter.asks if not _is_entry(ask, described)])
+    for ask in asks:
+        # "User" in feedback on a Chinese PRD is its 用户, not a second persona.
+        if ask.actor in ("User", "用户"):
+            ask.scope = replace(ask.scope, actor=say(brief.language, "user"))
     groups = group(asks, brief)
     title = title_of(brief, sorter.title, groups)
     actors = _actors(brief, sorter, asks)

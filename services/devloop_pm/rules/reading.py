@@ -45,6 +45,6 @@ class Reading:
 
     @property
     def shown(self) -> str:
-        """What "这个页面显示…" shows; a colon alone if a list follows."""
+        """What "本页展示…" shows; a colon alone if a list follows."""
         found = _SHOWS.match(self.action)
         return (found[1] or "：") if found else ""

@@ -37,7 +37,7 @@ def blocks(text: str, screen: str, language: Language) -> Iterator[Sketch]:
         and ":" not in reading.action
     ):
         return
-    if control := _CONTROL.match(reading.action):
+    if reading.shape == "name" and (control := _CONTROL.match(reading.action)):
         yield Sketch("buttons", say(language, "actions"), [capital(control[1] or f"go to {control[2]}")])
     elif reading.shape == "order" and (added := thing_asked_for(reading.action)):
         yield Sketch("buttons", say(language, "actions"), [headline(added, _CAPTION)])
@@ -103,14 +103,14 @@ def _caption(deed: Deed) -> str:
     if is_chinese(deed.verb):
         moved = re.search(deed.verb + r"[\u3400-\u9fff]{2,4}$", deed.phrase) if deed.phrase[0] in "把将" else None
         thing = deed.thing + "信息" * (deed.thing + "信息" in deed.phrase)
-        # In "留言给商家" the merchant is not what is left.
+        # In "转发给厨师" the cook is not what is forwarded.
         thing = (
             ""
             if re.search(deed.verb + "[给到至或]", deed.phrase) and not deed.phrase.startswith(("把", "将"))
             else thing
         )
         return moved[0] if moved else spaced(deed.verb + thing.removeprefix(deed.verb))
-    link = re.match(rf"{re.escape(deed.verb)} (to|for|with|on|about) ", deed.phrase)
+    link = re.match(rf"{re.escape(deed.verb)} (?:\w+ly )?(to|for|with|on|about) ", deed.phrase)
     return capital(" ".join(filter(None, [deed.verb, link and deed.thing and link[1], as_written(deed)])))
 
 

@@ -184,7 +184,7 @@ def _chinese(action: str, fact: bool) -> tuple[str, str]:
 
 
 def _noun(phrase: str) -> str:
-    # The segmenter cuts "订餐者" before its last letter.
+    # The segmenter cuts "试吃者" before its last letter.
     if (role := phrase.rstrip("的")) and len(role) <= 4 and role.endswith(("者", "员")):
         return role
     words = [

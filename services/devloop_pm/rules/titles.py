@@ -42,7 +42,7 @@ def _clean_break(words: list[str], fits: int) -> int:
     for place, word in enumerate(words[: fits + 1]):
         before, rest = words[place - 1], " ".join(words[place:])
         opens_condition = GRAMMAR["qualifies"].opens(rest)
-        # "City | and country" is one phrase, and "is responsible | for" is none.
+        # "Salt | and pepper" is one phrase, and "is ready | for" is none.
         joins_nouns = word == "and" and "".join(words[place + 1 : place + 2]) not in EFFECTS
         dangles = (before in EFFECTS and before not in GRAMMAR["also_nouns"]) or words[max(place - 2, 0)] in (
             "is",
@@ -56,7 +56,7 @@ def _clean_break(words: list[str], fits: int) -> int:
         ):
             last = place
         if opens_condition and place:
-            break
+            return place if place > 1 and word not in ("that", "which", "who", "where", "whether") else last
     return last
 
 

@@ -46,7 +46,7 @@ def keywords(text: str) -> list[str]:
 def capital(text: str) -> str:
     """Leaves alone a name such as `iPhone` or `./run`."""
     first = text.split(" ", 1)[0]
-    return text[:1].upper() + text[1:] if first.islower() and "." not in first[:-1] else text
+    return text[:1].upper() + text[1:] if first.islower() and not is_chinese(text) and "." not in first[:-1] else text
 
 
 def lower(text: str) -> str:
