@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-DATA ?=
+DATA ?= $(wildcard ../shared/data)
 
 .PHONY: setup demo run test lint bench eval lock
 

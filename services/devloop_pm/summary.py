@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from devloop.contracts.assessment import Assessment
-from devloop.contracts.prd import Change, Item, Requirement
+from devloop.contracts.prd import Change, Item
 from devloop.project.prd import Prd
 from devloop_pm import decisions
 from devloop_pm.words import Words, shorten
@@ -45,6 +45,8 @@ def run_summary(say: Words, published: str, assessment: Assessment) -> str:
 def _named(say: Words, records: Sequence[Item]) -> str:
     if len(records) > MOST_QUOTED:
         return f"{say.count(len(records), 'requirement')} ({decisions.name_ids(say, [one.id for one in records])})"
-    return say.join(
-        [f"{one.id} “{shorten(one.text, 70)}”" if isinstance(one, Requirement) else one.id for one in records]
-    )
+    return say.join([f"{one.id} “{shorten(_gist(one), 70)}”" for one in records])
+
+
+def _gist(record: Item) -> str:
+    return str(next(getattr(record, name) for name in ("text", "name", "title") if hasattr(record, name)))

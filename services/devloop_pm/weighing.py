@@ -192,9 +192,9 @@ class _Scales:
         return one is not None and one.kind == "out_of_scope"
 
     def _said_together(self, proposal: Proposal, key: str) -> bool:
-        """The parts of one sentence were meant to stand side by side."""
+        """The parts of one sentence were meant to stand side by side, and so was what a model inferred from them."""
         other = self.motions[key].proposal if key in self.motions else None
-        return other is not None and other.source == proposal.source
+        return other is not None and (other.source == proposal.source or other.inferred or proposal.inferred)
 
 
 def _words(claim: Claim) -> tuple[str, bool]:
