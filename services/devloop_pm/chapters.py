@@ -173,7 +173,9 @@ class Chapters:
             draft = await self.engine.view(self._also(lost), asked) if ids else None
             elements = upkeep.joined_elements(view.elements, self.touched, draft.elements if draft else ())
             elements = elements[:MOST_ELEMENTS]
-            purpose = view.purpose or (draft.purpose if draft else "")
+            # A purpose may tell of what has changed, and a later draft knows only the change.
+            outdated = any(self.amendment.requirements[key].feature_id in view.feature_ids for key in self.touched)
+            purpose = "" if outdated else view.purpose or (draft.purpose if draft and not view.elements else "")
             shelf.put(view, purpose=purpose, elements=elements, requirement_ids=cited_by(elements))
             return draft.questions if draft else ()
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from devloop.contracts import limits
 from devloop.contracts.assessment import Assessment, Intake
@@ -88,10 +89,15 @@ def chapters_for(engine: Engine, name: EngineName, say: Words, agenda: Agenda, a
 
 
 def _standing_summary(prd: Prd, touched: set[str]) -> str:
-    """A summary that has most of a requirement's words goes when that requirement changes."""
-    said = set(search_terms(prd.summary)) if touched else set()
-    told = (set(search_terms(prd.all(Requirement)[key].text)) for key in touched)
-    return "" if any(2 * len(terms & said) > len(terms) for terms in told) else prd.summary
+    """A summary goes once it quotes a requirement that has changed, or has a word that only such a one had."""
+    gone = [prd.all(Requirement)[key].text for key in touched]
+    doubtful = set(search_terms(prd.summary)).intersection(search_terms(" ".join(gone)))
+    standing = (one.text for one in prd.active(Requirement) if one.id not in touched)
+    for text in chain([prd.title], (one.text for one in prd.active(Passage)), standing):
+        if not doubtful:
+            break
+        doubtful.difference_update(search_terms(text))
+    return "" if doubtful or any(text in prd.summary for text in gone) else prd.summary
 
 
 def convention_notes(

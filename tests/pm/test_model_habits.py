@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 from devloop.text.statements import split_statements
-from devloop_pm.drafts import PlanDraft, StoriesDraft
-from devloop_pm.model.habits import mended_plan, mended_stories
+from devloop_pm.drafts import PlanDraft, StoryDraft
+from devloop_pm.model.habits import mended_plan, mended_story
 from tests.support.author import requirement
 
 
@@ -29,8 +31,20 @@ def test_only_a_priority_that_was_given_is_kept():
     assert [one.priority for one in mended("Lend tools. Renew loans (P0).", *drafts)] == ["unset", "must"]
 
 
-def test_a_story_does_not_repeat_its_own_opening():
-    story = {"title": "Renew", "actor": "member", "requirement_ids": [], "criteria": []}
-    draft = StoriesDraft(stories=[story | {"want": "I want to renew", "benefit": "so that I keep it"}])
+def story(**fields):
+    told = {"title": "Refund", "actor": "admin", "want": "refund", "benefit": "", "requirement_ids": ["R-001"]}
+    refund = SimpleNamespace(text="Refund within 7 days, admins only, audited")
+    return mended_story(StoryDraft(**told | {"criteria": []} | fields), {"R-001": refund})
 
-    assert [(one.want, one.benefit) for one in mended_stories(draft).stories] == [("renew", "I keep it")]
+
+def test_a_story_does_not_repeat_its_own_opening():
+    mended = story(want="I want to refund", benefit="so that nobody waits")
+
+    assert (mended.want, mended.benefit) == ("refund", "nobody waits")
+
+
+def test_a_condition_that_the_criteria_lost_is_put_back():
+    whole = ["Only an admin can refund.", "A refund is possible within 7 days.", "Each refund is audited."]
+
+    assert story(criteria=whole).criteria == whole
+    assert story(criteria=whole[1:]).criteria == ["Refund within 7 days, admins only, audited", *whole[1:]]

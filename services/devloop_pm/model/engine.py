@@ -12,8 +12,8 @@ from devloop_pm import drafts
 from devloop_pm.engine import Brief, Case, Claim, Known, Outline
 from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.model import pieces
-from devloop_pm.model.habits import mended_plan, mended_stories
-from devloop_pm.model.journal import Journal
+from devloop_pm.model.habits import mended_plan, mended_story
+from devloop_pm.model.journal import UNACCOUNTED, UNTOLD, Journal
 from devloop_pm.together import together
 
 LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
@@ -45,10 +45,9 @@ class ModelEngine:
 
         labels = (f"{number} of {len(parts)}" if len(parts) > 1 else "" for number in range(1, len(parts) + 1))
         plan = pieces.merge(await together(map(plan_piece, parts, labels)))
-        # Shown its own plan, a model tends to copy it. Asked for only what it left out, it plans that.
-        for repair, numbers in enumerate(self._journal.forgotten(), 1):
+        for repair, numbers in enumerate(self._journal.left_out(UNACCOUNTED), 1):
             names = {"features": [{"name": one.name, "area": one.area} for one in plan.features[:MOST_KNOWN]]}
-            left_out = pieces.cut([brief.statements[number - 1] for number in numbers])
+            left_out = pieces.cut([brief.statements[int(number) - 1] for number in numbers])
             more = await together(plan_piece(piece, f"left out ({repair})", names) for piece in left_out if piece)
             plan = pieces.merge([plan, *more])
         return plan
@@ -84,9 +83,16 @@ class ModelEngine:
         return await self._journal.draft("flows", _whole(outline, "scenario"), drafts.FlowsDraft)
 
     async def stories(self, outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:
-        material = _about(outline, requirements, quoted=True)
-        owns = {one.id for one in requirements}
-        return mended_stories(await self._journal.draft("stories", material, drafts.StoriesDraft, owns))
+        async def tell(batch: Sequence[Requirement], **more: object) -> list[drafts.StoryDraft]:
+            material = _about(outline, batch, quoted=True) | more
+            draft = await self._journal.draft("stories", material, drafts.StoriesDraft, {one.id for one in batch})
+            return [mended_story(story, outline.requirements) for story in draft.stories]
+
+        stories = await tell(requirements)
+        for repair, ids in enumerate(self._journal.left_out(UNTOLD), 1):
+            if untold := [one for one in requirements if one.id in ids]:
+                stories += await tell(untold, part=f"left out ({repair})")
+        return drafts.StoriesDraft(stories=stories)
 
     async def view(self, outline: Outline, view: View) -> drafts.ViewDraft:
         material = _about(outline, _sample(outline.requirements[key] for key in view.requirement_ids))

@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from devloop.contracts.prd import Requirement
 from devloop.contracts.statements import Statement
-from devloop_pm.drafts import PlanDraft, RequirementDraft, StoriesDraft
+from devloop.text.words import search_terms
+from devloop_pm.drafts import PlanDraft, RequirementDraft, StoryDraft
 
+WORDS_HELD = 0.8
 _NAMES_A_PRIORITY = re.compile(r"(?i)\bP[0-4]\b|priorit|\b(must|should|could|nice.to)[- ]have\b|优先|\| ")
 _NUMBER = re.compile(r"(?<![A-Za-z\d.-])\d+(?:\.\d+)?")
 _WANT = re.compile(r"(?i)^\s*(I want to |I want |to |我希望|我想要?)")
@@ -43,14 +46,19 @@ def mended_plan(plan: PlanDraft, statements: Sequence[Statement]) -> PlanDraft:
     return plan.model_copy(update={"features": features})
 
 
-def mended_stories(draft: StoriesDraft) -> StoriesDraft:
-    """The page adds "I want to" and "so that" itself."""
-    return StoriesDraft(
-        stories=[
-            one.model_copy(update={"want": _WANT.sub("", one.want), "benefit": _BENEFIT.sub("", one.benefit)})
-            for one in draft.stories
-        ]
-    )
+def mended_story(story: StoryDraft, requirements: Mapping[str, Requirement]) -> StoryDraft:
+    """A requirement whose conditions the criteria do not hold becomes a criterion itself."""
+    said = " ".join(story.criteria)
+    cited = (requirements[key].text for key in story.requirement_ids if key in requirements)
+    lost = [text for text in cited if not _holds(said, text)]
+    # The page adds "I want to" and "so that" itself.
+    openings = {"want": _WANT.sub("", story.want), "benefit": _BENEFIT.sub("", story.benefit)}
+    return story.model_copy(update={"criteria": [*lost, *story.criteria], **openings})
+
+
+def _holds(said: str, text: str) -> bool:
+    terms = set(search_terms(text))
+    return _numbers(text) <= _numbers(said) and len(terms.intersection(search_terms(said))) >= WORDS_HELD * len(terms)
 
 
 def _garbled(plan: PlanDraft, statements: Sequence[Statement]) -> set[int]:

@@ -18,7 +18,7 @@ from devloop_pm.reporter import Reporter
 from devloop_prompts import prompt
 
 D = TypeVar("D", bound=BaseModel)
-UNACCOUNTED = "statement_accounted_for"
+UNACCOUNTED, UNTOLD = "statement_accounted_for", "requirement_reaches_story"
 
 
 class Journal:
@@ -29,10 +29,13 @@ class Journal:
         self._slots = asyncio.Semaphore(settings.model_concurrency)
         self._failure: ModelError | None = None
 
-    def forgotten(self) -> list[list[int]]:
-        """For each rejection, the numbers of the statements that the plan did not account for."""
+    def left_out(self, rule: str) -> list[list[str]]:
+        """For each rejection, the statements or requirements that it found missing.
+
+        Shown its own draft, a model tends to copy it. So it is asked for only what it left out.
+        """
         rejections = self._reporter.run.rejections
-        return [[int(one.about or 0) for one in issues if one.rule == UNACCOUNTED] for issues in rejections]
+        return [[one.about or "" for one in issues if one.rule == rule] for issues in rejections]
 
     async def draft(self, step: str, material: Mapping[str, object], schema: type[D], owns: Collection[str] = ()) -> D:
         """The step's draft, mended once for each rejection that concerns it.
@@ -45,7 +48,7 @@ class Journal:
                 # The chapters of a mended plan are new, so the faults of the old ones say nothing about them.
                 draft = first
                 continue
-            own = (one for one in issues if one.step == step and one.rule != UNACCOUNTED)
+            own = (one for one in issues if one.step == step and one.rule not in (UNACCOUNTED, UNTOLD))
             if faults := [one.message for one in own if one.about is None or one.about in owns]:
                 repair = {**material, "repair": number, "rejected": draft.model_dump(), "faults": faults}
                 draft = await self._recorded(step, repair, schema)

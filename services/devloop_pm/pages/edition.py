@@ -7,10 +7,9 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from devloop.contracts.prd import Change, Feature, Item, Passage, Question, Requirement, Story, View
+from devloop.contracts.prd import Change, Feature, Item, Question, Requirement, Story, View
 from devloop.project.prd import Prd
 from devloop.site.diagrams.tree import Node, draw_tree
-from devloop.text.words import search_terms
 from devloop_pm.pages import contents
 from devloop_pm.pages.layout import Layout
 from devloop_pm.words import Words, words
@@ -102,7 +101,7 @@ class Edition:
 
     def lede(self, series: str, path: str = "") -> str:
         if series in contents.FIXED:
-            return (series == contents.INDEX and self._summary()) or self.say(f"{series.rpartition('/')[2]}_lede")
+            return (series == contents.INDEX and self.prd.summary) or self.say(f"{series.rpartition('/')[2]}_lede")
         view, feature = self.views.get(series), self.features.get(series)
         usual = self.say("view_lede" if view else "feature_lede")
         # Only the first page of a series is drawn again when its summary changes.
@@ -110,33 +109,7 @@ class Edition:
             return usual
         if self.retired(series):
             return self.say("retired_lede")
-        return (view and not self.outdated_in(view) and view.purpose) or (feature and feature.summary) or usual
-
-    def _summary(self) -> str:
-        """Empty once it quotes a superseded requirement, or has a word that only such a one had."""
-        summary, now = self.prd.summary, self.prd.all(Requirement)
-        first = self.stamps[0].change.requirements
-        gone = [one.text for one in first if (now[one.id].text, now[one.id].status) != (one.text, "active")]
-        doubtful = set(search_terms(summary)).intersection(search_terms(" ".join(gone)))
-        standing = [one.text for one in self.requirements] + [one.text for one in self.prd.active(Passage)]
-        said = " ".join([self.prd.title, *standing]).lower() if doubtful else ""
-        # The stem of "city" is "citi".
-        stale = any(text in summary for text in gone) or any(term.removesuffix("i") not in said for term in doubtful)
-        return "" if stale else summary
-
-    def outdated_in(self, view: View) -> int:
-        """The revision that first changed a requirement which the view's purpose may tell of, or 0."""
-        records = (one for stamp in self.stamps for one in stamp.change.views)
-        written = next(one.rev for one in records if (one.id, one.purpose) == (view.id, view.purpose))
-        return next((rev for rev, feature in self._rewordings if rev > written and feature in view.feature_ids), 0)
-
-    @cached_property
-    def _rewordings(self) -> list[tuple[int, str]]:
-        """The revision and the feature of each requirement that was reworded or retired."""
-        texts: dict[str, str] = {}
-        records = (one for stamp in self.stamps for one in stamp.change.requirements)
-        changed = (one for one in records if texts.setdefault(one.id, one.text) != one.text or one.status == "removed")
-        return [(one.rev, one.feature_id) for one in changed]
+        return (view and view.purpose) or (feature and feature.summary) or usual
 
     def group(self, series: str) -> str:
         return next((name for name, own in contents.MENU.items() if series in own), series.partition("/")[0])

@@ -97,8 +97,7 @@ def _touched_pages(edition: Edition, change: Change) -> dict[tuple[str, str], di
         pages[entry.series, edition.layout.place(entry.series, entry.key)][entry.group].append(entry)
     # These pages open with the current state, which the change may alter without adding a section to them.
     features = (contents.feature_series(entry.key) for entry in entries if entry.macro == "feature")
-    views = (series for series, view in edition.views.items() if edition.outdated_in(view) == change.rev)
-    for series in (contents.INDEX, *((contents.TREE,) if change.requirements else ()), *features, *views):
+    for series in (contents.INDEX, *((contents.TREE,) if change.requirements else ()), *features):
         if series in edition.layout.paths:
             pages.setdefault((series, f"{series}.html"), {})
     return pages
