@@ -8,7 +8,8 @@ from devloop.contracts.statements import Role, Statement
 from devloop_pm.engine import Brief
 from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.clauses import separate, without_chat
-from devloop_pm.rules.context import is_command, is_syntax, role_of
+from devloop_pm.rules.context import is_command, is_question, is_syntax, is_vague, role_of
+from devloop_pm.rules.feedback import leans_on, wishes
 from devloop_pm.rules.fragments import depends_on, resumed, standing
 from devloop_pm.rules.grammar import read
 from devloop_pm.rules.lexicon import CUES, GRAMMAR
@@ -20,6 +21,8 @@ from devloop_pm.rules.titles import headline, shorten
 from devloop_pm.rules.wording import COLONS, bare, is_chinese, is_label, labelled, lower, split_label
 
 _MOST_JOINED = 6
+_LONGEST_TALK = 8
+"""Statements. Longer feedback is read as a document."""
 
 
 class Sorter:
@@ -39,7 +42,8 @@ class Sorter:
         self._tables: dict[int | None, Table] = {}
         self._folded: set[int] = set()
         self._about_product = brief.known is not None or len(brief.statements) <= 2
-        is_document = not eager and (brief.known is None or len(brief.statements) > 8)
+        is_document = not eager and (brief.known is None or len(brief.statements) > _LONGEST_TALK)
+        self._is_talk = brief.known is not None and len(brief.statements) <= _LONGEST_TALK
         front = front_matter(brief.statements) if is_document else set()
         self._asides = set(asides(brief)) if is_document else set()
         for statement in brief.statements:
@@ -173,7 +177,11 @@ class Sorter:
             gap = "" if is_chinese(scope.lead) else " "
             comma = ("，" if not gap else ",") if GRAMMAR["condition"].opens(scope.lead) else ""
             text = f"{scope.lead}{comma}{gap}{lower(text)}"
-        if role := role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1):
+        role = role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1)
+        is_talk = self._is_talk and one.form == "sentence" and not scope.section
+        if is_talk and one.number > 1 and not self._breaks_before(one) and self._takes_up(one, scope):
+            return
+        if role and not (is_talk and wishes(text) and not is_vague(text)):
             self.context[one.number] = role
         elif one.form == "sentence" and self._continues(one):
             self._join(text, one)
@@ -182,6 +190,16 @@ class Sorter:
             parts = separate(text) if scope.section != "out_of_scope" else [text]
             for part in parts:
                 self._ask(standing(part, scope, self.brief.language), scope, [*scope.cites, one.number], judged_by=part)
+
+    def _takes_up(self, one: Statement, scope: Scope) -> bool:
+        """Makes one requirement of a wish and the sentence that gave it its subject."""
+        earlier = self.brief.statements[one.number - 2]
+        if not leans_on(one.text, earlier.text) or (is_question(one.text) and not wishes(one.text)):
+            return False
+        if not self._follows(one):
+            self._ask(earlier.text, scope, [earlier.number])
+        self._join(one.text, one)
+        return True
 
     def _follows(self, one: Statement) -> bool:
         cited = self.asks[-1].statements if self.asks else []

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import pairwise
 from math import log
@@ -24,11 +24,14 @@ class Shortlist:
         self._keys: list[str] = []
         self._terms: list[frozenset[str]] = []
         self._postings: defaultdict[str, list[int]] = defaultdict(list)
+        self._echoing: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, key: str, text: str) -> None:
         terms = _terms(text)
         for term in terms:
             self._postings[term].append(len(self._keys))
+        for echo in _echoes(text):
+            self._echoing[echo].append(len(self._keys))
         self._keys.append(key)
         self._terms.append(terms)
 
@@ -59,6 +62,9 @@ class Shortlist:
                     if term in self._terms[place]:
                         scores[place] += weight
             best.sort(key=scores.__getitem__, reverse=True)
+        if len(best) < limit:
+            places = (place for echo in _echoes(text) for place in self._echoing.get(echo, ())[-limit:])
+            best += [place for place, _ in Counter(places).most_common() if place not in scores]
         return [self._keys[place] for place in best[:limit]]
 
 
@@ -79,6 +85,18 @@ def _terms(text: str) -> frozenset[str]:
     if "guest" in terms or "anonymous" in terms:
         terms.add("login")
     return frozenset(terms or (token.topic for token in tokens if token.kind == "light"))
+
+
+def _echoes(text: str) -> list[str]:
+    """Weaker likenesses, for when there is room: a Chinese character, the start of a word, a kind of amount."""
+    echoes: set[str] = set()
+    for token in tokenize(text):
+        if token.quantity:
+            echoes.add(token.quantity.dimension.replace("number", "count"))
+        elif token.kind in ("word", "role") and token.topic != "user":
+            written = text[token.start : token.end].lower()
+            echoes.update([token.topic, written[:4]] if written.isascii() else [token.topic, *written])
+    return sorted(echoes)
 
 
 def canonical(text: str) -> str:

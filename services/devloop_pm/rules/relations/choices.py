@@ -101,7 +101,11 @@ def _poles(clause: Clause) -> dict[str, tuple[int, str]]:
     by_hand = clause.has("by", "由", "confirm", "approve", "review")
     if by_hand and clause.roles and "can" not in clause.cues:
         poles["control"] = (1, "")
-    stated = [(POLES[term], term) for term in sorted(clause.terms - clause.condition) if term in POLES]
+    # "Paid members" and "free users" are two kinds of people.
+    kinds = {
+        word.topic for word, head in pairwise(clause.tokens) if head.kind == "role" and word.topic in ("free", "paid")
+    }
+    stated = [(POLES[term], term) for term in sorted(clause.terms - clause.condition - kinds) if term in POLES]
     both = {axis for (axis, side), _ in stated if any(pole == (axis, 1 - side) for pole, _ in stated)}
     return {axis: pole for axis, pole in (poles | {a: (s, t) for (a, s), t in stated}).items() if axis not in both}
 

@@ -69,6 +69,7 @@ class Clause:
         ordered = "change" not in self.cues or (
             "can" not in self.cues and (self.opens_with("change") or "to" in self.cues)
         )
+        ordered = ordered and not any(a.kind == "change" and b.kind == "a" for a, b in pairwise(tokens))
         to_amount = len(self.amounts) == 1 and any(a.kind == "to" and b.quantity for a, b in pairwise(tokens))
         self.changes = to_amount or (ordered and not self.cues.isdisjoint(CHANGES))
         if self.changes and len(self.amounts) > 1:

@@ -10,10 +10,14 @@ from devloop_pm.engine import Case, Claim
 from devloop_pm.rules.relations.clashes import clashes
 from devloop_pm.rules.relations.clauses import Clash, Clause, read_clauses
 from devloop_pm.rules.relations.concerned import concerned, revives
+from devloop_pm.rules.relations.doubts import reconsidered
 from devloop_pm.rules.relations.duplicates import repeats
 from devloop_pm.rules.relations.explain import readings, reworded, say
 from devloop_pm.rules.relations.removals import Target, replaced, ruled_out
 from devloop_pm.rules.relations.subjects import SURE
+
+_MOST_DOUBTED = 40
+"""More new requirements than this are a document, which states things where feedback would hint at them."""
 
 
 def compare(language: Language, cases: Sequence[Case]) -> ComparisonDraft:
@@ -39,7 +43,11 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: 
     if revived:
         yield relation("extends", list(revived), say(language, "extends", old=next(iter(revived.values())).phrase))
 
-    if found := _conflicts(new, [old for old in earlier if not _excluded(old) or _stance(old)[1]]):
+    standing = [old for old in earlier if not _excluded(old) or _stance(old)[1]]
+    found = _conflicts(new, standing)
+    if not revived and len(brief) <= _MOST_DOUBTED and (published := [old for old in standing if old.id not in brief]):
+        found = reconsidered(new, published, found)
+    if found:
         # Feedback often changes the PRD, but one brief seldom contradicts itself: there a mere doubt is not enough.
         claims = [old for old in earlier if old in found and (old.id not in brief or found[old].likeness == SURE)]
         claims = [old for old in claims if old not in revived]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from devloop.text.quantities import fold
 from devloop.text.tokens import LONGEST, Token, tokenize
+from devloop.text.words import stem
 from devloop_pm.rules.relations.grammar import NAMES
 
 _SILENT = frozenset({"stop", "a", "to", "and", "comma", "end", "must", "why"})
@@ -25,8 +26,17 @@ _STRICT_BOUNDS = re.compile(r"[<>]$|(?:more|less|fewer|greater) than|under|over|
 # As the subject, these only mean "the product". Elsewhere they narrow: "system logs", "pay in the app".
 _PLACES = re.compile(r"system|the \w+|系统|平台|who")
 _CODE = re.compile(
-    r"(?<![a-z\d])-+[a-z][a-z-]*+|/[a-z][\w/.]*+|(?<![\d.:,])(?:0\d++|\d++\.\d+0(?!\d))|[^\w\s,.;:!?'\"“”‘()、。$¥€£%<>≤≥&-]"
+    r"(?<![a-z\d])-+[a-z][a-z-]*+|/[a-z][\w/.]*+|(?<![\d.:,])(?:0\d++|\d++\.\d+0(?!\d))|[^\w\s,.;:!?'\"“”‘()、。$¥€£%°℃<>≤≥&-]"
 )
+_THING, _DOER = r"(?P<thing>[\w' -]+?)", r"(?P<doer>[\w' -]+)"
+_PASSIVES = {
+    rf"{_THING} (?:can|may) (?:only )?be (?P<act>\w+)(?P<rest> [\w -]+?)??(?: only)? by {_DOER}": (
+        "{only}{doer} can {act} {thing}{rest}"
+    ),
+    rf"(?P<act>\w+ing) {_THING} is (?:restricted|limited) to {_DOER}": "only {doer} can {act} {thing}",
+    rf"{_THING}(?:[只仅][能可]由|仅限){_DOER}(?P<act>\w\w)": "只有{doer}可以{act}{thing}",
+    rf"{_THING}(?:只有|仅){_DOER}(?:才能|可以)(?P<act>\w\w)": "只有{doer}可以{act}{thing}",
+}
 
 
 class Gist(NamedTuple):
@@ -36,6 +46,22 @@ class Gist(NamedTuple):
 
 
 def repeats(one: str, other: str) -> bool:
+    return _says_the_same(one, other) or (
+        (active := (_active(one), _active(other))) != (one, other) and _says_the_same(*active)
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _active(text: str) -> str:
+    """Gives "only chefs can void bills" for "Bills can be voided only by chefs", if the doer is plainly a person."""
+    for pattern, wording in _PASSIVES.items() if len(text) < 200 else ():
+        found = re.fullmatch(pattern, text.rstrip(".。"), re.IGNORECASE)
+        if found and any(token.kind == "role" for token in tokenize(found["doer"])[-1:]):
+            return wording.format(**found.groupdict(""), only="only " * (" only " in text))
+    return text
+
+
+def _says_the_same(one: str, other: str) -> bool:
     ours, theirs = _gist(one), _gist(other)
     if ours.parts != theirs.parts or not ours.row or max(len(one), len(other)) > LONGEST:
         return False
@@ -62,8 +88,8 @@ def _gist(text: str) -> Gist:
             if token.concept not in ("use", "feature") and (row or token.concept != "user"):
                 row.append(token.concept)
         elif token.kind not in _SILENT:
-            cue = token.concept if token.kind in _SPELT_OUT else token.kind
-            cue = _SAME.get(cue, cue)
+            cue = stem(token.concept) if token.kind in _SPELT_OUT else token.kind
+            cue = _SAME.get(token.concept if token.kind in _SPELT_OUT else cue, cue)
             cues.add("not twice" if cue == "not" and cue in cues else cue)
             cues.update(["strictly"] if exact and _STRICT_BOUNDS.match(token.concept) else ())
     # "Up to 5" already says what is allowed, and "only admins" who may.

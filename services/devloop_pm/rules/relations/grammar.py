@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from devloop.text.quantities import Quantity
 from devloop.text.tokens import Token, tokenize
 from devloop.text.vocabulary import load_list, phrases, topic_of
+from devloop.text.words import stem
 
 GROUPS = {name: frozenset(map(topic_of, phrases(row))) for name, row in load_list("words")["groups"].items()}
 NEGATIONS = frozenset({"not", "never", "needless", "drop"})
@@ -15,7 +16,16 @@ _MODALS = frozenset({"can", "must", "never"})
 _FORCES = _MODALS | NEGATIONS | CHANGES | {"remove", "exclude", "only", "amount", "unlimited", "forever", "without"}
 _COUNTING = CHANGES | {"most", "least", "only", "every", "must"}
 _DOERS = tuple(ending + plural for ending in ("er", "or", "ist", "ant", "ee", "ian") for plural in ("", "s"))
-_OPERATIONS = {"取消": "cancel", "remove": "delete", "removed": "delete", "移除": "delete", "删掉": "delete"}
+_OPERATIONS = {
+    "chang": "edit",
+    "取消": "cancel",
+    "remove": "delete",
+    "removed": "delete",
+    "移除": "delete",
+    "删掉": "delete",
+}
+_USES = ("用于", "用来")
+"""After a ban, these name the use that is banned."""
 _JOINTS = ("comma", "end", "and")
 
 
@@ -67,7 +77,7 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             if len(piece) > 1 or (piece and piece[0].kind not in _JOINTS):
                 yield piece
             piece = piece if len(piece) == 1 and piece[0].kind == "end" else [token]
-        elif token.kind == "why":
+        elif token.kind == "why" and not (token.concept in _USES and any(t.kind == "never" for t in piece)):
             in_reason, ends_sentence = True, token.concept.startswith("so")
         elif not in_reason:
             piece.append(token)
@@ -106,6 +116,10 @@ def _settled(text: str) -> list[Token]:
             tokens[place] = token._replace(kind="a")
         elif token.quantity and text.startswith(("a ", "an "), token.start) and _is_rate(tokens, place):
             tokens[place] = token._replace(quantity=token.quantity._replace(dimension="period"))
+        elif token.kind == "and" and [t.concept for t in tokens[max(place - 2, 0) : place][:1]] == ["between"]:
+            tokens[place] = token._replace(kind="stop")
+        elif token.kind == "change" and place and _is_offered(tokens[max(place - 2, 0) : place]):
+            tokens[place] = token._replace(kind="word", topic=_OPERATIONS.get(stem(token.concept), stem(token.concept)))
         elif token.concept == "support" and following in ("is", "must", "should", "hour"):
             tokens[place] = token._replace(kind="word", topic="support")
         elif token.concept == "take" and place < 3 and "out" in (last.concept for last in tokens[-2:]):
@@ -124,7 +138,7 @@ def _settled(text: str) -> list[Token]:
             t.kind in _MODALS - {"must"} or t.concept == "automatic" for t in tokens[max(place - 2, 0) : place]
         ):
             tokens[place] = token._replace(kind="word", topic=_OPERATIONS.get(token.concept, token.concept))
-        elif token.kind == "not" and _describes(tokens, place):
+        elif (token.kind == "not" or token.concept in ("不再", "no longer")) and _describes(tokens, place):
             tokens[place] = token._replace(kind="word", topic="未")
         elif token.kind == "word" and _is_person(text, tokens, place):
             tokens[place] = token._replace(kind="role")
@@ -135,6 +149,14 @@ def _settled(text: str) -> list[Token]:
     return tokens
 
 
+def _is_offered(before: Sequence[Token]) -> bool:
+    """As the changing is in "can change a rate" and "can be changed", but not in "we can change the rate"."""
+    first, last = before[0], before[-1]
+    return (last.kind == "can" and first is not last and first.concept not in ("we", "you")) or (
+        first.kind == "can" and last.concept == "be"
+    )
+
+
 def _is_label(tokens: Sequence[Token], place: int) -> bool:
     """The 17 of "report 17" names a thing, and the 17 of "create 17 reports" counts them."""
     quantity = tokens[place].quantity
@@ -143,6 +165,9 @@ def _is_label(tokens: Sequence[Token], place: int) -> bool:
     before = tokens[place - 1]
     if before.concept == "第":
         return True
+    if quantity.dimension == "period" and before.concept == "the":
+        # "Can print the weekly report" says which report, not how often.
+        return any(token.kind == "can" for token in tokens[:place])
     if quantity.dimension != "number" or before.kind not in (*NAMES, "light"):
         return False
     earlier = tokens[place - 2] if place > 1 else None
@@ -175,7 +200,7 @@ def _describes(tokens: Sequence[Token], place: int) -> bool:
         return any(token.concept in ("that", "which", "who", "whose") for token in before[-2:]) or any(
             token.concept == "with" for token in before[-1:]
         )
-    if len(before) > 1 and before[-2].kind in _MODALS and before[-1].kind == "word":
+    if any(a.kind in _MODALS and all(t.kind == "word" for t in before[at:]) for at, a in enumerate(before[:-1], 1)):
         return True
     return any(token.concept in ("就", "就要", "则") for token in after) or (
         tokens[place].concept in ("没", "没有") and any(t.concept == "的" for t in after)

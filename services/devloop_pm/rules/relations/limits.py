@@ -57,6 +57,8 @@ def _comparable(new: Clause, ours: Amount, old: Clause, theirs: Amount) -> bool:
     if both <= _COUNTS and ours.noun and theirs.noun and not new.changes:
         same = ours.noun == theirs.noun or (ours.noun in old.said and theirs.noun in new.said)
         return same or len(new.terms & old.terms) > 1
+    if any(one.dimension == "number" and one.noun for one in (ours, theirs)) and not both <= {*_COUNTS, "characters"}:
+        return False
     return len(both) == 1 or ("number" in both and (new.changes or both.isdisjoint({"clock", "share", *_TIMES})))
 
 

@@ -13,6 +13,7 @@ from devloop_pm.rules.relations.subjects import (
     likeness,
     rival_kinds,
     same_people,
+    verb_of,
     weight,
 )
 
@@ -64,9 +65,16 @@ def _for_everyone(clause: Clause) -> bool:
 def restriction(only: Clause, other: Clause) -> Clash | None:
     allowed = only_people(only)
     action = only.terms - allowed - only.condition
+    if allowed and only_people(other) and only_people(other) <= allowed <= other.said:
+        return None
     if "public" in other.terms and allowed and likeness(only, other, {"public", "view", "show", *allowed}):
         return Clash("restricted", SURE) if "view" in only.said else None
     if not allowed or not action or allowed <= only.condition or other.labels != only.labels:
+        return None
+    verbs = verb_of(only), verb_of(other)
+    if verbs[0] and not other.has(verbs[0].concept) and verbs[0].topic not in other.said and weight(action) < 2:
+        return None
+    if verbs[1] and weight(action) < 2 < weight(other.terms - action):
         return None
     plain = covers(other, action) or (weight(other.terms) > 1 and covers(only, other.terms))
     near = covers(other, action, but=0.4) and not (action - other.said) & GROUPS["verbs"]

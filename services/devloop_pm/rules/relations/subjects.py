@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Set
 from itertools import pairwise
 
+from devloop.text.tokens import Token
 from devloop.text.vocabulary import FAMILIES
 from devloop_pm.rules.relations.clauses import Clause
 from devloop_pm.rules.relations.grammar import GROUPS
@@ -84,9 +85,13 @@ def _places(clause: Clause, words: Set[str], among: Set[str]) -> set[tuple[str, 
     return {(left, "") for left, right in pairs if right in words} | {("", b) for a, b in pairs if a in words}
 
 
+def verb_of(clause: Clause) -> Token | None:
+    return next((b for a, b in pairwise(t for t in clause.main if t.kind != "stop") if a.kind == "can"), None)
+
+
 def does_otherwise(clause: Clause, other: Clause) -> bool:
     """As "can view refunds" does beside "can issue refunds": its verb is not in the other at all."""
-    verb = next((b for a, b in pairwise(t for t in clause.main if t.kind != "stop") if a.kind == "can"), None)
+    verb = verb_of(clause)
     return verb is not None and verb.topic in GROUPS["verbs"] and verb.kind == "word" and verb.topic not in other.said
 
 

@@ -1,0 +1,111 @@
+"""How far a piece of feedback is about one earlier requirement, rather than merely like it."""
+
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import pairwise
+
+from devloop.text.tokens import Token
+from devloop_pm.rules.relations.grammar import GROUPS, NAMES
+from devloop_pm.rules.relations.remarks import Remark, Word
+from devloop_pm.rules.relations.subjects import verb_of
+
+
+class Scale:
+    """Weighs words by how few of the earlier requirements have them."""
+
+    def __init__(self, earlier: Sequence[Remark]) -> None:
+        self._earlier = earlier
+        self._weights: dict[Word, float] = {}
+
+    def weight(self, word: Word) -> float:
+        if word not in self._weights:
+            holders = max(1, sum(old.echo(word) > 0.5 for old in self._earlier))
+            slight = len(word.written) == 1 or word.kind == "role" or word.topic in GROUPS["plain"]
+            self._weights[word] = (0.5 if slight else 1) * holders**-0.5
+        return self._weights[word]
+
+    def shared(self, words: Iterable[Word], other: Remark) -> float:
+        return sum(self.weight(word) * other.echo(word) for word in words)
+
+    def share(self, words: Sequence[Word], other: Remark) -> float:
+        return self.shared(words, other) / sum(map(self.weight, words)) if words else 0
+
+
+class Pair:
+    def __init__(self, new: Remark, old: Remark, scale: Scale) -> None:
+        self.new, self.old, self.scale = new, old, scale
+        self.shared = min(scale.shared(new.words, old), scale.shared(old.words, new))
+        """About 1 for each word that they share and no other requirement has."""
+        measures = {dimension for dimension, _ in old.quantities}
+        named = {dimension for dimension in measures if new.topics & GROUPS.get(f"of_{dimension}", set()) - old.said}
+        self.shared += len(named) / 2 if new.quantities else 0
+        self.cover = scale.share(old.words, new)
+        """The share of the requirement that the feedback mentions."""
+        self.focus = scale.share(new.words, old)
+        """The share of the feedback that the requirement mentions."""
+        self.own_signs = new.signs - old.signs
+        self.mentions = not self.own_signs.isdisjoint({"notice", "display"})
+        """Whether it only asks that something be shown or announced."""
+        self.apart = bool(new.labels and old.labels) and new.labels.isdisjoint(old.labels) and not new.orders
+
+        others = {dimension for dimension, _ in new.quantities - old.quantities}
+        self.other_amount = bool(others & measures or (named and "count" in others)) or (
+            "any" in others and bool(old.cues & {"most", "least"})
+        )
+        self.quotes = bool(others and new.quantities & old.quantities)
+        """Whether it names the requirement's own number beside another."""
+        hints = (self.other_amount + self.quotes) * (new.orders or "complaint" in new.signs)
+        self.counts_alike = self.other_amount and not new.counted.isdisjoint(old.counted)
+        self.closeness = self.shared * (1 + self.cover / 2) + (hints + self.counts_alike) / 2
+        self.outdone = False
+        """Whether another requirement is closer."""
+
+    @cached_property
+    def other_act(self) -> bool:
+        """Whether it lets people do something that the requirement does not mention."""
+        verbs = self.new.words_of(filter(None, map(verb_of, self.new.clauses)))
+        return bool(verbs) and not any(map(self.old.echo, verbs))
+
+    @cached_property
+    def same_deed(self) -> bool:
+        """Whether it has the very verb that the requirement forbids, and something more of it."""
+        if not self.old.negated or self.other_act:
+            return False
+        verbs = {word.topic for word in self.old.words if word.topic in GROUPS["verbs"] - GROUPS["plain"] - {"request"}}
+        nouns = [{t.topic for t in one.tokens if t.kind in (*NAMES, "light")} - verbs for one in (self.new, self.old)]
+        return bool(verbs & self.new.topics and nouns[0] & nouns[1] - GROUPS["anyone"])
+
+    @cached_property
+    def siblings(self) -> bool:
+        """Whether each has a word of its own in one place, as in "receipts are kept" and "scans are kept"."""
+        return not _slots(self.new, self.old).isdisjoint(_slots(self.old, self.new))
+
+    @cached_property
+    def parallel(self) -> bool:
+        """Whether it is the earlier sentence with another subject put in. Who means the same thing keeps its name."""
+        ours, theirs = ([t for t in one.tokens if t.kind not in ("end", "a")] for one in (self.new, self.old))
+        frames = [[token.kind if token.quantity else token.topic for token in row] for row in (ours, theirs)]
+        matcher = SequenceMatcher(None, frames[0], frames[1])
+        return (
+            bool({"non", "非"} & (self.new.topics ^ self.old.topics))
+            or (matcher.ratio() >= 0.6
+            and any(
+                _own(self.new, ours[start:end], self.old) and _own(self.old, theirs[since:until], self.new)
+                for _, start, end, since, until in matcher.get_opcodes()
+                if "," not in frames[0][start : start + 1] + frames[1][since : since + 1]
+            ))
+        )
+
+
+def _own(one: Remark, tokens: Iterable[Token], other: Remark) -> set[str]:
+    return {word.topic for word in one.words_of(tokens) if other.echo(word) < 0.5} - GROUPS["plain"]
+
+
+def _slots(one: Remark, other: Remark) -> set[tuple[str, str]]:
+    """The neighbours of its own words."""
+    own = _own(one, one.tokens, other)
+    row = [t for t in one.tokens if t.kind in (*NAMES, "amount", "comma", "end", "light", "most", "least")]
+    names = [token.quantity.dimension if token.quantity else token.topic for token in row]
+    pairs = [(a, b) for a, b in pairwise(names) if not {a, b} & {",", "end"}]
+    return {("", b) for a, b in pairs if a in own} | {(a, "") for a, b in pairs if b in own}
