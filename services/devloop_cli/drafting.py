@@ -10,7 +10,7 @@ from devloop.contracts import limits
 from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback
 from devloop.contracts.runs import Intervention, PMOutput
 from devloop.project.errors import NotFound
-from devloop.project.requests import waiting
+from devloop.project.requests import intervention
 from devloop.project.views import intervention_view
 from devloop.runtime.settings import Settings
 from devloop_cli.assembly import WORKERS, own_bus, services
@@ -64,7 +64,7 @@ async def decide(settings: Settings, folder: DataFolder, intervention_id: str, a
     call = Call(origin=origin)
 
     async def send(desk: Desk) -> None:
-        offered = [option.id for option in waiting(await desk.project(DRAFT), intervention_id).options]
+        offered = [option.id for option in intervention(await desk.project(DRAFT), intervention_id).options]
         # A mistyped option must not be taken for a requirement.
         field = "option" if answer in offered or _LOOKS_LIKE_AN_OPTION.fullmatch(answer) else "text"
         await desk.resolve(DRAFT, intervention_id, Resolve.model_validate({**call.model_dump(), field: answer}))

@@ -33,6 +33,7 @@ def create_api(desk: Desk) -> Litestar:
         dependencies={
             "key": Provide(common.provide_key),
             "project": Provide(common.provide_project),
+            "removal": Provide(items.provide_removal),
         },
     )
     company = Router(

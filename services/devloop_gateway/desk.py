@@ -57,9 +57,7 @@ class Desk:
 
     async def resolve(self, key: ProjectKey, intervention_id: str, command: commands.Resolve) -> None:
         project = await self.project(key)
-        if (earlier := project.runs.get(command.call_id)) and earlier.request.answers == intervention_id:
-            return None
-        asked = requests.waiting(project, intervention_id)
+        asked = requests.intervention(project, intervention_id)
         if asked.reason == "prd_conflict" or command.option:
             return await self._receive(
                 key, events.DecisionReceived, command, command.text or "", answers=asked.id, option=command.option

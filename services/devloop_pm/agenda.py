@@ -17,6 +17,8 @@ class Motion:
     """Requirements that the person has weighed it against."""
     may_retire: frozenset[str] = frozenset()
     """Requirements that give way to it, if it turns out to contradict them."""
+    yields: bool = False
+    """It gives way to a later motion that contradicts it."""
     harmless: bool = False
     """It says nothing new, so it can contradict nothing."""
 
@@ -28,6 +30,8 @@ class Agenda:
     motions: list[Motion] = field(default_factory=list)
     retires: tuple[str, ...] = ()
     declined: tuple[Proposal, ...] = ()
+    upheld: tuple[str, ...] = ()
+    """The requirements that the declined ones lost to."""
     records: tuple[Item, ...] = ()
     """Those that a person wrote directly."""
     decision: str = ""
@@ -39,4 +43,4 @@ def agenda_of(intake: Intake) -> Agenda:
 
 
 def cite(requirement: Requirement) -> Cited:
-    return Cited(id=requirement.id, rev=requirement.rev, text=requirement.text)
+    return Cited.model_validate(requirement, from_attributes=True)

@@ -104,7 +104,7 @@ class Amendment:
             yield proposal, "duplicate" if key else "disputed", key
         for dispute in verdict.disputes:
             yield from ((proposal, "disputed", None) for proposal in (*dispute.proposals, *dispute.rivals))
-        yield from ((proposal, "declined", None) for proposal in agenda.declined)
+        yield from ((proposal, "declined", key) for proposal in verdict.declined for key in agenda.upheld or [None])
 
     def _inputs(self, agenda: Agenda, verdict: Verdict, waiting: Collection[str]) -> Iterator[Input]:
         fates: dict[str, dict[int, list[tuple[str, str | None]]]] = defaultdict(lambda: defaultdict(list))
@@ -112,7 +112,7 @@ class Amendment:
             for number in proposal.statements:
                 fates[proposal.source.call_id][number].append((fate, key))
             for number in proposal.repeats:
-                fates[proposal.source.call_id][number].append(("duplicate" if key else fate, key))
+                fates[proposal.source.call_id][number].append(("duplicate" if fate == "requirement" else fate, key))
         for intake in agenda.intakes:
             call_id, withheld = intake.input.call_id, set(intake.withheld)
             own = fates.pop(call_id, {})

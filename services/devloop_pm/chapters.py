@@ -45,6 +45,7 @@ class Chapters:
             for key, one in {**self.prd.all(Requirement), **amendment.requirements}.items()
             if one.status == "active" and one.kind != "out_of_scope"
         }
+        self.withdrawn = [text for intake in intakes for text in intake.withdrawn]
         self.questions: dict[Chapter, Sequence[str]] = {"scope": [q for one in intakes for q in one.questions]}
 
     def due(self) -> list[str]:
@@ -53,10 +54,15 @@ class Chapters:
         defined = Shelf(self.prd.active(records.Term))
         acts = any(one.kind == "functional" for one in fresh)
         needed = {
-            "background": roles & {"background", "goal"} or citing(self.prd.active(records.Passage), self.touched),
+            "background": roles & {"background", "goal"}
+            or self.withdrawn
+            or citing(self.prd.active(records.Passage), self.touched),
             "personas": acts or self.touched or "persona" in roles,
             "glossary": "term" in roles or not all(map(defined.find, self.outline.terms)),
-            "metrics": self.touched or "goal" in roles or any(one.kind != "functional" for one in fresh),
+            "metrics": self.touched
+            or self.withdrawn
+            or "goal" in roles
+            or any(one.kind != "functional" for one in fresh),
             "stories": fresh or self.touched,
             "flows": acts or self.touched,
             "views": acts or self.touched,
@@ -74,11 +80,15 @@ class Chapters:
 
     async def background(self) -> Sequence[Item]:
         found = [self._retired(one) for one in citing(self.prd.active(records.Passage), self.touched)]
+        standing = (one for one in self.prd.active(records.Passage) if self.touched.isdisjoint(one.requirement_ids))
+        found += upkeep.without(standing, self.withdrawn, self.rev)
         if self.prd.rev and not any(entry.role in ("background", "goal") for entry in self.outline.ledger):
             return found
         draft = await self.engine.background(self.outline)
         self.questions["background"] = draft.questions
-        known = {one.text for one in self.prd.all(records.Passage).values()}
+        known = {
+            one.text for one in self.prd.all(records.Passage).values() if one.status == "active" or _was_struck(one)
+        }
         stating = {entry.statement.number: entry.requirement_ids for entry in self.outline.ledger}
         for role, passages in (("background", draft.background), ("goal", draft.goals)):
             for one in (one for one in passages if one.text.strip() and one.text not in known):
@@ -120,6 +130,8 @@ class Chapters:
 
     async def metrics(self) -> Sequence[Item]:
         stale = citing(self.prd.active(records.Metric), self.touched)
+        goals = (one for one in self.prd.active(records.Metric) if one.target and not one.requirement_ids)
+        stale += (one for one in goals if any(_squeezed(one.target) in _squeezed(text) for text in self.withdrawn))
         heirless = {one.id: one for one in stale}
         found: list[Item] = []
         if self._has_material(outline := self._also(cited_by(stale))):
@@ -159,7 +171,7 @@ class Chapters:
         batches = (wanted[start : start + size] for start in range(0, len(wanted), size))
         drafts = await together(self.engine.stories(outline, batch) for batch in batches)
         stories = (self._story(outline, story) for draft in drafts for story in draft.stories)
-        return list(upkeep.succeed(stale, stories, self.numbering))
+        return list(upkeep.succeed(stale, stories, self.wanted, self.numbering))
 
     async def views(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(View))

@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 from devloop.bus.blobs import digest
 from devloop.contracts import events
 from devloop.contracts.assessment import Assessment, Convention
+from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop_pm import decisions
+from devloop_pm.agenda import cite
 from devloop_pm.memory import memory_of
 from devloop_pm.pages.render import render_aside
 from devloop_pm.reporter import Reporter
@@ -29,6 +31,7 @@ async def close(reporter: Reporter) -> None:
     say = await run_words(reporter)
     assessment = Assessment.model_validate_json(await reporter.fetch(run.assessment))
     await _remember(reporter, assessment.conventions)
+    await _mark_outdated(reporter, say)
     for place in range(len(assessment.disputes)):
         await _open(reporter, say, assessment, place)
     return await reporter.end(
@@ -54,6 +57,26 @@ async def _open(reporter: Reporter, say: Words, assessment: Assessment, place: i
         aside_hash=digest(aside),
     )
     await reporter.report(f"dispute/{place}", needed, [aside])
+
+
+async def _mark_outdated(reporter: Reporter, say: Words) -> None:
+    project, run = reporter.project, reporter.run
+    changed = {one.id: one for one in run.published.revision.change.requirements} if run.published else {}
+    for asked in list(project.open_interventions.values()):
+        if asked.dispute is None or changed.keys().isdisjoint(asked.requirement_ids):
+            continue
+        held = Assessment.model_validate_json(await reporter.fetch(project.runs[asked.call_id].assessment or ""))
+        dispute, now = held.disputes[asked.dispute], project.prd.all(Requirement)
+        if stale := [one.id for one in dispute.against if not decisions.stands(project.prd, one)]:
+            since = say("changed_since", what=decisions.name_ids(say, stale), rev=project.prd_rev)
+            against = tuple(cite(now[one.id]) for one in dispute.against if now[one.id].status == "active")
+            dispute = dispute.model_copy(update={"against": against, "why": since})
+            request = project.runs[dispute.call_id].request
+            aside = render_aside(say, project.site, asked.id, request, dispute, asked.options).encode()
+            outdated = events.InterventionOutdated(
+                call_id=reporter.call_id, id=asked.id, detail=decisions.detail(say, dispute), aside_hash=digest(aside)
+            )
+            await reporter.report(f"outdated/{asked.id}", outdated, [aside])
 
 
 async def _remember(reporter: Reporter, conventions: tuple[Convention, ...]) -> None:

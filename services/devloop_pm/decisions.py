@@ -5,8 +5,11 @@ from dataclasses import replace
 from devloop.contracts.assessment import Assessment, Cited, Dispute, Intake, Proposal
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Option
+from devloop.project.errors import Invalid
 from devloop.project.prd import Prd
+from devloop.text.shortlist import Shortlist
 from devloop_pm.agenda import Agenda, Motion, agenda_of
+from devloop_pm.intake import is_complete
 from devloop_pm.words import Words, shorten
 
 MOST_NAMED = 8
@@ -49,12 +52,15 @@ def decide(
     say: Words, prd: Prd, held: Assessment, dispute: Dispute, option: str | None, answer: Intake | None
 ) -> Agenda:
     """Authority reaches only the requirements that still read as the person saw them. The rest are weighed afresh."""
-    standing = tuple(one.id for one in dispute.against if _stands(prd, one))
+    standing = tuple(one.id for one in dispute.against if stands(prd, one))
     seen = frozenset(standing)
     agenda = Agenda(decision=next((one.label for one in options(say, dispute) if one.id == option), ""))
+    agenda.upheld = () if option == "replace" else tuple(one.id for one in dispute.against)
     if answer:
-        agenda.motions = [Motion(one, may_retire=seen) for one in answer.proposals]
-        agenda.declined = (*dispute.proposals, *dispute.rivals)
+        _check_bears_on(dispute, answer)
+        agenda.motions = [Motion(one, seen=seen, yields=True) for one in dispute.rivals]
+        agenda.motions += [Motion(one, may_retire=seen) for one in answer.proposals]
+        agenda.declined = dispute.proposals
         agenda.decision = shorten(" ".join(one.text for one in answer.statements), 300)
     elif option == "replace":
         wording = dispute.wording if standing else ""
@@ -70,7 +76,8 @@ def decide(
         if reading.text:
             first = dispute.proposals[0]
             kind = "functional" if first.kind == "out_of_scope" else first.kind
-            chosen = first.model_copy(update={"text": reading.text, "kind": kind, "edits": None})
+            reworded = first.model_copy(update={"text": reading.text, "kind": kind, "edits": None})
+            chosen = _refreshed(prd, first) if reading.text == first.text else reworded
             agenda.motions = [Motion(chosen, retires, seen=seen)]
         else:
             agenda.retires = retires
@@ -84,13 +91,29 @@ def decide(
     return agenda
 
 
-def _stands(prd: Prd, cited: Cited) -> bool:
+def stands(prd: Prd, cited: Cited) -> bool:
     current = prd.all(Requirement)[cited.id]
     return current.status == "active" and current.text == cited.text
 
 
 def _refreshed(prd: Prd, proposal: Proposal) -> Proposal:
     """An edit that waited must not overwrite what was written meanwhile."""
-    if proposal.edits and not _stands(prd, proposal.edits):
-        return proposal.model_copy(update={"edits": None, "follows": (proposal.edits.id,)})
-    return proposal
+    if (seen := proposal.edits) is None:
+        return proposal
+    if not stands(prd, seen):
+        return proposal.model_copy(update={"edits": None, "follows": (seen.id,)})
+    now = prd.all(Requirement)[seen.id]
+    later = {name: getattr(now, name) for name in ("kind", "priority") if getattr(now, name) != getattr(seen, name)}
+    return proposal.model_copy(update=later)
+
+
+def _check_bears_on(dispute: Dispute, answer: Intake) -> None:
+    """An answer such as "Use the new one" must not become a requirement."""
+    parties = Shortlist()
+    for text in [one.text for one in dispute.against] + [one.text for one in dispute.rivals + dispute.proposals]:
+        parties.add(text, text)
+    if is_complete(answer) and not any(parties.nearest(one.text, 1) for one in answer.proposals):
+        raise Invalid(
+            "The answer states no requirement about what is disputed.",
+            remedy="Write the requirement as it should read, or choose an option.",
+        )

@@ -1,6 +1,6 @@
 """What an engine proposes at each step.
 
-These are also the schemas of a model's replies, so every field is required and nothing is recursive or bounded.
+All but the plan are also a model's reply schemas, so every field is required and nothing is recursive or bounded.
 `statements` are numbers of the brief's statements. Code, not the engine, assigns ids, copies quotes and decides
 whether a text is the person's own.
 """

@@ -48,7 +48,7 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
 
     async def take_in(*, planned: bool = True) -> Intake:
         statements = await asyncio.to_thread(split_statements, text)
-        copy = await asyncio.to_thread(compare_with_earlier, prd, request.filename, statements)
+        copy = await asyncio.to_thread(compare_with_earlier, prd, list(project.runs), request.filename, statements)
         brief = Brief(
             text,
             statements,

@@ -1,6 +1,5 @@
 """From a plan to proposals: quotes are copied, and what the plan says of each statement is noted."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from devloop.contracts.assessment import Convention, Heading, Intake, Proposal, Sketch
@@ -27,6 +26,7 @@ def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> 
         statements=tuple(brief.statements),
         proposals=proposals,
         dropped=tuple(copy.lost),
+        withdrawn=copy.withdrawn,
         title=shorten(title, 120),
         summary=plan.summary,
         actors=tuple(plan.actors),
@@ -58,51 +58,35 @@ def is_complete(intake: Intake) -> bool:
 def _proposals(
     request: Request, brief: Brief, plan: PlanDraft, headings: Sequence[Heading], copy: Copy
 ) -> Iterator[Proposal]:
-    def real(numbers: Sequence[int]) -> tuple[int, ...]:
-        return tuple(sorted({number for number in numbers if 1 <= number <= len(brief.statements)}))
+    def real(numbers: Sequence[int]) -> list[int]:
+        return sorted({number for number in numbers if 1 <= number <= len(brief.statements)})
 
-    followed = _followed(copy)
-    number = 0
-    for heading, feature in zip(headings, plan.features, strict=True):
-        for draft in feature.requirements:
-            statements, repeats = real(draft.statements), real(draft.repeats)
-            if not draft.text.strip() or (copy.carried and copy.carried.keys() >= set(statements)):
-                continue
-            number += 1
-            inferred = draft.inferred or not statements
-            # A list that gained an entry is the requirement that it was, reworded.
-            same = [set(copy.carried[one].requirement_ids) for one in statements if one in copy.carried]
-            grown = sorted(set.intersection(*same)) if len(same) > 1 else []
-            yield Proposal(
-                number=number,
-                text=draft.text.strip(),
-                kind=draft.kind,
-                priority=draft.priority,
-                actor=draft.actor,
-                inferred=inferred,
-                source=Source(call_id=request.call_id, origin=request.origin, quote=_quote(brief, statements)),
-                feature=heading,
-                # What a model made up accounts for none of the person's words.
-                statements=() if inferred else statements,
-                repeats=() if inferred else tuple(one for one in repeats if one not in copy.carried),
-                follows=tuple(dict.fromkeys([*(key for one in statements for key in followed[one]), *grown])),
-            )
-
-
-def _followed(copy: Copy) -> dict[int, list[str]]:
-    """New statement → the requirements that it rewords. Only where as many statements came as requirements went."""
-    gaps: dict[range, list[str]] = defaultdict(list)
-    for key, gap in copy.lost.items():
-        gaps[gap].append(key)
-    followed: dict[int, list[str]] = defaultdict(list)
-    for gap, keys in gaps.items():
-        if len(gap) == len(keys):
-            for number, key in zip(gap, keys, strict=True):
-                followed[number].append(key)
-    for number, keys in copy.reopened.items():
-        if len(keys) == 1:
-            followed[number] += keys
-    return followed
+    drafts = [(heading, one) for heading, own in zip(headings, plan.features, strict=True) for one in own.requirements]
+    rewordings = copy.rewordings([draft.text for _, draft in drafts])
+    for number, ((heading, draft), follows) in enumerate(zip(drafts, rewordings, strict=True), 1):
+        statements, repeats = real(draft.statements), [one for one in real(draft.repeats) if one not in copy.carried]
+        inferred = draft.inferred or not statements
+        if not inferred and copy.carried.keys() >= set(statements):
+            statements, repeats = repeats[:1], repeats[1:]
+        # Only a first brief has gaps to fill. Later, a guess could bring back or displace what a person decided.
+        if not draft.text.strip() or (brief.known if inferred else not statements):
+            continue
+        # A list that gained an entry is the requirement that it was, reworded.
+        same = [set(copy.carried[one].requirement_ids) for one in statements if one in copy.carried]
+        yield Proposal(
+            number=number,
+            text=draft.text.strip(),
+            kind=draft.kind,
+            priority=draft.priority,
+            actor=draft.actor,
+            inferred=inferred,
+            source=Source(call_id=request.call_id, origin=request.origin, quote=_quote(brief, statements)),
+            feature=heading,
+            # What a model made up accounts for none of the person's words.
+            statements=() if inferred else tuple(statements),
+            repeats=() if inferred else tuple(repeats),
+            follows=follows or (tuple(sorted(set.intersection(*same))) if len(same) > 1 else ()),
+        )
 
 
 def _quote(brief: Brief, numbers: Sequence[int]) -> str:

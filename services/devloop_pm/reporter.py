@@ -20,6 +20,7 @@ Report = (
     | events.ModelCalled
     | events.MemoryUsed
     | events.InterventionNeeded
+    | events.InterventionOutdated
     | events.PrdUnchanged
     | events.PrdProposed
 )

@@ -1,82 +1,126 @@
 """A revised copy of an earlier document: which statements are the same, and which requirements lost theirs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from devloop.contracts.prd import Input, Requirement
 from devloop.contracts.statements import LedgerEntry, Statement
 from devloop.project.prd import Prd
-from devloop.text.shortlist import canonical
+from devloop.text.shortlist import Shortlist, canonical
+from devloop.text.statements import CELL_BORDER
+from devloop.text.words import search_terms
 
-# The share of the earlier document's statements that a copy must still have.
+# What a copy must share: of the shorter document under the same name, and of the earlier one under another.
 SHARED_UNDER_ITS_NAME = 0.3
 SHARED_UNDER_ANOTHER = 0.6
+SHARED_BY_A_REWORDING = 0.5
 
 
 @dataclass(frozen=True)
 class Copy:
     carried: dict[int, LedgerEntry] = field(default_factory=dict)
     """Statement number → its entry, for those that need no plan."""
-    lost: dict[str, range] = field(default_factory=dict)
-    """Requirement id → the new statements that stand where its own did."""
-    reopened: dict[int, list[str]] = field(default_factory=dict)
-    """Statement number → the lost requirements that it was the last remaining part of."""
+    lost: dict[str, str] = field(default_factory=dict)
+    """Id → text, of the requirements whose statements are gone."""
+    withdrawn: tuple[str, ...] = ()
+    """The background and the goals that are gone."""
+
+    def rewordings(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
+        """For each new text, the lost requirement that it has most of the words of, if there is one."""
+        restated = set(map(canonical, texts)) if self.lost else set()
+        shortlist = Shortlist()
+        if not (lost := [key for key, text in self.lost.items() if canonical(text) not in restated]):
+            return [()] * len(texts)
+        for key in lost:
+            shortlist.add(key, self.lost[key])
+        return [tuple(key for key in shortlist.nearest(text, 1) if alike(text, self.lost[key])) for text in texts]
 
 
-def compare_with_earlier(prd: Prd, filename: str | None, statements: Sequence[Statement]) -> Copy:
+def alike(one: str, other: str, share: float = SHARED_BY_A_REWORDING) -> bool:
+    first, second = set(search_terms(one)), set(search_terms(other))
+    return len(first & second) >= max(share * min(len(first), len(second)), 1)
+
+
+def compare_with_earlier(prd: Prd, arrivals: Sequence[str], filename: str | None, new: Sequence[Statement]) -> Copy:
+    """`arrivals` are the project's call ids, oldest first."""
     if filename is None or not prd.rev:
         return Copy()
-    signatures = _signatures(statements)
-    said = {text for text, _ in signatures}
-    for earlier in reversed(list(prd.inputs.values())):
-        if earlier.filename is None:
-            continue
-        texts = {canonical(entry.statement.text) for entry in earlier.ledger if entry.statement.form != "heading"}
-        needed = SHARED_UNDER_ITS_NAME if earlier.filename == filename else SHARED_UNDER_ANOTHER
-        if texts and len(texts & said) >= needed * len(texts):
-            return _match(prd, earlier, statements, signatures)
+    said = _gists(new)
+    for earlier in (prd.inputs[key] for key in reversed(arrivals) if key in prd.inputs and prd.inputs[key].filename):
+        had = _gists(entry.statement for entry in earlier.ledger)
+        same_name = earlier.filename == filename
+        needed = SHARED_UNDER_ITS_NAME * min(len(had), len(said)) if same_name else SHARED_UNDER_ANOTHER * len(had)
+        if len(had & said) >= max(needed, 1):
+            return _match(prd, _up_to_date(prd, earlier), new)
     return Copy()
 
 
+def _gists(statements: Iterable[Statement]) -> set[str]:
+    """A row is known by its longest cell, and a table's header says nothing about which document it is."""
+    listed = list(statements)
+    above = {one.parent for one in listed}
+    told = (one for one in listed if one.form != "heading" and not (one.form == "row" and one.number in above))
+    return {canonical(max(one.text.split(CELL_BORDER), key=len)) for one in told}
+
+
+def _up_to_date(prd: Prd, earlier: Input) -> Sequence[LedgerEntry]:
+    """An entry that was carried while it was disputed has been settled, if at all, in the input that first had it."""
+    if not any(entry.carried and entry.became == "disputed" for entry in earlier.ledger):
+        return earlier.ledger
+    first = {one.statement.text: one for sent in prd.inputs.values() for one in sent.ledger if not one.carried}
+    return [
+        first.get(one.statement.text, one).model_copy(update={"statement": one.statement})
+        if one.carried and one.became == "disputed"
+        else one
+        for one in earlier.ledger
+    ]
+
+
 def _signatures(statements: Sequence[Statement]) -> list[tuple[str, str]]:
-    """The same words mean something else under another lead-in."""
+    """The same words may mean something else under another heading or lead-in."""
     texts = [canonical(statement.text) for statement in statements]
     return [(text, texts[one.parent - 1] if one.parent else "") for text, one in zip(texts, statements, strict=True)]
 
 
-def _match(prd: Prd, earlier: Input, statements: Sequence[Statement], signatures: list[tuple[str, str]]) -> Copy:
+def _match(prd: Prd, ledger: Sequence[LedgerEntry], statements: Sequence[Statement]) -> Copy:
+    requirements = prd.all(Requirement)
     places: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for statement, signature in zip(reversed(statements), reversed(signatures), strict=True):
+    for statement, signature in zip(reversed(statements), reversed(_signatures(statements)), strict=True):
         places[signature].append(statement.number)
     same: dict[int, LedgerEntry] = {}
-    gone: dict[str, int] = {}
-    last = 0
-    for entry, signature in zip(earlier.ledger, _signatures([one.statement for one in earlier.ledger]), strict=True):
+    unmatched: list[LedgerEntry] = []
+    for entry, signature in zip(ledger, _signatures([one.statement for one in ledger]), strict=True):
         if places[signature]:
-            same[last := places[signature].pop()] = entry
+            same[places[signature].pop()] = entry
         else:
-            gone |= dict.fromkeys(entry.requirement_ids, last)
+            unmatched.append(entry)
+
+    # Moving a line must not bring back what a person has since declined, retired or reworded.
+    moved = {text: numbers for (text, _), numbers in places.items() if numbers}
+    gone: list[LedgerEntry] = []
+    for entry in unmatched:
+        if (numbers := moved.get(canonical(entry.statement.text))) and _overruled(prd, entry):
+            same[numbers.pop()] = entry
+        else:
+            gone.append(entry)
 
     # A requirement made of several statements, such as a list of fields, is planned again whole if one of them went.
-    stated = [key for entry in same.values() if entry.became == "requirement" for key in entry.requirement_ids]
-    repeated = {key for entry in same.values() for key in entry.requirement_ids} - set(stated)
-    next_same = [len(statements) + 1] * (len(statements) + 2)
-    for number in range(len(statements), 0, -1):
-        next_same[number] = number if number in same else next_same[number + 1]
-    requirements = prd.all(Requirement)
-    lost = {
-        key: range(after + 1, next_same[after + 1])
-        for key, after in gone.items()
-        if requirements[key].status == "active" and key not in repeated
-    }
+    stated = {key for entry in same.values() if entry.became == "requirement" for key in entry.requirement_ids}
+    repeated = {key for entry in same.values() for key in entry.requirement_ids} - stated
+    orphans = (requirements[key] for entry in gone for key in entry.requirement_ids if key not in repeated)
+    lost = {one.id: one.text for one in orphans if one.status == "active"}
     carried = {
         number: entry.model_copy(update={"statement": statements[number - 1], "carried": True})
         for number, entry in same.items()
         if lost.keys().isdisjoint(entry.requirement_ids)
     }
-    remains = {key: number for number, entry in same.items() for key in entry.requirement_ids if key in lost}
-    reopened: dict[int, list[str]] = defaultdict(list)
-    for key, number in remains.items():
-        reopened[number].append(key)
-    return Copy(carried, lost, reopened)
+    told = (entry.statement.text for entry in gone if entry.role in ("background", "goal"))
+    return Copy(carried, lost, tuple(text for text in told if canonical(text) not in moved))
+
+
+def _overruled(prd: Prd, entry: LedgerEntry) -> bool:
+    cited = [prd.all(Requirement)[key] for key in entry.requirement_ids]
+    said = canonical(entry.statement.text)
+    reworded = entry.became == "requirement" and any(said not in canonical(one.source.quote) for one in cited)
+    return reworded or entry.became in ("declined", "disputed") or any(one.status == "removed" for one in cited)

@@ -12,6 +12,7 @@ from devloop.contracts.prd import FIELDS, Change, Item, Passage, Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop.project.errors import TooLarge
 from devloop.project.prd import Prd
+from devloop.text.shortlist import canonical
 from devloop.text.words import search_terms
 from devloop_pm.agenda import Agenda
 from devloop_pm.amendment import Amendment
@@ -25,18 +26,21 @@ TELLING_ROLES = ("background", "goal", "persona", "term")
 
 
 def check_room(prd: Prd, agenda: Agenda) -> None:
-    retired = {key for motion in agenda.motions for key in motion.retires}
-    added = sum(not motion.proposal.edits for motion in agenda.motions) - len(retired)
-    if added > 0 and (total := added + sum(1 for _ in prd.active(Requirement))) > limits.REQUIREMENTS:
-        raise TooLarge(
-            f"That would make {total:,} requirements; the limit is {limits.REQUIREMENTS:,}.",
-            remedy="Split the project.",
-        )
+    """Before any comparing, so that the refusal is quick. So only exact repeats are left out of the count."""
+    if len(agenda.motions) + len(prd.all(Requirement)) <= limits.REQUIREMENTS:
+        return
+    replaced = {key for motion in agenda.motions for key in (*motion.retires, *motion.proposal.follows)}
+    texts = {canonical(one.text) for one in prd.active(Requirement) if one.id not in replaced}
+    texts |= {canonical(motion.proposal.text) for motion in agenda.motions if not motion.proposal.edits}
+    if len(texts) > limits.REQUIREMENTS:
+        cause = f"That would make {len(texts):,} requirements; the limit is {limits.REQUIREMENTS:,}."
+        raise TooLarge(cause, remedy="Split the project.")
 
 
 def tells_something(intake: Intake) -> bool:
-    """Whether a text with no new requirement still adds to a chapter."""
-    return any(entry.role in TELLING_ROLES and not entry.carried for entry in intake.input.ledger)
+    """Whether a text with no new requirement still changes a chapter."""
+    told = any(entry.role in TELLING_ROLES and not entry.carried for entry in intake.input.ledger)
+    return told or bool(intake.withdrawn)
 
 
 def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) -> Assessment:
@@ -56,6 +60,7 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
         unpublished=tuple(map(with_disputed_withheld, agenda.intakes)) if waits else (),
         disputes=tuple(verdict.disputes),
         duplicates=tuple(dict.fromkeys(twin for _, twin in verdict.repeats if isinstance(twin, str))),
+        declined=tuple(shorten(one.text, 70) for one in verdict.declined[:3]),
         conventions=() if waits else tuple(one for intake in agenda.intakes for one in intake.conventions),
         departures=tuple(
             dict.fromkeys(

@@ -10,7 +10,6 @@ from devloop.contracts.assessment import Assessment
 from devloop.contracts.base import EngineName
 from devloop.contracts.prd import Item
 from devloop.contracts.runs import MemoryUse, Mode, Option
-from devloop.project.errors import Invalid
 from devloop.text.language import detect_language
 from devloop_pm import revising, todos
 from devloop_pm.agenda import Agenda
@@ -109,8 +108,6 @@ def _names_nothing(reporter: Reporter, agenda: Agenda) -> bool:
     intake = next((one for one in agenda.intakes if one.input.call_id == request.call_id), None)
     if intake is None or any(not proposal.inferred for proposal in intake.proposals):
         return False
-    if isinstance(request, events.DecisionReceived):
-        raise Invalid("The answer states no requirement.", remedy="Write what should hold, or choose an option.")
     if not reporter.project.prd_rev:
         return not intake.proposals
     is_copy = intake.dropped or any(entry.carried for entry in intake.input.ledger)

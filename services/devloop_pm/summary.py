@@ -37,6 +37,8 @@ def run_summary(say: Words, published: str, assessment: Assessment) -> str:
         parts.append(decisions.detail(say, assessment.disputes[0]))
     elif assessment.disputes:
         parts.append(say.count(len(assessment.disputes), "decision"))
+    if assessment.declined:
+        parts.append(say("summary_declined", what=say.join([f"“{text}”" for text in assessment.declined])))
     if assessment.duplicates:
         parts.append(say("summary_repeats", what=decisions.name_ids(say, list(assessment.duplicates))))
     return shorten(" · ".join([*parts, *assessment.departures]) or say("summary_nothing"), 500)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import Protocol, TypeVar
 
-from devloop.contracts.prd import Element, Finding, Flow, FlowStep, Named, Part, Requirement, Story
+from devloop.contracts.prd import Criterion, Element, Finding, Flow, FlowStep, Named, Part, Passage, Requirement, Story
 from devloop_pm.numbering import Numbering
 from devloop_pm.words import shorten
 
@@ -79,22 +80,40 @@ def joined_elements(old: Sequence[Element], touched: set[str], new: Sequence[Ele
     return tuple(elements[key] for key in order)
 
 
-def succeed(stale: Sequence[Story], drafted: Iterable[Story], numbering: Numbering) -> Iterator[Story]:
-    """A story drafted again keeps its id, and whatever a person wrote in it. One with no successor is retired."""
+def succeed(
+    stale: Sequence[Story], drafted: Iterable[Story], wanted: Mapping[str, Requirement], numbering: Numbering
+) -> Iterator[Story]:
+    """A story drafted again keeps its id. What a person wrote in one stays for as long as its requirement does."""
     heirless = {story.id: story for story in stale}
     for story in drafted:
         old = next(iter(citing(heirless.values(), story.requirement_ids)), None)
         if old is None:
             yield story.model_copy(update={"id": numbering.next(Story)})
         elif heirless.pop(old.id).basis == "confirmed":
-            written = {one.text: one for one in old.criteria if one.basis == "confirmed"}
-            criteria = (*(one for one in story.criteria if one.text not in written), *written.values())
-            kept = {"rev": story.rev, "requirement_ids": story.requirement_ids, "criteria": criteria}
-            yield old.model_copy(update=kept | {"needs_review": True})
+            yield _for_review(old, story.requirement_ids, story.criteria, numbering.rev)
         else:
             yield story.model_copy(update={"id": old.id})
     for story in heirless.values():
-        yield story.model_copy(update={"rev": numbering.rev, "status": "removed"})
+        if story.basis == "confirmed" and (ids := tuple(key for key in story.requirement_ids if key in wanted)):
+            yield _for_review(
+                story, ids, [Criterion(text=wanted[key].text, basis="derived") for key in ids], numbering.rev
+            )
+        else:
+            yield story.model_copy(update={"rev": numbering.rev, "status": "removed"})
+
+
+def _for_review(story: Story, ids: tuple[str, ...], fresh: Iterable[Criterion], rev: int) -> Story:
+    written = {one.text: one for one in story.criteria if one.basis == "confirmed"}
+    criteria = (*(one for one in fresh if one.text not in written), *written.values())
+    return story.model_copy(update={"rev": rev, "requirement_ids": ids, "criteria": criteria, "needs_review": True})
+
+
+def without(passages: Iterable[Passage], withdrawn: Sequence[str], rev: int) -> Iterator[Passage]:
+    """Takes out the sentences that a revised document no longer has."""
+    for passage in passages if withdrawn else ():
+        text = " ".join(reduce(lambda text, gone: text.replace(gone, ""), withdrawn, passage.text).split())
+        if text != " ".join(passage.text.split()):
+            yield passage.model_copy(update={"rev": rev} | ({"text": text} if text else {"status": "removed"}))
 
 
 def free_slug(wanted: str, view_id: str, taken: Collection[str]) -> str:

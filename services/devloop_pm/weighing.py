@@ -11,7 +11,7 @@ from devloop.contracts.runs import MemoryUse
 from devloop.project.prd import Prd
 from devloop.text.shortlist import Shortlist, canonical
 from devloop_pm.agenda import Agenda, Motion, cite
-from devloop_pm.drafts import RelationDraft
+from devloop_pm.drafts import ReadingDraft, RelationDraft
 from devloop_pm.engine import Case, Claim, Engine
 from devloop_pm.words import Words, shorten
 
@@ -26,6 +26,7 @@ class Verdict:
     repeats: list[tuple[Proposal, str | Proposal]] = field(default_factory=list)
     """Each with the requirement's id, or the proposal, that it repeats."""
     retires: list[str] = field(default_factory=list)
+    declined: list[Proposal] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
     departures: list[tuple[Proposal, MemoryUse]] = field(default_factory=list)
 
@@ -61,6 +62,7 @@ class _Scales:
         self.memories = {f"C{number}": memory for number, memory in enumerate(memories, 1)}
         self.shown: dict[str, set[str]] = {}
         self.twins: dict[str, str] = {}
+        self.outvoted: set[str] = set()
         self.quarrels: dict[str, _Quarrel] = {}
 
     def cases(self) -> Iterator[Case]:
@@ -96,13 +98,15 @@ class _Scales:
             # An engine may name only what it was shown.
             if earlier := [key for key in relation.earlier if key in self.shown.get(relation.new, ())]:
                 found[relation.new].append(relation.model_copy(update={"earlier": earlier}))
-        verdict = Verdict(retires=list(self.agenda.retires))
+        verdict = Verdict(retires=list(self.agenda.retires), declined=list(self.agenda.declined))
         for key in list(self.motions):
             self._hear(key, found[key], verdict)
         for key, motion in self.motions.items():
             if twin := self.twins.get(key):
                 verdict.repeats.append((motion.proposal, self.motions[twin].proposal if twin in self.motions else twin))
                 verdict.retires += motion.retires
+            elif key in self.outvoted:
+                verdict.declined.append(motion.proposal)
             elif key not in self.quarrels:
                 verdict.admitted.append(motion)
         quarrels = {id(quarrel): quarrel for quarrel in self.quarrels.values()}
@@ -125,20 +129,19 @@ class _Scales:
                         self.twins.setdefault(key, other)
                 elif relation.relation == "compatible" or (relation.relation == "extends" and not lifts):
                     continue
-                elif other in motion.may_retire or (lifts and other in self.active and not proposal.inferred):
+                elif other in motion.may_retire or (lifts and other in self.active):
                     retires.append(other)
                     motion = replace(motion, wording=relation.wording if len(relation.earlier) == 1 else "")
+                elif other in self.motions and self.motions[other].yields and not motion.yields:
+                    self.outvoted.add(other)
                 else:
                     clashes[self.twins.get(other, other)] = relation
         if twin := self.twins.get(key):
-            self.twins[key] = twin = self.twins.get(twin, twin)
-            if twin in self.active and self.active[twin].inferred and not proposal.inferred:
-                # A person has now said what a model had only guessed.
-                proposal = proposal.model_copy(update={"edits": cite(self.active[self.twins.pop(key)])})
-            self.motions[key] = replace(motion, proposal=proposal)
-            return
+            self.twins[key] = self.twins.get(twin, twin)
+            return self._sharpen(key)
+        both = ReadingDraft(label=self.say("option_both"), retires=[], text=proposal.text)
         revised = RelationDraft(
-            new=key, why=self.say("why_revised"), relation="conflict", earlier=[], wording="", readings=[]
+            new=key, why=self.say("why_revised"), relation="conflict", earlier=[], wording="", readings=[both]
         )
         for other in proposal.follows:
             if other in self.shown.get(key, ()) and other not in retires:
@@ -147,6 +150,15 @@ class _Scales:
         self.motions[key] = replace(motion, retires=tuple(dict.fromkeys(retires)))
         if clashes:
             self._quarrel(key, [*clashes, *motion.retires], next(iter(clashes.values())))
+        return None
+
+    def _sharpen(self, key: str) -> None:
+        """A repeat is news after all if it gives a priority, or is a person saying what a model had only guessed."""
+        proposal, old = self.motions[key].proposal, self.active.get(self.twins[key])
+        if old and (old.inferred or proposal.priority not in ("unset", old.priority)):
+            kept = {"text": old.text, "kind": old.kind, "actor": old.actor, "edits": cite(old)}
+            self.motions[key] = replace(self.motions[key], proposal=proposal.model_copy(update=kept))
+            del self.twins[key]
 
     def _quarrel(self, key: str, earlier: list[str], relation: RelationDraft) -> None:
         """Those that share a party are one dispute. What its decision leaves unsettled is found when it is applied."""
@@ -178,7 +190,8 @@ class _Scales:
         )
 
     def _dropped(self) -> Iterator[Dispute]:
-        accounted = {*self.twins.values(), *self.quarrels}
+        edited = (one.proposal.edits.id for one in self.motions.values() if one.proposal.edits)
+        accounted = {*self.twins.values(), *self.quarrels, *edited}
         for intake in self.agenda.intakes:
             for key in intake.dropped:
                 if key in self.active and key not in accounted:

@@ -19,8 +19,13 @@ def check_authority(before: Prd, change: Change, decided: Collection[str]) -> It
             continue
         if earlier.status == "removed":
             yield Issue(rule="id_never_reused", message=f"{new.id} was retired in revision {earlier.rev}.")
-        elif not (new.id in decided or _extended(earlier, new) or (earlier.inferred and not new.inferred)):
+        elif not (new.id in decided or _extended(earlier, new) or _sharpened(earlier, new)):
             yield Issue(rule="change_is_decided", message=f"{new.id} would change, and nobody decided that.")
+
+
+def _sharpened(old: Requirement, new: Requirement) -> bool:
+    """A person who repeats a requirement may give it a priority, and makes an inferred one their own."""
+    return not new.inferred and (old.text, old.kind, old.status) == (new.text, new.kind, new.status)
 
 
 def _extended(old: Requirement, new: Requirement) -> bool:

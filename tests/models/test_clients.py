@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from devloop.models.clients import open_client
 from devloop.runtime.settings import Settings
 from devloop_pm import drafts
+from devloop_pm.model.plan import PlanReply
 from tests.models.notes import NOTE, REQUEST, failure
 from tests.support.standin import KEY, CutShort, Dropped, HttpError, StandIn, Stop, StreamError, count_tokens, in_turn
 
@@ -18,7 +19,7 @@ DRAFTS = [
     one
     for one in vars(drafts).values()
     if isinstance(one, type) and issubclass(one, BaseModel) and one.__module__ == drafts.__name__
-]
+] + [PlanReply]
 KEY_VARIABLES = {"claude": "ANTHROPIC_API_KEY", "openai": "DEVLOOP_OPENAI_KEY"}
 
 
@@ -39,7 +40,7 @@ async def test_cost_follows_the_price_settings(connect, engine):
 async def test_every_draft_is_a_schema_that_the_api_accepts(client, model):
     for draft in DRAFTS:
         await client.complete(replace(REQUEST, schema=draft))
-    assert "PlanDraft" in [call.schema["title"] for call in model.calls]
+    assert "PlanReply" in [call.schema["title"] for call in model.calls]
     # The anthropic SDK turns a dict field into an object that can only be empty.
     assert not [call.schema["title"] for call in model.calls if "'properties': {}" in str(call.schema)]
 

@@ -148,3 +148,39 @@ def test_a_question_can_be_dismissed(gym):
     result = gym.decide(gym.say("优化一下"), "dismiss")
 
     assert (result["outcome"], gym.rev, gym.items("/interventions")) == ("unchanged", 1, [])
+
+
+def test_an_answer_that_only_points_at_a_side_is_not_taken_for_a_requirement(gym):
+    before = gym.texts
+
+    result = gym.decide(gym.say(THREE_ATTEMPTS), text="Use the new one.")
+
+    assert (result["error"]["code"], gym.texts) == ("unclear_answer", before)
+
+
+def test_an_answer_leaves_the_earlier_statements_that_it_does_not_contradict(server):
+    exports = [f"Users can export {things} as PDF." for things in ("reports", "invoices")]
+    project = server.project(*exports, "Users cannot export anything as PDF.")
+
+    result = project.decide(project.first, text=exports[0])
+
+    assert sorted(project.texts.values()) == sorted(exports)
+    assert "cannot export" in result["change_summary"]
+
+
+def test_an_open_conflict_says_when_its_requirement_has_changed(gym):
+    three, four = gym.say(THREE_ATTEMPTS), gym.say(THREE_ATTEMPTS.replace("3", "4"))
+
+    gym.decide(three, "replace")
+
+    (waiting,) = gym.items("/interventions")
+    assert (waiting["id"], "revision 2" in waiting["detail"]) == (four["intervention"]["id"], True)
+    assert "5 failed" not in BeautifulSoup(gym.page("index.html"), "lxml").select_one("[data-conflict] .card").text
+
+
+def test_a_call_id_cannot_be_used_for_another_decision(gym):
+    path = f"/interventions/{gym.say(THREE_ATTEMPTS)['intervention']['id']}/resolve"
+    first = gym.run("POST", path, option="keep", call_id="d")
+
+    assert gym.run("POST", path, option="keep", call_id="d") == first
+    assert gym.request("POST", path, json={"option": "replace", "call_id": "d"}).status_code == 409

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.author import amended, requirement
+from tests.support.author import amended, wanted
 from tests.support.site_rules import site_faults
 
 
@@ -75,7 +75,7 @@ def test_what_a_model_inferred_can_be_confirmed_or_struck(claude):
     def guess(plan, material):
         if "prd" not in material:
             guesses = ("Members can reset a password.", "Members get a newsletter.")
-            plan["features"][0]["requirements"] += [requirement(text, [], inferred=True) for text in guesses]
+            plan["inferred"] += map(wanted, guesses)
 
     claude.model.respond = amended(plan=guess)
     project = claude.project("Members can book a class.")
@@ -118,3 +118,39 @@ def test_a_weak_requirement_is_published_with_advice(gym):
     weak = gym.requirement("fast")
     assert weak["advice"] == [{"weakness": "unmeasurable", "phrase": "fast"}]
     assert "cannot be measured" in gym.page(f"feature/{weak['feature_id'].lower()}.html")
+
+
+def test_an_edit_that_waited_does_not_undo_a_later_one(gym):
+    booking = gym.requirement("book a class")["id"]
+    conflict = gym.edit(booking, text="Any member can cancel a membership.")
+    gym.edit(booking, priority="must")
+
+    gym.decide(conflict, "replace")
+
+    assert gym.requirement("Any member")["priority"] == "must"
+
+
+def test_written_criteria_outlive_a_reclassification(gym):
+    booking = gym.requirement("book a class")["id"]
+    gym.edit(gym.story_of(booking)["id"], criteria=["A full class cannot be booked."])
+
+    gym.edit(booking, kind="constraint")
+
+    assert "A full class cannot be booked." in [one["text"] for one in gym.story_of(booking)["criteria"]]
+
+
+def test_a_removal_can_be_sent_again(gym):
+    query = {"base_rev": 1, "call_id": "again", "wait": "true"}
+
+    first, second = (gym.request("DELETE", "/requirements/R-001", params=query).json() for _ in range(2))
+
+    assert (first["outcome"], second) == ("published", first)
+
+
+def test_a_model_infers_nothing_from_feedback(claude):
+    project = claude.project("Members can book a class.")
+    claude.model.respond = amended(plan=lambda plan, _: plan["inferred"].append(wanted("Members get a newsletter.")))
+
+    project.say("Members can rate a trainer.")
+
+    assert list(project.texts.values()) == ["Members can book a class.", "Members can rate a trainer."]

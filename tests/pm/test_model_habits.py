@@ -1,34 +1,48 @@
 from types import SimpleNamespace
 
 from devloop.text.statements import split_statements
-from devloop_pm.drafts import PlanDraft, StoryDraft
-from devloop_pm.model.habits import mended_plan, mended_story
-from tests.support.author import requirement
+from devloop_pm.drafts import StoryDraft
+from devloop_pm.model.habits import mended_story
+from devloop_pm.model.plan import PlanReply, as_draft
+from tests.support.author import wanted
 
 
-def mended(brief, *requirements):
-    feature = {"name": "Loans", "area": "", "summary": "", "requirements": requirements}
-    empty = {name: [] for name in ("context", "actors", "terms", "views", "conventions", "questions")}
-    plan = PlanDraft(title="", summary="", features=[feature], **empty)
-    return mended_plan(plan, split_statements(brief)).features[0].requirements
+def planned(brief, *answers):
+    """Each answer is a role, or the requirements of its statement."""
+    told = [
+        {"n": n, "role": one, "requirements": []}
+        if isinstance(one, str)
+        else {"n": n, "role": "requirement", "requirements": one}
+        for n, one in enumerate(answers, 1)
+    ]
+    empty = {name: [] for name in ("inferred", "features", "actors", "terms", "conventions", "questions")}
+    statements = split_statements(brief)
+    draft = as_draft(PlanReply(statements=told, title="", summary="", **empty), statements, statements)
+    return [one for feature in draft.features for one in feature.requirements]
 
 
 def test_a_lost_number_brings_back_the_persons_words():
-    drafts = [requirement("Members can extend a loan.", [1]), requirement("Loans have an end.", [1])]
+    (kept,) = planned("Make loans last 14 days.", [wanted("Members can extend a loan."), wanted("Loans have an end.")])
 
-    assert [one.text for one in mended("Make loans last 14 days.", *drafts)] == ["Make loans last 14 days."]
+    assert kept.text == "Make loans last 14 days."
 
 
 def test_numbers_may_be_shared_out_among_several_requirements():
-    drafts = [requirement("A loan lasts 14 days.", [1]), requirement("A member has at most 1000 loans.", [1])]
+    drafts = [wanted("A loan lasts 14 days."), wanted("A member has at most 1000 loans.")]
 
-    assert len(mended("Loans last 14 days, and 1,000 at most.", *drafts)) == 2
+    assert len(planned("Loans last 14 days, and 1,000 at most.", drafts)) == 2
 
 
 def test_only_a_priority_that_was_given_is_kept():
-    drafts = [requirement(text, [number]) | {"priority": "must"} for number, text in enumerate(["Lend.", "Renew."], 1)]
+    answers = ([wanted(text) | {"priority": "must"}] for text in ("Lend.", "Renew."))
 
-    assert [one.priority for one in mended("Lend tools. Renew loans (P0).", *drafts)] == ["unset", "must"]
+    assert [one.priority for one in planned("Lend tools. Renew loans (P0).", *answers)] == ["unset", "must"]
+
+
+def test_a_lists_entries_belong_to_its_requirement_and_an_answer_about_no_statement_is_ignored():
+    answers = [wanted("A loan shows its tool and date.")], "continues", "continues", [wanted("Made up.")]
+
+    assert [one.statements for one in planned("A loan shows:\n\n- Tool\n- Date", *answers)] == [[1, 2, 3]]
 
 
 def story(**fields):

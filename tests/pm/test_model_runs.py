@@ -39,7 +39,7 @@ def test_chapters_are_drafted_at_the_same_time(claude):
 def test_a_forgotten_statement_is_planned_by_itself_before_any_chapter_is_paid_for(claude):
     def forget_the_last(plan, material):
         if len(material["brief"]) > 1:
-            plan["features"][0]["requirements"].pop()
+            plan["statements"].pop()
 
     claude.model.respond = amended(plan=forget_the_last)
 

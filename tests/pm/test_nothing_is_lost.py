@@ -32,7 +32,7 @@ def sentence(dice):
 class Team:
     def __init__(self, project, dice):
         self.project, self.dice = project, dice
-        self.document = list(dict.fromkeys(sentence(dice) for _ in range(5)))
+        self.document = [sentence(dice) for _ in range(5)]
         self.said = []
 
     def act(self):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.author import amended, author
+from tests.support.author import amended, author, step_of
 from tests.support.site_rules import site_faults
 from tests.support.standin import CutShort, in_turn
 
@@ -115,5 +115,5 @@ def test_a_broken_reply_is_retried_a_few_times_and_never_half_published(claude, 
     result = project.say("Members can rate a trainer.")
 
     assert (result["outcome"], result["prd_rev"], result["files_written"]) == ("failed", 1, [])
-    assert sum(call.schema["title"] == "StoriesDraft" for call in claude.model.calls) == 4
+    assert sum(step_of(call) == "stories" for call in claude.model.calls) == 4
     assert (len(project.texts), project.page("product/scope.html")) == (1, before)

@@ -97,3 +97,65 @@ def test_a_long_document_is_planned_in_pieces(claude):
 
     assert sum(step_of(call) == "plan" for call in claude.model.calls) == 3
     assert list(project.texts.values()) == [line[2:] for line in lines]
+
+
+def test_a_renamed_heading_does_not_bring_back_what_a_person_removed(hire):
+    hire.remove(hire.requirement("broken")["id"])
+    hire.edit(hire.requirement("ride is free")["id"], text="A ride is free for the first 10 minutes.")
+    before = hire.texts
+
+    result = hire.upload("hire.md", BRIEF.replace("## Hiring", "## Rides"))
+
+    assert (result["outcome"], hire.texts) == ("unchanged", before)
+
+
+def test_a_line_said_twice_is_a_repeat(hire):
+    result = hire.upload("hire.md", BRIEF.replace("- A ride", "- Riders can report a broken bike.\n- A ride"))
+
+    assert (result["outcome"], result["duplicates"]) == ("unchanged", [hire.requirement("broken")["id"]])
+
+
+def test_an_unrelated_line_in_the_place_of_another_is_added_whatever_is_decided(hire):
+    key = hire.requirement("broken")["id"]
+
+    conflict = hire.upload("hire.md", BRIEF.replace("Riders can report a broken bike", "Staff get a weekly newsletter"))
+    hire.decide(conflict, "keep")
+
+    assert hire.requirement("broken")["id"] == key != hire.requirement("newsletter")["id"]
+
+
+def test_a_line_that_lost_a_decision_still_stands_for_its_requirement(hire):
+    key = hire.requirement("ride is free")["id"]
+    second = BRIEF.replace("30 minutes.", "45 minutes.\n- Riders can reserve a helmet.")
+    hire.decide(hire.upload("hire.md", second), "keep")
+
+    third = hire.upload("hire.md", second.replace("- A ride is free for the first 45 minutes.\n", ""))
+
+    assert third["intervention"]["requirement_ids"] == [key]
+
+
+def test_a_backlog_whose_every_priority_changed_is_still_the_same_backlog(server):
+    rows = ["Riders can unlock a bike", "Riders can report a fault", "Staff can close a station"]
+    project = server.project()
+    project.upload("backlog.csv", "Story,Priority\n" + "\n".join(f"{row},Low" for row in rows))
+
+    conflict = project.upload("backlog.csv", "Story,Priority\n" + "\n".join(f"{row},High" for row in rows[:2]))
+    assert [one["requirement_ids"] for one in project.items("/interventions")] == [
+        [project.requirement("station")["id"]]
+    ]
+    project.decide(conflict, "keep")
+
+    assert [project.requirement(row)["priority"] for row in rows] == ["must", "must", "could"]
+
+
+def test_a_changed_goal_takes_the_place_of_the_old_one(server):
+    brief = f"{BRIEF}\n## Goals\n\n- Reach 500 paying riders.\n"
+    project = server.project()
+    project.upload("hire.md", brief)
+
+    project.upload("hire.md", brief.replace("500", "900"))
+
+    def pages(number):
+        return {hit["page"] for hit in project.items("/search", q=number)} - {"product/original-req.html"}
+
+    assert (pages("500"), "product/background.html" in pages("900")) == (set(), True)

@@ -7,14 +7,17 @@ from tests.support.browser import PHONE, label_faults, scrolls_sideways
 from tests.support.site_rules import site_faults
 
 HOSTILE = """"'></title></svg></script><script>throw 1</script><svg onload="throw 2"><x-evil>{{7*7}}{% x %}{rev}&lt;"""
-CHOICES = ("kind", "priority", "role", "requirement_ids")
+CHOICES = ("kind", "view_kind", "priority", "role", "requirement_ids")
 STEPS = ("plan", "background", "personas", "glossary", "metrics", "flows", "stories", "view")
 
 
 def poisoned(value, name=""):
     """Every free text of a draft, marked with the name of its field."""
     if isinstance(value, dict):
-        return {key: one if key in CHOICES else poisoned(one, key) for key, one in value.items()}
+        return {
+            key: one if key in CHOICES else poisoned(one, "name" if key == "feature" else key)
+            for key, one in value.items()
+        }
     if isinstance(value, list):
         return [poisoned(one, name) for one in value]
     return f"{value} {name}{HOSTILE}" if isinstance(value, str) else value

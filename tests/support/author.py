@@ -9,7 +9,7 @@ LANGUAGES = {"English": "en", "Simplified Chinese": "zh"}
 
 
 def step_of(call):
-    return call.schema["title"].removesuffix("Draft").lower()
+    return call.schema["title"].removesuffix("Draft").removesuffix("Reply").lower()
 
 
 def author(call):
@@ -31,24 +31,25 @@ def amended(**edits):
     return respond
 
 
-def requirement(text, statements, kind="functional", inferred=False):
-    fields = {"text": text, "kind": kind, "priority": "unset", "actor": "member"}
-    return fields | {"statements": statements, "repeats": [], "inferred": inferred}
+def wanted(text, feature="Core", kind="functional"):
+    return {"text": text, "kind": kind, "priority": "unset", "actor": "member", "feature": feature}
 
 
 def _plan(material):
-    said = [one for one in material["brief"] if one.get("form") != "heading"]
-    requirements = [requirement(one["text"], [one["n"]]) for one in said]
     feature = (material.get("prd", {}).get("features") or [{"name": "Core", "area": ""}])[0]
     view = (material.get("prd", {}).get("views") or ["Home"])[0]
+    said = [one for one in material["brief"] if one["n"] in material["account_for"]]
     return {
+        "statements": [
+            {"n": one["n"], "role": "requirement", "requirements": [wanted(one["text"], feature["name"])]}
+            for one in said
+        ],
+        "inferred": [],
+        "features": [{**feature, "summary": "Its main job.", "view": view, "view_slug": "home", "view_kind": "screen"}],
         "title": "Product",
         "summary": "What the brief asks for.",
-        "features": [{**feature, "summary": "Its main job.", "requirements": requirements}],
-        "context": [],
         "actors": ["member"],
         "terms": ["Product"],
-        "views": [{"name": view, "slug": "home", "kind": "screen", "features": [1]}],
         "conventions": [],
         "questions": [],
     }
@@ -76,7 +77,10 @@ def _stories(material):
 
 def _personas(material):
     needs = _parts(material, lambda text: {"text": text})
-    return {"personas": [{"name": "member", "description": "Uses it.", "needs": needs, "statements": []}], "questions": []}
+    return {
+        "personas": [{"name": "member", "description": "Uses it.", "needs": needs, "statements": []}],
+        "questions": [],
+    }
 
 
 def _flows(material):

@@ -1,22 +1,23 @@
 """Requirements, stories and whatever else has an id in a PRD."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from litestar import Request, delete, get, patch, post
-from litestar.params import Parameter
+from litestar.params import SkipValidation
+from pydantic import TypeAdapter
 
 from devloop.contracts.commands import Edit, EditRequirement, EditStory
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import FIELDS, Finding, Item, Requirement, Story
 from devloop.contracts.queries import Listing
-from devloop.project.errors import Invalid
 from devloop.project.requests import item_of
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, started
 
 UNCONFIRMED = ("derived", "inferred")
 Status = Literal["active", "removed"]
-BaseRev = Annotated[int | None, Parameter(ge=0, description="Or `base_rev` in a JSON body.")]
+Removal = SkipValidation[Edit]
+_FIELDS = TypeAdapter(dict[str, Any])
 
 
 @get("/requirements", operation_id="list_requirements")
@@ -40,16 +41,11 @@ async def edit_requirement(
 
 @delete("/requirements/{item_id:str}", operation_id="remove_requirement", status_code=202, responses=WAITED)
 async def remove_requirement(
-    request: Request[Any, Any, Any],
-    desk: Desk,
-    key: ProjectKey,
-    item_id: str,
-    base_rev: BaseRev = None,
-    wait: bool = False,
+    desk: Desk, key: ProjectKey, item_id: str, removal: Removal, wait: bool = False
 ) -> Started:
     """Retires a requirement. It keeps its id, and stays on the site as retired."""
-    await desk.edit(key, Requirement, item_id, "remove", command := await _removal(request, base_rev))
-    return await started(desk, key, command, wait)
+    await desk.edit(key, Requirement, item_id, "remove", removal)
+    return await started(desk, key, removal, wait)
 
 
 @get("/stories", operation_id="list_stories")
@@ -82,27 +78,24 @@ async def confirm_item(desk: Desk, key: ProjectKey, item_id: str, data: Edit, wa
 
 
 @delete("/items/{item_id:str}", operation_id="strike_item", status_code=202, responses=WAITED)
-async def strike_item(
-    request: Request[Any, Any, Any],
-    desk: Desk,
-    key: ProjectKey,
-    item_id: str,
-    base_rev: BaseRev = None,
-    wait: bool = False,
-) -> Started:
+async def strike_item(desk: Desk, key: ProjectKey, item_id: str, removal: Removal, wait: bool = False) -> Started:
     """Strikes a requirement, story, persona, term, metric, flow, view, passage or open question."""
-    await desk.edit(key, Item, item_id, "remove", command := await _removal(request, base_rev))
-    return await started(desk, key, command, wait)
+    await desk.edit(key, Item, item_id, "remove", removal)
+    return await started(desk, key, removal, wait)
 
 
 def _unconfirmed(item: Item) -> bool:
     return item.inferred if isinstance(item, Requirement) else isinstance(item, Finding) and item.basis in UNCONFIRMED
 
 
-async def _removal(request: Request[Any, Any, Any], base_rev: int | None) -> Edit:
-    """Many clients cannot send a body with DELETE."""
-    if body := await request.body():
-        return Edit.model_validate_json(body)
-    if base_rev is None:
-        raise Invalid("base_rev is missing.", remedy="Give the revision that you are looking at, as ?base_rev=N.")
-    return Edit(base_rev=base_rev)
+async def provide_removal(
+    request: Request[Any, Any, Any],
+    base_rev: int | None = None,
+    origin: str | None = None,
+    iso_ts: str | None = None,
+    call_id: str | None = None,
+) -> Edit:
+    """From a JSON body or from the query, since many clients cannot send a body with DELETE."""
+    asked = {"base_rev": base_rev, "origin": origin, "iso_ts": iso_ts, "call_id": call_id}
+    sent = _FIELDS.validate_json(await request.body() or b"{}")
+    return Edit.model_validate({name: value for name, value in asked.items() if value is not None} | sent)

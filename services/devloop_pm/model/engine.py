@@ -12,8 +12,9 @@ from devloop_pm import drafts
 from devloop_pm.engine import Brief, Case, Claim, Known, Outline
 from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.model import pieces
-from devloop_pm.model.habits import mended_plan, mended_story
+from devloop_pm.model.habits import mended_story
 from devloop_pm.model.journal import UNACCOUNTED, UNTOLD, Journal
+from devloop_pm.model.plan import PlanReply, as_draft
 from devloop_pm.together import together
 
 LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
@@ -41,7 +42,7 @@ class ModelEngine:
             material |= {name: value for name, value in given.items() if value}
             material["brief"] = [_statement(one) for one in pieces.with_ancestors(piece, brief.statements)]
             material["account_for"] = [one.number for one in piece if one.form not in CONTEXT_BY_FORM]
-            return mended_plan(await self._journal.draft("plan", material, drafts.PlanDraft), brief.statements)
+            return as_draft(await self._journal.draft("plan", material, PlanReply), piece, brief.statements)
 
         labels = (f"{number} of {len(parts)}" if len(parts) > 1 else "" for number in range(1, len(parts) + 1))
         plan = pieces.merge(await together(map(plan_piece, parts, labels)))

@@ -9,6 +9,8 @@ class Cited(Model):
     id: str
     rev: int
     text: str
+    kind: Kind
+    priority: Priority
 
 
 class Heading(Model):
@@ -63,6 +65,8 @@ class Intake(Model):
     """The numbers of the proposals that a dispute holds."""
     dropped: tuple[str, ...] = ()
     """The requirements that an earlier copy of the document stated, and this one does not."""
+    withdrawn: tuple[str, ...] = ()
+    """Likewise its background and goals, as they were worded."""
     title: str = ""
     summary: str = ""
     actors: tuple[str, ...] = ()
@@ -95,6 +99,7 @@ class Assessment(Model):
     unpublished: tuple[Intake, ...] = ()
     disputes: tuple[Dispute, ...] = ()
     duplicates: tuple[str, ...] = ()
+    declined: tuple[str, ...] = ()
     conventions: tuple[Convention, ...] = ()
     departures: tuple[str, ...] = ()
     """What the person is told where the text departs from the company's memory."""

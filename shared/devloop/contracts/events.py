@@ -151,6 +151,16 @@ class InterventionNeeded(RunEvent, Intervention):
     aside_hash: Hash | None = None
 
 
+class InterventionOutdated(RunEvent):
+    """This run changed a requirement that an open conflict cites."""
+
+    owner = "pm"
+    type: Literal["intervention.outdated"] = "intervention.outdated"
+    id: str
+    detail: str
+    aside_hash: Hash
+
+
 class PrdUnchanged(RunEvent):
     owner = "pm"
     type: Literal["prd.unchanged"] = "prd.unchanged"
@@ -223,6 +233,7 @@ Event = (
     | ModelCalled
     | MemoryUsed
     | InterventionNeeded
+    | InterventionOutdated
     | PrdUnchanged
     | PrdProposed
     | PrdRejected

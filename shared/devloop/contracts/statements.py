@@ -28,6 +28,7 @@ class LedgerEntry(Model):
     became: Literal["requirement", "duplicate", "context", "disputed", "declined"]
     """A disputed one waits for a person's decision. A declined one lost it."""
     requirement_ids: tuple[str, ...] = ()
+    """For a declined one, those that it lost to."""
     role: Role | None = None
     """What kind of context it is."""
     carried: bool = False

@@ -85,6 +85,9 @@ def _evolve_run(project: Project, run: Run, record: Record) -> None:
                 project.interventions[event.id] = event
             if run.phase == "drafting":
                 _enter(run, "closing", record)
+        case events.InterventionOutdated() if event.id in project.interventions:
+            news = {"detail": event.detail, "aside_hash": event.aside_hash}
+            project.interventions[event.id] = project.interventions[event.id].model_copy(update=news)
         case events.PrdUnchanged():
             run.assessment, run.unchanged = event.assessment_hash, True
             _enter(run, "closing", record)

@@ -25,7 +25,9 @@ def receive(project: Project, request: events.Request) -> events.Request:
     if len(_still_open(project).queue) >= limits.QUEUED_RUNS:
         raise TooLarge(f"{limits.QUEUED_RUNS:,} runs are queued, which is the limit.", remedy="Wait for some to end.")
     if request.answers:
-        offered = [option.id for option in waiting(project, request.answers).options]
+        if request.answers not in project.open_interventions:
+            raise Refused(f"{request.answers} is no longer open.", remedy="To change what was decided, send feedback.")
+        offered = [option.id for option in project.interventions[request.answers].options]
         if isinstance(request, events.DecisionReceived) and request.option and request.option not in offered:
             raise Invalid(f"{request.option} is not on offer.", remedy=f"Choose one of: {', '.join(offered)}.")
     if isinstance(request, events.EditReceived):
@@ -39,12 +41,12 @@ def receive(project: Project, request: events.Request) -> events.Request:
     return request
 
 
-def waiting(project: Project, intervention_id: str) -> events.InterventionNeeded:
-    if found := _still_open(project).open_interventions.get(intervention_id):
+def intervention(project: Project, key: str) -> events.InterventionNeeded:
+    """Open or not."""
+    asked = (one for run in project.existing().runs.values() for one in run.interventions if one.id == key)
+    if found := next(asked, None):
         return found
-    if any(one.id == intervention_id for run in project.runs.values() for one in run.interventions):
-        raise Refused(f"{intervention_id} has been answered already.", remedy="To change that, send new feedback.")
-    raise NotFound(f"There is no intervention {intervention_id[:80]}.", remedy="List the open ones, and pick one.")
+    raise NotFound(f"There is no intervention {key[:80]}.", remedy="List the open ones, and pick one.")
 
 
 def item_of(prd: Prd, key: str, kind: type[T]) -> T:
