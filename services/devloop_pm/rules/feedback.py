@@ -20,10 +20,9 @@ def wishes(text: str) -> bool:
 def leans_on(text: str, earlier: str) -> bool:
     """As "Cap it at 5." does on the complaint before it. Apart, one has the subject and the other the change."""
     new, old = remark(text), remark(earlier)
-    if "addition" in new.signs or not old.words:
-        return False
     is_story = old.cues.isdisjoint({"can", "must", "never", "only"}) and read(earlier).shape not in ("order", "story")
-    is_order = bool(new.quantities or new.signs & {"change", "leave"} or new.cues & {"drop", "remove", "change", "not"})
-    if "complaint" in old.signs:
-        return is_story or is_order
-    return ("pronoun" in new.signs or len(new.words) < 2) and is_story and (is_order or "grant" in new.signs)
+    if new.adds or not old.words or not (is_story or "complaint" in old.signs):
+        return False
+    is_order = new.orders or new.quantities or new.signs & {"leave", "grant"} or new.cues & {"remove", "not"}
+    lacks_subject = "pronoun" in new.signs or len(new.words) < 2 + ("complaint" in old.signs)
+    return bool(is_order) and lacks_subject and not new.roles

@@ -12,6 +12,8 @@ from devloop.text.vocabulary import FAMILIES, IMPLIES
 
 _POSTINGS = 300
 """About how many a query reads, whatever the number of texts."""
+_ROOMY = 20
+"""A list at least this long is filled up with faint likenesses. Who asks for fewer wants only close ones."""
 
 _SPACE = re.compile(
     r"(?<=[^\W\u3400-\u9fff]) (?=[^\W\u3400-\u9fff]|[-+.,]\d)|(?<=[\d][.,]) (?=\d)|(?<=[-+]) (?=\d)|( )"
@@ -62,7 +64,7 @@ class Shortlist:
                     if term in self._terms[place]:
                         scores[place] += weight
             best.sort(key=scores.__getitem__, reverse=True)
-        if len(best) < limit:
+        if limit >= _ROOMY and len(best) < limit:
             places = (place for echo in _echoes(text) for place in self._echoing.get(echo, ())[-limit:])
             best += [place for place, _ in Counter(places).most_common() if place not in scores]
         return [self._keys[place] for place in best[:limit]]

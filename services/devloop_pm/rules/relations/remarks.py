@@ -49,7 +49,10 @@ class Remark:
         self.counted = {a.noun for c in self.clauses for a in c.amounts if a.noun and a.dimension in _COUNTS}
         self.bounds = {amount.bound for clause in self.clauses for amount in clause.amounts} - {""}
         self.roles = frozenset().union(*(clause.roles for clause in self.clauses)) - GROUPS["anyone"]
-        self.products = frozenset(token.topic for token in self.tokens if self._is_product(token))
+        names = [token for token in self.tokens if self._is_name(token)]
+        self.names = frozenset(token.topic for token in names)
+        self.choices = frozenset(token.topic for token in names if self._is_chosen(token))
+        """The products that it settles on."""
         self.words = self.words_of(self.tokens)
         self.topics = frozenset(word.topic for word in self.words)
         self.said = self.topics.union(*(IMPLIES.get(topic, ()) for topic in self.topics))
@@ -59,12 +62,15 @@ class Remark:
         }
         self._english = [part for word in self.words if word.written.isascii() for part in word.written.split()]
 
-    def _is_product(self, token: Token) -> bool:
-        """One that no list has is known by its capital, after a word such as "through"."""
+    def _is_name(self, token: Token) -> bool:
+        """A product that no list has is known by its capital, inside a sentence."""
         if token.topic in FAMILIES:
-            return bool(FAMILIES[token.topic] & EXCLUSIVE)
-        chosen = SIGNS["chosen"].find(self.text[max(token.start - 12, 0) : token.start])
-        return token.kind == "word" and self.text[token.start].isupper() and bool(chosen)
+            return bool(FAMILIES[token.topic] & EXCLUSIVE) or "only" in self.cues
+        inside = self.text[: token.start].rstrip()[-1:] not in ".!?:"
+        return token.kind == "word" and inside and self.text[token.start].isupper()
+
+    def _is_chosen(self, name: Token) -> bool:
+        return name.topic in FAMILIES or bool(SIGNS["chosen"].find(self.text[max(name.start - 12, 0) : name.start]))
 
     def words_of(self, tokens: Iterable[Token]) -> list[Word]:
         named = (t for t in tokens if t.kind in NAMES and t.topic not in GROUPS["anyone"])

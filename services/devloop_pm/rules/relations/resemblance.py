@@ -35,31 +35,38 @@ class Scale:
 class Pair:
     def __init__(self, new: Remark, old: Remark, scale: Scale) -> None:
         self.new, self.old, self.scale = new, old, scale
-        self.shared = min(scale.shared(new.words, old), scale.shared(old.words, new))
-        """About 1 for each word that they share and no other requirement has."""
         measures = {dimension for dimension, _ in old.quantities}
-        named = {dimension for dimension in measures if new.topics & GROUPS.get(f"of_{dimension}", set()) - old.said}
-        self.shared += len(named) / 2 if new.quantities else 0
+        others = {dimension for dimension, _ in new.quantities - old.quantities}
+        # "Raise the age to 21" shares no word with "at least 18 years old".
+        named = bool(others) and any(new.topics & GROUPS.get(f"of_{name}", set()) - old.said for name in measures)
+        lifted = "any" in others and bool(old.cues & {"most", "least"})
+        self.other_amount = bool(others & measures) or (named and "count" in others) or lifted
+        self.counts_alike = self.other_amount and not new.counted.isdisjoint(old.counted)
+        self.quotes = bool(others and new.quantities & old.quantities)
+        """Whether it names the requirement's own number beside another."""
+
+        self.shared = min(scale.shared(new.words, old), scale.shared(old.words, new)) + named / 2
+        """About 1 for each word that they share and no other requirement has."""
         self.cover = scale.share(old.words, new)
         """The share of the requirement that the feedback mentions."""
         self.focus = scale.share(new.words, old)
         """The share of the feedback that the requirement mentions."""
+        self.anchored = named or sum(old.echo(word) * len(word.written) for word in new.words) > 1.5
+        """Whether they share more than one stray Chinese character."""
+        hints = (self.other_amount + self.quotes) * (new.orders or "complaint" in new.signs) + self.counts_alike
+        self.closeness = self.shared * (1 + self.cover / 2) + hints / 2
+        self.alone = False
+        """Whether no other requirement has an amount of the kind that the feedback gives."""
+        self.standing = 0.0
+        """Its closeness as a share of the closest requirement's."""
+
         self.own_signs = new.signs - old.signs
         self.mentions = not self.own_signs.isdisjoint({"notice", "display"})
         """Whether it only asks that something be shown or announced."""
         self.apart = bool(new.labels and old.labels) and new.labels.isdisjoint(old.labels) and not new.orders
 
-        others = {dimension for dimension, _ in new.quantities - old.quantities}
-        self.other_amount = bool(others & measures or (named and "count" in others)) or (
-            "any" in others and bool(old.cues & {"most", "least"})
-        )
-        self.quotes = bool(others and new.quantities & old.quantities)
-        """Whether it names the requirement's own number beside another."""
-        hints = (self.other_amount + self.quotes) * (new.orders or "complaint" in new.signs)
-        self.counts_alike = self.other_amount and not new.counted.isdisjoint(old.counted)
-        self.closeness = self.shared * (1 + self.cover / 2) + (hints + self.counts_alike) / 2
-        self.outdone = False
-        """Whether another requirement is closer."""
+    def has(self, shared: float, cover: float) -> bool:
+        return self.shared >= shared and self.cover >= cover
 
     @cached_property
     def other_act(self) -> bool:
@@ -87,15 +94,23 @@ class Pair:
         ours, theirs = ([t for t in one.tokens if t.kind not in ("end", "a")] for one in (self.new, self.old))
         frames = [[token.kind if token.quantity else token.topic for token in row] for row in (ours, theirs)]
         matcher = SequenceMatcher(None, frames[0], frames[1])
-        return (
-            bool({"non", "非"} & (self.new.topics ^ self.old.topics))
-            or (matcher.ratio() >= 0.6
-            and any(
-                _own(self.new, ours[start:end], self.old) and _own(self.old, theirs[since:until], self.new)
-                for _, start, end, since, until in matcher.get_opcodes()
-                if "," not in frames[0][start : start + 1] + frames[1][since : since + 1]
-            ))
+        swaps = (
+            _own(self.new, ours[start:end], self.old) and _own(self.old, theirs[since:until], self.new)
+            for _, start, end, since, until in matcher.get_opcodes()
+            if "," not in frames[0][start : start + 1] + frames[1][since : since + 1]
         )
+        return bool({"non", "非"} & (self.new.topics ^ self.old.topics)) or (matcher.ratio() >= 0.6 and any(swaps))
+
+
+def pairs_of(new: Remark, earlier: Sequence[Remark]) -> list[Pair]:
+    scale = Scale(earlier)
+    pairs = [Pair(new, old, scale) for old in earlier]
+    closest = max(pair.closeness for pair in pairs) or 1
+    for pair in pairs:
+        pair.standing = pair.closeness / closest
+    if len(measured := [pair for pair in pairs if pair.other_amount]) == 1:
+        measured[0].alone = True
+    return pairs
 
 
 def _own(one: Remark, tokens: Iterable[Token], other: Remark) -> set[str]:
