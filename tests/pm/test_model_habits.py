@@ -9,12 +9,8 @@ from tests.support.author import wanted
 
 def planned(brief, *answers):
     """Each answer is a role, or the requirements of its statement."""
-    told = [
-        {"n": n, "role": one, "requirements": []}
-        if isinstance(one, str)
-        else {"n": n, "role": "requirement", "requirements": one}
-        for n, one in enumerate(answers, 1)
-    ]
+    entries = ([{"role": one}] if isinstance(one, str) else one for one in answers)
+    told = [entry | {"n": number} for number, own in enumerate(entries, 1) for entry in own]
     empty = {name: [] for name in ("inferred", "features", "actors", "terms", "conventions", "questions")}
     statements = split_statements(brief)
     draft = as_draft(PlanReply(statements=told, title="", summary="", **empty), statements, statements)

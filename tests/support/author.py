@@ -31,8 +31,8 @@ def amended(**edits):
     return respond
 
 
-def wanted(text, feature="Core", kind="functional"):
-    return {"text": text, "kind": kind, "priority": "unset", "actor": "member", "feature": feature}
+def wanted(text, number=0, feature="Core"):
+    return {"n": number, "role": "functional", "text": text, "priority": "unset", "actor": "member", "feature": feature}
 
 
 def _plan(material):
@@ -40,10 +40,7 @@ def _plan(material):
     view = (material.get("prd", {}).get("views") or ["Home"])[0]
     said = [one for one in material["brief"] if one["n"] in material["account_for"]]
     return {
-        "statements": [
-            {"n": one["n"], "role": "requirement", "requirements": [wanted(one["text"], feature["name"])]}
-            for one in said
-        ],
+        "statements": [wanted(one["text"], one["n"], feature["name"]) for one in said],
         "inferred": [],
         "features": [{**feature, "summary": "Its main job.", "view": view, "view_slug": "home", "view_kind": "screen"}],
         "title": "Product",

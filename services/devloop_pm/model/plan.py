@@ -1,6 +1,11 @@
-"""A model's plan. It answers statement by statement, since asked to cite numbers it skips some and muddles others."""
+"""A model's plan: one flat list, statement by statement.
+
+Asked to group requirements and cite their statements, a small model skips some and muddles others. Given a list of
+requirements to fill for each statement, it pads it.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
@@ -14,19 +19,17 @@ _NAMES_A_PRIORITY = re.compile(r"(?i)\bP[0-4]\b|priorit|\b(must|should|could|nic
 
 
 class Wanted(Model):
+    n: int
+    role: Kind
     text: str
-    kind: Kind
     priority: Priority
     actor: str
     feature: str
 
 
-class Answer(Model):
+class Aside(Model):
     n: int
-    role: Literal[
-        "requirement", "continues", "background", "goal", "persona", "term", "scenario", "example", "reference", "note"
-    ]
-    requirements: list[Wanted]
+    role: Literal["continues", "background", "goal", "persona", "term", "scenario", "example", "reference", "note"]
 
 
 class FeatureNote(Model):
@@ -39,7 +42,7 @@ class FeatureNote(Model):
 
 
 class PlanReply(Model):
-    statements: list[Answer]
+    statements: list[Wanted | Aside]
     inferred: list[Wanted]
     features: list[FeatureNote]
     title: str
@@ -52,18 +55,22 @@ class PlanReply(Model):
 
 def as_draft(reply: PlanReply, piece: Sequence[Statement], statements: Sequence[Statement]) -> drafts.PlanDraft:
     """Only answers about the piece's own statements count."""
-    own = {statement.number for statement in piece}
-    answers = sorted({one.n: one for one in reply.statements if one.n in own}.values(), key=lambda one: one.n)
+    wanted_by: dict[int, list[Wanted]] = defaultdict(list)
+    for entry in reply.statements:
+        if isinstance(entry, Wanted):
+            wanted_by[entry.n].append(entry)
+    roles = {one.n: one.role for one in reply.statements if isinstance(one, Aside)}
     groups: list[tuple[list[Wanted], list[Statement]]] = []
     context = []
-    for answer in answers:
-        statement = statements[answer.n - 1]
-        if answer.role == "continues" and groups and not answer.requirements:
-            groups[-1][1].append(statement)
-        elif answer.role in ("requirement", "continues"):
-            groups.append((answer.requirements, [statement]))
-        else:
-            context.append(drafts.ContextDraft(role=answer.role, statements=[answer.n]))
+    for statement in piece:
+        role = roles.get(statement.number)
+        if statement.number in wanted_by:
+            groups.append((wanted_by[statement.number], [statement]))
+        elif role == "continues":
+            if groups and statement.parent:
+                groups[-1][1].append(statement)
+        elif role:
+            context.append(drafts.ContextDraft(role=role, statements=[statement.number]))
 
     notes = {one.name.casefold(): one for one in reply.features}
     features: dict[str, drafts.FeatureDraft] = {}
@@ -75,7 +82,7 @@ def as_draft(reply: PlanReply, piece: Sequence[Statement], statements: Sequence[
             feature.requirements.append(
                 drafts.RequirementDraft(
                     text=one.text,
-                    kind=one.kind,
+                    kind=one.role,
                     priority=one.priority if _rated(said, statements) else "unset",
                     actor=one.actor,
                     statements=[statement.number for statement in said],
