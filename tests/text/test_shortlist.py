@@ -31,6 +31,12 @@ def test_a_text_that_shares_only_small_words_is_left_out():
     assert shortlist_of("The system must print a receipt.").nearest("The system must lock a door.", 5) == []
 
 
+def test_faint_likenesses_fill_a_long_list_only():
+    shortlist = shortlist_of("Members renew yearly.", "Invoices are printed.")
+    assert shortlist.nearest("Cheaper membership", 40) == ["Members renew yearly."]
+    assert shortlist.nearest("Cheaper membership", 5) == []
+
+
 def test_a_rare_word_outranks_a_common_one():
     shortlist = shortlist_of("Export orders", "Print orders", "Archive orders", "Scan barcodes")
     assert shortlist.nearest("Barcodes on orders", 1) == ["Scan barcodes"]

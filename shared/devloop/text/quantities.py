@@ -29,7 +29,8 @@ _SCALE = "hundred|thousand|million|billion"
 _UNIT = rf"(?:{_any_of(list(_UNITS))})(?:(?<![a-z])|(?![a-z]))"
 _QUANTITY = re.compile(
     r"(?=[-$¥€£\d每实按零一二两三四五六七八九十百半]|\b[a-z])(?:"
-    r"(?P<clock>(?<![\d.:])(?P<hour>[012]?\d)(?=:\d\d|[ ]?[ap]\.?m\b|[ ]?点)(?::(?P<minute>\d\d))?"
+    r"(?P<clock>(?<![\d.:])(?P<hour>[012]?\d|零|(?<=[上午晨晚])[一二两三四五六七八九十]{1,2})"
+    r"(?=:\d\d|[ ]?[ap]\.?m\b|[ ]?点)(?::(?P<minute>\d\d))?"
     r"(?:[ ]?(?P<half>[ap])\.?m\b|[ ]?点(?P<past>半)?)?)"
     rf"|(?P<period>(?:{_any_of(list(_PERIODS))})(?:(?<![a-z])|(?![a-z])))"
     r"|百分之(?P<percent>[零一二两三四五六七八九十百]{1,5}+|\d{1,3}+)"
@@ -66,7 +67,7 @@ def find_quantities(text: str) -> list[Quantity]:
 
 def _quantity(match: re.Match[str], text: str) -> Quantity | None:
     if match["clock"]:
-        hour = int(match["hour"]) % 12 if match["half"] else int(match["hour"])
+        hour = int(_number(match["hour"])) % (12 if match["half"] else 100)
         before = match.string[max(match.start() - 3, 0) : match.start()].rstrip()
         hour += 12 * (hour < 12 and (match["half"] == "p" or before.endswith(_AFTERNOON)))
         return Quantity(60 * hour + int(match["minute"] or 0) + 30 * bool(match["past"]), "clock", "", *match.span())

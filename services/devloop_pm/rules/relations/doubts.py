@@ -16,7 +16,7 @@ def reconsidered(claim: Claim, earlier: Sequence[Claim], found: dict[Claim, Clas
     pairs = dict(zip(earlier, pairs_of(new, [remark(old.text) for old in earlier]), strict=True))
     restates = _restates(max(pairs.values(), key=lambda pair: pair.closeness))
     found = {old: c for old, c in found.items() if old not in pairs or not _looks_alike(pairs[old], c, restates)}
-    if restates or any(clash.span for clash in found.values()):
+    if restates:
         return found
     # Two members of a family prove little, since most families let several stand together.
     floor = 1.2 * max((pairs[old].standing for old in found.keys() & pairs if found[old].reason != "choice"), default=0)
@@ -28,16 +28,17 @@ def reconsidered(claim: Claim, earlier: Sequence[Claim], found: dict[Claim, Clas
 def _restates(pair: Pair) -> bool:
     """Whether it gives a requirement's own numbers again, in other words."""
     new, old = pair.new, pair.old
-    ours, theirs = ({value for _, value in one.quantities} for one in (new, old))
     turned = new.negated != old.negated or new.bounds ^ old.bounds == {"most", "least"}
     plain = not (turned or new.orders or new.signs & {"complaint", "leave"})
-    return bool(ours) and ours <= theirs and plain and pair.focus >= 0.6 and new.roles <= old.roles
+    return bool(new.values) and new.values <= old.values and plain and pair.focus >= 0.6 and new.roles <= old.roles
 
 
 def _looks_alike(pair: Pair, clash: Clash, restates: bool) -> bool:
     """Whether what seemed to clash is about something else."""
     if clash.likeness == SURE:
         return False
+    if clash.likeness <= DOUBT and pair.standing < 0.8 and len(pair.new.clauses) == 1:
+        return True
     if clash.reason == "amount" and not pair.new.orders:
         return restates or pair.parallel or pair.new.adds or pair.other_act or pair.mentions
     return clash.reason == "denies" and pair.new.adds

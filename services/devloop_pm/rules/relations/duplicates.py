@@ -28,6 +28,8 @@ _PLACES = re.compile(r"system|the \w+|系统|平台|who")
 _CODE = re.compile(
     r"(?<![a-z\d])-+[a-z][a-z-]*+|/[a-z][\w/.]*+|(?<![\d.:,])(?:0\d++|\d++\.\d+0(?!\d))|[^\w\s,.;:!?'\"“”‘()、。$¥€£%°℃<>≤≥&-]"
 )
+# "Search by author" names a key, where "by authors" and "by an author" name who does it.
+_KEY = re.compile(r"\b(?:search|sort|filter|group|list|brows|order|rank)\w*(?: \w+)?? by (?!an? |the )(\w+[^\Ws])\b")
 _THING, _DOER = r"(?P<thing>[\w' -]+?)", r"(?P<doer>[\w' -]+)"
 _PASSIVES = {
     rf"{_THING} (?:can|may) (?:only )?be (?P<act>\w+)(?P<rest> [\w -]+?)??(?: only)? by {_DOER}": (
@@ -56,7 +58,11 @@ def _active(text: str) -> str:
     """Gives "only chefs can void bills" for "Bills can be voided only by chefs", if the doer is plainly a person."""
     for pattern, wording in _PASSIVES.items() if len(text) < 200 else ():
         found = re.fullmatch(pattern, text.rstrip(".。"), re.IGNORECASE)
-        if found and any(token.kind == "role" for token in tokenize(found["doer"])[-1:]):
+        if (
+            found
+            and not _KEY.search(fold(text))
+            and any(token.kind == "role" for token in tokenize(found["doer"])[-1:])
+        ):
             return wording.format(**found.groupdict(""), only="only " * (" only " in text))
     return text
 
@@ -67,8 +73,12 @@ def _says_the_same(one: str, other: str) -> bool:
         return False
     if _CODE.findall(fold(one)) != _CODE.findall(fold(other)):
         return False
+    if {_force(one), _force(other)} == {"should", "must"} or _KEY.findall(fold(one)) != _KEY.findall(fold(other)):
+        return False
     bound, also_bound = _governed(one), _governed(other)
     if any(bound[kind] != also_bound[kind] for kind in bound.keys() & also_bound.keys()):
+        return False
+    if any(set(a.get("by", ())) & set(b.get("for", ())) for a, b in ((bound, also_bound), (also_bound, bound))):
         return False
     return ours.row == theirs.row or _only_reordered(tokenize(one), tokenize(other), ours.row, theirs.row)
 
@@ -98,6 +108,17 @@ def _gist(text: str) -> Gist:
     return Gist((*sorted(row), *sorted(cues)), tuple(row))
 
 
+def _force(text: str) -> str:
+    modals = [token.concept for token in tokenize(text) if token.kind in ("must", "never")]
+    return (
+        "should"
+        if any(modal.startswith(("should", "应该", "不应该")) for modal in modals)
+        else "must"
+        if modals
+        else ""
+    )
+
+
 def _only_reordered(
     one: tuple[Token, ...], other: tuple[Token, ...], ours: tuple[str, ...], theirs: tuple[str, ...]
 ) -> bool:
@@ -107,7 +128,7 @@ def _only_reordered(
     differing = {token.concept for token in one} ^ {token.concept for token in other}
     if len(ours) == 3 and ours == theirs[::-1]:
         return "by" in differing
-    if not any(ours[cut:] + ours[:cut] == theirs for cut in range(len(ours))):
+    if "by" in differing or not any(ours[cut:] + ours[:cut] == theirs for cut in range(len(ours))):
         return False
     free = any(
         token.kind in ("and", "comma") or (token.concept in ours and (token.quantity or token.concept in _ADVERBS))

@@ -120,6 +120,8 @@ def _settled(text: str) -> list[Token]:
             tokens[place] = token._replace(kind="stop")
         elif token.kind == "change" and place and _is_offered(tokens[max(place - 2, 0) : place]):
             tokens[place] = token._replace(kind="word", topic=_OPERATIONS.get(stem(token.concept), stem(token.concept)))
+        elif token.concept == "too" and following and tokens[place + 1].kind in ("word", "light"):
+            tokens[place] = token._replace(kind="stop")
         elif token.concept == "support" and following in ("is", "must", "should", "hour"):
             tokens[place] = token._replace(kind="word", topic="support")
         elif token.concept == "take" and place < 3 and "out" in (last.concept for last in tokens[-2:]):

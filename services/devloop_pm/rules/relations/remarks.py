@@ -46,6 +46,7 @@ class Remark:
             for token in self.tokens
             if (quantity := token.quantity) and token.concept != "1 count"
         } | {(a.dimension.replace("number", "count"), a.value) for clause in self.clauses for a in clause.amounts}
+        self.values = {value for _, value in self.quantities}
         self.counted = {a.noun for c in self.clauses for a in c.amounts if a.noun and a.dimension in _COUNTS}
         self.bounds = {amount.bound for clause in self.clauses for amount in clause.amounts} - {""}
         self.roles = frozenset().union(*(clause.roles for clause in self.clauses)) - GROUPS["anyone"]

@@ -42,7 +42,7 @@ class Pair:
         lifted = "any" in others and bool(old.cues & {"most", "least"})
         self.other_amount = bool(others & measures) or (named and "count" in others) or lifted
         self.counts_alike = self.other_amount and not new.counted.isdisjoint(old.counted)
-        self.quotes = bool(others and new.quantities & old.quantities)
+        self.quotes = bool(others and new.values & old.values and new.values - old.values)
         """Whether it names the requirement's own number beside another."""
 
         self.shared = min(scale.shared(new.words, old), scale.shared(old.words, new)) + named / 2
@@ -53,10 +53,11 @@ class Pair:
         """The share of the feedback that the requirement mentions."""
         self.anchored = named or sum(old.echo(word) * len(word.written) for word in new.words) > 1.5
         """Whether they share more than one stray Chinese character."""
-        hints = (self.other_amount + self.quotes) * (new.orders or "complaint" in new.signs) + self.counts_alike
+        self.displeased = new.orders or "complaint" in new.signs or (self.quotes and "not" in new.cues - old.cues)
+        hints = (self.other_amount + self.quotes) * self.displeased + self.counts_alike
         self.closeness = self.shared * (1 + self.cover / 2) + hints / 2
         self.alone = False
-        """Whether no other requirement has an amount of the kind that the feedback gives."""
+        """Whether no other requirement has the uncommon kind of amount that the feedback gives."""
         self.standing = 0.0
         """Its closeness as a share of the closest requirement's."""
 
@@ -108,9 +109,14 @@ def pairs_of(new: Remark, earlier: Sequence[Remark]) -> list[Pair]:
     closest = max(pair.closeness for pair in pairs) or 1
     for pair in pairs:
         pair.standing = pair.closeness / closest
-    if len(measured := [pair for pair in pairs if pair.other_amount]) == 1:
+    if len(measured := [pair for pair in pairs if pair.other_amount]) == 1 and not _is_common(new):
         measured[0].alone = True
     return pairs
+
+
+def _is_common(one: Remark) -> bool:
+    """Whether its amounts are of kinds that any subject may have."""
+    return {dimension for dimension, _ in one.quantities} <= {"time", "period", "count", "any", "size", "money"}
 
 
 def _own(one: Remark, tokens: Iterable[Token], other: Remark) -> set[str]:

@@ -26,8 +26,10 @@ def _breaks_ban(pair: Pair) -> bool:
     new, old = pair.new, pair.old
     if not old.negated or "default" in old.topics or new.negated or "notice" in pair.own_signs:
         return False
-    if pair.other_act:
+    if pair.other_act or (new.orders and not pair.same_deed and not new.signs & {"grant", "leave"}):
         return pair.has(1.5, 0.4) and pair.standing == 1 and not pair.parallel
+    if pair.standing < 1 and not pair.same_deed:
+        return pair.has(0.9, 0.3)
     return pair.has(0.5, 0.4) if "notice" in new.signs else pair.has(0 if pair.same_deed else 0.9, 0.25)
 
 
@@ -49,7 +51,9 @@ def _intrudes(pair: Pair) -> bool:
     if pair.other_act and not (len(act) > 1 and (new.echo(act[0]) > 0.5 or (others and share > 0.7))):
         return False
     named = sum(new.echo(word) > 0 for word in act) >= min(2, len(act))
-    return named and share >= (0.38 if "grant" in new.signs or new.orders else 0.7 if others else 2)
+    if "grant" in new.signs or new.orders:
+        return named and share >= 0.38
+    return named and share >= 0.7 and "must" in new.cues and (others or new.adds)
 
 
 def _withdraws(pair: Pair) -> bool:
@@ -57,7 +61,7 @@ def _withdraws(pair: Pair) -> bool:
     new, old = pair.new, pair.old
     if old.negated or new.adds or pair.parallel or not (pair.has(1, 0.3) or (pair.focus == 1 and len(new.tokens) < 4)):
         return False
-    if "only" in new.cues and "only" not in old.cues and old.topics & {"public"}:
+    if "only" in new.cues - old.cues and "public" in old.topics:
         return True
     if new.roles and old.roles and new.roles.isdisjoint(old.roles):
         return False
@@ -65,7 +69,9 @@ def _withdraws(pair: Pair) -> bool:
         return False
     cues = NEGATIONS if pair.focus > 0.95 else {*NEGATIONS, "only"}
     # A ban in circumstances of its own only adds to the requirement.
-    general = (c for c in new.clauses if not only_people(c) and (not c.condition or c.condition & old.said))
+    general = (
+        c for c in new.clauses if not only_people(c) and (not c.qualified or (c.condition | c.waived) & old.said)
+    )
     denied = (dropwhile(lambda token: token.kind not in cues, clause.main) for clause in general)
     return any(pair.scale.share(new.words_of(tokens), old) >= 0.6 for tokens in denied)
 
@@ -74,20 +80,25 @@ def _orders_change(pair: Pair) -> bool:
     new, old = pair.new, pair.old
     if not new.orders or new.adds or (new.negated and old.negated):
         return False
+    # A new number or a new product seldom goes against a requirement that has none.
+    if (new.quantities and not pair.other_amount and any(token.quantity for token in new.tokens)) or (
+        new.choices - old.said and not old.names
+    ):
+        return pair.has(0.75, 0.33)
     rivals = any(a.families & b.families and rival_kinds(a, b) for a in new.clauses for b in old.clauses)
     return not (rivals and new.cues & {"drop", "remove"}) and pair.has(0.6, 0.2) and pair.anchored and pair.focus > 0.12
 
 
 def _changes_amount(pair: Pair) -> bool:
     new, old = pair.new, pair.old
-    displeased = new.orders or "complaint" in new.signs
-    if pair.quotes and (displeased or "not" in new.cues - old.cues) and (pair.shared or pair.other_amount):
+    if pair.quotes and pair.displeased and (pair.shared or new.quantities & old.quantities):
         return True
     if not pair.other_amount or new.adds:
         return False
-    if displeased:
-        return (pair.shared >= 0.3 and pair.anchored) or pair.has(0.1, 0.4) or pair.alone or not new.words
-    if pair.mentions or pair.parallel or pair.other_act or new.bounds ^ old.bounds == {"most", "least"}:
+    if pair.displeased:
+        return (pair.shared >= 0.5 and pair.anchored) or pair.has(0.1, 0.4) or pair.alone or not new.words
+    elsewhere = pair.mentions or pair.parallel or (pair.other_act and not (pair.counts_alike and pair.cover == 1))
+    if elsewhere or new.bounds ^ old.bounds == {"most", "least"}:
         return False
     if new.counted and old.counted and new.counted.isdisjoint(old.said) and old.counted.isdisjoint(new.said):
         return False
@@ -119,7 +130,8 @@ def _reverses(pair: Pair) -> bool:
         return pair.has(0.5, 0.3) and "can" in new.cues and "must" in old.cues
     if pair.parallel or pair.other_act:
         return False
-    if "oneself" in new.signs and "automatic" in old.topics - new.topics:
+    by_hand = "oneself" in new.signs or (new.roles and "approve" in new.topics)
+    if by_hand and "automatic" in old.topics - new.topics:
         return pair.has(0.9, 0.2)
     ours, theirs = ({POLES[topic] for topic in one.topics if topic in POLES} for one in (new, old))
     opposed = any((axis, 1 - side) in theirs - ours and axis != "showing" for axis, side in ours - theirs)
@@ -129,8 +141,8 @@ def _reverses(pair: Pair) -> bool:
 def _waives(pair: Pair) -> bool:
     """Whether one lets people off what the other demands."""
     new, old = pair.new, pair.old
-    if "leave" in pair.own_signs and not pair.mentions and not (new.negated and old.negated):
-        demands = bool(old.cues & _DEMANDS) or not ("can" in old.cues or pair.other_act)
+    if "leave" in pair.own_signs and not pair.mentions and not (new.negated and (old.negated or "without" in new.cues)):
+        demands = bool(old.cues & _DEMANDS) or not ("can" in old.cues or pair.other_act or pair.cover < 0.45)
         return demands and pair.has(0.9, 0.25) and pair.anchored
     spared = any(clause.waived & new.said for clause in old.clauses)
     return spared and ("must" in new.cues or new.negated) and "leave" not in new.signs and pair.cover >= 0.4
@@ -142,7 +154,7 @@ def _departs(pair: Pair) -> bool:
     if pair.mentions or pair.parallel or pair.standing < 1 or new.negated or old.negated:
         return False
     if "only" in old.cues and not any(map(only_people, old.clauses)):
-        return (new.adds or not pair.other_act) and pair.has(0.7, 0.4) and pair.focus < 1
+        return (new.adds or not pair.other_act) and pair.has(0.7, 0.3 if new.adds else 0.4) and pair.focus < 1
     if new.adds or "can" in old.cues:
         return False
     keeps = "keeping" in pair.own_signs and bool(old.cues & {"if", "then"}) and not new.quantities

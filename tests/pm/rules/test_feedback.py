@@ -1,0 +1,28 @@
+import pytest
+
+from tests.pm.rules.drafted import Drafted
+
+CLUB = Drafted("- Paddlers can rent a kayak.\n- A kayak is held for 20 minutes.\n- Guides can publish a route.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The kayak hold is too short. Make it 45 minutes.",
+        "Paddlers complain about the hold, just drop it.",
+        "Could the route page show the distance?",
+        "下雨天经常忘带雨具，能不能加个天气提醒？",
+    ],
+)
+def test_a_wish_stays_with_the_story_around_it(text):
+    assert Drafted(text, after=CLUB).texts == [text]
+
+
+def test_a_wish_with_a_subject_of_its_own_stands_alone():
+    texts = Drafted("The font is too small. Guides can print a route.", after=CLUB).texts
+    assert "Guides can print a route." in texts
+
+
+@pytest.mark.parametrize("text", ["Paddlers complain that the map is slow.", "Can paddlers rent twice?"])
+def test_a_story_or_a_question_alone_asks_for_nothing(text):
+    assert Drafted(text, after=CLUB).texts == []
