@@ -10,6 +10,9 @@ from devloop_pm.rules.relations.grammar import GROUPS, NAMES
 from devloop_pm.rules.relations.remarks import Remark, Word
 from devloop_pm.rules.relations.subjects import verb_of
 
+_LEEWAY = 0.85
+"""Scales the likeness that signs need. Lower, it misses fewer conflicts and raises more false alarms."""
+
 
 class Scale:
     """Weighs words by how few of the earlier requirements have them."""
@@ -67,7 +70,7 @@ class Pair:
         self.apart = bool(new.labels and old.labels) and new.labels.isdisjoint(old.labels) and not new.orders
 
     def has(self, shared: float, cover: float) -> bool:
-        return self.shared >= shared and self.cover >= cover
+        return self.shared >= _LEEWAY * shared and self.cover >= _LEEWAY * cover
 
     @cached_property
     def other_act(self) -> bool:

@@ -85,7 +85,10 @@ def _orders_change(pair: Pair) -> bool:
         new.choices - old.said and not old.names
     ):
         return pair.has(0.75, 0.33)
-    rivals = any(a.families & b.families and rival_kinds(a, b) for a in new.clauses for b in old.clauses)
+    # "Drop SMS sign-in" leaves other ways of signing in alone.
+    rivals = any(
+        a.families - b.families or (a.families and rival_kinds(a, b)) for a in new.clauses for b in old.clauses
+    )
     return not (rivals and new.cues & {"drop", "remove"}) and pair.has(0.6, 0.2) and pair.anchored and pair.focus > 0.12
 
 
