@@ -41,4 +41,4 @@ def _looks_alike(pair: Pair, clash: Clash, restates: bool) -> bool:
         return True
     if clash.reason == "amount" and not pair.new.orders:
         return restates or pair.parallel or pair.new.adds or pair.other_act or pair.mentions
-    return clash.reason == "denies" and pair.new.adds
+    return clash.reason == "denies" and (pair.new.adds or pair.narrower_ban)

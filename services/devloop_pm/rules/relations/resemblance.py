@@ -68,6 +68,9 @@ class Pair:
         self.mentions = not self.own_signs.isdisjoint({"notice", "display"})
         """Whether it only asks that something be shown or announced."""
         self.apart = bool(new.labels and old.labels) and new.labels.isdisjoint(old.labels) and not new.orders
+        self.either_side = {clause.timing for clause in (*new.clauses, *old.clauses)} >= {"before", "after"}
+        self.narrower_ban = "ban" in new.signs and not new.orders and self.focus < 0.9
+        """Whether it is a formal ban on a case of its own, which adds to the requirement."""
 
     def has(self, shared: float, cover: float) -> bool:
         return self.shared >= _LEEWAY * shared and self.cover >= _LEEWAY * cover
@@ -123,12 +126,12 @@ def _is_common(one: Remark) -> bool:
 
 
 def _own(one: Remark, tokens: Iterable[Token], other: Remark) -> set[str]:
-    return {word.topic for word in one.words_of(tokens) if other.echo(word) < 0.5} - GROUPS["plain"]
+    return {word.topic for word in one.words_of(tokens) if other.echo(word) < 0.5}
 
 
 def _slots(one: Remark, other: Remark) -> set[tuple[str, str]]:
     """The neighbours of its own words."""
-    own = _own(one, one.tokens, other)
+    own = _own(one, one.tokens, other) - GROUPS["plain"]
     row = [t for t in one.tokens if t.kind in (*NAMES, "amount", "comma", "end", "light", "most", "least")]
     names = [token.quantity.dimension if token.quantity else token.topic for token in row]
     pairs = [(a, b) for a, b in pairwise(names) if not {a, b} & {",", "end"}]

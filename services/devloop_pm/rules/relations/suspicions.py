@@ -3,7 +3,7 @@
 from itertools import dropwhile
 
 from devloop.text.vocabulary import POLES
-from devloop_pm.rules.relations.grammar import NEGATIONS
+from devloop_pm.rules.relations.grammar import GROUPS, NEGATIONS
 from devloop_pm.rules.relations.permissions import only_people
 from devloop_pm.rules.relations.resemblance import Pair
 from devloop_pm.rules.relations.subjects import rival_kinds
@@ -25,6 +25,12 @@ def suspicion(pair: Pair) -> str:
 def _breaks_ban(pair: Pair) -> bool:
     new, old = pair.new, pair.old
     if not old.negated or "default" in old.topics or new.negated or "notice" in pair.own_signs:
+        return False
+    ours, theirs = (one.topics & GROUPS["verbs"] - GROUPS["plain"] for one in (new, old))
+    elsewhere = ours and theirs and ours.isdisjoint(old.said) and theirs.isdisjoint(new.said)
+    if (pair.either_side and pair.focus == 1) or (
+        elsewhere and pair.cover < 0.5 and ("can" in new.cues or "wish" in new.signs)
+    ):
         return False
     if pair.other_act or (new.orders and not pair.same_deed and not new.signs & {"grant", "leave"}):
         return pair.has(1.5, 0.4) and pair.standing == 1 and not pair.parallel
@@ -65,7 +71,7 @@ def _withdraws(pair: Pair) -> bool:
         return True
     if new.roles and old.roles and new.roles.isdisjoint(old.roles):
         return False
-    if {clause.timing for clause in (*new.clauses, *old.clauses)} >= {"before", "after"}:
+    if pair.either_side or pair.narrower_ban or "never" in old.cues:
         return False
     cues = NEGATIONS if pair.focus > 0.95 else {*NEGATIONS, "only"}
     # A ban in circumstances of its own only adds to the requirement.
@@ -78,7 +84,7 @@ def _withdraws(pair: Pair) -> bool:
 
 def _orders_change(pair: Pair) -> bool:
     new, old = pair.new, pair.old
-    if not new.orders or new.adds or (new.negated and old.negated):
+    if not new.orders or new.adds or ("notice" in pair.own_signs and new.quantities) or (new.negated and old.negated):
         return False
     # A new number or a new product seldom goes against a requirement that has none.
     if (new.quantities and not pair.other_amount and any(token.quantity for token in new.tokens)) or (
@@ -154,7 +160,7 @@ def _waives(pair: Pair) -> bool:
 def _departs(pair: Pair) -> bool:
     """Whether it wants another way for what has only one, or wants to keep up what is to end."""
     new, old = pair.new, pair.old
-    if pair.mentions or pair.parallel or pair.standing < 1 or new.negated or old.negated:
+    if pair.mentions or pair.parallel or pair.standing < 1 or (new.negated and not new.adds) or old.negated:
         return False
     if "only" in old.cues and not any(map(only_people, old.clauses)):
         return (new.adds or not pair.other_act) and pair.has(0.7, 0.3 if new.adds else 0.4) and pair.focus < 1

@@ -35,6 +35,7 @@ LOOK_ALIKES = {
     "another act on a guarded thing": "Paddlers can bookmark a river route.",
     "another guarded act": "Only guides can add a kayak.",
     "a change that people may make": "Paddlers can switch the map to full screen.",
+    "a ban on a case of its own": "A damaged kayak must not be held.",
     "an addition": "Also put sunset times on the home screen.",
     "a change to something that the PRD lacks": "Shorten the quiz to 5 minutes.",
 }
@@ -73,3 +74,8 @@ def test_a_hint_is_not_enough_inside_one_brief(judge):
 
 def test_a_weekly_and_a_quarterly_thing_are_two_things(judge):
     assert judge.brief("Guides can print the weekly roster.", "Guides can print the quarterly roster.") == []
+
+
+def test_another_act_on_what_a_ban_protects_is_left_alone(judge):
+    ban = "Signed incident sheets must never be edited or deleted."
+    assert judge.verdicts("I need to print incident sheets.", ban, *PRD.values()) == {}
