@@ -81,13 +81,15 @@ class _Scales:
             if not proposal.edits and (twin := by_words.get(_words(claim))) and twin not in motion.retires:
                 self.twins[key] = twin
                 continue
+            # What the person has weighed is still shown, or an engine would pick on the next nearest instead.
+            hidden = ignored - motion.seen - set(motion.retires)
             near = shortlist.nearest(claim.text, NEAREST if self.prd.rev else NEAREST_IN_FIRST_BRIEF)
             earlier = [
                 claims[other]
                 for other in dict.fromkeys([*proposal.follows, *near])
-                if other in claims and other not in ignored and not self._said_together(proposal, other)
+                if other in claims and other not in hidden and not self._said_together(proposal, other)
             ]
-            self.shown[key] = {one.id for one in earlier}
+            self.shown[key] = {one.id for one in earlier} - ignored
             by_words[_words(claim)] = key
             shortlist.add(key, claim.text)
             yield Case(claim, earlier)

@@ -51,16 +51,24 @@ def test_a_forgotten_statement_is_planned_by_itself_before_any_chapter_is_paid_f
 
 
 def test_only_the_faulty_chapter_is_repaired(claude):
-    def cite_nothing_real(flows, material):
+    def leave_out_the_steps(flows, material):
         if "faults" not in material:
-            flows["flows"][0]["steps"][0]["requirement_ids"] = ["R-404"]
+            flows["flows"][0]["steps"] = []
 
-    claude.model.respond = amended(flows=cite_nothing_real)
+    claude.model.respond = amended(flows=leave_out_the_steps)
 
     claude.project(BRIEF)
 
     assert [steps(claude.model).count(step) for step in ("plan", "personas", "flows")] == [1, 1, 2]
-    assert "R-404" in json.loads(claude.model.calls[-1].user)["faults"][0]
+    assert "no steps" in json.loads(claude.model.calls[-1].user)["faults"][0]
+
+
+def test_a_made_up_id_is_dropped_without_a_repair(claude):
+    claude.model.respond = amended(stories=lambda draft, _: draft["stories"][0]["requirement_ids"].append("R-404"))
+
+    project = claude.project("Members can book a class.")
+
+    assert (project.story_of("R-001")["requirement_ids"], steps(claude.model).count("stories")) == (["R-001"], 1)
 
 
 def test_a_draft_that_stays_faulty_fails_after_two_repairs(claude):

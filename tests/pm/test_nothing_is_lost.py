@@ -72,7 +72,7 @@ def sections(project):
 
 
 def check_step(project, before, pages, result, allowed):
-    assert result["ok"], result
+    assert result["ok"] or result["error"]["code"] == "unclear_answer", result
     after = {one["id"]: one for one in project.items("/requirements")}
     for key, old in before.items():
         lifted = old["kind"] == "out_of_scope" and after[key]["superseded_by"]

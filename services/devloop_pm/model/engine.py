@@ -12,8 +12,8 @@ from devloop_pm import drafts
 from devloop_pm.engine import Brief, Case, Claim, Known, Outline
 from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.model import pieces
-from devloop_pm.model.habits import mended_story
-from devloop_pm.model.journal import UNACCOUNTED, UNTOLD, Journal
+from devloop_pm.model.habits import citing_only, mended_relation, mended_story
+from devloop_pm.model.journal import UNACCOUNTED, UNTOLD, D, Journal
 from devloop_pm.model.plan import PlanReply, as_draft
 from devloop_pm.together import together
 
@@ -63,31 +63,36 @@ class ModelEngine:
             material = {"language": LANGUAGES[language], "cases": shown}
             return await self._journal.draft("compare", material, drafts.ComparisonDraft)
 
-        batches = (cases[start : start + CASES_A_CALL] for start in range(0, len(cases), CASES_A_CALL))
+        # A small model mixes up the cases of one call, so a few get a call each.
+        size = 1 if len(cases) <= CASES_A_CALL else CASES_A_CALL
+        batches = (cases[start : start + size] for start in range(0, len(cases), size))
         found = await together(map(compare_batch, batches))
-        return drafts.ComparisonDraft(relations=[relation for one in found for relation in one.relations])
+        claims = {claim.id: claim for case in cases for claim in (case.new, *case.earlier)}
+        return drafts.ComparisonDraft(relations=[mended_relation(r, claims) for one in found for r in one.relations])
 
     async def background(self, outline: Outline) -> drafts.BackgroundDraft:
-        material = _whole(outline, "background", "goal", "scenario", "note")
-        return await self._journal.draft("background", material, drafts.BackgroundDraft)
+        return await self._chapter(
+            "background", outline, drafts.BackgroundDraft, "background", "goal", "scenario", "note"
+        )
 
     async def personas(self, outline: Outline) -> drafts.PersonasDraft:
-        return await self._journal.draft("personas", _whole(outline, "persona", "scenario"), drafts.PersonasDraft)
+        return await self._chapter("personas", outline, drafts.PersonasDraft, "persona", "scenario")
 
     async def glossary(self, outline: Outline) -> drafts.GlossaryDraft:
-        return await self._journal.draft("glossary", _whole(outline, "term"), drafts.GlossaryDraft)
+        return await self._chapter("glossary", outline, drafts.GlossaryDraft, "term")
 
     async def metrics(self, outline: Outline) -> drafts.MetricsDraft:
-        return await self._journal.draft("metrics", _whole(outline, "goal"), drafts.MetricsDraft)
+        return await self._chapter("metrics", outline, drafts.MetricsDraft, "goal")
 
     async def flows(self, outline: Outline) -> drafts.FlowsDraft:
-        return await self._journal.draft("flows", _whole(outline, "scenario"), drafts.FlowsDraft)
+        return await self._chapter("flows", outline, drafts.FlowsDraft, "scenario")
 
     async def stories(self, outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:
         async def tell(batch: Sequence[Requirement], **more: object) -> list[drafts.StoryDraft]:
             material = _about(outline, batch, quoted=True) | more
             draft = await self._journal.draft("stories", material, drafts.StoriesDraft, {one.id for one in batch})
-            return [mended_story(story, outline.requirements) for story in draft.stories]
+            told = citing_only(draft, {one.id for one in batch}).stories
+            return [mended_story(story, outline.requirements) for story in told if story.requirement_ids]
 
         stories = await tell(requirements)
         for repair, ids in enumerate(self._journal.left_out(UNTOLD), 1):
@@ -100,7 +105,12 @@ class ModelEngine:
         material["view"] = {"name": view.name, "kind": view.kind}
         if view.elements:
             material["has"] = [f"{element.kind}: {element.label}" for element in view.elements]
-        return await self._journal.draft("view", material, drafts.ViewDraft, {view.slug})
+        return citing_only(
+            await self._journal.draft("view", material, drafts.ViewDraft, {view.slug}), outline.requirements
+        )
+
+    async def _chapter(self, step: str, outline: Outline, schema: type[D], *roles: Role) -> D:
+        return citing_only(await self._journal.draft(step, _whole(outline, *roles), schema), outline.requirements)
 
 
 def _statement(statement: Statement) -> dict[str, object]:

@@ -57,7 +57,7 @@ def as_draft(reply: PlanReply, piece: Sequence[Statement], statements: Sequence[
     """Only answers about the piece's own statements count."""
     wanted_by: dict[int, list[Wanted]] = defaultdict(list)
     for entry in reply.statements:
-        if isinstance(entry, Wanted):
+        if isinstance(entry, Wanted) and all(one.text != entry.text for one in wanted_by.get(entry.n, ())):
             wanted_by[entry.n].append(entry)
     roles = {one.n: one.role for one in reply.statements if isinstance(one, Aside)}
     groups: list[tuple[list[Wanted], list[Statement]]] = []
