@@ -71,14 +71,23 @@ def test_a_made_up_id_is_dropped_without_a_repair(claude):
     assert (project.story_of("R-001")["requirement_ids"], steps(claude.model).count("stories")) == (["R-001"], 1)
 
 
-def test_a_draft_that_stays_faulty_fails_after_two_repairs(claude):
+def test_a_requirement_that_is_passed_over_twice_is_its_own_story(claude):
     claude.model.respond = amended(stories=lambda draft, _: draft["stories"].clear())
+
+    project = claude.project("Members can book a class.")
+
+    assert [one["text"] for one in project.story_of("R-001")["criteria"]] == ["Members can book a class."]
+    assert steps(claude.model).count("stories") == 2
+
+
+def test_a_draft_that_stays_faulty_fails_after_two_repairs(claude):
+    claude.model.respond = amended(flows=lambda draft, _: draft["flows"][0]["steps"].clear())
     project = claude.project()
 
     result = project.say("Members can book a class.")
 
     assert (result["ok"], result["error"]["code"], result["validation"]["ok"]) == (False, "validation_failed", False)
-    assert (steps(claude.model).count("stories"), project.rev) == (3, 0)
+    assert (steps(claude.model).count("flows"), project.rev) == (3, 0)
     assert not (project.folder / "prd").exists()
 
 

@@ -12,7 +12,7 @@ from devloop_pm import drafts
 from devloop_pm.engine import Brief, Case, Claim, Known, Outline
 from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.model import pieces
-from devloop_pm.model.habits import citing_only, mended_relation, mended_story
+from devloop_pm.model.habits import citing_only, mended_relation, mended_story, restated
 from devloop_pm.model.journal import UNACCOUNTED, UNTOLD, D, Journal
 from devloop_pm.model.plan import PlanReply, as_draft
 from devloop_pm.together import together
@@ -98,6 +98,8 @@ class ModelEngine:
         for repair, ids in enumerate(self._journal.left_out(UNTOLD), 1):
             if untold := [one for one in requirements if one.id in ids]:
                 stories += await tell(untold, part=f"left out ({repair})")
+                told = {key for story in stories for key in story.requirement_ids}
+                stories += (restated(one) for one in untold if one.id not in told)
         return drafts.StoriesDraft(stories=stories)
 
     async def view(self, outline: Outline, view: View) -> drafts.ViewDraft:

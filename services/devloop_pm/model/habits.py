@@ -13,10 +13,12 @@ from devloop.text.quantities import find_quantities
 from devloop.text.words import search_terms
 from devloop_pm.drafts import RelationDraft, StoryDraft
 from devloop_pm.engine import Claim
+from devloop_pm.words import shorten
 
 D = TypeVar("D", bound=BaseModel)
 
 WORDS_HELD = 0.8
+LONGEST_TITLE = 60
 _NUMBER = re.compile(r"(?<![A-Za-z\d.-])\d+(?:\.\d+)?")
 _WANT = re.compile(r"(?i)^\s*(I want to |I want |I can |to |我希望|我想要?)")
 _BENEFIT = re.compile(r"(?i)^\s*(so that |以便)")
@@ -43,6 +45,14 @@ def mended_story(story: StoryDraft, requirements: Mapping[str, Requirement]) -> 
     # The page adds "I want to" and "so that" itself.
     openings = {"want": _WANT.sub("", story.want), "benefit": _BENEFIT.sub("", story.benefit)}
     return story.model_copy(update={"criteria": [*lost, *story.criteria], **openings})
+
+
+def restated(one: Requirement) -> StoryDraft:
+    """The story of a requirement that a model has twice passed over: its own words, and nothing more."""
+    title = shorten(one.text, LONGEST_TITLE)
+    return StoryDraft(
+        title=title, actor=one.actor, want=one.text, benefit="", requirement_ids=[one.id], criteria=[one.text]
+    )
 
 
 def mended_relation(relation: RelationDraft, claims: Mapping[str, Claim]) -> RelationDraft:
