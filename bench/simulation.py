@@ -24,6 +24,11 @@ def sample_reply(call):
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 
+def no_relations(call):
+    """The backlog has no contradiction. The stand-in, which judges by rules a few cases at a time, would find some."""
+    return '{"relations": []}' if step_of(call) == "comparison" else author(call)
+
+
 def first_draft(folder):
     with (
         StandIn(sample_reply, tokens_per_second=TOKENS_A_SECOND, first_token_seconds=FIRST_TOKEN_SECONDS) as model,
@@ -48,7 +53,10 @@ def cost_of_a_change(folder):
     with StandIn(author) as model, running(folder, **model.env("claude"), DEVLOOP_TOKEN_BUDGET="100000000") as server:
         for size in (300, 5000):
             project, text = server.project(), backlog(size)
-            assert project.upload("backlog.md", text)["outcome"] == "published"
+            model.respond = no_relations
+            first = project.upload("backlog.md", text)
+            assert first["outcome"] == "published", first["change_summary"]
+            model.respond = author
             change = project.say("Drivers can attach a photo to the rail claim.")
             assert change["outcome"] == "published", change
             feedback, limit = contradiction(text)
