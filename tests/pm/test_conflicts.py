@@ -184,3 +184,7 @@ def test_a_call_id_cannot_be_used_for_another_decision(gym):
 
     assert gym.run("POST", path, option="keep", call_id="d") == first
     assert gym.request("POST", path, json={"option": "replace", "call_id": "d"}).status_code == 409
+
+
+def test_megabytes_are_no_repeat_of_megabits(server):
+    assert server.project("Uploads are limited to 10 Mb.").say("Uploads are limited to 10 MB.")["outcome"] == "conflict"

@@ -51,7 +51,7 @@ class Quantity(NamedTuple):
     dimension: str
     """`time`, `period` (how often), `clock`, `size`, `money` and so on; `count`; or `number`, which has no unit."""
     variant: str
-    """What no factor converts: a currency, or working days."""
+    """What no factor converts: a currency, working days, or what may be bits."""
     start: int
     end: int
 
@@ -78,6 +78,8 @@ def _quantity(match: re.Match[str], text: str) -> Quantity | None:
     unit = "mb" if match["unit"] == "m" and text[match.end() - 1] == "M" else match["unit"]
     kind, size = _UNITS.get(match["sign"] or unit or match["bare"], ("number", 1))
     dimension, _, variant = kind.partition(" ")
+    if dimension == "size" and text[match.end() - 2 : match.end()] in ("Kb", "Mb", "Gb"):
+        variant = "bits"
     if match["bare"] and dimension != "time":
         return None
     value = _number(match["number"] or "1")

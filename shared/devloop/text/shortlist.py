@@ -105,6 +105,8 @@ def canonical(text: str) -> str:
     """Equal for two texts that say the same in the same words."""
     # NFKC alone would turn 10² into 102.
     marked = re.sub("[²³¹⁰-⁹]+", r"^\g<0>", text.replace("\ufeff", "").replace("\u200b", ""))
+    # And folding the case would turn megabits into megabytes.
+    marked = re.sub(r"(\d ?[KMG])b(?![a-z])", r"\1bit", marked)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", marked).casefold())
     spaced = " ".join(folded.translate(_PUNCTUATION).split()).rstrip(" .!;,")
     return _SPACE.sub(lambda space: "" if space[1] else " ", spaced)
