@@ -34,12 +34,12 @@ class Copy:
             return [()] * len(texts)
         for key in lost:
             shortlist.add(key, self.lost[key])
-        return [tuple(key for key in shortlist.nearest(text, 1) if alike(text, self.lost[key])) for text in texts]
+        return [tuple(key for key in shortlist.nearest(text, 1) if _alike(text, self.lost[key])) for text in texts]
 
 
-def alike(one: str, other: str, share: float = SHARED_BY_A_REWORDING) -> bool:
+def _alike(one: str, other: str) -> bool:
     first, second = set(search_terms(one)), set(search_terms(other))
-    return len(first & second) >= max(share * min(len(first), len(second)), 1)
+    return len(first & second) >= max(SHARED_BY_A_REWORDING * min(len(first), len(second)), 1)
 
 
 def compare_with_earlier(prd: Prd, arrivals: Sequence[str], filename: str | None, new: Sequence[Statement]) -> Copy:

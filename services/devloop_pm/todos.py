@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from devloop.contracts.runs import TodoItem
+from devloop.contracts.site import INDEX_JSON
 from devloop_pm.words import Words
 
 OUTPUTS = {
@@ -16,7 +17,7 @@ OUTPUTS = {
     "flows": "flow/user-flows.html",
     "views": "prototype/",
     "validate": "index.html",
-    "index": "assets/search-index.json",
+    "index": INDEX_JSON,
 }
 FIRST = ("plan", "compare")
 LAST = ("validate", "index")

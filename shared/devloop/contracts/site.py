@@ -2,6 +2,10 @@
 
 from devloop.contracts.base import Model
 
+INDEX_JSON = "assets/search-index.json"
+INDEX_SCRIPT = "assets/search-index.js"
+"""Browsers refuse to fetch JSON from file://."""
+
 
 class SearchEntry(Model):
     page: str

@@ -3,11 +3,12 @@
 from devloop.contracts.events import InterventionNeeded
 from devloop.contracts.queries import ProjectView
 from devloop.contracts.runs import Intervention, PMOutput, RunStatus, RunView, SectionDiff, Validation
+from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
 from devloop.project.history import archived
 from devloop.project.requests import RESUME_PREFIX
 from devloop.project.state import Project, Run
 
-INDEX_FILES = ("assets/search-index.json", "assets/search-index.js")
+INDEX_FILES = (INDEX_JSON, INDEX_SCRIPT)
 PAUSES = ("token_budget", "cost_budget")
 
 

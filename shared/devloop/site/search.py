@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from pydantic_core import from_json, to_json
 from selectolax.lexbor import LexborHTMLParser
 
-INDEX_JSON = "assets/search-index.json"
-INDEX_SCRIPT = "assets/search-index.js"
-"""Browsers refuse to fetch JSON from file://."""
+from devloop.contracts.site import INDEX_JSON
+
 _BLOCKS = "h4, p, li, td, dt, dd, summary, text"
 
 Entry = dict[str, str]

@@ -9,10 +9,11 @@ from pydantic_core import to_json
 from devloop.bus.blobs import BlobStore, digest
 from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.memory import Memory
+from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
 from devloop.project.history import archived, revision_view, site_at
 from devloop.project.state import Project, Publication, Run
 from devloop.project.views import run_status
-from devloop.site.search import INDEX_JSON, INDEX_SCRIPT, index_file
+from devloop.site.search import index_file
 
 
 class SearchIndex(NamedTuple):
