@@ -11,14 +11,14 @@ from devloop.project.errors import Problem
 
 if TYPE_CHECKING:
     from devloop.runtime.settings import Settings
-    from devloop_cli.drafting import Outcome
+    from devloop_cli.progress import Outcome
 
 FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
 
 Port = Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))]
 Json = Annotated[bool, Parameter(name="--json", negative=())]
 
-app = App(name="devloop", help="Turns a brief, in Chinese or English, into a validated and searchable PRD site.")
+app = App(name="devloop", help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.")
 
 
 @app.command
@@ -32,14 +32,14 @@ def draft(
     origin: str = "user",
     as_json: Json = False,
 ) -> int:
-    """Draft a PRD site from a brief, or send feedback to one. No server is needed.
+    """Draft a PRD and its design from a brief, or send feedback to them. No server is needed.
 
     Parameters
     ----------
     text_or_file
         The brief itself, a file (Markdown, text, HTML, Word, PDF, CSV, Excel), or - for standard input.
     out
-        Where to put the site (OUT/prd/index.html) and its log.
+        Where to put the sites (OUT/prd, OUT/sdd) and their log.
     name
         The product's name, if the brief does not give it.
     language
@@ -77,6 +77,36 @@ def decide(intervention: str, answer: str, /, *, out: Path, origin: str = "user"
     from devloop_cli import drafting
 
     return _one_run(drafting.decide, out, as_json, intervention, answer, origin)
+
+
+@app.command
+def design(
+    *,
+    out: Path,
+    ddd: bool | None = None,
+    patterns: bool | None = None,
+    origin: str = "user",
+    as_json: Json = False,
+) -> int:
+    """Bring the design up to date in a folder that `draft` made, after a failure or to ask for a study.
+
+    Parameters
+    ----------
+    out
+        The folder.
+    ddd
+        Model the domain. It needs a model engine.
+    patterns
+        Select design patterns. It needs a model engine.
+    origin
+        Who asks.
+    as_json
+        Print the result as JSON.
+    """
+    from devloop.contracts.design_commands import AcceptHandoff
+    from devloop_cli import drafting
+
+    return _one_run(drafting.design, out, as_json, AcceptHandoff(ddd=ddd, patterns=patterns, origin=origin))
 
 
 @app.command
@@ -118,7 +148,11 @@ def up(*, port: Port = 3010, data_dir: Path = Path("data")) -> None:
 
 @app.command
 def serve(
-    service: Literal["gateway", "pm", "validator", "indexer"], /, *, port: Port = 3010, data_dir: Path = Path("data")
+    service: Literal["gateway", "pm", "architect", "validator", "indexer"],
+    /,
+    *,
+    port: Port = 3010,
+    data_dir: Path = Path("data"),
 ) -> None:
     """Run one service against DEVLOOP_NATS_URL.
 
@@ -163,9 +197,10 @@ def _one_run(job: Callable[..., Coroutine[Any, Any, "Outcome"]], out: Path, as_j
     if (outcome := run_until_signalled(job(_settings(), folder, *arguments))) is None:
         print(f"Stopped. The next `devloop draft` or `devloop up` in {out} finishes the run.", file=sys.stderr)
         return INTERRUPTED
-    result, waiting = outcome
-    print(result.model_dump_json(indent=2) if as_json else describe(result, waiting, folder.root))
-    return NEEDS_A_PERSON if result.intervention else 0 if result.ok else FAILED
+    print(outcome.to_json() if as_json else describe(outcome, folder.root))
+    if not all(result.ok for result in outcome.results):
+        return FAILED
+    return NEEDS_A_PERSON if any(result.intervention for result in outcome.results) else 0
 
 
 def _settings() -> "Settings":

@@ -20,7 +20,7 @@ from devloop_cli.nats_server import nats_server
 
 T = TypeVar("T")
 
-WORKERS: tuple[Service, ...] = ("pm", "validator", "indexer")
+WORKERS: tuple[Service, ...] = ("pm", "architect", "validator", "indexer")
 
 
 def run_until_signalled(job: Coroutine[Any, Any, T]) -> T | None:
@@ -77,6 +77,10 @@ def _service(
             import devloop_pm.app
 
             return devloop_pm.app.service(bus, settings)
+        case "architect":
+            import devloop_architect.app
+
+            return devloop_architect.app.service(bus, settings)
         case "validator":
             import devloop_validator.app
 

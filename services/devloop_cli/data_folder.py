@@ -13,7 +13,7 @@ from devloop.project.errors import NotFound, Refused
 
 DRAFT = ProjectKey("default", "draft")
 """The project of `devloop draft`. Its tree is the folder itself."""
-TREE = ("prd", "history", "inputs", "agent-state", "timeline.ndjson", "changelog.ndjson")
+TREE = ("prd", "sdd", "units.json", "history", "inputs", "agent-state", "timeline.ndjson", "changelog.ndjson")
 DRAFTED = "drafted"
 LOCK_SECONDS = 2
 

@@ -1,4 +1,4 @@
-"""`devloop draft`, `decide` and `resume`: the same services as a server has, for one run."""
+"""`devloop draft`, `decide`, `design` and `resume`: the same services as a server has, for one change."""
 
 import os
 import re
@@ -8,14 +8,18 @@ from pathlib import Path
 
 from devloop.contracts import limits
 from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback
-from devloop.contracts.runs import Intervention, PMOutput
+from devloop.contracts.design_commands import AcceptHandoff
+from devloop.contracts.runs import DesignOutput, PMOutput
+from devloop.project.design_views import mismatches
 from devloop.project.errors import NotFound
+from devloop.project.pending import design_status
 from devloop.project.requests import intervention
+from devloop.project.state import Project
 from devloop.project.views import intervention_view
 from devloop.runtime.settings import Settings
 from devloop_cli.assembly import WORKERS, own_bus, services
 from devloop_cli.data_folder import DRAFT, DataFolder
-from devloop_cli.progress import show_progress
+from devloop_cli.progress import Outcome, show_progress
 from devloop_gateway.desk import Desk
 from devloop_gateway.documents import check_size, read_document
 
@@ -24,9 +28,6 @@ _LOOKS_LIKE_A_FILE = re.compile(
     r"[./~]\S*|\S+\.[A-Za-z]{2,8}|.*\.(md|txt|docx|pdf|xlsx)|\S*/.*\.(md|txt|docx|pdf|csv|xlsx|html)", re.ASCII
 )
 _LOOKS_LIKE_AN_OPTION = re.compile(r"[A-Za-z0-9-]+")
-
-Outcome = tuple[PMOutput, list[Intervention]]
-"""A run's result, and all that now waits for a person."""
 
 
 def read_brief(argument: str, origin: str) -> SendFeedback | SendDocument:
@@ -72,6 +73,11 @@ async def decide(settings: Settings, folder: DataFolder, intervention_id: str, a
     return await _one_run(settings, folder, call, send)
 
 
+async def design(settings: Settings, folder: DataFolder, command: AcceptHandoff) -> Outcome:
+    folder.check_drafted()
+    return await _one_run(settings, folder, command, lambda desk: desk.accept_handoff(DRAFT, command))
+
+
 async def resume(settings: Settings, folder: DataFolder, command: Resume) -> Outcome:
     folder.check_drafted()
     return await _one_run(settings, folder, command, lambda desk: desk.resume(DRAFT, command))
@@ -82,6 +88,32 @@ async def _one_run(
 ) -> Outcome:
     async with own_bus(settings, folder) as bus, services(WORKERS, bus, settings, folder):
         await send(desk := await Desk.open(bus))
-        with show_progress() as watch:
-            result = await desk.result(DRAFT, call.call_id, watch)
-        return result, [intervention_view(one) for one in (await desk.project(DRAFT)).open_interventions.values()]
+        results = [await _watched(desk, call.call_id)]
+        if results[0].ok and isinstance(results[0], PMOutput) and (call_id := await _start_design(desk, call)):
+            results.append(await _watched(desk, call_id))
+        project = await desk.project(DRAFT)
+        waiting = [intervention_view(one) for one in project.open_interventions.values()]
+        design, work = project.design, project.work
+        touched = (design.units[key] for key in (*design.diff.changed, *design.diff.added))
+        return Outcome(results, waiting, list(touched), list(mismatches(design, work, ())))
+
+
+async def _start_design(desk: Desk, call: Call) -> str | None:
+    """The call of the run that brings the design up to the PRD, if the PRD has moved on."""
+    project = await desk.project(DRAFT)
+    if design_status(project) in ("offered", "held", "failed"):
+        await desk.accept_handoff(DRAFT, accepted := AcceptHandoff(origin=call.origin))
+        return accepted.call_id
+    if not project.runs[call.call_id].published and design_status(project) != "designing":
+        return None
+
+    def patch(project: Project) -> str | None:
+        run = project.last_patch
+        return run.call_id if run and run.prd_rev == project.prd_rev else None
+
+    return await desk.until(DRAFT, patch, "The design goes on when it is back.")
+
+
+async def _watched(desk: Desk, call_id: str) -> PMOutput | DesignOutput:
+    with show_progress() as watch:
+        return await desk.result(DRAFT, call_id, watch)

@@ -9,7 +9,20 @@ from litestar.openapi.plugins import JsonRenderPlugin
 
 from devloop_gateway import problems
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes import common, events, health, items, memory, prd, projects, runs
+from devloop_gateway.routes import (
+    actions,
+    common,
+    design,
+    events,
+    health,
+    items,
+    memory,
+    prd,
+    projects,
+    runs,
+    stories,
+    units,
+)
 
 # Room for the longest feedback, with every character escaped.
 JSON_BYTES = 256 * 1024
@@ -26,8 +39,12 @@ def create_api(desk: Desk) -> Litestar:
             *(runs.send_requirement, runs.send_document, runs.get_run, runs.cancel_run, runs.resume_run),
             *(runs.list_interventions, runs.resolve),
             *(items.list_requirements, items.get_requirement, items.edit_requirement, items.remove_requirement),
-            *(items.list_stories, items.edit_story, items.list_unconfirmed, items.confirm_item, items.strike_item),
-            *(prd.search, prd.get_diff, prd.open_site, prd.get_prd_file, prd.get_archived_page, prd.export),
+            *(items.list_unconfirmed, items.confirm_item, items.strike_item),
+            *(stories.list_stories, stories.get_story, stories.edit_story, stories.plan_story, stories.move_story),
+            *(design.accept_handoff, design.get_architecture, design.get_module_map, design.edit_module_map),
+            *(design.get_trace, units.list_units, units.get_unit, units.edit_unit, units.report_status),
+            *actions.ROUTES,
+            *prd.ROUTES,
             events.follow_events,
         ],
         dependencies={

@@ -13,17 +13,20 @@ from devloop.bus.connection import Bus
 from devloop.bus.log import Rule, Stored
 from devloop.contracts import commands, events, limits
 from devloop.contracts.commands import Call
+from devloop.contracts.design_commands import AcceptHandoff, EditModuleMap, EditUnit, UnitFields
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import Item, Requirement, Story
 from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
-from devloop.contracts.runs import PMOutput, RunView
-from devloop.project import requests
-from devloop.project.errors import NotFound, Refused, TooLarge, Unavailable
+from devloop.contracts.runs import DesignOutput, PMOutput, RunView
+from devloop.project import design_requests, requests
+from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge, Unavailable
 from devloop.project.state import Project
 from devloop.project.views import run_view
 from devloop_gateway.live import LiveEvents
 
 T = TypeVar("T")
+
+Watch = Callable[[RunView], None]
 
 EXCERPT_CHARACTERS = 160
 
@@ -43,9 +46,15 @@ class Desk:
     async def execute(self, key: ProjectKey, command_id: str, rule: Rule) -> Project:
         return await self.bus.log.execute("gateway", key, command_id, rule)
 
+    async def do(self, key: ProjectKey, rule: Rule) -> Project:
+        """For a command that is safe to repeat, and so needs no id."""
+        try:
+            return await self.execute(key, f"command/{token_hex(8)}", rule)
+        except Superseded:
+            return await self.project(key)
+
     async def create(self, cid: str, command: commands.CreateProject) -> Project:
-        rule = partial(requests.create_project, command=command)
-        return await self.execute(ProjectKey(cid, command.pid), f"create/{token_hex(8)}", rule)
+        return await self.do(ProjectKey(cid, command.pid), partial(requests.create_project, command=command))
 
     async def ensure(self, cid: str, command: commands.CreateProject) -> None:
         with suppress(Refused):
@@ -58,6 +67,11 @@ class Desk:
     async def resolve(self, key: ProjectKey, intervention_id: str, command: commands.Resolve) -> None:
         project = await self.project(key)
         asked = requests.intervention(project, intervention_id)
+        if asked.reason == "design_question":
+            if command.option not in ("yes", "no"):
+                raise Invalid(f"{asked.id} takes an option, not words.", remedy="Choose yes or no.")
+            methods = {asked.id.removeprefix("i-"): command.option == "yes"}
+            return await self._request_design(key, events.HandoffAccepted, command, answers=asked.id, methods=methods)
         if asked.reason == "prd_conflict" or command.option:
             return await self._receive(
                 key, events.DecisionReceived, command, command.text or "", answers=asked.id, option=command.option
@@ -94,27 +108,54 @@ class Desk:
 
     async def resume(self, key: ProjectKey, command: commands.Resume) -> None:
         project = await self.execute(key, f"{command.call_id}/received", partial(requests.resume, command=command))
-        if f"{requests.RESUME_PREFIX}{project.runs[command.call_id].request.resumes}" != command.resume_token:
+        run = project.runs.get(command.call_id)
+        if not run or f"{requests.RESUME_PREFIX}{run.request.resumes}" != command.resume_token:
             raise _reused(command)
 
-    async def result(self, key: ProjectKey, call_id: str, watch: Callable[[RunView], None] | None = None) -> PMOutput:
+    async def accept_handoff(self, key: ProjectKey, command: AcceptHandoff) -> None:
+        methods = command.model_dump(include={"ddd", "patterns"}, exclude_none=True)
+        await self._request_design(
+            key, events.HandoffAccepted, command, methods=methods, instructions=command.instructions
+        )
+
+    async def edit_module_map(self, key: ProjectKey, command: EditModuleMap) -> None:
+        await self._request_design(
+            key, events.ModuleMapEdited, command, modules=command.modules, base_version=command.base_version
+        )
+
+    async def edit_unit(self, key: ProjectKey, unit_id: str, command: EditUnit) -> None:
+        fields = UnitFields.model_validate(command.model_dump())
+        await self._request_design(
+            key, events.UnitEdited, command, unit_id=unit_id, contract_hash=command.contract_hash, fields=fields
+        )
+
+    async def applied(self, key: ProjectKey, call_id: str) -> Project:
+        """The project, once an edit to its design has taken effect."""
+        if error := (await self.result(key, call_id)).error:
+            raise Refused(f"The edit was not applied. {error.message}", remedy="Read the design again, and repeat it.")
+        return await self.project(key)
+
+    async def result(self, key: ProjectKey, call_id: str, watch: Watch | None = None) -> PMOutput | DesignOutput:
         """Waits until the run has ended or stopped for a person, and the project's folder shows it."""
 
-        def ended(project: Project) -> PMOutput | None:
-            view = run_view(project, project.run(call_id))
+        def ended(project: Project) -> PMOutput | DesignOutput | None:
+            view = run_view(project, project.job(call_id))
             if watch:
                 watch(view)
             return view.result
 
-        result = await self._until(key, ended, f"Run {call_id} goes on when it is back.")
+        result = await self.until(key, ended, f"Run {call_id} goes on when it is back.")
+        shown = await self.mirrored(SyncMirror(project=key))
+        if isinstance(result, DesignOutput):
+            return result
         if result.memory_recorded:
             await self.mirrored(SyncMemory(cid=key.cid))
-        return result if await self.mirrored(SyncMirror(project=key)) else result.model_copy(update={"partial": True})
+        return result if shown else result.model_copy(update={"partial": True})
 
     async def purge(self, key: ProjectKey) -> None:
         if not (await self.bus.log.load(key)).purge_seq:
             await self.execute(key, f"purge/{token_hex(8)}", requests.purge)
-        await self._until(key, lambda project: not project.purge_seq, "The purge goes on when it is back.")
+        await self.until(key, lambda project: not project.purge_seq, "The purge goes on when it is back.")
 
     async def forget(self, cid: str, memory_id: str) -> None:
         if not await self.bus.memory.forget(cid, memory_id):
@@ -126,7 +167,7 @@ class Desk:
             return (await self.bus.ask(query, Mirrored)).current
         return False
 
-    async def _until(self, key: ProjectKey, reached: Callable[[Project], T | None], remedy: str) -> T:
+    async def until(self, key: ProjectKey, reached: Callable[[Project], T | None], remedy: str) -> T:
         project = await self.bus.log.load(key)
         async with aclosing(self.live.follow(key, project.seq, quiet=2)) as heard:
             while not (answer := reached(project)):
@@ -147,9 +188,20 @@ class Desk:
         )
         rule = partial(requests.receive, request=request)
         project = await self.bus.log.execute("gateway", key, f"{call.call_id}/received", rule, [content])
-        asked = {"type", "text_hash", *fields} - {"filename"}
-        if project.runs[call.call_id].request.model_dump(include=asked) != request.model_dump(include=asked):
-            raise _reused(call)
+        _check_same(project, call, request, {"text_hash", *fields} - {"filename"})
+
+    async def _request_design(
+        self, key: ProjectKey, kind: type[events.DesignRequest], call: Call, **given: Any
+    ) -> None:
+        request = kind(call_id=call.call_id, origin=call.origin, **given)
+        project = await self.execute(key, f"{call.call_id}/received", partial(design_requests.receive, request=request))
+        _check_same(project, call, request, set(given))
+
+
+def _check_same(project: Project, call: Call, request: events.RunEvent, fields: set[str]) -> None:
+    asked = {"type", *fields}
+    if project.job(call.call_id).request.model_dump(include=asked) != request.model_dump(include=asked):
+        raise _reused(call)
 
 
 def _reused(call: Call) -> Refused:

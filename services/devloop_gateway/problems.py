@@ -8,16 +8,16 @@ from typing import Any
 import nats.errors
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from devloop.contracts import limits
 from devloop.contracts.base import Model
-from devloop.project.errors import Forbidden, Invalid, NotFound, Problem, Refused, TooLarge, Unavailable
+from devloop.project.errors import Forbidden, Invalid, NotFound, Problem, Refused, TooLarge, Unavailable, Unsound
 
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-STATUS = {Invalid: 400, Forbidden: 403, NotFound: 404, Refused: 409, TooLarge: 413, Unavailable: 503}
+STATUS = {Invalid: 400, Forbidden: 403, NotFound: 404, Refused: 409, TooLarge: 413, Unsound: 422, Unavailable: 503}
 SEE_REFERENCE = "See /api/devloop/openapi.json for what is accepted."
 
 
@@ -27,6 +27,8 @@ class ProblemDetails(Model):
     status: int
     detail: str
     remedy: str
+    path: tuple[str, ...] | None = Field(default=None, exclude_if=lambda path: path is None)
+    """For a cycle or an unknown dependency."""
 
 
 def describe(error: Exception) -> ProblemDetails:
@@ -54,7 +56,8 @@ def describe(error: Exception) -> ProblemDetails:
         case _:
             logger.error("A request failed", exc_info=error)
             status, detail, remedy = 500, "The gateway failed.", "Its log has the cause."
-    return ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy)
+    path = error.path if isinstance(error, Unsound) else None
+    return ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy, path=path)
 
 
 def _faults(faults: Iterable[tuple[str | None, str]]) -> str:

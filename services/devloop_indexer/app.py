@@ -6,8 +6,9 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from devloop.bus.connection import Bus
-from devloop.bus.worker import consume, work
+from devloop.bus.worker import Task, consume, work
 from devloop.contracts.queries import ListProjects, Search, SyncMemory, SyncMirror
+from devloop.project.pending import for_indexer
 from devloop.runtime.settings import Settings
 from devloop_indexer.indexing import do_pending
 from devloop_indexer.mirror import Folders, Mirror
@@ -28,7 +29,9 @@ async def service(bus: Bus, settings: Settings, folders: Folders) -> AsyncIterat
     await bus.answer(Search, Searcher(bus).answer)
     await consume(bus, "relay", partial(relay, bus), ack_wait=settings.ack_wait)
     await consume(bus, "mirror", mirror.follow, ack_wait=settings.ack_wait, slots=MIRROR_SLOTS)
-    await work(bus, "indexer", partial(do_pending, bus, mirror), None, ack_wait=settings.ack_wait, slots=SLOTS)
+    await work(
+        bus, "indexer", Task(for_indexer, partial(do_pending, bus, mirror)), ack_wait=settings.ack_wait, slots=SLOTS
+    )
     rebuilding = asyncio.create_task(mirror.rebuild())
     try:
         yield

@@ -5,18 +5,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
+from devloop.agents.journal import Journal
 from devloop.bus.connection import Bus
-from devloop.bus.worker import work
+from devloop.bus.worker import Task, work
 from devloop.contracts.runs import Failure
 from devloop.models.calls import ModelError
 from devloop.models.clients import open_client
 from devloop.project.errors import Invalid, Problem, Refused, TooLarge
+from devloop.project.pending import for_pm
 from devloop.project.state import Project
 from devloop.runtime.settings import Settings
 from devloop_pm.closing import close
 from devloop_pm.engine import Engine
 from devloop_pm.model.engine import ModelEngine
-from devloop_pm.model.journal import Journal
 from devloop_pm.reporter import Reporter
 from devloop_pm.rules.engine import RulesEngine
 from devloop_pm.run import draft
@@ -47,7 +48,7 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
 
     sweeping = asyncio.create_task(sweep(bus, timedelta(days=settings.idle_days)))
     try:
-        await work(bus, "pm", do, give_up, ack_wait=settings.ack_wait, slots=SLOTS)
+        await work(bus, "pm", Task(for_pm, do, give_up), ack_wait=settings.ack_wait, slots=SLOTS)
         yield
     finally:
         sweeping.cancel()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from devloop.agents.together import together
 from devloop.contracts import prd as records
 from devloop.contracts.assessment import Intake
 from devloop.contracts.base import EngineName
@@ -13,7 +14,6 @@ from devloop_pm import upkeep
 from devloop_pm.amendment import Amendment
 from devloop_pm.drafts import StoryDraft
 from devloop_pm.engine import Engine, Outline
-from devloop_pm.together import together
 from devloop_pm.upkeep import Shelf, cited_by, citing, sound
 
 # A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.

@@ -7,6 +7,7 @@ from devloop.contracts import events
 from devloop.contracts.assessment import Assessment, Convention
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import MemoryUse
+from devloop.text.phrases import Words
 from devloop_pm import decisions
 from devloop_pm.agenda import cite
 from devloop_pm.memory import memory_of
@@ -14,7 +15,6 @@ from devloop_pm.pages.render import render_aside
 from devloop_pm.reporter import Reporter
 from devloop_pm.run import run_words
 from devloop_pm.summary import run_summary
-from devloop_pm.words import Words
 
 MOST_DUPLICATES_NAMED = 1000
 

@@ -7,10 +7,10 @@ from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Option
 from devloop.project.errors import Invalid
 from devloop.project.prd import Prd
+from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import Shortlist
 from devloop_pm.agenda import Agenda, Motion, agenda_of
 from devloop_pm.intake import is_complete
-from devloop_pm.words import Words, shorten
 
 MOST_NAMED = 8
 

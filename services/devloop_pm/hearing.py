@@ -10,6 +10,7 @@ from devloop.contracts.prd import Feature, Persona, Requirement, Term, View
 from devloop.contracts.runs import MemoryUse
 from devloop.project.prd import Prd
 from devloop.project.requests import editable
+from devloop.text.phrases import Words
 from devloop.text.statements import split_statements
 from devloop_pm import decisions
 from devloop_pm.agenda import Agenda, agenda_of
@@ -20,7 +21,6 @@ from devloop_pm.intake import make_intake
 from devloop_pm.reporter import Reporter
 from devloop_pm.revised import compare_with_earlier
 from devloop_pm.weighing import shortlist_of
-from devloop_pm.words import Words
 
 NEAREST = 8
 _NO_PLAN = PlanDraft(

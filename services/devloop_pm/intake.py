@@ -6,10 +6,10 @@ from devloop.contracts.assessment import Convention, Heading, Intake, Proposal, 
 from devloop.contracts.events import Request
 from devloop.contracts.prd import Input, Source
 from devloop.contracts.statements import Form, LedgerEntry, Role
+from devloop.text.phrases import shorten
 from devloop_pm.drafts import PlanDraft
 from devloop_pm.engine import Brief
 from devloop_pm.revised import Copy
-from devloop_pm.words import shorten
 
 # These say nothing by themselves, so an engine need not mention them.
 CONTEXT_BY_FORM: dict[Form, Role] = {"heading": "heading", "code": "example", "image": "reference"}

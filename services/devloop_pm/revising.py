@@ -12,6 +12,7 @@ from devloop.contracts.prd import FIELDS, Change, Item, Passage, Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop.project.errors import TooLarge
 from devloop.project.prd import Prd
+from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import canonical
 from devloop.text.words import search_terms
 from devloop_pm.agenda import Agenda
@@ -20,7 +21,6 @@ from devloop_pm.chapters import Chapters
 from devloop_pm.engine import Brief, Engine, Outline
 from devloop_pm.hearing import known
 from devloop_pm.weighing import Verdict
-from devloop_pm.words import Words, shorten
 
 TELLING_ROLES = ("background", "goal", "persona", "term")
 

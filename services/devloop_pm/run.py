@@ -11,7 +11,8 @@ from devloop.contracts.base import EngineName
 from devloop.contracts.prd import Item
 from devloop.contracts.runs import MemoryUse, Mode, Option
 from devloop.text.language import detect_language
-from devloop_pm import revising, todos
+from devloop.text.phrases import Words
+from devloop_pm import revising
 from devloop_pm.agenda import Agenda
 from devloop_pm.amendment import Amendment
 from devloop_pm.engine import Engine
@@ -19,9 +20,9 @@ from devloop_pm.hearing import hear
 from devloop_pm.intake import is_complete
 from devloop_pm.memory import recall
 from devloop_pm.pages.render import render
-from devloop_pm.reporter import Reporter
+from devloop_pm.reporter import FIRST_STEPS, LAST_STEPS, Reporter
 from devloop_pm.weighing import Verdict, weigh
-from devloop_pm.words import Words, words
+from devloop_pm.words import words
 
 LONGEST_SHOWN = 20_000
 
@@ -38,7 +39,7 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
     prd, say = project.prd, await run_words(reporter)
     mode: Mode = "resume" if request.resumes else "incremental" if prd.rev else "init"
     await reporter.report("started", events.AgentStarted(call_id=call_id, mode=mode, engine=name))
-    await reporter.plan(say, todos.FIRST)
+    await reporter.plan(say, FIRST_STEPS)
     await reporter.step("plan", "doing")
     text = (await reporter.fetch(request.text_hash)).decode()
     memories = await _memories(reporter, text) if text else ()
@@ -64,7 +65,7 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
 
     chapters = revising.chapters_for(engine, name, say, agenda, amendment)
     findings: list[Item] = []
-    await reporter.plan(say, [*todos.FIRST, *(due := chapters.due() if complete else []), *todos.LAST])
+    await reporter.plan(say, [*FIRST_STEPS, *(due := chapters.due() if complete else []), *LAST_STEPS])
     if complete:
         for chapter in due:
             await reporter.step(chapter, "doing")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from devloop.contracts.assessment import Assessment
 from devloop.contracts.prd import Change, Item
 from devloop.project.prd import Prd
+from devloop.text.phrases import Words, shorten
 from devloop_pm import decisions
-from devloop_pm.words import Words, shorten
 
 MOST_QUOTED = 3
 

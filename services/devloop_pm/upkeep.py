@@ -6,8 +6,8 @@ from functools import reduce
 from typing import Protocol, TypeVar
 
 from devloop.contracts.prd import Criterion, Element, Finding, Flow, FlowStep, Named, Part, Passage, Requirement, Story
+from devloop.text.phrases import shorten
 from devloop_pm.numbering import Numbering
-from devloop_pm.words import shorten
 
 F = TypeVar("F", bound=Finding)
 N = TypeVar("N", bound=Named)

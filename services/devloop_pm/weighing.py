@@ -9,11 +9,11 @@ from devloop.contracts.assessment import Dispute, Proposal, Reading
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop.project.prd import Prd
+from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import Shortlist, canonical
 from devloop_pm.agenda import Agenda, Motion, cite
 from devloop_pm.drafts import ReadingDraft, RelationDraft
 from devloop_pm.engine import Case, Claim, Engine
-from devloop_pm.words import Words, shorten
 
 # A removal may concern many requirements. Inside a first brief, a contradiction is between near neighbours.
 NEAREST, NEAREST_IN_FIRST_BRIEF = 40, 10

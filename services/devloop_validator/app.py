@@ -3,10 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from operator import attrgetter
 
 from devloop.bus.connection import Bus
-from devloop.bus.worker import work
+from devloop.bus.worker import Task, work
+from devloop.project.pending import design_to_validate, prd_to_validate
 from devloop.runtime.settings import Settings
+from devloop_validator.design_verdict import judge_design
 from devloop_validator.verdict import give_up, judge
 
 SLOTS = 2
@@ -14,5 +17,7 @@ SLOTS = 2
 
 @asynccontextmanager
 async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
-    await work(bus, "validator", partial(judge, bus), partial(give_up, bus), ack_wait=settings.ack_wait, slots=SLOTS)
+    prds = Task(prd_to_validate, partial(judge, bus), partial(give_up, bus, attrgetter("queue")))
+    designs = Task(design_to_validate, partial(judge_design, bus), partial(give_up, bus, attrgetter("design_queue")))
+    await work(bus, "validator", prds, designs, ack_wait=settings.ack_wait, slots=SLOTS)
     yield

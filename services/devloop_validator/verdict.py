@@ -1,17 +1,18 @@
 """Publishes a proposed revision, or returns its issues."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 
 from devloop.bus.connection import Bus
 from devloop.contracts.assessment import Assessment
-from devloop.contracts.events import DecisionReceived, EditReceived, PrdRejected, PrdUpdated, Request
+from devloop.contracts.events import DecisionReceived, DesignRejected, EditReceived, PrdRejected, PrdUpdated, Request
 from devloop.contracts.prd import Change
 from devloop.contracts.revision import Revision
 from devloop.contracts.runs import Issue
 from devloop.project.decide import give_verdict
+from devloop.project.jobs import Job
 from devloop.project.prd import Prd
 from devloop.project.site import Site
 from devloop.project.state import Project
@@ -50,7 +51,7 @@ async def judge(bus: Bus, project: Project) -> None:
         verdict = PrdRejected(call_id=call_id, revision_hash=proposal, issues=issues)
     else:
         verdict = PrdUpdated(call_id=call_id, revision_hash=proposal, prd_rev=change.rev, summary=revision.summary)
-    await bus.log.execute("validator", key, command_id, partial(give_verdict, verdict=verdict))
+    await bus.log.execute("validator", key, command_id, partial(give_verdict, proposal=proposal, verdict=verdict))
 
 
 async def _decided(bus: Bus, project: Project, request: Request) -> set[str]:
@@ -64,8 +65,13 @@ async def _decided(bus: Bus, project: Project, request: Request) -> set[str]:
     return {*asked.requirement_ids, *(one.edits.id for one in proposals if one.edits)}
 
 
-async def give_up(bus: Bus, project: Project, cause: str) -> None:
-    run = project.queue[0]
-    issue = Issue(rule="validator_ran", message=cause)
-    verdict = PrdRejected(call_id=run.call_id, revision_hash=run.proposal or "", issues=(issue,))
-    await bus.log.execute("validator", project.key, f"{run.call_id}/no-verdict", partial(give_verdict, verdict=verdict))
+async def give_up(bus: Bus, queue: Callable[[Project], Sequence[Job]], project: Project, cause: str) -> None:
+    run = queue(project)[0]
+    proposal, issues = run.proposal or "", (Issue(rule="validator_ran", message=cause),)
+    verdict: PrdRejected | DesignRejected = (
+        PrdRejected(call_id=run.call_id, revision_hash=proposal, issues=issues)
+        if run.agent == "pm"
+        else DesignRejected(call_id=run.call_id, change_hash=proposal, issues=issues)
+    )
+    rule = partial(give_verdict, proposal=proposal, verdict=verdict)
+    await bus.log.execute("validator", project.key, f"{run.call_id}/no-verdict", rule)

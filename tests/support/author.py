@@ -4,6 +4,7 @@ import json
 
 from devloop_pm.engine import Case, Claim
 from devloop_pm.rules.relations.compare import compare
+from tests.support import architect
 
 LANGUAGES = {"English": "en", "Simplified Chinese": "zh"}
 
@@ -105,4 +106,5 @@ _STEPS = {
     "flows": _flows,
     "stories": _stories,
     "view": _view,
+    **architect.STEPS,
 }

@@ -174,6 +174,34 @@ class Project:
         (found,) = [one for one in self.items("/stories") if key in one["requirement_ids"]]
         return found
 
+    def accept(self, **body):
+        """Accepts the handoff, and gives the Architect's result."""
+        return self.run("POST", "/handoff/accept", **body)
+
+    def settled(self):
+        """The architecture, once the Architect has nothing left to do by itself."""
+        eventually(lambda: self.get()["design_status"] != "designing")
+        return self.get("/architecture")
+
+    @property
+    def units(self):
+        return {one["id"]: one for one in self.items("/units")}
+
+    def unit_of(self, words):
+        key = self.requirement(words)["id"]
+        (found,) = [one for one in self.items("/units") if key in one["requirement_ids"]]
+        return found
+
+    def post(self, path, **body):
+        return checked(self.request("POST", path, json=body)).json()
+
+    def report(self, unit, status, **fields):
+        return self.post(f"/units/{unit['id']}/status", status=status, contract_hash=unit["contract_hash"], **fields)
+
+    def pass_all_units(self):
+        for unit in self.items("/units"):
+            self.report(unit, "passed")
+
     def page(self, path, **query):
         return checked(self.request("GET", f"/prd/{path}", params=query)).text
 

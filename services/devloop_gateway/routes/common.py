@@ -13,7 +13,7 @@ from devloop.contracts.base import Model
 from devloop.contracts.commands import Call
 from devloop.contracts.fields import ProjectKey, check_id
 from devloop.contracts.queries import Listing
-from devloop.contracts.runs import PMOutput
+from devloop.contracts.runs import DesignOutput, PMOutput
 from devloop.project.errors import Invalid
 from devloop.project.state import Project
 from devloop_gateway.desk import Desk
@@ -39,8 +39,11 @@ class Accepted(Model):
     call_id: str
 
 
-Started = Response[Accepted | PMOutput]
-WAITED = {200: ResponseSpec(PMOutput, generate_examples=False, description="With `wait=true`: the run's result.")}
+Started = Response[Accepted | PMOutput | DesignOutput]
+WAITED, DESIGNED = (
+    {200: ResponseSpec(output, generate_examples=False, description="With `wait=true`: the run's result.")}
+    for output in (PMOutput, DesignOutput)
+)
 
 
 async def started(desk: Desk, key: ProjectKey, call: Call, wait: bool) -> Started:

@@ -6,7 +6,7 @@ from devloop.contracts.events import Service
 from devloop.project.errors import Unavailable
 from devloop_gateway.desk import Desk
 
-SERVICES: tuple[Service, ...] = ("pm", "validator", "indexer")
+SERVICES: tuple[Service, ...] = ("pm", "architect", "validator", "indexer")
 
 
 @get("/healthz", operation_id="alive")

@@ -1,4 +1,4 @@
-"""Requirements, stories and whatever else has an id in a PRD."""
+"""Requirements, and whatever else has an id in a PRD."""
 
 from typing import Any, Literal
 
@@ -6,9 +6,9 @@ from litestar import Request, delete, get, patch, post
 from litestar.params import SkipValidation
 from pydantic import TypeAdapter
 
-from devloop.contracts.commands import Edit, EditRequirement, EditStory
+from devloop.contracts.commands import Edit, EditRequirement
 from devloop.contracts.fields import ProjectKey
-from devloop.contracts.prd import FIELDS, Finding, Item, Requirement, Story
+from devloop.contracts.prd import FIELDS, Finding, Item, Requirement
 from devloop.contracts.queries import Listing
 from devloop.project.requests import item_of
 from devloop_gateway.desk import Desk
@@ -46,18 +46,6 @@ async def remove_requirement(
     """Retires a requirement. It keeps its id, and stays on the site as retired."""
     await desk.edit(key, Requirement, item_id, "remove", removal)
     return await started(desk, key, removal, wait)
-
-
-@get("/stories", operation_id="list_stories")
-async def list_stories(project: Loaded, window: Window, status: Status = "active") -> Listing[Story]:
-    return window.of([one for one in project.prd.all(Story).values() if one.status == status])
-
-
-@patch("/stories/{item_id:str}", operation_id="edit_story", status_code=202, responses=WAITED)
-async def edit_story(desk: Desk, key: ProjectKey, item_id: str, data: EditStory, wait: bool = False) -> Started:
-    """Changes a story. `criteria` replaces all of its acceptance criteria."""
-    await desk.edit(key, Story, item_id, "change", data)
-    return await started(desk, key, data, wait)
 
 
 @get("/items", operation_id="list_unconfirmed")

@@ -78,3 +78,6 @@ async def _serve(
         return Response(b"", status_code=304, headers=headers)
     content = await read_file(desk.bus.blobs, project.key, file)
     return Response(content, media_type=mimetypes.guess_type(path)[0], headers=headers)
+
+
+ROUTES = (search, get_diff, open_site, get_prd_file, get_archived_page, export)

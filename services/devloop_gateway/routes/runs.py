@@ -1,7 +1,7 @@
 import asyncio
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
+from typing import Annotated, cast
 
 from litestar import get, post
 from litestar.datastructures import UploadFile
@@ -45,7 +45,7 @@ async def run_pm(desk: Desk, cid: str, data: PMInput) -> PMOutput:
         if data.mode == "init":
             await desk.ensure(key.cid, CreateProject(pid=key.pid))
         await desk.submit(key, SendFeedback(**data.feedback.model_dump(), call_id=data.call_id))
-    return await desk.result(key, data.call_id)
+    return cast("PMOutput", await desk.result(key, data.call_id))
 
 
 @post("/requirement", operation_id="send_requirement", status_code=202, responses=WAITED)
@@ -79,7 +79,7 @@ async def send_document(
 
 @get("/runs/{call_id:str}", operation_id="get_run")
 async def get_run(project: Loaded, call_id: str) -> RunView:
-    return run_view(project, project.run(call_id))
+    return run_view(project, project.job(call_id))
 
 
 @post("/runs/{call_id:str}/cancel", operation_id="cancel_run", status_code=200)
@@ -87,7 +87,7 @@ async def cancel_run(desk: Desk, key: ProjectKey, call_id: str, data: Signed | N
     """Stops a run that has published nothing yet. Its result has a token that starts it again."""
     rule = partial(requests.cancel, call_id=call_id, by=(data or Signed()).origin)
     project = await desk.execute(key, f"{checked_id('call_id', call_id)}/cancelled", rule)
-    return run_view(project, project.run(call_id))
+    return run_view(project, project.job(call_id))
 
 
 @post("/resume", operation_id="resume_run", status_code=202, responses=WAITED)
@@ -105,6 +105,6 @@ async def list_interventions(project: Loaded, window: Window) -> Listing[Interve
 
 @post("/interventions/{intervention_id:str}/resolve", operation_id="resolve", status_code=202, responses=WAITED)
 async def resolve(desk: Desk, key: ProjectKey, intervention_id: str, data: Resolve, wait: bool = False) -> Started:
-    """Decides a conflict or answers the PM's questions, which starts a run."""
+    """Decides a conflict or answers a question, which starts a run."""
     await desk.resolve(key, intervention_id, data)
     return await started(desk, key, data, wait)

@@ -2,9 +2,11 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 
+from devloop.agents.journal import LANGUAGES, UNACCOUNTED, UNTOLD, D, Journal
+from devloop.agents.together import together
 from devloop.contracts.base import Language
 from devloop.contracts.prd import Requirement, View
 from devloop.contracts.statements import Role, Statement
@@ -13,11 +15,9 @@ from devloop_pm.engine import Brief, Case, Claim, Known, Outline
 from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.model import pieces
 from devloop_pm.model.habits import citing_only, mended_relation, mended_story, restated
-from devloop_pm.model.journal import UNACCOUNTED, UNTOLD, D, Journal
 from devloop_pm.model.plan import PlanReply, as_draft
-from devloop_pm.together import together
+from devloop_prompts import prompt
 
-LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
 # A chapter about the whole product sees a sample, so that its cost does not grow with the PRD.
 MOST_SHOWN = 300
 MOST_KNOWN = 20
@@ -42,7 +42,7 @@ class ModelEngine:
             material |= {name: value for name, value in given.items() if value}
             material["brief"] = [_statement(one) for one in pieces.with_ancestors(piece, brief.statements)]
             material["account_for"] = [one.number for one in piece if one.form not in CONTEXT_BY_FORM]
-            return as_draft(await self._journal.draft("plan", material, PlanReply), piece, brief.statements)
+            return as_draft(await self._draft("plan", material, PlanReply), piece, brief.statements)
 
         labels = (f"{number} of {len(parts)}" if len(parts) > 1 else "" for number in range(1, len(parts) + 1))
         plan = pieces.merge(await together(map(plan_piece, parts, labels)))
@@ -61,7 +61,7 @@ class ModelEngine:
         async def compare_batch(batch: Sequence[Case]) -> drafts.ComparisonDraft:
             shown = [{"new": _claim(one.new), "earlier": list(map(_claim, one.earlier[:most]))} for one in batch]
             material = {"language": LANGUAGES[language], "cases": shown}
-            return await self._journal.draft("compare", material, drafts.ComparisonDraft)
+            return await self._draft("compare", material, drafts.ComparisonDraft)
 
         # A small model mixes up the cases of one call, so a few get a call each.
         size = 1 if len(cases) <= CASES_A_CALL else CASES_A_CALL
@@ -90,7 +90,7 @@ class ModelEngine:
     async def stories(self, outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:
         async def tell(batch: Sequence[Requirement], **more: object) -> list[drafts.StoryDraft]:
             material = _about(outline, batch, quoted=True) | more
-            draft = await self._journal.draft("stories", material, drafts.StoriesDraft, {one.id for one in batch})
+            draft = await self._draft("stories", material, drafts.StoriesDraft, {one.id for one in batch})
             told = citing_only(draft, {one.id for one in batch}).stories
             return [mended_story(story, outline.requirements) for story in told if story.requirement_ids]
 
@@ -107,12 +107,14 @@ class ModelEngine:
         material["view"] = {"name": view.name, "kind": view.kind}
         if view.elements:
             material["has"] = [f"{element.kind}: {element.label}" for element in view.elements]
-        return citing_only(
-            await self._journal.draft("view", material, drafts.ViewDraft, {view.slug}), outline.requirements
-        )
+        return citing_only(await self._draft("view", material, drafts.ViewDraft, {view.slug}), outline.requirements)
+
+    async def _draft(self, step: str, material: Mapping[str, object], schema: type[D], owns: Collection[str] = ()) -> D:
+        instructions = prompt("feedback" if step == "plan" and "prd" in material else step)
+        return await self._journal.draft(step, f"{prompt('pm')}\n\n{instructions}", material, schema, owns)
 
     async def _chapter(self, step: str, outline: Outline, schema: type[D], *roles: Role) -> D:
-        return citing_only(await self._journal.draft(step, _whole(outline, *roles), schema), outline.requirements)
+        return citing_only(await self._draft(step, _whole(outline, *roles), schema), outline.requirements)
 
 
 def _statement(statement: Statement) -> dict[str, object]:

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from devloop.contracts.prd import Requirement
+from devloop.text.phrases import shorten
 from devloop.text.quantities import find_quantities
 from devloop.text.words import search_terms
 from devloop_pm.drafts import RelationDraft, StoryDraft
 from devloop_pm.engine import Claim
-from devloop_pm.words import shorten
 
 D = TypeVar("D", bound=BaseModel)
 

@@ -10,9 +10,10 @@ from markupsafe import Markup
 from devloop.contracts.prd import Change, Feature, Item, Question, Requirement, Story, View
 from devloop.project.prd import Prd
 from devloop.site.diagrams.tree import Node, draw_tree
+from devloop.text.phrases import Words
 from devloop_pm.pages import contents
 from devloop_pm.pages.layout import Layout
-from devloop_pm.words import Words, words
+from devloop_pm.words import words
 
 # A small product's tree shows its requirements too, and a large one's only its first features.
 MOST_LEAVES, MOST_BRANCHES = 32, 96

@@ -19,13 +19,14 @@ from devloop.project.site import Site
 from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.wireframe import draw_wireframe
 from devloop.site.shell import shell_assets, templates
+from devloop.text.phrases import Words, shorten
 from devloop_pm.pages import contents
 from devloop_pm.pages.contents import Entry
 from devloop_pm.pages.edition import Edition, PageView, Stamp
 from devloop_pm.pages.layout import Layout
 from devloop_pm.pages.menu import site_config
 from devloop_pm.summary import change_summary, fate
-from devloop_pm.words import Words, shorten, words
+from devloop_pm.words import words
 
 
 @cache

@@ -11,7 +11,8 @@ from cachetools import LRUCache
 from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
 from devloop.bus.streams import Stream
-from devloop.contracts.events import Envelope, Event, PrdUpdated, Record, Service
+from devloop.contracts.design import DesignChange
+from devloop.contracts.events import DesignUpdated, Envelope, Event, PrdUpdated, Record, Service
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.revision import Revision
 from devloop.project.evolve import evolve
@@ -65,8 +66,8 @@ class EventLog:
         async with self._lock(key):
             while command_id not in (project := await self._catch_up(key)).command_ids:
                 event = rule(project)
-                if event.owner != service:
-                    raise PermissionError(f"Only the {event.owner} writes {event.type}, not the {service}.")
+                if event.writer != service:
+                    raise PermissionError(f"Only the {event.writer} writes {event.type}, not the {service}.")
                 await self._blobs.put_all(key, blobs)
                 envelope = Envelope(
                     id=command_id,
@@ -95,8 +96,10 @@ class EventLog:
         return project
 
     async def _fold(self, project: Project, seq: int, envelope: Envelope) -> None:
-        revision = None
+        revision = design = None
         if isinstance(envelope.data, PrdUpdated):
             revision = Revision.model_validate_json(await self._blobs.get(project.key, envelope.data.revision_hash))
-        evolve(project, Record(seq=seq, envelope=envelope, revision=revision))
+        elif isinstance(envelope.data, DesignUpdated):
+            design = DesignChange.model_validate_json(await self._blobs.get(project.key, envelope.data.change_hash))
+        evolve(project, Record(seq=seq, envelope=envelope, revision=revision, design=design))
         self._projects[project.key] = project

@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 import nats.errors
 from faststream import AckPolicy
@@ -19,7 +20,7 @@ from devloop.bus import subjects
 from devloop.bus.connection import Bus
 from devloop.contracts.events import Service
 from devloop.project.errors import Superseded
-from devloop.project.pending import pending_since
+from devloop.project.pending import LEAVE_NO_WORK
 from devloop.project.state import Project
 
 logger = logging.getLogger(__name__)
@@ -79,38 +80,38 @@ async def consume(
         )(deliver)
 
 
-async def work(
-    bus: Bus,
-    service: Service,
-    do: Callable[[Project], Awaitable[None]],
-    give_up: Callable[[Project, str], Awaitable[None]] | None,
-    *,
-    ack_wait: float,
-    slots: int,
-) -> None:
+class Task(NamedTuple):
     """`give_up` turns work that keeps failing, or keeps killing its worker, into a visible failure."""
 
-    async def unless_withdrawn(project: Project) -> None:
+    pending: Callable[[Project], int | None]
+    """The sequence of the event that left work which is not done yet."""
+    do: Callable[[Project], Awaitable[None]]
+    give_up: Callable[[Project, str], Awaitable[None]] | None = None
+
+
+async def work(bus: Bus, service: Service, *tasks: Task, ack_wait: float, slots: int) -> None:
+    async def unless_withdrawn(task: Task, project: Project) -> None:
         """A cancelled run must stop paying for its model calls."""
-        seq = pending_since(project, service)
-        job = asyncio.ensure_future(do(project))
+        seq = task.pending(project)
+        job = asyncio.ensure_future(task.do(project))
         try:
             while not (await asyncio.wait([job], timeout=WATCH_SECONDS))[0]:
-                if pending_since(await bus.log.load(project.key), service) != seq:
+                if task.pending(await bus.log.load(project.key)) != seq:
                     return
             job.result()
         finally:
             job.cancel()
 
     async def wake(message: Msg) -> None:
-        project = await bus.log.load(subjects.key_of(message.subject))
-        if pending_since(project, service) != message.metadata.sequence.stream:
+        if (message.headers or {})[subjects.TYPE_HEADER] in LEAVE_NO_WORK:
             return
-        with suppress(Superseded):
-            if give_up and message.metadata.num_delivered > DELIVERIES:
-                await give_up(project, f"The {service} failed {DELIVERIES} times. Its log has the cause.")
-            else:
-                await unless_withdrawn(project)
+        project = await bus.log.load(subjects.key_of(message.subject))
+        for task in (task for task in tasks if task.pending(project) == message.metadata.sequence.stream):
+            with suppress(Superseded):
+                if task.give_up and message.metadata.num_delivered > DELIVERIES:
+                    await task.give_up(project, f"The {service} failed {DELIVERIES} times. Its log has the cause.")
+                else:
+                    await unless_withdrawn(task, project)
 
     await consume(bus, service, wake, ack_wait=ack_wait, slots=slots)
     await bus.announce(service)

@@ -18,6 +18,8 @@ class Listing(Model, Generic[T]):
 
 
 ProjectStatus = Literal["active", "archived", "shipped-final", "abandoned"]
+DesignStatus = Literal["none", "offered", "designing", "held", "failed", "current"]
+"""No PRD yet; the handoff waits for a person; under way; behind, for an open conflict; behind; up to date."""
 
 
 class ProjectView(Model):
@@ -28,6 +30,7 @@ class ProjectView(Model):
     handoff: Literal["manual", "auto"]
     prd_rev: int
     design_rev: int
+    design_status: DesignStatus
 
 
 class Difference(Model, Generic[T]):

@@ -1,10 +1,13 @@
-"""A PM run, as its events and its callers see it."""
+"""A run of the PM or of the Architect, as its events and its callers see it."""
 
 from typing import Literal
 
 from devloop.contracts.base import EngineName, Model
+from devloop.contracts.design import UnitDiff
 
+Agent = Literal["pm", "architect"]
 Mode = Literal["init", "incremental", "resume"]
+DesignMode = Literal["generate", "patch"]
 Outcome = Literal["published", "unchanged", "conflict", "clarification", "failed"]
 RunStatus = Literal["queued", "running", "paused", "done", "failed"]
 TodoStatus = Literal["pending", "doing", "done"]
@@ -54,7 +57,7 @@ class Intervention(Model):
     """Something that waits for a person."""
 
     id: str
-    reason: Literal["prd_conflict", "clarification"]
+    reason: Literal["prd_conflict", "clarification", "design_question"]
     detail: str = ""
     requirement_ids: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
@@ -114,12 +117,32 @@ class PMOutput(Model):
     usage: Usage
 
 
+class DesignOutput(Model):
+    ok: bool
+    call_id: str
+    mode: DesignMode
+    outcome: Outcome
+    design_rev: int
+    prd_rev: int
+    change_summary: str
+    diff: UnitDiff
+    intervention: Intervention | None
+    validation: Validation
+    error: Failure | None
+    """Accepting the handoff again takes up a failed run, and repeats no recorded model step."""
+    engine: EngineName | None
+    duration_ms: int
+    tokens_used: int
+    usage: Usage
+
+
 class RunView(Model):
     call_id: str
+    agent: Agent
     status: RunStatus
     todolist: tuple[TodoItem, ...]
     progress_pct: int
-    result: PMOutput | None
+    result: PMOutput | DesignOutput | None
 
 
 class TimelineEntry(Model):

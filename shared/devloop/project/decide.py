@@ -6,13 +6,14 @@ from typing import TypeVar
 from devloop.contracts import events
 from devloop.contracts.runs import Failure, Outcome, TodoStatus
 from devloop.project.errors import Superseded
-from devloop.project.state import Phase, Project, Run
+from devloop.project.jobs import Job, Phase, Run
+from devloop.project.state import Project
 
 Report = TypeVar("Report", bound=events.RunEvent)
 
 
-def current_run(project: Project, call_id: str, *phases: Phase) -> Run:
-    run = project.runs.get(call_id)
+def current_run(project: Project, call_id: str, *phases: Phase) -> Job:
+    run = project.find_job(call_id)
     if run is None or run.phase not in phases:
         raise Superseded(f"Run {call_id} is not {phases[0]}.")
     return run
@@ -20,7 +21,7 @@ def current_run(project: Project, call_id: str, *phases: Phase) -> Run:
 
 def report(project: Project, event: Report, phase: Phase) -> Report:
     run = current_run(project, event.call_id, phase)
-    if isinstance(event, events.PrdProposed) and event.repairs != len(run.rejections):
+    if isinstance(event, events.PrdProposed | events.DesignProposed) and event.repairs != len(run.rejections):
         raise Superseded(f"Run {run.call_id} is past repair {event.repairs}.")
     return event
 
@@ -29,11 +30,13 @@ def report_step(project: Project, call_id: str, step_id: str, status: TodoStatus
     run = current_run(project, call_id, "drafting", "closing")
     done = sum((status if todo.id == step_id else todo.status) == "done" for todo in run.todos.values())
     progress = 100 * done // len(run.todos)
-    return events.AgentStep(call_id=call_id, step_id=step_id, status=status, output_ref=ref, progress_pct=progress)
+    return events.AgentStep(
+        call_id=call_id, agent=run.agent, step_id=step_id, status=status, output_ref=ref, progress_pct=progress
+    )
 
 
-def give_verdict(project: Project, verdict: events.PrdUpdated | events.PrdRejected) -> events.Event:
-    if current_run(project, verdict.call_id, "validating").proposal != verdict.revision_hash:
+def give_verdict(project: Project, proposal: str, verdict: Report) -> Report:
+    if current_run(project, verdict.call_id, "validating").proposal != proposal:
         raise Superseded(f"Run {verdict.call_id} has proposed another revision since.")
     return verdict
 
@@ -50,9 +53,9 @@ def report_erased(project: Project) -> events.ProjectErased:
     return events.ProjectErased()
 
 
-def run_ended(project: Project, run: Run, now: datetime, error: Failure | None = None) -> events.AgentDone:
+def run_ended(project: Project, run: Job, now: datetime, error: Failure | None = None) -> events.AgentDone:
     outcome: Outcome
-    if run.interventions:
+    if run.interventions and isinstance(run, Run):
         outcome = "conflict" if run.interventions[0].reason == "prd_conflict" else "clarification"
     elif run.published:
         outcome = "published"
@@ -66,6 +69,7 @@ def run_ended(project: Project, run: Run, now: datetime, error: Failure | None =
         )
     return events.AgentDone(
         call_id=run.call_id,
+        agent=run.agent,
         outcome=outcome,
         prd_rev=project.prd_rev,
         summary=error.message if error else "",

@@ -12,6 +12,14 @@ class Invalid(Problem):
     """The input is malformed."""
 
 
+class Unsound(Problem):
+    """The input is well formed, and breaks a rule of the design. `path` is a cycle, or ends in the unknown name."""
+
+    def __init__(self, cause: str, *, remedy: str, path: tuple[str, ...]) -> None:
+        super().__init__(cause, remedy=remedy)
+        self.path = path
+
+
 class TooLarge(Problem):
     """The input is past a stated limit."""
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 from devloop.contracts.prd import Change, Item, Requirement, Story
 from devloop.contracts.queries import Difference, Differences, DiffView, RevisionView
 from devloop.project.errors import Invalid, NotFound
-from devloop.project.site import Page, Site
-from devloop.project.state import Project, Publication
+from devloop.project.site import Page, Publication, Site
+from devloop.project.state import Project
 
 T = TypeVar("T", bound=Item)
 

@@ -1,16 +1,58 @@
-"""What work waits for which service."""
+"""What work waits for which service. Each answer is the sequence of the event that left the work."""
 
-from devloop.contracts.events import Service
-from devloop.project.state import Phase, Project
+from collections.abc import Sequence
 
-_WORKER: dict[Phase, Service] = {"drafting": "pm", "validating": "validator", "closing": "pm"}
+from devloop.contracts.queries import DesignStatus
+from devloop.project.jobs import Job, Phase
+from devloop.project.state import Project
+
+LEAVE_NO_WORK = frozenset({"agent.started", "agent.todolist", "agent.step", "agent.model_called"})
 
 
-def pending_since(project: Project, service: Service) -> int | None:
-    """The sequence of the event that left the service work which is not done yet."""
-    if service == "indexer":
-        # Unlike the phases of a run, this outlives the run: a failed index is retried.
-        return project.publications[-1].seq if project.indexed_rev < project.prd_rev else project.purge_seq
-    if project.queue and _WORKER.get(project.queue[0].phase) == service:
-        return project.queue[0].phase_seq
-    return None
+def for_pm(project: Project) -> int | None:
+    return _since(project.queue, "drafting", "closing")
+
+
+def for_architect(project: Project) -> int | None:
+    return _since(project.design_queue, "drafting", "closing")
+
+
+def design_due(project: Project) -> int | None:
+    return project.due_seq
+
+
+def prd_to_validate(project: Project) -> int | None:
+    return _since(project.queue, "validating")
+
+
+def design_to_validate(project: Project) -> int | None:
+    return _since(project.design_queue, "validating")
+
+
+def for_indexer(project: Project) -> int | None:
+    # Unlike the phases of a run, this outlives the run: a failed index is retried.
+    return project.publications[-1].seq if project.indexed_rev < project.prd_rev else project.purge_seq
+
+
+def design_status(project: Project) -> DesignStatus:
+    if not project.prd_rev:
+        return "none"
+    if project.design_queue:
+        return "designing"
+    if project.design.prd.rev == project.prd_rev:
+        return "current"
+    if not project.handed_off:
+        return "offered"
+    if project.last_patch and project.last_patch.prd_rev == project.prd_rev:
+        return "failed"
+    disputed = any(one.reason == "prd_conflict" for one in project.interventions.values())
+    return "held" if disputed or project.status == "abandoned" else "designing"
+
+
+def is_design_due(project: Project) -> bool:
+    """It waits for the PM's queue to drain: a run may yet open a conflict, and one patch can serve many revisions."""
+    return not (project.queue or project.design_queue) and design_status(project) == "designing"
+
+
+def _since(queue: Sequence[Job], *phases: Phase) -> int | None:
+    return queue[0].phase_seq if queue and queue[0].phase in phases else None

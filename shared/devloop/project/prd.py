@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar, cast
 
 from devloop.contracts.base import Language
-from devloop.contracts.prd import FIELDS, Change, Input, Item
+from devloop.contracts.prd import FIELDS, Change, Input, Item, Story
 
 T = TypeVar("T", bound=Item)
 
@@ -28,6 +29,15 @@ class Prd:
 
     def active(self, kind: type[T]) -> Iterator[T]:
         return (item for item in self.all(kind).values() if item.status == "active")
+
+    @cached_property
+    def stories_of(self) -> Mapping[str, list[Story]]:
+        """Requirement id → its active stories."""
+        found: dict[str, list[Story]] = {}
+        for story in self.active(Story):
+            for key in story.requirement_ids:
+                found.setdefault(key, []).append(story)
+        return found
 
     def find(self, key: str) -> Item | None:
         return next((items[key] for items in self._items.values() if key in items), None)

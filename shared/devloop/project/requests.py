@@ -10,7 +10,6 @@ from devloop.project.prd import Prd
 from devloop.project.state import Project
 
 RESUME_PREFIX = "resume-"
-_CLOSED = {"shipped-final": "signed off", "abandoned": "abandoned"}
 
 
 def create_project(project: Project, command: CreateProject) -> events.ProjectCreated:
@@ -22,14 +21,9 @@ def create_project(project: Project, command: CreateProject) -> events.ProjectCr
 
 
 def receive(project: Project, request: events.Request) -> events.Request:
-    if len(_still_open(project).queue) >= limits.QUEUED_RUNS:
-        raise TooLarge(f"{limits.QUEUED_RUNS:,} runs are queued, which is the limit.", remedy="Wait for some to end.")
+    check_room(project, request.call_id)
     if request.answers:
-        if request.answers not in project.open_interventions:
-            raise Refused(f"{request.answers} is no longer open.", remedy="To change what was decided, send feedback.")
-        offered = [option.id for option in project.interventions[request.answers].options]
-        if isinstance(request, events.DecisionReceived) and request.option and request.option not in offered:
-            raise Invalid(f"{request.option} is not on offer.", remedy=f"Choose one of: {', '.join(offered)}.")
+        check_answer(project, request.answers, request.option if isinstance(request, events.DecisionReceived) else None)
     if isinstance(request, events.EditReceived):
         editable(project.prd, request)
         for run in project.queue:
@@ -41,9 +35,25 @@ def receive(project: Project, request: events.Request) -> events.Request:
     return request
 
 
+def check_room(project: Project, call_id: str) -> None:
+    if project.find_job(call_id):
+        raise Refused(f"The call_id {call_id} is that of another run.", remedy="Give each request one of its own.")
+    if len(project.still_open().queue) + len(project.design_queue) >= limits.QUEUED_RUNS:
+        raise TooLarge(f"{limits.QUEUED_RUNS:,} runs are queued, which is the limit.", remedy="Wait for some to end.")
+
+
+def check_answer(project: Project, key: str, option: str | None) -> None:
+    if key not in project.open_interventions:
+        raise Refused(f"{key} is no longer open.", remedy="To change what was decided, send feedback.")
+    offered = [one.id for one in project.interventions[key].options]
+    if option and option not in offered:
+        raise Invalid(f"{option} is not on offer.", remedy=f"Choose one of: {', '.join(offered)}.")
+
+
 def intervention(project: Project, key: str) -> events.InterventionNeeded:
     """Open or not."""
-    asked = (one for run in project.existing().runs.values() for one in run.interventions if one.id == key)
+    jobs = (*project.existing().runs.values(), *project.design_runs.values())
+    asked = (one for job in jobs for one in job.interventions if one.id == key)
     if found := next(asked, None):
         return found
     raise NotFound(f"There is no intervention {key[:80]}.", remedy="List the open ones, and pick one.")
@@ -88,14 +98,14 @@ def resume(project: Project, command: Resume) -> events.Request:
 
 
 def cancel(project: Project, call_id: str, by: str) -> events.RunCancelled:
-    run = project.run(call_id)
+    run = project.job(call_id)
     if run.done or run.took_effect:
         raise Refused(f"Run {call_id} is past cancelling.", remedy="To undo what it did, edit or send feedback.")
     return events.RunCancelled(call_id=call_id, by=by)
 
 
 def sign_off(project: Project, by: str) -> events.ProjectClosed:
-    if _still_open(project).queue:
+    if project.still_open().queue:
         raise Refused("A run is still under way.", remedy="Wait for it or cancel it, then sign off.")
     if project.interventions:
         raise Refused(f"{next(iter(project.interventions))} is still open.", remedy="Resolve it, then sign off.")
@@ -105,7 +115,7 @@ def sign_off(project: Project, by: str) -> events.ProjectClosed:
 
 
 def abandon(project: Project, by: str) -> events.ProjectClosed:
-    return events.ProjectClosed(type="project.abandoned", by=by, prd_rev=_still_open(project).prd_rev)
+    return events.ProjectClosed(type="project.abandoned", by=by, prd_rev=project.still_open().prd_rev)
 
 
 def purge(project: Project) -> events.ProjectPurged:
@@ -117,9 +127,3 @@ def archive(project: Project, now: datetime, idle: timedelta) -> events.ProjectA
     if project.status != "active" or project.queue or not project.heard_at or now - project.heard_at < idle:
         raise Superseded("The project is not idle.")
     return events.ProjectArchived()
-
-
-def _still_open(project: Project) -> Project:
-    if closed := _CLOSED.get(project.existing().status):
-        raise Refused(f"{project.key.pid} was {closed}, which is final.", remedy="Start a new project.")
-    return project

@@ -27,6 +27,19 @@ class Page:
 
 
 @dataclass(frozen=True)
+class Publication:
+    seq: int
+    ts: str
+    revision: Revision
+    replaced: dict[str, Page]
+    """The pages that it changed, as they were before."""
+
+    @property
+    def rev(self) -> int:
+        return self.revision.change.rev
+
+
+@dataclass(frozen=True)
 class Site:
     pages: Mapping[str, Page] = field(default_factory=dict)
     assets: Mapping[str, Hash] = field(default_factory=dict)

@@ -3,75 +3,21 @@
 from collections import deque
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NoReturn
+from typing import NoReturn
 
 from devloop.contracts.base import Language
-from devloop.contracts.events import AgentDone, AgentStarted, InterventionNeeded, ProjectCreated, Request
+from devloop.contracts.events import InterventionNeeded, ProjectCreated
 from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.queries import ProjectStatus
-from devloop.contracts.revision import Revision
-from devloop.contracts.runs import Issue, MemoryUse, TimelineEntry, TodoItem, Usage
-from devloop.project.errors import NotFound
+from devloop.contracts.runs import TimelineEntry
+from devloop.project.design import Design, Edition
+from devloop.project.errors import NotFound, Refused
+from devloop.project.jobs import DesignRun, Job, Run
 from devloop.project.prd import Prd
-from devloop.project.site import Page, Site
+from devloop.project.site import Publication, Site
+from devloop.project.work import Work
 
-Phase = Literal["queued", "drafting", "validating", "indexing", "closing", "ended"]
-
-
-@dataclass(frozen=True)
-class Publication:
-    seq: int
-    ts: str
-    revision: Revision
-    replaced: dict[str, Page]
-    """The pages that it changed, as they were before."""
-
-    @property
-    def rev(self) -> int:
-        return self.revision.change.rev
-
-
-@dataclass
-class Run:
-    request: Request
-    phase: Phase = "queued"
-    phase_seq: int = 0
-    """The event that began the phase. Whoever holds its delivery does the phase's work."""
-    started: AgentStarted | None = None
-    started_at: datetime | None = None
-    todos: dict[str, TodoItem] = field(default_factory=dict)
-    drafts: dict[Hash, Hash] = field(default_factory=dict)
-    """Prompt → the model's recorded reply."""
-    usage: Usage = field(default_factory=Usage)
-    recalled: tuple[MemoryUse, ...] | None = None
-    recorded: tuple[MemoryUse, ...] = ()
-    proposal: Hash | None = None
-    rejections: list[tuple[Issue, ...]] = field(default_factory=list)
-    assessment: Hash | None = None
-    unchanged: bool = False
-    interventions: list[InterventionNeeded] = field(default_factory=list)
-    published: Publication | None = None
-    partial: bool = False
-    done: AgentDone | None = None
-    resumed_as: str | None = None
-
-    @property
-    def call_id(self) -> str:
-        return self.request.call_id
-
-    @property
-    def failed(self) -> bool:
-        return self.done is not None and self.done.outcome == "failed"
-
-    @property
-    def took_effect(self) -> bool:
-        """From here on it can only be finished."""
-        return bool(self.published or self.unchanged or self.interventions)
-
-    @property
-    def progress_pct(self) -> int:
-        done = sum(todo.status == "done" for todo in self.todos.values())
-        return 100 * done // len(self.todos) if self.todos else 0
+_CLOSED = {"shipped-final": "signed off", "abandoned": "abandoned"}
 
 
 @dataclass
@@ -98,6 +44,17 @@ class Project:
     publications: list[Publication] = field(default_factory=list)
     index: dict[int, Hash] = field(default_factory=dict)
     """Revision → the search entries that were added up to it."""
+    handed_off: bool = False
+    design_runs: dict[str, DesignRun] = field(default_factory=dict)
+    design_queue: deque[DesignRun] = field(default_factory=deque)
+    """The Architect's runs go on beside the PM's, each on the PRD as it stood when the run began."""
+    last_patch: DesignRun | None = None
+    """The last to have begun of the runs that follow the PRD, which edits do not."""
+    due_seq: int | None = None
+    """The event since which the Architect should start by itself."""
+    design: Design = field(default_factory=Design)
+    editions: list[Edition] = field(default_factory=list)
+    work: Work = field(default_factory=Work)
     timeline: list[TimelineEntry] = field(default_factory=list)
 
     @property
@@ -118,16 +75,24 @@ class Project:
 
     @property
     def open_interventions(self) -> dict[str, InterventionNeeded]:
-        answered = {run.request.answers for run in self.queue}
+        answered = {run.request.answers for run in self.queue} | {run.request.answers for run in self.design_queue}
         return {key: one for key, one in self.interventions.items() if key not in answered}
 
     def existing(self) -> "Project":
         return self if self.created else self._missing()
 
-    def run(self, call_id: str) -> Run:
-        if call_id not in self.existing().runs:
+    def still_open(self) -> "Project":
+        if closed := _CLOSED.get(self.existing().status):
+            raise Refused(f"{self.key.pid} was {closed}, which is final.", remedy="Start a new project.")
+        return self
+
+    def find_job(self, call_id: str) -> Job | None:
+        return self.runs.get(call_id) or self.design_runs.get(call_id)
+
+    def job(self, call_id: str) -> Job:
+        if (job := self.existing().find_job(call_id)) is None:
             raise NotFound(f"{self.key.pid} has no run {call_id[:80]}.", remedy="Use the call_id that started the run.")
-        return self.runs[call_id]
+        return job
 
     def _missing(self) -> NoReturn:
         raise NotFound(

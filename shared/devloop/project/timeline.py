@@ -30,12 +30,12 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
             ref, summary = event.call_id, event.by
         case events.AgentStarted():
             ref, summary = event.agent, f"{event.mode} · {event.engine}"
-        case events.AgentStep(status="done", output_ref=str(ref)) if ref.endswith(".html"):
-            kind, summary = "prd_section_written", project.runs[event.call_id].todos[event.step_id].description
+        case events.AgentStep(status="done", agent="pm", output_ref=str(ref)) if ref.endswith(".html"):
+            kind, summary = "prd_section_written", project.job(event.call_id).todos[event.step_id].description
         case events.InterventionNeeded():
-            kind = "prd_conflict" if event.reason == "prd_conflict" else "prd_clarification"
+            kind = "prd_clarification" if event.reason == "clarification" else event.reason
             ref, summary = event.id, event.detail or " ".join(event.questions)
-        case events.PrdRejected():
+        case events.PrdRejected() | events.DesignRejected():
             ref, summary = event.issues[0].rule, event.issues[0].message
         case events.PrdUpdated():
             kind, ref, summary = "prd_drafted", f"prd@rev{event.prd_rev}", event.summary
@@ -43,6 +43,26 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
             ref, summary = f"prd@rev{event.prd_rev}", event.message
         case events.AgentDone():
             ref, summary = event.agent, event.error.message if event.error else event.outcome
+        case events.HandoffAccepted() | events.ModuleMapEdited():
+            ref, summary = event.answers or "design", event.origin
+        case events.UnitEdited():
+            ref, summary = event.unit_id, event.origin
+        case events.DesignUpdated():
+            ref, summary = f"design@rev{event.design_rev}", event.summary
+        case events.StoryMoved():
+            ref, summary = event.story_id, f"{event.by}: {event.status}"
+        case events.StoryDemoted():
+            ref, summary = event.story_id, ", ".join(event.missing_modules) or event.reason
+        case events.UnitReported():
+            ref, summary = event.unit_id, f"{event.by}: {event.status} {event.detail[:160]}".rstrip()
+        case events.AdrAccepted():
+            ref, summary = event.adr_id, event.by
+        case events.ActionDecided():
+            ref, summary = event.action_id, event.by
+        case events.ActionFailed():
+            ref, summary = event.action_id, event.message
+        case events.PullRequestSeen():
+            ref, summary = event.action_id, f"#{event.pull_request.number} {event.pull_request.state}"
         case _:
             return None
     call_id = event.call_id if isinstance(event, events.RunEvent) else None

@@ -1,12 +1,15 @@
 """A project and its runs, as callers see them."""
 
+from devloop.contracts.design import UnitDiff
 from devloop.contracts.events import InterventionNeeded
 from devloop.contracts.queries import ProjectView
-from devloop.contracts.runs import Intervention, PMOutput, RunStatus, RunView, SectionDiff, Validation
+from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunStatus, RunView, SectionDiff, Validation
 from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
 from devloop.project.history import archived
+from devloop.project.jobs import DesignRun, Job, Run
+from devloop.project.pending import design_status
 from devloop.project.requests import RESUME_PREFIX
-from devloop.project.state import Project, Run
+from devloop.project.state import Project
 
 INDEX_FILES = (INDEX_JSON, INDEX_SCRIPT)
 PAUSES = ("token_budget", "cost_budget")
@@ -20,7 +23,8 @@ def project_view(project: Project) -> ProjectView:
         language=project.language,
         handoff=project.settings.handoff,
         prd_rev=project.prd_rev,
-        design_rev=0,
+        design_rev=project.design.rev,
+        design_status=design_status(project),
     )
 
 
@@ -28,7 +32,7 @@ def intervention_view(event: InterventionNeeded) -> Intervention:
     return Intervention.model_validate(event.model_dump())
 
 
-def run_status(project: Project, run: Run) -> RunStatus:
+def run_status(project: Project, run: Job) -> RunStatus:
     if run.done is None:
         return "running" if run.started else "queued"
     if run.failed:
@@ -36,13 +40,14 @@ def run_status(project: Project, run: Run) -> RunStatus:
     return "paused" if any(one.id in project.interventions for one in run.interventions) else "done"
 
 
-def run_view(project: Project, run: Run) -> RunView:
+def run_view(project: Project, run: Job) -> RunView:
     return RunView(
         call_id=run.call_id,
+        agent=run.agent,
         status=run_status(project, run),
         todolist=tuple(run.todos.values()),
         progress_pct=run.progress_pct,
-        result=pm_output(run),
+        result=pm_output(run) if isinstance(run, Run) else design_output(project.design_runs[run.call_id]),
     )
 
 
@@ -53,7 +58,6 @@ def pm_output(run: Run) -> PMOutput | None:
     written = ["index.html"] if conflicts else []
     if published := run.published:
         written += [*published.revision.pages, *published.revision.assets, *(() if run.partial else INDEX_FILES)]
-    issues = run.rejections[-1] if run.rejections and not published else ()
     return PMOutput(
         ok=not run.failed,
         call_id=run.call_id,
@@ -71,7 +75,7 @@ def pm_output(run: Run) -> PMOutput | None:
         memory_used=run.recalled or (),
         memory_recorded=run.recorded,
         memory_departures=done.departures,
-        validation=Validation(ok=not issues, issues=tuple(issue.message for issue in issues)),
+        validation=_validation(run),
         partial=run.partial,
         error=done.error,
         resume_token=f"{RESUME_PREFIX}{run.call_id}" if run.failed else None,
@@ -80,3 +84,31 @@ def pm_output(run: Run) -> PMOutput | None:
         tokens_used=run.usage.tokens,
         usage=run.usage,
     )
+
+
+def design_output(run: DesignRun) -> DesignOutput | None:
+    if (done := run.done) is None:
+        return None
+    edition = run.published
+    return DesignOutput(
+        ok=not run.failed,
+        call_id=run.call_id,
+        mode="patch" if run.base.rev else "generate",
+        outcome=done.outcome,
+        design_rev=edition.change.rev if edition else run.base.rev,
+        prd_rev=edition.change.prd_rev if edition else run.base.prd_rev,
+        change_summary=done.summary,
+        diff=edition.diff if edition else UnitDiff(unchanged=run.base.units),
+        intervention=intervention_view(run.interventions[0]) if run.interventions else None,
+        validation=_validation(run),
+        error=done.error,
+        engine=run.started.engine if run.started else None,
+        duration_ms=done.duration_ms,
+        tokens_used=run.usage.tokens,
+        usage=run.usage,
+    )
+
+
+def _validation(run: Job) -> Validation:
+    issues = run.rejections[-1] if run.rejections and not run.published else ()
+    return Validation(ok=not issues, issues=tuple(issue.message for issue in issues))

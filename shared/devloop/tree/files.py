@@ -11,7 +11,9 @@ from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.memory import Memory
 from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
 from devloop.project.history import archived, revision_view, site_at
-from devloop.project.state import Project, Publication, Run
+from devloop.project.jobs import Run
+from devloop.project.site import Publication
+from devloop.project.state import Project
 from devloop.project.views import run_status
 from devloop.site.search import index_file
 

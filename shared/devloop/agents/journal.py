@@ -8,21 +8,28 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
+from devloop.agents.reporter import JobReporter
 from devloop.bus.blobs import digest
 from devloop.contracts.events import ModelCalled
 from devloop.contracts.runs import Usage
 from devloop.models.calls import ModelClient, ModelError, Request
 from devloop.models.structured import ask
+from devloop.project.jobs import Job
 from devloop.runtime.settings import Settings
-from devloop_pm.reporter import Reporter
-from devloop_prompts import prompt
 
 D = TypeVar("D", bound=BaseModel)
-UNACCOUNTED, UNTOLD = "statement_accounted_for", "requirement_reaches_story"
+LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
+OMISSIONS = UNACCOUNTED, UNTOLD, UNPLACED = (
+    "statement_accounted_for",
+    "requirement_reaches_story",
+    "requirement_reaches_unit",
+)
+FIRST_STEPS = ("plan", "modules")
+"""The other steps of a run build on these."""
 
 
 class Journal:
-    def __init__(self, client: ModelClient, reporter: Reporter, settings: Settings) -> None:
+    def __init__(self, client: ModelClient, reporter: JobReporter[Job], settings: Settings) -> None:
         self._client = client
         self._reporter = reporter
         self._settings = settings
@@ -37,28 +44,29 @@ class Journal:
         rejections = self._reporter.run.rejections
         return [[one.about or "" for one in issues if one.rule == rule] for issues in rejections]
 
-    async def draft(self, step: str, material: Mapping[str, object], schema: type[D], owns: Collection[str] = ()) -> D:
+    async def draft(
+        self, step: str, system: str, material: Mapping[str, object], schema: type[D], owns: Collection[str] = ()
+    ) -> D:
         """The step's draft, mended once for each rejection that concerns it.
 
         `owns` says which requirements or view this call drafts, where a step takes several calls.
         """
-        first = draft = await self._recorded(step, material, schema)
+        first = draft = await self._recorded(step, system, material, schema)
         for number, issues in enumerate(self._reporter.run.rejections, 1):
-            if step != "plan" and any(issue.step == "plan" for issue in issues):
-                # The chapters of a mended plan are new, so the faults of the old ones say nothing about them.
+            if step not in FIRST_STEPS and any(issue.step in FIRST_STEPS for issue in issues):
+                # What follows a mended plan or map is new, so the old faults say nothing about it.
                 draft = first
                 continue
-            own = (one for one in issues if one.step == step and one.rule not in (UNACCOUNTED, UNTOLD))
+            own = (one for one in issues if one.step == step and one.rule not in OMISSIONS)
             if faults := [one.message for one in own if one.about is None or one.about in owns]:
                 repair = {**material, "repair": number, "rejected": draft.model_dump(), "faults": faults}
-                draft = await self._recorded(step, repair, schema)
+                draft = await self._recorded(step, system, repair, schema)
         return draft
 
-    async def _recorded(self, step: str, material: Mapping[str, object], schema: type[D]) -> D:
-        effort: Literal["low", "medium"] = "medium" if step == "plan" else "low"
-        instructions = "feedback" if step == "plan" and "prd" in material else step
+    async def _recorded(self, step: str, system: str, material: Mapping[str, object], schema: type[D]) -> D:
+        effort: Literal["low", "medium"] = "medium" if step in FIRST_STEPS else "low"
         user = json.dumps(material, ensure_ascii=False, separators=(",", ":"))
-        request = Request(f"{prompt('pm')}\n\n{prompt(instructions)}", user, schema, effort)
+        request = Request(system, user, schema, effort)
         prompt_hash = digest(f"{request.system}\n{request.user}".encode())
         if name := self._reporter.run.drafts.get(prompt_hash):
             return schema.model_validate_json(await self._reporter.fetch(name))
@@ -66,6 +74,7 @@ class Journal:
         async def record(usage: Usage, reply: bytes | None = None) -> None:
             called = ModelCalled(
                 call_id=self._reporter.call_id,
+                agent=self._reporter.run.agent,
                 step=step,
                 prompt_hash=prompt_hash,
                 draft_hash=digest(reply) if reply else None,

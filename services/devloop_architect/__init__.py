@@ -1,0 +1,1 @@
+"""PRD → module map, units of work, ADRs and insights."""

@@ -1,0 +1,114 @@
+"""Units: new ones for the requirements that none holds, and new contracts for those whose requirements changed."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from devloop.agents.together import together
+from devloop.contracts.design import Contract, Unit
+from devloop.contracts.prd import Requirement
+from devloop.project.contract import criteria, held
+from devloop.text.phrases import shorten
+from devloop_architect.blueprint import Blueprint
+from devloop_architect.drafts import UnitDraft
+from devloop_architect.engine import Batch, Engine, Modules
+from devloop_architect.survey import Survey
+from devloop_architect.wiring import wire
+
+# A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.
+LARGEST_BATCH = 12
+LONGEST_TITLE = 120
+_DRAFTED = ("goal", "interfaces", "data", "checks")
+
+
+async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, modules: Modules) -> None:
+    drafts: dict[int, list[UnitDraft]] = {}
+
+    async def cut(place: int, batch: Batch) -> None:
+        drafts[place] = list(_sound(survey, modules, batch, (await engine.units(survey, modules, batch)).units))
+
+    async def revise(unit: Unit) -> None:
+        _revise(blueprint, survey, unit, await engine.revise(survey, modules, unit))
+
+    batches = enumerate(_batches(survey, blueprint.homes))
+    await together([*(cut(*pair) for pair in batches), *map(revise, survey.stale)])
+    await asyncio.to_thread(_add, blueprint, survey, [one for place in sorted(drafts) for one in drafts[place]])
+
+
+def _batches(survey: Survey, homes: Mapping[str, str]) -> Iterator[Batch]:
+    pieces: dict[str, list[list[Requirement]]] = defaultdict(list)
+    for ids in _by_story(survey, ([one.id] for one in survey.fresh)):
+        piece = survey.requirements(key for group in ids for key in group)
+        pieces[homes[piece[0].feature_id]].append(piece)
+    for module, own in pieces.items():
+        batch: list[Requirement] = []
+        for piece in own:
+            if batch and len(batch) + len(piece) > LARGEST_BATCH:
+                yield Batch(module, batch)
+                batch = []
+            batch += piece
+        yield Batch(module, batch)
+
+
+def _by_story(survey: Survey, groups: Iterable[list[str]]) -> list[list[list[str]]]:
+    """Groups that share a story, together. Apart, both would hold its criteria, and one change would reset two."""
+    joined: list[list[list[str]]] = []
+    places: dict[str, int] = {}
+    for group in groups:
+        stories = [story.id for key in group for story in survey.prd.stories_of.get(key, ())]
+        place = next((places[key] for key in stories if key in places), len(joined))
+        joined += [[] for _ in range(place == len(joined))]
+        joined[place].append(group)
+        places |= dict.fromkeys(stories, place)
+    return joined
+
+
+def _sound(survey: Survey, modules: Modules, batch: Batch, drafts: Sequence[UnitDraft]) -> Iterator[UnitDraft]:
+    """Each requirement goes to the first draft that cites it. One that none cites is the validator's to find."""
+    free = dict.fromkeys(one.id for one in batch.requirements)
+    claimed: dict[str, UnitDraft] = {}
+    groups = []
+    for one in drafts:
+        if ids := [key for key in dict.fromkeys(one.requirement_ids) if free.pop(key, False) is None]:
+            claimed[ids[0]] = one
+            groups.append(ids)
+    for joined in _by_story(survey, groups):
+        first, *_ = parts = [claimed[ids[0]] for ids in joined]
+        lists = ("interfaces", "data", "checks", "needs")
+        merged = {name: list(dict.fromkeys(entry for one in parts for entry in getattr(one, name))) for name in lists}
+        module = first.module if first.module in modules else batch.module
+        ids = [key for group in joined for key in group]
+        yield first.model_copy(update={**merged, "module": module, "requirement_ids": ids})
+
+
+def _add(blueprint: Blueprint, survey: Survey, drafts: Sequence[UnitDraft]) -> None:
+    for key, one, needs in wire(blueprint, survey, drafts):
+        contract = _contract(survey, one.requirement_ids, one)
+        blueprint.add_unit(key, contract, title=_title(survey, one), module=one.module, depends_on=needs)
+
+
+def _revise(blueprint: Blueprint, survey: Survey, unit: Unit, new: UnitDraft) -> None:
+    """It keeps its id, its place in the graph and whatever a person wrote."""
+    written: dict[str, object] = {
+        name: getattr(unit.contract, name) for name in (*_DRAFTED, "notes") if name in unit.edited
+    }
+    new = new.model_copy(update={"requirement_ids": list(unit.requirement_ids)})
+    contract = _contract(survey, unit.requirement_ids, new).model_copy(update=written)
+    title = unit.title if "title" in unit.edited else _title(survey, new)
+    blueprint.change_unit(unit, contract, title=title, needs_review=bool(written))
+
+
+def _contract(survey: Survey, ids: Iterable[str], one: UnitDraft) -> Contract:
+    requirements = survey.requirements(ids)
+    return Contract(
+        goal=one.goal.strip() or _title(survey, one),
+        requirements=held(requirements),
+        acceptance_criteria=criteria(requirements, survey.prd.stories_of),
+        interfaces=tuple(dict.fromkeys(entry for entry in one.interfaces if entry.signature.strip())),
+        data=tuple(dict.fromkeys(entry for entry in one.data if entry.name.strip())),
+        checks=tuple(dict.fromkeys(filter(str.strip, one.checks))),
+    )
+
+
+def _title(survey: Survey, one: UnitDraft) -> str:
+    return shorten(" ".join((one.title.strip() or survey.wanted[one.requirement_ids[0]].text).split()), LONGEST_TITLE)

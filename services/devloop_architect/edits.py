@@ -1,0 +1,66 @@
+"""A person's edit to the module map or to a unit. No engine has a say in it."""
+
+from devloop.contracts import events
+from devloop.contracts.design import Contract, Module, Unit
+from devloop.text.shortlist import Shortlist
+from devloop_architect.blueprint import Blueprint
+
+
+def apply(blueprint: Blueprint, request: events.DesignRequest) -> None:
+    if isinstance(request, events.ModuleMapEdited):
+        _replace_map(blueprint, request)
+    elif isinstance(request, events.UnitEdited):
+        _edit_unit(blueprint, request)
+
+
+def _replace_map(blueprint: Blueprint, request: events.ModuleMapEdited) -> None:
+    """A story keeps the name of a module that has gone, until a person assigns it again. A unit needs a home now."""
+    before, renamed = blueprint.before, {old: one.name for one in request.modules for old in one.replaces}
+    blueprint.modules, blueprint.renamed = {}, {old: new for old, new in renamed.items() if old != new}
+    for entry in request.modules:
+        fields = entry.model_dump(exclude={"replaces"}) | {"depends_on": tuple(dict.fromkeys(entry.depends_on))}
+        old = before.modules.get(entry.name)
+        blueprint.modules[entry.name] = (
+            old if old and old == old.model_copy(update=fields) else Module(**fields, edited=True)
+        )
+    for key, names in before.assignments.items() if renamed else ():
+        blueprint.assignments[key] = tuple(dict.fromkeys(renamed.get(name, name) for name in names))
+    if orphans := [unit for unit in before.units.values() if unit.module not in blueprint.modules]:
+        homes = _homes(blueprint)
+        for unit in orphans:
+            blueprint.change_unit(unit, module=renamed.get(unit.module) or _nearest(blueprint, homes, unit))
+
+
+def _homes(blueprint: Blueprint) -> Shortlist:
+    homes = Shortlist()
+    for module in blueprint.modules.values():
+        homes.add(module.name, f"{module.name} {module.responsibility}")
+    for unit in (unit for unit in blueprint.units.values() if unit.module in blueprint.modules):
+        homes.add(unit.module, unit.title)
+    return homes
+
+
+def _nearest(blueprint: Blueprint, homes: Shortlist, unit: Unit) -> str:
+    old = blueprint.before.modules[unit.module]
+    added = [name for name in blueprint.modules if name not in blueprint.before.modules]
+    twins = (name for name in added if blueprint.modules[name].responsibility == old.responsibility)
+    alike = homes.nearest(f"{old.name} {unit.title}", 1)
+    return next(
+        name for name in (*twins, *alike, *added, *old.depends_on, *blueprint.modules) if name in blueprint.modules
+    )
+
+
+def _edit_unit(blueprint: Blueprint, request: events.UnitEdited) -> None:
+    unit = blueprint.units[request.unit_id]
+    given = {name: value for name, value in request.fields if value is not None}
+    terms = {name: value for name, value in given.items() if name in Contract.model_fields}
+    fields = {name: value for name, value in given.items() if name not in terms}
+    fields |= {"edited": tuple(dict.fromkeys([*unit.edited, *given])), "needs_review": unit.needs_review and not terms}
+    blueprint.change_unit(unit, unit.contract.model_copy(update=terms), **fields)
+    if "module" in given:
+        holders = blueprint.holders()
+        for story in (story for key in unit.requirement_ids for story in blueprint.prd.stories_of.get(key, ())):
+            blueprint.assign(story, holders)
+        for insight in blueprint.before.insights.values():
+            if insight.kind == "unanswered" and set(insight.requirement_ids) <= set(unit.requirement_ids):
+                del blueprint.insights[insight.id]

@@ -1,0 +1,90 @@
+"""ADRs and insights. Each stands for as long as the requirements that it cites."""
+
+import re
+from collections.abc import Sequence
+
+from devloop.bus.blobs import digest
+from devloop.contracts.design import Adr, Insight, Note
+from devloop.contracts.prd import Requirement
+from devloop.project.contract import plain
+from devloop.text.phrases import shorten
+from devloop_architect.blueprint import Blueprint
+from devloop_architect.drafts import AdrDraft, InsightDraft
+from devloop_architect.engine import Engine, Modules
+from devloop_architect.survey import Survey
+
+# Each asks for a person's attention, and past this many a run none would get it.
+MOST_ADRS, MOST_INSIGHTS = 20, 50
+LONGEST_INSIGHT, MOST_CITED = 2000, 200
+
+
+def to_review(blueprint: Blueprint, survey: Survey) -> list[Requirement]:
+    """All of a first PRD. Later, what is new and shapes the architecture, and what an outdated record cited."""
+    cited = {
+        key
+        for record in (*_standing(blueprint), *blueprint.insights.values())
+        if not survey.touched.isdisjoint(record.requirement_ids)
+        for key in record.requirement_ids
+    }
+    heirs = {heir for key in cited for heir in survey.prd.all(Requirement)[key].superseded_by}
+    news = {one.id for one in survey.news if one.kind != "functional" or not blueprint.before.rev}
+    chosen = cited | heirs | news
+    return [one for key, one in survey.wanted.items() if key in chosen]
+
+
+async def draft(
+    blueprint: Blueprint, engine: Engine, survey: Survey, modules: Modules, requirements: Sequence[Requirement]
+) -> None:
+    review = await engine.review(survey, modules, requirements)
+    known = {plain(one.decision) for one in _standing(blueprint) if survey.touched.isdisjoint(one.requirement_ids)}
+    decided = {plain(one.decision): one for one in review.adrs if one.title.strip() and one.decision.strip()}
+    for adr in [one for decision, one in decided.items() if decision not in known][:MOST_ADRS]:
+        _add_adr(blueprint, survey, adr)
+    said = {plain(one.text) for one in blueprint.insights.values() if survey.touched.isdisjoint(one.requirement_ids)}
+    noticed = {plain(one.text): one for one in review.insights if one.text.strip()}
+    fresh = [one for text, one in noticed.items() if text not in said and _cited(survey, one)][:MOST_INSIGHTS]
+    for number, insight in enumerate(fresh, blueprint.before.insights_made + 1):
+        fields = {"text": shorten(insight.text.strip(), LONGEST_INSIGHT), "requirement_ids": _cited(survey, insight)}
+        added = Insight(id=f"I-{number:02}", rev=blueprint.rev, **insight.model_dump() | fields)
+        blueprint.insights[added.id] = added
+
+
+def lapse(blueprint: Blueprint, survey: Survey) -> None:
+    def is_outdated(record: Note) -> bool:
+        return record.rev < blueprint.rev and not survey.touched.isdisjoint(record.requirement_ids)
+
+    successors = {old: adr.id for adr in blueprint.adrs.values() for old in adr.supersedes}
+    for adr in filter(is_outdated, _standing(blueprint)):
+        blueprint.adrs[adr.id] = adr.model_copy(update={"superseded": True, "superseded_by": successors.get(adr.id)})
+    for insight in list(blueprint.insights.values()):
+        named = (blueprint.renamed.get(name, name) for name in insight.modules)
+        modules = tuple(dict.fromkeys(name for name in named if name in blueprint.modules))
+        if is_outdated(insight):
+            del blueprint.insights[insight.id]
+        else:
+            blueprint.insights[insight.id] = insight.model_copy(update={"modules": modules})
+
+
+def _add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> None:
+    number, ids, known = len(blueprint.adrs) + 1, _cited(survey, one), survey.prd.all(Requirement)
+    supersedes = tuple(
+        old.id
+        for old in _standing(blueprint)
+        if old.rev < blueprint.rev and not survey.touched.isdisjoint(old.requirement_ids)
+        if any(heir in ids for key in old.requirement_ids for heir in (key, *known[key].superseded_by))
+    )
+    stem = "-".join(re.findall(r"[a-z0-9]+", one.slug.lower()))[:48].strip("-") or "decision"
+    # Projects may share a repository, and each numbers its ADRs from 1.
+    mark = digest(f"{next(iter(survey.prd.inputs), '')} {survey.prd.title} {one.decision}".encode())[:5]
+    title, slug = shorten(" ".join(one.title.split()), 120), f"{number:04}-{stem}-{mark}"
+    fields = one.model_dump() | {"title": title, "slug": slug, "requirement_ids": ids}
+    adr = Adr(id=f"ADR-{number:03}", rev=blueprint.rev, supersedes=supersedes, **fields)
+    blueprint.adrs[adr.id] = adr
+
+
+def _standing(blueprint: Blueprint) -> list[Adr]:
+    return [one for one in blueprint.adrs.values() if not one.superseded]
+
+
+def _cited(survey: Survey, one: AdrDraft | InsightDraft) -> tuple[str, ...]:
+    return tuple(key for key in dict.fromkeys(one.requirement_ids) if key in survey.wanted)[:MOST_CITED]

@@ -1,0 +1,77 @@
+"""What has happened to the PRD since the design was made, unit by unit."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from devloop.contracts.design import Unit
+from devloop.contracts.prd import Requirement, Story
+from devloop.project.contract import contract_hash, criteria, held, plain
+from devloop.project.design import Design
+from devloop.project.prd import Prd
+from devloop.text.shortlist import Shortlist
+
+
+class Survey:
+    def __init__(self, before: Design, prd: Prd) -> None:
+        self.before, self.prd, self.language = before, prd, prd.language
+        self.wanted = {one.id: one for one in prd.active(Requirement) if one.kind != "out_of_scope"}
+        since, was = before.prd.rev, before.prd.all(Requirement)
+        revised = [one for one in prd.all(Requirement).values() if one.rev > since]
+        self.touched = {one.id for one in revised if one.id in was and _gist(one) != _gist(was[one.id])}
+        """The requirements that the design knew, and that have gone or now say something else."""
+        self.kept: list[Unit] = []
+        """Units that ask for the same work, brought up to date in what the hash does not count."""
+        self.stale: list[Unit] = []
+        """Units with the ids of the requirements that they now hold, and their old contract."""
+        self.gone: list[Unit] = []
+        taken = set(before.holders)
+        for unit in self._concerned([one.id for one in revised]):
+            self._sort(unit, self._heirs(unit, taken))
+        self.fresh = [one for key, one in self.wanted.items() if key not in taken]
+        """The requirements that no unit holds. They get units of their own, so an addition resets none."""
+        self.news = [one for key, one in self.wanted.items() if key in self.touched or key not in before.holders]
+
+    def requirements(self, ids: Iterable[str]) -> list[Requirement]:
+        return [self.wanted[key] for key in ids]
+
+    def nearest(self, text: str, limit: int) -> list[Requirement]:
+        return self.requirements(self._shortlist.nearest(text, limit))
+
+    @cached_property
+    def _shortlist(self) -> Shortlist:
+        shortlist = Shortlist()
+        for one in self.wanted.values():
+            shortlist.add(one.id, one.text)
+        return shortlist
+
+    def _concerned(self, ids: list[str]) -> list[Unit]:
+        holders, told = self.before.holders, self.before.prd.all(Story)
+        for story in (one for one in self.prd.all(Story).values() if one.rev > self.before.prd.rev):
+            ids += (*story.requirement_ids, *(told[story.id].requirement_ids if story.id in told else ()))
+        return list({holders[key].id: holders[key] for key in ids if key in holders}.values())
+
+    def _heirs(self, unit: Unit, taken: set[str]) -> list[str]:
+        """A requirement that replaces another takes its place, so that the code is changed and not written twice."""
+        heirs: list[str] = []
+        for key in unit.requirement_ids:
+            waiting = [] if key in self.wanted else list(self.prd.all(Requirement)[key].superseded_by)
+            heirs += [key] * (key in self.wanted)
+            for successor in (one for one in waiting if one not in taken):
+                taken.add(successor)
+                heirs += [successor] * (successor in self.wanted)
+                waiting += self.prd.all(Requirement)[successor].superseded_by
+        return heirs
+
+    def _sort(self, unit: Unit, ids: list[str]) -> None:
+        if not ids:
+            return self.gone.append(unit)
+        now, old = self.requirements(ids), unit.contract
+        copied = {"requirements": held(now), "acceptance_criteria": criteria(now, self.prd.stories_of)}
+        new, unit = old.model_copy(update=copied), unit.model_copy(update={"requirement_ids": tuple(ids)})
+        if contract_hash(new) != contract_hash(old):
+            return self.stale.append(unit)
+        return self.kept.append(unit.model_copy(update={"contract": new}))
+
+
+def _gist(one: Requirement) -> tuple[str, str, str]:
+    return plain(one.text), one.kind, one.status

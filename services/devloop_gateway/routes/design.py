@@ -1,0 +1,44 @@
+"""The handoff, the architecture and its module map."""
+
+from litestar import get, post, put
+
+from devloop.contracts.design_commands import AcceptHandoff, EditModuleMap
+from devloop.contracts.design_views import Architecture, ModuleMap, TraceRow
+from devloop.contracts.fields import ProjectKey
+from devloop.contracts.prd import Requirement
+from devloop.contracts.queries import Listing
+from devloop.project import design_views
+from devloop_gateway.desk import Desk
+from devloop_gateway.routes.common import DESIGNED, Loaded, Started, Window, started
+
+
+@post("/handoff/accept", operation_id="accept_handoff", status_code=202, responses=DESIGNED)
+async def accept_handoff(desk: Desk, key: ProjectKey, data: AcceptHandoff | None = None, wait: bool = False) -> Started:
+    """Starts the Architect. Later, it designs past an open conflict, retries a failure, or asks for a study."""
+    await desk.accept_handoff(key, command := data or AcceptHandoff())
+    return await started(desk, key, command, wait)
+
+
+@get("/architecture", operation_id="get_architecture")
+async def get_architecture(project: Loaded) -> Architecture:
+    """The modules, ADRs, insights, studies and open cross-validation items."""
+    return design_views.architecture(project)
+
+
+@get("/module-map", operation_id="get_module_map")
+async def get_module_map(project: Loaded, version: int | None = None) -> ModuleMap:
+    return design_views.module_map(project, version)
+
+
+@put("/module-map", operation_id="edit_module_map")
+async def edit_module_map(desk: Desk, key: ProjectKey, data: EditModuleMap) -> Architecture:
+    """Replaces the map, and answers once the design has followed. 422 for a cycle or an unknown dependency."""
+    await desk.edit_module_map(key, data)
+    return design_views.architecture(await desk.applied(key, data.call_id))
+
+
+@get("/trace", operation_id="get_trace")
+async def get_trace(project: Loaded, window: Window) -> Listing[TraceRow]:
+    """For each active requirement: the sentence that it came from, and its stories, module and unit."""
+    page = window.of(list(project.prd.active(Requirement)))
+    return Listing(items=design_views.trace(project.prd, project.design, project.work, page.items), next=page.next)

@@ -1,0 +1,1 @@
+"""What the PM and the Architect share: reporting a run, and recorded model calls."""

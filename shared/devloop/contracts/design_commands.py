@@ -1,0 +1,90 @@
+"""What people and executors ask of a design."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from devloop.contracts import limits
+from devloop.contracts.base import Model
+from devloop.contracts.commands import Call, Signed
+from devloop.contracts.design import Entity, Operation
+from devloop.contracts.fields import FeedbackText, Label
+
+StoryStatus = Literal["draft", "ready", "in_progress", "done"]
+UnitStatus = Literal["pending", "running", "passed", "failed", "blocked"]
+Prose = FeedbackText | Literal[""]
+Lines = Annotated[tuple[FeedbackText, ...], Field(max_length=100)]
+
+
+def _joined(stack: object) -> object:
+    return ", ".join(map(str, stack)) if isinstance(stack, list) else "" if stack is None else stack
+
+
+class AcceptHandoff(Call):
+    """`ddd` and `patterns` turn a study on or off. `instructions` may ask for one in words."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    ddd: bool | None = None
+    patterns: bool | None = None
+    instructions: Prose = ""
+
+
+class ModuleEntry(Model):
+    name: Label
+    responsibility: Prose = ""
+    stack: Annotated[Prose, BeforeValidator(_joined)] = ""
+    depends_on: tuple[Label, ...] = ()
+    replaces: tuple[Label, ...] = ()
+    """Modules that it renames or merges. Their units and stories move to it."""
+
+
+class EditModuleMap(Call):
+    modules: tuple[ModuleEntry, ...] = Field(min_length=1, max_length=limits.MODULES)
+    base_version: int | None = Field(default=None, ge=0)
+    """The version that the person was looking at."""
+
+
+class UnitFields(Model):
+    title: Label | None = None
+    module: Label | None = None
+    depends_on: tuple[Label, ...] | None = None
+    goal: FeedbackText | None = None
+    interfaces: tuple[Operation, ...] | None = Field(default=None, max_length=100)
+    data: tuple[Entity, ...] | None = Field(default=None, max_length=100)
+    checks: Lines | None = None
+    notes: Prose | None = None
+
+
+class EditUnit(Call, UnitFields):
+    """`contract_hash` is of the contract that the person was looking at."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    contract_hash: Label
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if all(getattr(self, name) is None for name in UnitFields.model_fields):
+            raise ValueError(f"give one of: {', '.join(UnitFields.model_fields)}")
+        return self
+
+
+class ReportUnit(Signed):
+    status: UnitStatus | Literal["exhausted"]
+    contract_hash: Label
+    detail: Prose | None = None
+
+
+class MoveStory(Signed):
+    status: StoryStatus
+
+
+class StoryPlan(Model):
+    module_ids: tuple[Label, ...] | None = None
+    definition_of_ready: Lines | None = None
+    definition_of_done: Lines | None = None
+
+
+class PlanStory(Signed, StoryPlan):
+    model_config = ConfigDict(extra="forbid")

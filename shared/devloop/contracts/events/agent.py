@@ -1,0 +1,63 @@
+"""What happens in any agent's run."""
+
+from typing import Literal
+
+from devloop.contracts.base import EngineName
+from devloop.contracts.events.base import AgentEvent, RunEvent
+from devloop.contracts.fields import Hash
+from devloop.contracts.runs import DesignMode, Failure, Intervention, Mode, Outcome, TodoItem, TodoStatus, Usage
+
+
+class RunCancelled(RunEvent):
+    owner = "gateway"
+    type: Literal["run.cancelled"] = "run.cancelled"
+    by: str
+
+
+class AgentStarted(AgentEvent):
+    type: Literal["agent.started"] = "agent.started"
+    mode: Mode | DesignMode
+    engine: EngineName
+
+
+class AgentTodolist(AgentEvent):
+    type: Literal["agent.todolist"] = "agent.todolist"
+    items: tuple[TodoItem, ...]
+
+
+class AgentStep(AgentEvent):
+    type: Literal["agent.step"] = "agent.step"
+    step_id: str
+    status: TodoStatus
+    output_ref: str | None
+    progress_pct: int
+
+
+class ModelCalled(AgentEvent):
+    type: Literal["agent.model_called"] = "agent.model_called"
+    step: str
+    prompt_hash: Hash
+    draft_hash: Hash | None
+    """None for a reply that could not be used, and was paid for all the same."""
+    usage: Usage
+
+
+class InterventionNeeded(AgentEvent, Intervention):
+    type: Literal["human_intervention_needed"] = "human_intervention_needed"
+    dispute: int | None = None
+    """Its place among the disputes of the run's assessment."""
+    held: tuple[str, ...] = ()
+    """The calls whose statements wait for it."""
+    aside_hash: Hash | None = None
+
+
+class AgentDone(AgentEvent):
+    type: Literal["agent.done"] = "agent.done"
+    outcome: Outcome
+    prd_rev: int
+    summary: str
+    duplicates: tuple[str, ...] = ()
+    departures: tuple[str, ...] = ()
+    error: Failure | None
+    duration_ms: int
+    tokens_used: int

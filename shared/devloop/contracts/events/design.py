@@ -1,0 +1,110 @@
+"""From a handoff, an edit or a new PRD revision to a published design."""
+
+from typing import ClassVar, Literal
+
+from devloop.contracts.design import Insight, Module
+from devloop.contracts.design_commands import ModuleEntry, UnitFields
+from devloop.contracts.events.base import RunEvent, Service
+from devloop.contracts.fields import Hash
+from devloop.contracts.runs import Issue
+from devloop.contracts.studies import Method
+
+
+class BaseDesignRequest(RunEvent):
+    """Queues an Architect run."""
+
+    owner: ClassVar[Service] = "gateway"
+    origin: str
+    answers: str | None = None
+    """The question that it resolves."""
+
+
+class HandoffAccepted(BaseDesignRequest):
+    type: Literal["handoff.accepted"] = "handoff.accepted"
+    methods: dict[Method, bool] = {}  # noqa: RUF012
+    instructions: str = ""
+
+
+class DesignRequested(BaseDesignRequest):
+    """The design has fallen behind the PRD."""
+
+    owner = "architect"
+    type: Literal["design.requested"] = "design.requested"
+
+
+class ModuleMapEdited(BaseDesignRequest):
+    type: Literal["module_map.edited"] = "module_map.edited"
+    modules: tuple[ModuleEntry, ...]
+    base_version: int | None
+
+
+class UnitEdited(BaseDesignRequest):
+    type: Literal["unit.edited"] = "unit.edited"
+    unit_id: str
+    contract_hash: str
+    fields: UnitFields
+
+
+DesignRequest = HandoffAccepted | DesignRequested | ModuleMapEdited | UnitEdited
+
+
+class DesignUnchanged(RunEvent):
+    owner = "architect"
+    type: Literal["design.unchanged"] = "design.unchanged"
+
+
+class DesignProposed(RunEvent):
+    owner = "architect"
+    type: Literal["design.proposed"] = "design.proposed"
+    repairs: int
+    change_hash: Hash
+
+
+class DesignRejected(RunEvent):
+    owner = "validator"
+    type: Literal["design.rejected"] = "design.rejected"
+    change_hash: Hash
+    issues: tuple[Issue, ...]
+
+
+class DesignUpdated(RunEvent):
+    owner = "validator"
+    type: Literal["design.updated"] = "design.updated"
+    design_rev: int
+    prd_rev: int
+    summary: str
+    change_hash: Hash
+
+
+class ModuleMapAnnounced(RunEvent):
+    owner = "architect"
+    type: Literal["artifact.module_map"] = "artifact.module_map"
+    version: int
+    modules: tuple[Module, ...]
+    more: int = 0
+    """How many did not fit in the event."""
+
+
+class InsightAnnounced(RunEvent, Insight):
+    owner = "architect"
+    type: Literal["artifact.insight"] = "artifact.insight"
+
+
+class StoryDemoted(RunEvent):
+    owner = "architect"
+    type: Literal["backlog.story_demoted"] = "backlog.story_demoted"
+    story_id: str
+    reason: Literal["module_missing", "story_changed"]
+    missing_modules: tuple[str, ...] = ()
+
+
+class ActionProposed(RunEvent):
+    owner = "architect"
+    type: Literal["action.proposed"] = "action.proposed"
+    action_id: str
+    adr_id: str
+    title: str
+
+
+Announcement = ModuleMapAnnounced | InsightAnnounced | StoryDemoted | ActionProposed
+"""Tells subscribers of something that `design.updated` has done."""

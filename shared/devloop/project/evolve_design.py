@@ -1,0 +1,98 @@
+"""The fold, for designs and the work on them."""
+
+from dataclasses import replace
+
+from devloop.contracts import events
+from devloop.contracts.design import DesignChange
+from devloop.contracts.events import Record
+from devloop.contracts.prd import Story
+from devloop.project import actions, stories
+from devloop.project.design import Edition
+from devloop.project.jobs import Base, DesignRun
+from devloop.project.pending import is_design_due
+from devloop.project.prd import Prd
+from devloop.project.state import Project
+from devloop.project.timeline import timestamp
+from devloop.project.work import Progress, Standing
+
+
+def queue(project: Project, run: DesignRun, record: Record) -> None:
+    project.design_runs[run.call_id] = run
+    project.design_queue.append(run)
+    project.handed_off = True
+    if not isinstance(run.request, events.DesignRequested):
+        project.status, project.heard_at = "active", record.envelope.time
+
+
+def advance(project: Project, record: Record) -> None:
+    """After every event: begins the next run, or notes that one is due."""
+    if project.design_queue and (run := project.design_queue[0]).phase == "queued":
+        design = project.design
+        run.base = Base(design.rev, design.prd.rev, len(design.units))
+        if run.is_edit and design.rev:
+            run.prd = design.prd
+        else:
+            if project.last_patch and project.last_patch.failed:
+                run.inherit(project.last_patch)
+            run.prd, project.last_patch = project.prd, run
+        run.prd_rev = run.prd.rev
+        run.enter("drafting", record)
+    project.due_seq = (project.due_seq or record.seq) if is_design_due(project) else None
+
+
+def evolve_run(project: Project, run: DesignRun, record: Record) -> None:
+    match event := record.envelope.data:
+        case events.DesignUnchanged():
+            run.unchanged, run.prd = True, Prd()
+            run.enter("closing", record)
+        case events.DesignProposed():
+            run.proposal = event.change_hash
+            run.enter("validating", record)
+        case events.DesignUpdated():
+            assert record.design is not None
+            _publish(project, run, record.design, record)
+            run.enter("closing", record)
+
+
+def evolve_work(project: Project, record: Record) -> None:
+    work = project.work
+    match event := record.envelope.data:
+        case events.UnitReported():
+            was = work.progress(event.unit_id)
+            if event.status == "passed":
+                was = Progress(built=project.design.units[event.unit_id].contract)
+            status = "blocked" if event.status == "exhausted" else event.status
+            work.units[event.unit_id] = replace(was, status=status, detail=event.detail)
+        case events.StoryPlanned():
+            work.stories[event.story_id] = stories.planned(work.standing(event.story_id), event.plan)
+        case events.StoryMoved():
+            standing = work.standing(event.story_id)
+            agreed = project.prd.all(Story)[event.story_id] if standing.status == "draft" else standing.agreed
+            work.stories[event.story_id] = Standing(event.status, agreed, standing.plan)
+        case events.AdrAccepted() | events.ActionDecided() | events.ActionFailed() | events.PullRequestSeen():
+            actions.evolve(work, event, record.seq)
+
+
+def _publish(project: Project, run: DesignRun, change: DesignChange, record: Record) -> None:
+    before = project.design
+    design = project.design = before.after(change, run.prd)
+    replaced = {key: before.units[key] for key in (*design.diff.changed, *design.diff.removed)}
+    run.published, run.prd = Edition(record.seq, timestamp(record), change, design.diff, replaced), Prd()
+    project.editions.append(run.published)
+    work = project.work
+    for key in design.diff.changed:
+        work.units[key] = replace(work.progress(key), status="pending", detail="")
+    for key in design.diff.removed:
+        work.units.pop(key, None)
+    for unit in before.units.values() if replaced else ():
+        if (causes := [key for key in unit.depends_on if key in replaced]) and unit.id in design.units:
+            was = work.progress(unit.id)
+            work.units[unit.id] = replace(was, flagged_by=tuple(dict.fromkeys([*was.flagged_by, *causes])))
+    run.demoted = stories.revalidate(work, design, change)
+    actions.follow_adrs(work, change.adrs)
+    for study in (one for one in change.studies if one.verdict != "ambiguous"):
+        project.interventions.pop(question_id(study.method), None)
+
+
+def question_id(method: str) -> str:
+    return f"i-{method}"

@@ -1,0 +1,106 @@
+"""A run of the PM or of the Architect, folded from its events."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import ClassVar, Literal, NamedTuple
+
+from devloop.contracts import events, limits
+from devloop.contracts.fields import Hash
+from devloop.contracts.runs import Agent, Issue, MemoryUse, TodoItem, Usage
+from devloop.project.design import Edition
+from devloop.project.prd import Prd
+from devloop.project.site import Publication
+
+Phase = Literal["queued", "drafting", "validating", "indexing", "closing", "ended"]
+OVERTAKEN = "built_unit_is_taken_out"
+"""The rule that a design breaks through no fault of its draft, when a unit passes while it is being retired."""
+
+
+@dataclass
+class Job:
+    agent: ClassVar[Agent]
+    request: events.Request | events.DesignRequest
+    phase: Phase = "queued"
+    phase_seq: int = 0
+    """The event that began the phase. Whoever holds its delivery does the phase's work."""
+    started: events.AgentStarted | None = None
+    started_at: datetime | None = None
+    todos: dict[str, TodoItem] = field(default_factory=dict)
+    drafts: dict[Hash, Hash] = field(default_factory=dict)
+    """Prompt → the model's recorded reply."""
+    usage: Usage = field(default_factory=Usage)
+    proposal: Hash | None = None
+    rejections: list[tuple[Issue, ...]] = field(default_factory=list)
+    unchanged: bool = False
+    interventions: list[events.InterventionNeeded] = field(default_factory=list)
+    published: Publication | Edition | None = None
+    done: events.AgentDone | None = None
+    resumed_as: str | None = None
+
+    @property
+    def call_id(self) -> str:
+        return self.request.call_id
+
+    @property
+    def failed(self) -> bool:
+        return self.done is not None and self.done.outcome == "failed"
+
+    @property
+    def took_effect(self) -> bool:
+        """From here on it can only be finished."""
+        return bool(self.published or self.unchanged or self.interventions)
+
+    @property
+    def progress_pct(self) -> int:
+        done = sum(todo.status == "done" for todo in self.todos.values())
+        return 100 * done // len(self.todos) if self.todos else 0
+
+    @property
+    def worth_repair(self) -> bool:
+        """Only a model can write a different draft, and only of the content."""
+        issues = self.rejections[-1]
+        by_model = self.started is not None and self.started.engine != "rules"
+        repairs = sum(earlier[0].rule != OVERTAKEN for earlier in self.rejections)
+        return issues[0].rule == OVERTAKEN or (by_model and repairs <= limits.REPAIRS and all(i.step for i in issues))
+
+    def enter(self, phase: Phase, record: events.Record) -> None:
+        self.phase, self.phase_seq = phase, record.seq
+
+    def inherit(self, failed: "Job") -> None:
+        # After a rejection, the same drafts would break the same rules.
+        self.drafts = {} if failed.rejections else dict(failed.drafts)
+
+
+@dataclass
+class Run(Job):
+    agent = "pm"
+    request: events.Request
+    published: Publication | None = None
+    recalled: tuple[MemoryUse, ...] | None = None
+    recorded: tuple[MemoryUse, ...] = ()
+    assessment: Hash | None = None
+    partial: bool = False
+
+
+class Base(NamedTuple):
+    """The design that a run found."""
+
+    rev: int = 0
+    prd_rev: int = 0
+    units: int = 0
+
+
+@dataclass
+class DesignRun(Job):
+    agent = "architect"
+    request: events.DesignRequest
+    published: Edition | None = None
+    prd: Prd = field(default_factory=Prd)
+    """What it designs for. It is let go when the run ends."""
+    prd_rev: int = 0
+    base: Base = field(default_factory=Base)
+    demoted: list[events.StoryDemoted] = field(default_factory=list)
+
+    @property
+    def is_edit(self) -> bool:
+        return isinstance(self.request, events.ModuleMapEdited | events.UnitEdited)

@@ -1,0 +1,49 @@
+"""How far stories, units and ADRs have come. None of it is part of a design revision."""
+
+from dataclasses import dataclass, field
+
+from devloop.contracts.design import Contract
+from devloop.contracts.design_commands import StoryPlan, StoryStatus, UnitStatus
+from devloop.contracts.design_views import Action
+from devloop.contracts.prd import Story
+
+
+@dataclass(frozen=True)
+class Progress:
+    status: UnitStatus = "pending"
+    detail: str = ""
+    built: Contract | None = None
+    """The contract that last passed, and so what the code does."""
+    flagged_by: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Standing:
+    status: StoryStatus = "draft"
+    agreed: Story | None = None
+    """The story as it read when it last left draft."""
+    plan: StoryPlan = field(default_factory=StoryPlan)
+    """What people have set. The rest is the design's, or the default."""
+
+
+_UNTOUCHED, _UNPLANNED = Progress(), Standing()
+
+
+@dataclass
+class Work:
+    units: dict[str, Progress] = field(default_factory=dict)
+    stories: dict[str, Standing] = field(default_factory=dict)
+    actions: dict[str, Action] = field(default_factory=dict)
+    approvals: dict[str, int] = field(default_factory=dict)
+    """Action id → the event that approved it, for as long as it is to be carried out."""
+    accepted_adrs: set[str] = field(default_factory=set)
+
+    def progress(self, unit_id: str) -> Progress:
+        return self.units.get(unit_id, _UNTOUCHED)
+
+    def standing(self, story_id: str) -> Standing:
+        return self.stories.get(story_id, _UNPLANNED)
+
+    def snapshot(self) -> "Work":
+        """For a reader that awaits, or runs in a thread."""
+        return Work(**{name: held.copy() for name, held in vars(self).items()})
