@@ -8,12 +8,13 @@ import pytest
 
 from devloop.bus.blobs import digest
 from devloop.bus.connection import connect
-from devloop.bus.worker import DELIVERIES, work
+from devloop.bus.worker import DELIVERIES, Task, work
 from devloop.contracts import events
 from devloop.contracts.commands import CreateProject
 from devloop.contracts.fields import ProjectKey
 from devloop.project import requests
 from devloop.project.errors import Refused
+from devloop.project.pending import for_pm
 from tests.support.nats_server import nats_server
 
 CREATE = partial(requests.create_project, command=CreateProject())
@@ -80,7 +81,7 @@ async def test_work_that_keeps_failing_is_given_up_visibly(url, key):
         given_up.set()
 
     async with connect(url) as bus:
-        await work(bus, "pm", fail, give_up, ack_wait=5, slots=2)
+        await work(bus, "pm", Task(for_pm, fail, give_up), ack_wait=5, slots=2)
         await bus.broker.start()
         await bus.log.execute("gateway", key, "create", CREATE)
         await bus.log.execute("gateway", key, "one", feedback("one"))
@@ -99,7 +100,7 @@ async def test_a_job_that_outlasts_its_lease_is_done_once(url, key):
         finished.set()
 
     async with connect(url) as bus:
-        await work(bus, "pm", slow, None, ack_wait=1, slots=3)
+        await work(bus, "pm", Task(for_pm, slow), ack_wait=1, slots=3)
         await bus.broker.start()
         await bus.log.execute("gateway", key, "create", CREATE)
         await bus.log.execute("gateway", key, "one", feedback("one"))

@@ -25,7 +25,7 @@ class Cluster:
         self.settings = {"DEVLOOP_NATS_URL": url, "DEVLOOP_ACK_WAIT": "1", **model.env("claude")}
         self.others = {
             name: stack.enter_context(Process("serve", name, "--port", 0, "--data-dir", data, **self.settings))
-            for name in ("gateway", "validator", "indexer")
+            for name in ("gateway", "architect", "validator", "indexer")
         }
         self.server = Server(self.others["gateway"], data)
         self.pm = Process("serve", "pm", **self.settings)
