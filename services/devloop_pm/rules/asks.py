@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from devloop.contracts.prd import Kind
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.wording import keywords, labelled, split_label
 from devloop_pm.rules.fragments import depends_on_place
-from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import is_imposed, kind_of, priority_in, quality_of
 from devloop_pm.rules.scopes import Scope
-from devloop_pm.rules.wording import keywords, labelled, split_label
 
 _PUNCTUATION = re.compile(r"[\s,;:!?。、\"'“”‘’]++|\.(?!\d)")
 

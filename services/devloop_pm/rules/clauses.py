@@ -2,11 +2,11 @@
 
 import re
 
-from devloop_pm.rules.grammar import read
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR, KINDS, THINGS
+from devloop.text.parsing.things import EFFECTS
+from devloop.text.parsing.wording import bare, capital, is_chinese, spaced, tokens
 from devloop_pm.rules.kinds import is_drop, is_imposed, quality_of
-from devloop_pm.rules.lexicon import GRAMMAR, KINDS, THINGS
-from devloop_pm.rules.things import EFFECTS
-from devloop_pm.rules.wording import bare, capital, is_chinese, spaced, tokens
 
 _JOINT = re.compile(
     r"[,，;；](?!\d{3})\s?(?:and |but |plus )?|\s(?:and|but|plus|\+)\s|\swith (?=an? )"

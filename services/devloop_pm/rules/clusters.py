@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from devloop.contracts.base import Language
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR, SUBJECTS, THINGS, TOPICS, first_in
+from devloop.text.parsing.things import EFFECTS, thing_asked_for
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import capital, is_chinese, plural, singular, tokens
 from devloop_pm.engine import Brief
 from devloop_pm.rules.asks import Ask
-from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinship import ByContent, topic_of
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, SUBJECTS, THINGS, TOPICS, first_in, say
-from devloop_pm.rules.things import EFFECTS, thing_asked_for
-from devloop_pm.rules.titles import headline
-from devloop_pm.rules.wording import capital, is_chinese, plural, singular, tokens
+from devloop_pm.rules.lexicon import CUES, say
 
 _SOME = 14
 _STRONG_TOPICS = ("accounts", "notifications", "payments", "exchange")

@@ -4,11 +4,12 @@ import re
 from typing import cast
 
 from devloop.contracts.statements import Role
-from devloop_pm.rules.grammar import read
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR, KINDS
+from devloop.text.parsing.wording import is_filler, split_label, tokens
 from devloop_pm.rules.kinds import is_drop, is_imposed, quality_of
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, KINDS
+from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.scopes import CONTEXT, Scope
-from devloop_pm.rules.wording import is_filler, split_label, tokens
 
 _COMMAND = re.compile(r"\$ |\./\S|(?:python3?|npm|npx|java|curl|pip|node) (?:-|\S+[./]\w)")
 _PLACEHOLDER = re.compile(r" (?:\[[^]]++]|<[\w -]++>|\| |[A-Z_]{2,}(?!\S))")

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from devloop.contracts.statements import Statement
-from devloop_pm.rules.actors import as_person, opening_person, role_name
-from devloop_pm.rules.lexicon import GRAMMAR, THINGS
+from devloop.text.parsing.actors import as_person, opening_person, role_name
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS
+from devloop.text.parsing.wording import bare, is_chinese, is_label, split_label
 from devloop_pm.rules.tables import cells_of
-from devloop_pm.rules.wording import bare, is_chinese, is_label, split_label
 
 _DEFINES = re.compile(
     r"(?:An? |The )?[\"“]?(.{1,40}?)[\"”]?"

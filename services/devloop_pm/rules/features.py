@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import KINDS, TOPICS, first_in
+from devloop.text.parsing.wording import is_chinese, keywords
 from devloop_pm.engine import Brief, Known
 from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.clusters import cluster
-from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import is_imposed, quality_of
 from devloop_pm.rules.kinship import ByContent, ByName, Place, about, merged_captions, topic_of
-from devloop_pm.rules.lexicon import CUES, KINDS, TOPICS, first_in, say
-from devloop_pm.rules.wording import is_chinese, keywords
+from devloop_pm.rules.lexicon import CUES, say
 
 _MOST_CAPTIONS = 16
 _LOOKUPS = 400

@@ -2,8 +2,8 @@
 
 import re
 
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import GRAMMAR
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR
 from devloop_pm.rules.relations.remarks import SIGNS, remark
 
 _PARTS = re.compile(r"[,，;；:：—]\s?(?:so |and |but )?")

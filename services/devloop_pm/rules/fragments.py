@@ -7,12 +7,13 @@ import re
 
 from devloop.contracts.base import Language
 from devloop.contracts.prd import Kind
-from devloop_pm.rules.grammar import read
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.things import EFFECTS
+from devloop.text.parsing.wording import bare, capital, is_chinese, keywords, labelled, split_label
 from devloop_pm.rules.kinds import is_drop, is_imposed, kind_of
-from devloop_pm.rules.lexicon import GRAMMAR, say
+from devloop_pm.rules.lexicon import say
 from devloop_pm.rules.scopes import Scope, section_of
-from devloop_pm.rules.things import EFFECTS
-from devloop_pm.rules.wording import bare, capital, is_chinese, keywords, labelled, split_label
 
 
 def depends_on(text: str, earlier: str, kind: Kind, *, same_line: bool) -> bool:

@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import cast
 
 from devloop.contracts.prd import Kind, Priority
-from devloop_pm.rules.grammar import read, split_criteria
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, HINTS, KINDS, PRIORITIES, QUALITIES, first_in
-from devloop_pm.rules.things import EFFECTS
-from devloop_pm.rules.wording import split_label
+from devloop.text.parsing.grammar import read, split_criteria
+from devloop.text.parsing.lexicon import GRAMMAR, HINTS, KINDS, PRIORITIES, QUALITIES, first_in
+from devloop.text.parsing.things import EFFECTS
+from devloop.text.parsing.wording import split_label
+from devloop_pm.rules.lexicon import CUES
 
 _PRIORITY_TAG = re.compile(
     r"(?i)[\[(（【]([^\[\]()（）【】]{1,14})[\])）】]|^(P[0-4]|must|should|could)\s?[:：-]|\b(P[0-4])\b"

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS, TOPICS, first_in
+from devloop.text.parsing.things import EFFECTS
+from devloop.text.parsing.wording import capital, is_chinese, keywords, tokens
 from devloop_pm.rules.asks import Ask
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import GRAMMAR, THINGS, TOPICS, first_in
-from devloop_pm.rules.things import EFFECTS
-from devloop_pm.rules.wording import capital, is_chinese, keywords, tokens
 
 Place = tuple[str, str]
 """A feature's area and name."""

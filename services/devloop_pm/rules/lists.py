@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from devloop.contracts.statements import Statement
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, SECTIONS
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.things import opens_with_verb
+from devloop.text.parsing.wording import COLONS, bare, is_chinese, is_label, split_label
+from devloop_pm.rules.lexicon import CUES, SECTIONS
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, under
-from devloop_pm.rules.things import opens_with_verb
-from devloop_pm.rules.wording import COLONS, bare, is_chinese, is_label, split_label
 
 _OPEN_ENDED = re.compile(
     r"(?i)(?:\b(?:can|may|must|shall|should|will|to|not|never)|可以|能够|[^功性]能|必须|需要|不得|禁止)$"

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from devloop.contracts.statements import Statement
 from devloop.text.language import width
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.things import CHINESE_VERB, opens_with_verb
 from devloop.text.statements import CELL_BORDER
 from devloop_pm.engine import Brief
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import CUES, GRAMMAR
+from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.scopes import section_of
-from devloop_pm.rules.things import CHINESE_VERB, opens_with_verb
 
 _OPENING = 40
 _ENTRY = re.compile(r"([^:：|]{1,30}+)[:：|]\s?(.*)")

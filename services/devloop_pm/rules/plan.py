@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from devloop.contracts.statements import Role
+from devloop.text.parsing.grammar import read, titles_of
+from devloop.text.parsing.lexicon import TECHNOLOGY_TOPICS, first_in
+from devloop.text.parsing.things import deeds_in
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import listed, sentence
 from devloop_pm import drafts
 from devloop_pm.engine import Brief
 from devloop_pm.rules.asks import Ask, without_repeats
 from devloop_pm.rules.context import is_question
 from devloop_pm.rules.definitions import acronyms, defined, roles_in, spelled_out
 from devloop_pm.rules.features import Group, group
-from devloop_pm.rules.grammar import read, titles_of
-from devloop_pm.rules.lexicon import CUES, TECHNOLOGY_TOPICS, first_in, say
+from devloop_pm.rules.lexicon import CUES, say
 from devloop_pm.rules.product import summary_of, title_of
 from devloop_pm.rules.screens import views_of
 from devloop_pm.rules.sorting import Sorter
-from devloop_pm.rules.things import deeds_in
-from devloop_pm.rules.titles import headline
-from devloop_pm.rules.wording import listed, sentence
 
 _MOST_NAMES = 40
 _MOST_QUESTIONS = 8

@@ -7,15 +7,16 @@ from itertools import chain
 from pathlib import PurePath
 
 from devloop.contracts.statements import Statement
+from devloop.text.parsing.grammar import read, titles_of
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS, TOPICS
+from devloop.text.parsing.titles import shorten
+from devloop.text.parsing.wording import capital, is_chinese, listed, lower, singular
 from devloop_pm.engine import Brief
 from devloop_pm.rules.features import Group
-from devloop_pm.rules.grammar import read, titles_of
 from devloop_pm.rules.kinds import is_drop
-from devloop_pm.rules.lexicon import CUES, GRAMMAR, THINGS, TOPICS, say
+from devloop_pm.rules.lexicon import CUES, say
 from devloop_pm.rules.metadata import stated_name
 from devloop_pm.rules.scopes import section_of
-from devloop_pm.rules.titles import shorten
-from devloop_pm.rules.wording import capital, is_chinese, listed, lower, singular
 
 _KIND = "|".join(THINGS["kind"].entries)
 _NAME = r"[\w-]*+(?: [A-Z][\w-]*+){0,3}"

@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
+from devloop.text.parsing.actors import as_person
+from devloop.text.parsing.lexicon import first_in
+from devloop.text.parsing.titles import shorten
+from devloop.text.parsing.wording import bare, split_label
 from devloop_pm.engine import Brief
-from devloop_pm.rules.actors import as_person
 from devloop_pm.rules.kinds import priority_in, priority_named
-from devloop_pm.rules.lexicon import CUES, SECTIONS, first_in
-from devloop_pm.rules.titles import shorten
-from devloop_pm.rules.wording import bare, split_label
+from devloop_pm.rules.lexicon import CUES, SECTIONS
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")

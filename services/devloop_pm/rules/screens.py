@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from devloop.contracts.prd import ViewKind
+from devloop.text.parsing.lexicon import THINGS
+from devloop.text.parsing.wording import slug
 from devloop_pm import drafts
 from devloop_pm.engine import Brief
 from devloop_pm.rules.context import is_command
 from devloop_pm.rules.features import Group
-from devloop_pm.rules.lexicon import THINGS, say
+from devloop_pm.rules.lexicon import say
 from devloop_pm.rules.sketches import blocks
-from devloop_pm.rules.wording import slug
 
 _MOST_VIEWS = 24
 

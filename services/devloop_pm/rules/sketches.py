@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from devloop.contracts.base import Language
 from devloop.contracts.prd import ElementKind
-from devloop_pm.rules.fields import criteria_of_search, fields_in
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import GRAMMAR, THINGS, say
-from devloop_pm.rules.things import Deed, deeds_in, is_delegated, thing_asked_for, verbs_in
-from devloop_pm.rules.titles import headline
-from devloop_pm.rules.wording import capital, is_chinese, lower, plural, spaced
+from devloop.text.parsing.fields import criteria_of_search, fields_in
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS
+from devloop.text.parsing.things import Deed, as_written, deeds_in, is_delegated, thing_asked_for, verbs_in
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import capital, is_chinese, lower, plural, spaced
+from devloop_pm.rules.lexicon import say
 
 _CONTROL = re.compile(
     r"(?i)(?:an? )?(?:(\w+(?: \w+)?)(?<!\ba)(?<!\bthe) button (?:to|that|for) |link to (?:the )?(\w+))"
@@ -112,15 +113,6 @@ def _caption(deed: Deed) -> str:
         return moved[0] if moved else spaced(deed.verb + thing.removeprefix(deed.verb))
     link = re.match(rf"{re.escape(deed.verb)} (?:\w+ly )?(to|for|with|on|about) ", deed.phrase)
     return capital(" ".join(filter(None, [deed.verb, link and deed.thing and link[1], as_written(deed)])))
-
-
-def as_written(deed: Deed) -> str:
-    many = plural(deed.thing)
-    return (
-        many
-        if many in deed.phrase and not re.search(rf"\ban? (?:\w+ )?{re.escape(deed.thing)}\b", deed.phrase)
-        else deed.thing
-    )
 
 
 def _is_direct(deed: Deed) -> bool:

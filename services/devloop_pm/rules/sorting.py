@@ -5,20 +5,21 @@ from dataclasses import replace
 from typing import cast
 
 from devloop.contracts.statements import Role, Statement
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.titles import headline, shorten
+from devloop.text.parsing.wording import COLONS, bare, is_chinese, is_label, labelled, lower, split_label
 from devloop_pm.engine import Brief
 from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.clauses import separate, without_chat
 from devloop_pm.rules.context import is_command, is_question, is_syntax, is_vague, role_of
 from devloop_pm.rules.feedback import leans_on, wishes
 from devloop_pm.rules.fragments import depends_on, resumed, standing
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import CUES, GRAMMAR
+from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.lists import Lists, introduced
 from devloop_pm.rules.metadata import asides, front_matter
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, title_heading, under
 from devloop_pm.rules.tables import Table
-from devloop_pm.rules.titles import headline, shorten
-from devloop_pm.rules.wording import COLONS, bare, is_chinese, is_label, labelled, lower, split_label
 
 _MOST_JOINED = 6
 _LONGEST_TALK = 8

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 from devloop.contracts.base import Language
 from devloop.text.language import width
+from devloop.text.parsing.actors import as_person, role_name
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import COLUMNS, GRAMMAR, THINGS, first_in
+from devloop.text.parsing.titles import shorten
+from devloop.text.parsing.wording import capital, is_chinese, is_label, labelled, sentence
 from devloop.text.statements import CELL_BORDER
-from devloop_pm.rules.actors import as_person, role_name
-from devloop_pm.rules.grammar import read
 from devloop_pm.rules.kinds import priority_named
-from devloop_pm.rules.lexicon import COLUMNS, CUES, GRAMMAR, SECTIONS, THINGS, first_in, say
+from devloop_pm.rules.lexicon import CUES, SECTIONS, say
 from devloop_pm.rules.scopes import Scope, section_of
-from devloop_pm.rules.titles import shorten
-from devloop_pm.rules.wording import capital, is_chinese, is_label, labelled, sentence
 
 _BREAK = re.compile(r"(?i)\s?<br\s?/?>\s?(?:[-*•]\s)?")
 _LETTER = re.compile(r"(?i)[a-z]?|(?:column|col|field|unnamed:?|列) ?\w{1,2}")

@@ -5,11 +5,11 @@ from functools import cached_property
 from devloop.contracts.prd import Feature, Requirement, Source, View
 from devloop.contracts.statements import LedgerEntry
 from devloop.text.language import detect_language
+from devloop.text.parsing.wording import keywords
 from devloop.text.statements import split_statements
 from devloop_pm.engine import Brief, Known, Outline
 from devloop_pm.rules.chapters import stories, views
 from devloop_pm.rules.plan import plan
-from devloop_pm.rules.wording import keywords
 
 
 class Drafted:

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from devloop.text.parsing.titles import headline
 from devloop_pm.rules.chapters.background import background, glossary, personas
 from devloop_pm.rules.chapters.flows import flows
 from devloop_pm.rules.chapters.metrics import metrics
 from devloop_pm.rules.chapters.steps import as_question
-from devloop_pm.rules.titles import headline
 from tests.pm.rules.drafted import Drafted
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from devloop.contracts.prd import Need, Requirement
 from devloop.contracts.statements import Role, Statement
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import THINGS
+from devloop.text.parsing.things import actions_in
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import capital, is_chinese, listed, sentence, split_label
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.definitions import defined, roles_in, spelled_out
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import THINGS, say
-from devloop_pm.rules.things import actions_in
-from devloop_pm.rules.titles import headline
-from devloop_pm.rules.wording import capital, is_chinese, listed, sentence, split_label
+from devloop_pm.rules.lexicon import say
 
 _MOST_PASSAGES = 12
 _MOST_NEEDS = 6

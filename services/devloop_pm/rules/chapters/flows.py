@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from devloop.contracts.prd import Requirement
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS
+from devloop.text.parsing.things import EFFECTS, thing_asked_for
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask
 from devloop_pm.rules.chapters.steps import steps_for
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import GRAMMAR, THINGS, say
-from devloop_pm.rules.things import EFFECTS, thing_asked_for
+from devloop_pm.rules.lexicon import say
 
 _SHORTEST, _LONGEST, _MOST_FLOWS = 3, 8, 6
 _LONGEST_ADDED, _MOST_ADDED = 14, 24

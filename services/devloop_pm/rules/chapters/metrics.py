@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from devloop.text.parsing.grammar import read, split_criteria
+from devloop.text.parsing.lexicon import GRAMMAR, NUMBER, THINGS
+from devloop.text.parsing.titles import headline, shorten
+from devloop.text.parsing.wording import bare, capital, is_chinese, is_filler, split_label
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask, context
-from devloop_pm.rules.grammar import read, split_criteria
 from devloop_pm.rules.kinds import quality_of
-from devloop_pm.rules.lexicon import GRAMMAR, NUMBER, THINGS, say
+from devloop_pm.rules.lexicon import say
 from devloop_pm.rules.scopes import section_of
-from devloop_pm.rules.titles import headline, shorten
-from devloop_pm.rules.wording import bare, capital, is_chinese, is_filler, split_label
 
 # A unit may touch its number, as in "5s", where a word could not.
 _UNIT = "|".join(sorted(THINGS["unit"].entries, key=len, reverse=True))

@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from devloop.contracts.base import Language
 from devloop.contracts.prd import FlowStep, Requirement, StepKind
-from devloop_pm.rules.grammar import read
-from devloop_pm.rules.lexicon import GRAMMAR, say
-from devloop_pm.rules.reading import Reading
-from devloop_pm.rules.things import EFFECTS, actions_in, base_verb, is_delegated, thing_asked_for
-from devloop_pm.rules.titles import headline
-from devloop_pm.rules.wording import bare, capital, is_chinese, is_filler, keywords, lower, spaced
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.reading import Reading
+from devloop.text.parsing.things import EFFECTS, actions_in, base_verb, is_delegated, thing_asked_for
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import bare, capital, is_chinese, is_filler, keywords, lower, spaced
+from devloop_pm.rules.lexicon import say
 
 _LABEL = 48
 _IF = re.compile(r"(?i)(?:if|in case) |如果|假如|若")

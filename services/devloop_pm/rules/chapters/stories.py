@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from devloop.contracts.base import Language
 from devloop.contracts.prd import Requirement
+from devloop.text.parsing.grammar import read, split_criteria
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.reading import Reading
+from devloop.text.parsing.things import opens_with_verb, thing_asked_for
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import bare, is_chinese, labelled, lower, sentence, spaced
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
-from devloop_pm.rules.grammar import read, split_criteria
-from devloop_pm.rules.lexicon import GRAMMAR, say
-from devloop_pm.rules.reading import Reading
-from devloop_pm.rules.things import opens_with_verb, thing_asked_for
-from devloop_pm.rules.titles import headline
-from devloop_pm.rules.wording import bare, is_chinese, labelled, lower, sentence, spaced
+from devloop_pm.rules.lexicon import say
 
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])|。")
 _PAUSE = re.compile(r"([,;] |[，；]|,(?=[\u3400-\u9fff]))")

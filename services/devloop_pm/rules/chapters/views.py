@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from devloop.contracts.prd import Element, ElementKind, Requirement, View
+from devloop.text.parsing.grammar import titles_of
+from devloop.text.parsing.lexicon import TOPICS
+from devloop.text.parsing.signatures import operations, program_name, style_of, written_operations
+from devloop.text.parsing.wording import capital, keywords, listed
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.chapters.background import ask
 from devloop_pm.rules.context import is_command
-from devloop_pm.rules.grammar import titles_of
-from devloop_pm.rules.lexicon import TOPICS, say
-from devloop_pm.rules.operations import operations, program_name, written_operations
+from devloop_pm.rules.lexicon import say
 from devloop_pm.rules.sketches import Sketch, blocks
-from devloop_pm.rules.wording import capital, keywords, listed
 
 _MOST_BLOCKS, _MOST_OPERATIONS, _MOST_ITEMS, _MOST_READ = 7, 20, 16, 200
 _FROM_THE_TOP = ("search", "chart", "media", "form", "table", "list", "detail", "buttons")
@@ -97,7 +98,8 @@ def _interface(shown: list[Requirement], planned: View, outline: Outline) -> lis
         written = _examples(shown, outline) + written
     cited = {key for one in written for key in one.requirement_ids}
     rest = [one for one in shown if one.id not in cited] if len(written) < 3 else []
-    derived = _merged((one, sketch) for one in rest for sketch in operations(one.text, planned, program))
+    found = ((one, each) for one in rest for each in operations(one.text, style_of(planned), program))
+    derived = _merged((one, Sketch("operation", *each)) for one, each in found)
     return (written + derived)[:_MOST_OPERATIONS]
 
 
@@ -108,7 +110,7 @@ def _written(shown: list[Requirement], program: str) -> Iterator[tuple[Requireme
         for sketch in written_operations(one.text, program):
             if sketch.label != f"{program} [OPTIONS]":
                 commands[one.feature_id] = sketch.label
-            yield one, sketch._replace(label=commands.get(one.feature_id, sketch.label))
+            yield one, Sketch("operation", commands.get(one.feature_id, sketch.label), sketch.parameters)
 
 
 def _examples(shown: list[Requirement], outline: Outline) -> list[Element]:

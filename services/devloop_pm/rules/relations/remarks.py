@@ -7,9 +7,9 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from devloop.text.parsing.lexicon import Words
 from devloop.text.tokens import LONGEST, Token, tokenize
 from devloop.text.vocabulary import EXCLUSIVE, FAMILIES, IMPLIES, POLES
-from devloop_pm.rules.lexicon import Words
 from devloop_pm.rules.relations.clauses import read_clauses
 from devloop_pm.rules.relations.grammar import GROUPS, NAMES
 

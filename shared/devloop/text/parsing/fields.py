@@ -3,9 +3,9 @@
 import re
 from itertools import dropwhile, takewhile
 
-from devloop_pm.rules.lexicon import GRAMMAR
-from devloop_pm.rules.things import base_verb
-from devloop_pm.rules.wording import bare, capital, is_label
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.things import base_verb
+from devloop.text.parsing.wording import bare, capital, is_label
 
 _SEPARATOR = re.compile(r"\s?(?:[,，、;；]\s?(?:and |or )?|\b(?:and|or)\b|以及|或者|[和及或与])\s?")
 _BRACKETS = re.compile(r"\s?[(（][^()（）]*+[)）]")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import rjieba
 
-from devloop_pm.rules.lexicon import GRAMMAR, THINGS, VERBS, Words
-from devloop_pm.rules.wording import CLAUSE_END, WORD, is_chinese, is_filler, singular
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS, VERBS, Words
+from devloop.text.parsing.wording import CLAUSE_END, WORD, is_chinese, is_filler, plural, singular
 
 EFFECTS = {verb: effect for effect, verbs in VERBS.items() for verb in verbs.entries}
 """Verb → what it does to a thing."""
@@ -120,6 +120,15 @@ def deeds_in(action: str) -> list[Deed]:
             verb, thing = verb + (pronoun[1] or ""), deeds[-1].thing
         deeds += [Deed(one, thing, phrase) for one in verbs_in(phrase) or [verb]]
     return deeds
+
+
+def as_written(deed: Deed) -> str:
+    many = plural(deed.thing)
+    return (
+        many
+        if many in deed.phrase and not re.search(rf"\ban? (?:\w+ )?{re.escape(deed.thing)}\b", deed.phrase)
+        else deed.thing
+    )
 
 
 def verbs_in(action: str) -> list[str]:

@@ -2,10 +2,10 @@
 
 import re
 
-from devloop_pm.rules.actors import as_person, opening_person
-from devloop_pm.rules.lexicon import GRAMMAR
-from devloop_pm.rules.reading import Reading
-from devloop_pm.rules.things import opens_with_verb
+from devloop.text.parsing.actors import as_person, opening_person
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.reading import Reading
+from devloop.text.parsing.things import opens_with_verb
 
 
 def read_chinese(text: str) -> Reading:

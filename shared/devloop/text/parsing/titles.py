@@ -5,9 +5,9 @@ import re
 import rjieba
 
 from devloop.text.language import width
-from devloop_pm.rules.lexicon import GRAMMAR
-from devloop_pm.rules.things import CHINESE_VERB, EFFECTS, without_means
-from devloop_pm.rules.wording import CLAUSE_END, bare, capital, is_chinese, is_filler
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.things import CHINESE_VERB, EFFECTS, without_means
+from devloop.text.parsing.wording import CLAUSE_END, bare, capital, is_chinese, is_filler
 
 _ASIDE = re.compile(
     r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so |for example|\w+ only\b)| by [a-z]+ing "

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from devloop_pm.rules.actors import as_person, opening_person, role_name
-from devloop_pm.rules.chinese import read_chinese
-from devloop_pm.rules.english import read_english
-from devloop_pm.rules.lexicon import GRAMMAR
-from devloop_pm.rules.reading import Reading
-from devloop_pm.rules.things import verb_and_thing
-from devloop_pm.rules.titles import headline
-from devloop_pm.rules.wording import bare, is_chinese, lower, singular, split_label
+from devloop.text.parsing.actors import as_person, opening_person, role_name
+from devloop.text.parsing.chinese import read_chinese
+from devloop.text.parsing.english import read_english
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.reading import Reading
+from devloop.text.parsing.things import verb_and_thing
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import bare, is_chinese, lower, singular, split_label
 
 # A requirement opens with its point, so the rest of a very long one need not be read.
 _READ = 600

@@ -2,11 +2,11 @@
 
 import re
 
-from devloop_pm.rules.actors import as_person, who_can
-from devloop_pm.rules.lexicon import GRAMMAR
-from devloop_pm.rules.reading import Reading
-from devloop_pm.rules.things import EFFECTS, base_verb, opens_with_verb
-from devloop_pm.rules.wording import is_filler, lower
+from devloop.text.parsing.actors import as_person, who_can
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.reading import Reading
+from devloop.text.parsing.things import EFFECTS, base_verb, opens_with_verb
+from devloop.text.parsing.wording import is_filler, lower
 
 _CLAUSE = re.compile(
     r"(?:The|Each|Every|This|An?) (?:\S+ ){1,4}?[a-z]+[^su\W]s (?:an?|the|all|its|back|between|two|three|\d+)\b"

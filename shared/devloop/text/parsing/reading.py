@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from devloop_pm.rules.lexicon import GRAMMAR
+from devloop.text.parsing.lexicon import GRAMMAR
 
 Shape = Literal["story", "action", "system", "order", "fact", "name"]
 """As a …, I want …; a person acts; the product acts; an imperative; any other sentence; no sentence at all."""

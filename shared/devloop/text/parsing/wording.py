@@ -7,8 +7,8 @@ from itertools import islice
 import rjieba
 
 from devloop.text.language import HAN, width
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS, VERBS, english_for
 from devloop.text.words import split_camel_case, stem
-from devloop_pm.rules.lexicon import GRAMMAR, THINGS, VERBS, english_for
 
 STOPS = " .。!！;；,，:：、"
 COLONS = (":", "：")

@@ -2,10 +2,10 @@
 
 import re
 
+from devloop.text.parsing.lexicon import GRAMMAR
+from devloop.text.parsing.things import opens_with_verb
+from devloop.text.parsing.wording import capital, is_chinese, is_filler, singular
 from devloop.text.words import split_camel_case
-from devloop_pm.rules.lexicon import GRAMMAR
-from devloop_pm.rules.things import opens_with_verb
-from devloop_pm.rules.wording import capital, is_chinese, is_filler, singular
 
 _QUANTIFIER = re.compile(r"只有|仅限?|所有|每个|每位|每名|任何|已登录的?|该|当|一旦|如果|若")
 _ROLE_ZH = re.compile(r"[\u3400-\u9fff]{1,4}(?:员|者|师|人|长|主|家|手|生|客|民|方|工|经理)")

@@ -1,0 +1,98 @@
+"""The word lists in `words/`.
+
+A list is comma-separated, in both languages. An entry is a regular expression, with three shorthands: `*` is the rest
+of a word, `#` a number, and `~` a short gap. English entries match whole words, in any case.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+from devloop.text.language import HAN
+
+NUMBER = (
+    r"(?:\d[\d,.]{0,12}+|[一二两三四五六七八九十百千半]{1,6}+"
+    r"|(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty)\b)"
+)
+_SHORTHANDS = str.maketrans({"*": "[a-z]{0,12}+", "#": NUMBER + r"\s?", "~": r"[^.。;；]{0,40}?", " ": "[ -]"})
+
+
+class Words:
+    def __init__(self, listed: str) -> None:
+        self.entries = [entry for part in listed.replace("\n", ",").split(",") if (entry := part.strip())]
+
+    @cached_property
+    def pattern(self) -> str:
+        longest_first = sorted(self.entries, key=len, reverse=True)
+        english = _either([entry for entry in longest_first if not HAN.search(entry)])
+        chinese = _either([entry.replace(" ", r"\s?") for entry in longest_first if HAN.search(entry)])
+        return rf"(?:(?<![a-z0-9])(?:{english})(?![a-z])|(?=[^a-z ])(?:{chinese}))"
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.IGNORECASE | re.ASCII)
+
+    @cached_property
+    def _plain(self) -> frozenset[str]:
+        return frozenset(self.entries)
+
+    def __contains__(self, word: str) -> bool:
+        """For lists of plain words."""
+        return word.lower() in self._plain
+
+    def find(self, text: str) -> re.Match[str] | None:
+        return self._compiled.search(text)
+
+    def find_all(self, text: str) -> Iterator[re.Match[str]]:
+        return self._compiled.finditer(text)
+
+    def opens(self, text: str) -> re.Match[str] | None:
+        return self._compiled.match(text)
+
+    def after(self, text: str) -> str:
+        """`text` without an entry that opens it."""
+        found = self.opens(text)
+        return text[found.end() :].lstrip(" ,，:：") if found else text
+
+    def without(self, text: str) -> str:
+        return self._compiled.sub(" ", text)
+
+
+def _either(entries: list[str]) -> str:
+    return "|".join(entries).translate(_SHORTHANDS) or "(?!)"
+
+
+@cache
+def load(name: str, package: str = "devloop.text.parsing") -> dict[str, Any]:
+    return tomllib.loads((files(package) / "words" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def lists(name: str, table: str, package: str = "devloop.text.parsing") -> dict[str, Words]:
+    return {key: Words(listed) for key, listed in load(name, package)[table].items()}
+
+
+def first_in(table: dict[str, Words], text: str) -> str:
+    """The name of the first list that has an entry in `text`."""
+    return next((name for name, words in table.items() if words.find(text)), "")
+
+
+def english_for(chinese: str) -> str:
+    """For slugs and paths. Empty if no part of the name is an everyday noun."""
+    known: dict[str, str] = load("things")["english"]
+    return " ".join(dict.fromkeys(known[word] for word in re.findall("|".join(known), chinese)))
+
+
+GRAMMAR = lists("grammar", "grammar")
+VERBS = lists("grammar", "verbs")
+KINDS = lists("kinds", "kinds")
+QUALITIES = lists("kinds", "qualities")
+HINTS = lists("kinds", "hints")
+PRIORITIES = lists("kinds", "priorities")
+COLUMNS = lists("things", "columns")
+TOPICS = lists("things", "topics")
+SUBJECTS = lists("things", "subjects")
+TECHNOLOGY_TOPICS = lists("things", "technology_topics")
+THINGS = lists("things", "things")
