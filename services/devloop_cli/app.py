@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import App, Parameter, validators
 
 from devloop.project.errors import Problem
+from devloop_cli import token_commands
+from devloop_cli.options import Json, load_settings
 
 if TYPE_CHECKING:
-    from devloop.runtime.settings import Settings
     from devloop_cli.progress import Outcome
 
 FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
+LOOPBACK = "127.0.0.1"
 
 Port = Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))]
-Json = Annotated[bool, Parameter(name="--json", negative=())]
+Flag = Annotated[bool, Parameter(negative=())]
 
 app = App(name="devloop", help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.")
+app.command(token_commands.app)
 
 
 @app.command
@@ -129,21 +132,27 @@ def resume(token: str, /, *, out: Path, as_json: Json = False) -> int:
 
 
 @app.command
-def up(*, port: Port = 3010, data_dir: Path = Path("data")) -> None:
+def up(*, host: str = LOOPBACK, port: Port = 3010, require_tokens: Flag = False, data_dir: Path = Path("data")) -> None:
     """Run every service, with a nats-server of their own.
 
     Parameters
     ----------
+    host
+        The gateway's address. On any but loopback, every request needs a token.
     port
-        The gateway's port on 127.0.0.1; 0 takes a free one.
+        The gateway's port; 0 takes a free one.
+    require_tokens
+        Ask for tokens on loopback too, as a gateway behind a reverse proxy must.
     data_dir
         Where the log and the projects' folders are kept.
     """
     from devloop_cli import serving
     from devloop_cli.assembly import run_until_signalled
     from devloop_cli.data_folder import DataFolder
+    from devloop_cli.listening import Address
 
-    run_until_signalled(serving.up(_settings(), DataFolder(data_dir.absolute()), port))
+    address = Address(host, port, require_tokens)
+    run_until_signalled(serving.up(load_settings(), DataFolder(data_dir.absolute()), address))
 
 
 @app.command
@@ -151,7 +160,9 @@ def serve(
     service: Literal["gateway", "pm", "architect", "validator", "indexer"],
     /,
     *,
+    host: str = LOOPBACK,
     port: Port = 3010,
+    require_tokens: Flag = False,
     data_dir: Path = Path("data"),
 ) -> None:
     """Run one service against DEVLOOP_NATS_URL.
@@ -160,16 +171,22 @@ def serve(
     ----------
     service
         Which one.
+    host
+        The gateway's address. On any but loopback, every request needs a token.
     port
-        The gateway's port on 127.0.0.1; 0 takes a free one.
+        The gateway's port; 0 takes a free one.
+    require_tokens
+        Ask for tokens on loopback too, as a gateway behind a reverse proxy must.
     data_dir
         Where the indexer writes the projects' folders.
     """
     from devloop_cli import serving
     from devloop_cli.assembly import run_until_signalled
     from devloop_cli.data_folder import DataFolder
+    from devloop_cli.listening import Address
 
-    run_until_signalled(serving.serve(_settings(), DataFolder(data_dir.absolute()), service, port))
+    address = Address(host, port, require_tokens)
+    run_until_signalled(serving.serve(load_settings(), DataFolder(data_dir.absolute()), service, address))
 
 
 @app.command
@@ -177,7 +194,7 @@ def setup() -> None:
     """Install nats-server, unless one that is new enough is there."""
     from devloop_cli.nats_binary import find_server, install_server
 
-    chosen = _settings().nats_server
+    chosen = load_settings().nats_server
     try:
         binary = find_server(chosen)
     except Problem:
@@ -194,22 +211,13 @@ def _one_run(job: Callable[..., Coroutine[Any, Any, "Outcome"]], out: Path, as_j
     from devloop_cli.progress import describe
 
     folder = DataFolder(out.absolute(), drafting=True)
-    if (outcome := run_until_signalled(job(_settings(), folder, *arguments))) is None:
+    if (outcome := run_until_signalled(job(load_settings(), folder, *arguments))) is None:
         print(f"Stopped. The next `devloop draft` or `devloop up` in {out} finishes the run.", file=sys.stderr)
         return INTERRUPTED
     print(outcome.to_json() if as_json else describe(outcome, folder.root))
     if not all(result.ok for result in outcome.results):
         return FAILED
     return NEEDS_A_PERSON if any(result.intervention for result in outcome.results) else 0
-
-
-def _settings() -> "Settings":
-    from devloop.runtime.logs import configure_logging
-    from devloop.runtime.settings import Settings
-
-    settings = Settings()
-    configure_logging(settings.log_level)
-    return settings
 
 
 def main() -> None:

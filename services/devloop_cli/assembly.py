@@ -1,9 +1,7 @@
 """Puts services on a bus. Each is imported only if it is wanted."""
 
 import asyncio
-import os
 import signal
-import socket
 from collections.abc import AsyncIterator, Coroutine, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Any, TypeVar
@@ -12,9 +10,9 @@ import uvloop
 
 from devloop.bus.connection import Bus, connect
 from devloop.contracts.events import Service
-from devloop.project.errors import Unavailable
 from devloop.runtime.settings import Settings
 from devloop_cli.data_folder import DataFolder
+from devloop_cli.listening import Listener
 from devloop_cli.nats_binary import find_server
 from devloop_cli.nats_server import nats_server
 
@@ -37,15 +35,6 @@ def run_until_signalled(job: Coroutine[Any, Any, T]) -> T | None:
     return uvloop.run(main())
 
 
-def listen(port: int) -> socket.socket:
-    """Only on loopback, because the gateway asks for no token."""
-    try:
-        return socket.create_server(("127.0.0.1", port), backlog=2048)
-    except OSError as error:
-        cause = f"Port {port} cannot be used: {os.strerror(error.errno or 0)}."
-        raise Unavailable(cause, remedy="Choose another with --port.") from None
-
-
 @asynccontextmanager
 async def own_bus(settings: Settings, folder: DataFolder) -> AsyncIterator[Bus]:
     binary = find_server(settings.nats_server)
@@ -55,8 +44,15 @@ async def own_bus(settings: Settings, folder: DataFolder) -> AsyncIterator[Bus]:
 
 
 @asynccontextmanager
+async def folder_bus(settings: Settings, folder: DataFolder) -> AsyncIterator[Bus]:
+    """The bus of whatever is running in the folder, or else one of our own."""
+    async with folder.visited() as url, connect(url) if url else own_bus(settings, folder) as bus:
+        yield bus
+
+
+@asynccontextmanager
 async def services(
-    names: Iterable[Service], bus: Bus, settings: Settings, folder: DataFolder, listener: socket.socket | None = None
+    names: Iterable[Service], bus: Bus, settings: Settings, folder: DataFolder, listener: Listener | None = None
 ) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         for name in names:
@@ -70,7 +66,7 @@ async def services(
 
 
 def _service(
-    name: Service, bus: Bus, settings: Settings, folder: DataFolder, listener: socket.socket | None
+    name: Service, bus: Bus, settings: Settings, folder: DataFolder, listener: Listener | None
 ) -> AbstractAsyncContextManager[None]:
     match name:
         case "pm":
@@ -93,4 +89,4 @@ def _service(
             import devloop_gateway.app
 
             assert listener is not None
-            return devloop_gateway.app.service(bus, listener)
+            return devloop_gateway.app.service(bus, listener.socket, listener.require_tokens)

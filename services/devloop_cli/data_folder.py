@@ -1,10 +1,11 @@
 """The folder that `up` and `draft` keep everything in."""
 
+import asyncio
 import fcntl
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ DRAFT = ProjectKey("default", "draft")
 """The project of `devloop draft`. Its tree is the folder itself."""
 TREE = ("prd", "sdd", "units.json", "history", "inputs", "agent-state", "timeline.ndjson", "changelog.ndjson")
 DRAFTED = "drafted"
+NATS_URL = "nats.url"
 LOCK_SECONDS = 2
 
 
@@ -57,25 +59,52 @@ class DataFolder:
     @contextmanager
     def locked(self) -> Iterator[int]:
         """Gives the lock's descriptor. The folder stays locked for as long as any process holds that."""
+        deadline = time.monotonic() + LOCK_SECONDS
+        with self._opened("lock") as lock:
+            # After a crash, the last server needs a moment to notice and leave.
+            while not _took(lock):
+                if time.monotonic() > deadline:
+                    raise Refused(f"Another DevLoop is using {self.root}.", remedy="Stop it, or choose another folder.")
+                time.sleep(0.05)
+            (self.private / NATS_URL).unlink(missing_ok=True)
+            yield lock
+
+    @asynccontextmanager
+    async def visited(self) -> AsyncIterator[str | None]:
+        """Gives the address of the folder's server, if one runs.
+
+        Visitors take turns, so that none comes to lean on a server that another started for a moment.
+        """
+        with self._opened("visit") as turn:
+            while not _took(turn):  # noqa: ASYNC110 - A file lock has no event.
+                await asyncio.sleep(0.05)
+            yield await self._running_server()
+
+    async def _running_server(self) -> str | None:
+        while True:
+            with self._opened("lock") as lock:
+                if _took(lock):
+                    return None
+            with suppress(FileNotFoundError):
+                if url := (self.private / NATS_URL).read_text().strip():
+                    return url
+            await asyncio.sleep(0.05)
+
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[int]:
         self.root.mkdir(parents=True, exist_ok=True)
         self.private.mkdir(mode=0o700, exist_ok=True)
         (self.private / ".gitignore").write_text("*\n")
-        lock = os.open(self.private / "lock", os.O_CREAT | os.O_RDWR, 0o600)
+        descriptor = os.open(self.private / name, os.O_CREAT | os.O_RDWR, 0o600)
         try:
-            self._acquire(lock)
-            yield lock
+            yield descriptor
         finally:
-            os.close(lock)
+            os.close(descriptor)
 
-    def _acquire(self, lock: int) -> None:
-        # After a crash, the last server needs a moment to notice and leave.
-        deadline = time.monotonic() + LOCK_SECONDS
-        while True:
-            try:
-                return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                if time.monotonic() > deadline:
-                    raise Refused(
-                        f"Another DevLoop is using {self.root}.", remedy="Stop it, or choose another folder."
-                    ) from None
-                time.sleep(0.05)
+
+def _took(lock: int) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,39 +1,44 @@
 """`devloop up` and `devloop serve`."""
 
 import asyncio
-import socket
+import shlex
 from contextlib import nullcontext
 
 from devloop.bus.connection import connect
 from devloop.contracts.events import Service
 from devloop.project.errors import Invalid
 from devloop.runtime.settings import Settings
-from devloop_cli.assembly import WORKERS, listen, own_bus, services
+from devloop_cli.assembly import WORKERS, own_bus, services
 from devloop_cli.data_folder import DataFolder
+from devloop_cli.listening import Address, Listener, listen
 
 
-async def up(settings: Settings, folder: DataFolder, port: int) -> None:
-    with listen(port) as listener:
-        address = _address(listener)
+async def up(settings: Settings, folder: DataFolder, address: Address) -> None:
+    with listen(address) as listener:
         async with own_bus(settings, folder) as bus, services([*WORKERS, "gateway"], bus, settings, folder, listener):
-            print(f"DevLoop is ready at {address}")
+            print(f"DevLoop is ready at {listener.url}")
             print(f"  engine    {settings.engine}")
-            print(f"  API       {address}/api/devloop/openapi.json")
+            print(f"  API       {listener.url}/api/devloop/openapi.json")
             print(f"  projects  {folder.root / 'companies'}", flush=True)
+            _explain_tokens(listener, f" --data-dir {shlex.quote(str(folder.root))}")
             await asyncio.Event().wait()
 
 
-async def serve(settings: Settings, folder: DataFolder, name: Service, port: int) -> None:
+async def serve(settings: Settings, folder: DataFolder, name: Service, address: Address) -> None:
     if settings.nats_url is None:
         raise Invalid("DEVLOOP_NATS_URL is not set.", remedy="Set it, or use `devloop up`, which brings its own NATS.")
-    with listen(port) if name == "gateway" else nullcontext() as listener:
+    with listen(address) if name == "gateway" else nullcontext() as listener:
         async with (
             connect(settings.nats_url.get_secret_value()) as bus,
             services([name], bus, settings, folder, listener),
         ):
-            print(f"The {name} is ready" + (f" at {_address(listener)}" if listener else ""), flush=True)
+            print(f"The {name} is ready" + (f" at {listener.url}" if listener else ""), flush=True)
+            if listener:
+                _explain_tokens(listener, "  # with the same DEVLOOP_NATS_URL")
             await asyncio.Event().wait()
 
 
-def _address(listener: socket.socket) -> str:
-    return f"http://127.0.0.1:{listener.getsockname()[1]}"
+def _explain_tokens(listener: Listener, where: str) -> None:
+    if listener.require_tokens:
+        print(f"It listens on {listener.socket.getsockname()[0]}, without TLS, and needs a token. To make the first:")
+        print(f"  devloop token create YOUR_NAME --role owner{where}", flush=True)

@@ -1,14 +1,14 @@
 """The routes, put together."""
 
-from importlib.metadata import version
-
 from litestar import Litestar, Router
+from litestar.datastructures import State
 from litestar.di import Provide
-from litestar.openapi import OpenAPIConfig
-from litestar.openapi.plugins import JsonRenderPlugin
 
-from devloop_gateway import problems
+from devloop.bus.tokens import TokenStore
+from devloop_gateway import guards, problems
 from devloop_gateway.desk import Desk
+from devloop_gateway.reference import openapi_config
+from devloop_gateway.revocation import OpenRequests
 from devloop_gateway.routes import (
     actions,
     common,
@@ -21,17 +21,16 @@ from devloop_gateway.routes import (
     projects,
     runs,
     stories,
+    tokens,
     units,
 )
 
+ROOT = "/api/devloop"
 # Room for the longest feedback, with every character escaped.
 JSON_BYTES = 256 * 1024
 
 
-def create_api(desk: Desk) -> Litestar:
-    async def provide_desk() -> Desk:
-        return desk
-
+def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Litestar:
     project = Router(
         "/projects/{pid:str}",
         route_handlers=[
@@ -54,28 +53,30 @@ def create_api(desk: Desk) -> Litestar:
         },
     )
     company = Router(
-        "/api/devloop",
+        ROOT,
         route_handlers=[
             runs.run_pm,
             projects.create_project,
             projects.list_projects,
             memory.list_memory,
             memory.forget,
+            *tokens.ROUTES,
             project,
         ],
         dependencies={"cid": Provide(common.provide_cid), "window": Provide(common.provide_window)},
     )
     return Litestar(
         [health.alive, health.ready, company],
-        dependencies={"desk": Provide(provide_desk)},
+        dependencies={"desk": _given(desk), "tokens": _given(store), "open_requests": _given(open_requests)},
+        state=State({"desk": desk}),
+        guards=[guards.check_access],
+        before_request=guards.check_named_company,
         exception_handlers={Exception: problems.respond},
         request_max_body_size=JSON_BYTES,
         logging_config=None,
-        openapi_config=OpenAPIConfig(
-            title="DevLoop",
-            version=version("devloop"),
-            path="/api/devloop",
-            use_handler_docstrings=True,
-            render_plugins=[JsonRenderPlugin()],
-        ),
+        openapi_config=openapi_config(ROOT),
     )
+
+
+def _given(value: object) -> Provide:
+    return Provide(lambda: value, sync_to_thread=False)

@@ -8,9 +8,11 @@ from contextlib import asynccontextmanager, contextmanager
 import uvicorn
 
 from devloop.bus.connection import Bus
+from devloop.bus.tokens import TokenStore
 from devloop_gateway.api import create_api
 from devloop_gateway.desk import Desk
-from devloop_gateway.guards import loopback_only
+from devloop_gateway.gate import Gate
+from devloop_gateway.revocation import OpenRequests
 
 
 class _Server(uvicorn.Server):
@@ -21,10 +23,11 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def service(bus: Bus, listener: socket.socket) -> AsyncIterator[None]:
-    desk = await Desk.open(bus)
+async def service(bus: Bus, listener: socket.socket, require_tokens: bool) -> AsyncIterator[None]:
+    desk, tokens = await Desk.open(bus), TokenStore(bus)
+    open_requests = OpenRequests(tokens)
     config = uvicorn.Config(
-        loopback_only(create_api(desk)),
+        Gate(create_api(desk, tokens, open_requests), open_requests, require_tokens),
         lifespan="off",
         ws="none",
         log_config=None,
@@ -34,10 +37,11 @@ async def service(bus: Bus, listener: socket.socket) -> AsyncIterator[None]:
         timeout_graceful_shutdown=2,
     )
     server = _Server(config)
-    serving = asyncio.create_task(server.serve([listener]))
-    try:
-        yield
-    finally:
-        server.should_exit = True
-        desk.live.close()
-        await serving
+    async with open_requests.watching():
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield
+        finally:
+            server.should_exit = True
+            desk.live.close()
+            await serving

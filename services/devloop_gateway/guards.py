@@ -1,45 +1,40 @@
-"""On loopback there is no token, so a page from elsewhere in the user's browser must reach nothing."""
+"""What is checked once the route is known, before its handler runs."""
 
-import re
+from contextlib import suppress
+from typing import Any
 
-from litestar.response.base import ASGIResponse
-from litestar.types import ASGIApp, Message, Receive, Scope, Send
+from litestar import Request
+from litestar.connection import ASGIConnection
+from litestar.exceptions import SerializationException
+from litestar.handlers import BaseRouteHandler
 
-from devloop.project.errors import Forbidden
-from devloop_gateway.problems import MEDIA_TYPE, describe
-
-_LOOPBACK = re.compile(rb"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?")
-_HEADERS = [
-    # A foreign page sends no Origin when it embeds our search index as a script. This stops it.
-    (b"cross-origin-resource-policy", b"same-origin"),
-    (b"x-content-type-options", b"nosniff"),
-    (b"x-frame-options", b"SAMEORIGIN"),
-    (b"referrer-policy", b"same-origin"),
-]
+from devloop.contracts.fields import ProjectKey
+from devloop_gateway import access
+from devloop_gateway.routes.common import checked_id
 
 
-def check_caller(headers: dict[bytes, bytes]) -> None:
-    host = headers.get(b"host", b"").lower()
-    if not _LOOPBACK.fullmatch(host):
-        raise Forbidden("The Host header is not a loopback name.", remedy="Call localhost or 127.0.0.1.")
-    if headers.get(b"origin", b"http://" + host).lower() != b"http://" + host:
-        raise Forbidden("The Origin header names another site.", remedy="Call from this server's own pages.")
+def operation_of(handler: BaseRouteHandler) -> str:
+    """Its name in the table of roles. What Litestar or a mount serves has no operation id, so `opt` may name it."""
+    if handler.handler_name == "options_handler":
+        return "options"
+    return str(getattr(handler, "operation_id", None) or handler.opt.get("operation") or handler.handler_name)
 
 
-def loopback_only(app: ASGIApp) -> ASGIApp:
-    """Wraps the whole application, since Litestar's own middleware does not see unknown routes."""
+async def check_access(connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler) -> None:
+    """Before the body is read. The project comes first, so that another company's is a 404 whatever else is wrong."""
+    if (pid := connection.path_params.get("pid")) is not None:
+        key = ProjectKey(access.company(), checked_id("pid", pid))
+        project = connection.state.project = await connection.app.state.desk.bus.log.load(key)
+        # A purge that was interrupted may be asked for again.
+        if not project.purge_seq:
+            project.existing()
+    access.authorize(operation_of(handler))
 
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
-            await send(message)
 
-        try:
-            check_caller(dict(scope["headers"]))
-        except Forbidden as error:
-            refusal = ASGIResponse(body=describe(error).model_dump_json(), status_code=403, media_type=MEDIA_TYPE)
-            return await refusal(scope, receive, send_guarded)
-        return await app(scope, receive, send_guarded)
-
-    return guarded
+async def check_named_company(request: Request[Any, Any, Any]) -> None:
+    """Most bodies have no `company_id`, and would drop it: the write would then go where it was not meant to."""
+    if request.method == "GET" or request.content_type[0] == "multipart/form-data" or not await request.body():
+        return
+    with suppress(SerializationException):
+        if isinstance(body := await request.json(), dict) and "company_id" in body:
+            access.company(body["company_id"])

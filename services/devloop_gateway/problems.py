@@ -12,12 +12,22 @@ from pydantic import Field, ValidationError
 
 from devloop.contracts import limits
 from devloop.contracts.base import Model
-from devloop.project.errors import Forbidden, Invalid, NotFound, Problem, Refused, TooLarge, Unavailable, Unsound
+from devloop.project import errors
 
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-STATUS = {Invalid: 400, Forbidden: 403, NotFound: 404, Refused: 409, TooLarge: 413, Unsound: 422, Unavailable: 503}
+STATUS = {
+    errors.Invalid: 400,
+    errors.Unauthenticated: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Refused: 409,
+    errors.TooLarge: 413,
+    errors.Unsound: 422,
+    errors.Unavailable: 503,
+}
+CHALLENGE = {"www-authenticate": 'Bearer realm="DevLoop"'}
 SEE_REFERENCE = "See /api/devloop/openapi.json for what is accepted."
 
 
@@ -33,7 +43,7 @@ class ProblemDetails(Model):
 
 def describe(error: Exception) -> ProblemDetails:
     match error:
-        case Problem():
+        case errors.Problem():
             status, detail, remedy = STATUS[type(error)], error.cause, error.remedy
         case ValidationException(extra=list(faults)):
             status, detail, remedy = 400, _faults((one.get("key"), one["message"]) for one in faults), SEE_REFERENCE
@@ -56,7 +66,7 @@ def describe(error: Exception) -> ProblemDetails:
         case _:
             logger.error("A request failed", exc_info=error)
             status, detail, remedy = 500, "The gateway failed.", "Its log has the cause."
-    path = error.path if isinstance(error, Unsound) else None
+    path = error.path if isinstance(error, errors.Unsound) else None
     return ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy, path=path)
 
 
@@ -68,7 +78,7 @@ def _faults(faults: Iterable[tuple[str | None, str]]) -> str:
 
 def respond(_: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     problem = describe(error)
-    headers = error.headers if isinstance(error, HTTPException) else None
+    headers = error.headers if isinstance(error, HTTPException) else CHALLENGE if problem.status == 401 else None
     return Response(
         problem.model_dump_json().encode(), status_code=problem.status, media_type=MEDIA_TYPE, headers=headers
     )

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
-from litestar import Response
+from litestar import Request, Response
 from litestar.openapi import ResponseSpec
 from litestar.params import Parameter, SkipValidation
 
@@ -16,11 +16,11 @@ from devloop.contracts.queries import Listing
 from devloop.contracts.runs import DesignOutput, PMOutput
 from devloop.project.errors import Invalid
 from devloop.project.state import Project
+from devloop_gateway.access import company
 from devloop_gateway.desk import Desk
 
 T = TypeVar("T")
 
-DEFAULT_COMPANY = "default"
 Limit = Annotated[int, Parameter(ge=1, le=limits.PAGE_SIZE)]
 Loaded = SkipValidation[Project]
 
@@ -59,16 +59,17 @@ def checked_id(name: str, value: str) -> str:
         raise Invalid(f"{name}: {error}.", remedy="Correct the id.") from None
 
 
-async def provide_cid(company: Annotated[str, Parameter(header="X-Company-Id")] = DEFAULT_COMPANY) -> str:
-    return checked_id("X-Company-Id", company)
+async def provide_cid(named: Annotated[str | None, Parameter(header="X-Company-Id")] = None) -> str:
+    return company(named)
 
 
 async def provide_key(cid: str, pid: str) -> ProjectKey:
-    return ProjectKey(cid, checked_id("pid", pid))
+    return ProjectKey(cid, pid)
 
 
-async def provide_project(desk: Desk, key: ProjectKey) -> Project:
-    return await desk.project(key)
+async def provide_project(request: Request[Any, Any, Any]) -> Project:
+    """As `check_access` loaded it."""
+    return cast("Project", request.state.project).existing()
 
 
 async def provide_window(limit: Limit = 1000, after: Annotated[int, Parameter(ge=0, le=10**6)] = 0) -> Window:

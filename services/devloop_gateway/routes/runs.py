@@ -16,6 +16,7 @@ from devloop.contracts.runs import Intervention, PMOutput, RunView
 from devloop.project import requests
 from devloop.project.errors import Invalid
 from devloop.project.views import intervention_view, run_view
+from devloop_gateway.access import authorize, company
 from devloop_gateway.desk import Desk
 from devloop_gateway.documents import read_document
 from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, checked_id, started
@@ -33,8 +34,8 @@ class Upload:
 
 @post("/_test/run-agent/pm", operation_id="run_pm", status_code=200)
 async def run_pm(desk: Desk, cid: str, data: PMInput) -> PMOutput:
-    """Runs the PM and waits for its result. `init` creates the project; on one that has a PRD, it is feedback."""
-    key = ProjectKey(data.company_id or cid, data.pid)
+    """Runs the PM and waits for its result. `init` creates a missing project, which takes a maintainer."""
+    key = ProjectKey(company(data.company_id or cid), data.pid)
     if data.mode == "resume":
         if data.resume_token is None:
             raise Invalid("The mode resume needs a token.", remedy="Add the `resume_token` of the run's result.")
@@ -42,7 +43,8 @@ async def run_pm(desk: Desk, cid: str, data: PMInput) -> PMOutput:
     else:
         if data.feedback is None:
             raise Invalid(f"The mode {data.mode} needs feedback.", remedy="Add `feedback.text`.")
-        if data.mode == "init":
+        if data.mode == "init" and not (await desk.bus.log.load(key)).created:
+            authorize("create_project")
             await desk.ensure(key.cid, CreateProject(pid=key.pid))
         await desk.submit(key, SendFeedback(**data.feedback.model_dump(), call_id=data.call_id))
     return cast("PMOutput", await desk.result(key, data.call_id))

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 from secrets import token_hex
 from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
+from devloop.contracts.access import CALLER
 from devloop.contracts.base import Language, Model
 from devloop.contracts.fields import FeedbackText, Id, Label, Timestamp
 from devloop.contracts.prd import Kind, Priority
@@ -24,8 +25,15 @@ class CreateProject(Model):
 
 
 class Signed(Model):
-    origin: Label = "user"
+    origin: Label = Field(default="user", validate_default=True)
     iso_ts: Timestamp = Field(default_factory=lambda: datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
+
+    @field_validator("origin")
+    @classmethod
+    def _as_the_token_says(cls, origin: str) -> str:
+        """Every command is made through here, so no route can let a caller sign with another's name."""
+        caller = CALLER.get()
+        return caller.user if caller and caller.user else origin
 
 
 class Feedback(Signed):

@@ -24,6 +24,10 @@ class TooLarge(Problem):
     """The input is past a stated limit."""
 
 
+class Unauthenticated(Problem):
+    """The token is missing, unknown, expired or revoked."""
+
+
 class Forbidden(Problem):
     pass
 

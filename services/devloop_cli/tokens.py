@@ -1,0 +1,70 @@
+"""Reaches the tokens of an installation, and shows them in a terminal."""
+
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+import nats.errors
+from rich.cells import cell_len, set_cell_size
+
+from devloop.bus.connection import connect
+from devloop.bus.tokens import TokenStore
+from devloop.contracts.access import IssuedToken, Token
+from devloop.contracts.queries import Listing
+from devloop.project.errors import NotFound, Unavailable
+from devloop.runtime.settings import Settings
+from devloop_cli.assembly import folder_bus
+from devloop_cli.data_folder import DataFolder
+
+T = TypeVar("T")
+
+
+async def with_store(
+    settings: Settings, data_dir: Path | None, job: Callable[[TokenStore], Awaitable[T]], may_be_new: bool
+) -> T:
+    if data_dir is None and settings.nats_url:
+        reaching = connect(settings.nats_url.get_secret_value())
+    else:
+        folder = DataFolder((data_dir or Path("data")).absolute())
+        if not folder.private.exists():
+            if not may_be_new:
+                raise NotFound(
+                    f"{folder.root} holds no DevLoop data.", remedy="Give --data-dir, or set DEVLOOP_NATS_URL."
+                )
+            print(f"{folder.root} is a new data folder. Only a gateway on it will know this token.", file=sys.stderr)
+        reaching = folder_bus(settings, folder)
+    try:
+        async with reaching as bus:
+            return await job(TokenStore(bus))
+    except nats.errors.Error:
+        raise Unavailable("The bus stopped answering.", remedy="See `devloop token list`, and try again.") from None
+
+
+def summary(token: Token) -> str:
+    return f"{token.id}: {token.user}, {token.role} in {token.company_id}"
+
+
+def show_issued(token: IssuedToken, as_json: bool) -> None:
+    """Standard output has the secret alone, so that a script can take it."""
+    if not as_json:
+        lasts = f"until {_minute(token.expires_at)}" if token.expires_at else "until it is revoked"
+        print(f"Made {summary(token)}, {lasts}. Keep its secret, which is not shown again:", file=sys.stderr)
+    print(token.model_dump_json(indent=2) if as_json else token.secret)
+
+
+def show_all(tokens: Sequence[Token], as_json: bool) -> None:
+    if as_json:
+        return print(Listing[Token](items=list(tokens), next=None).model_dump_json(indent=2))
+    if not tokens:
+        return print("There are no tokens. Make one with `devloop token create`.")
+    now = datetime.now(UTC)
+    rows = [("ID", "COMPANY", "USER", "ROLE", "STATUS", "EXPIRES")]
+    rows += [(one.id, one.company_id, one.user, one.role, one.status(now), _minute(one.expires_at)) for one in tokens]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return print("\n".join("  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows))
+
+
+def _minute(moment: datetime | None) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC" if moment else "never"

@@ -1,0 +1,97 @@
+"""Learns who is calling. It wraps the whole application, since Litestar's middleware does not see unknown routes."""
+
+from dataclasses import dataclass
+
+import nats.errors
+from litestar.datastructures import Headers
+from litestar.response.base import ASGIResponse
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
+
+from devloop.contracts.access import DEFAULT_COMPANY, Caller
+from devloop.project.errors import Problem, Unauthenticated
+from devloop_gateway import access, credentials, problems, sign_in_page
+from devloop_gateway.revocation import OpenRequests
+from devloop_gateway.routes.common import checked_id
+
+PROBES = ("/healthz", "/readyz")
+READS = ("GET", "HEAD", "OPTIONS")
+_HEADERS = [
+    # A foreign page sends no Origin when it embeds our search index as a script. This stops it.
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"x-frame-options", b"SAMEORIGIN"),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+class _Reply:
+    """Adds our headers to a response, and knows how far it has got."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self.started = self.streaming = False
+
+    async def send(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            given = dict(headers := list(message["headers"]))
+            # A shared cache does not know that a cookie makes an answer private.
+            private = [] if b"cache-control" in given else [(b"cache-control", b"no-store")]
+            message["headers"] = [*headers, *private, *_HEADERS]
+            self.started, self.streaming = True, b"content-length" not in given
+        await self._send(message)
+        if message["type"] == "http.response.body" and not message.get("more_body"):
+            self.streaming = False
+
+
+@dataclass(frozen=True)
+class Gate:
+    app: ASGIApp
+    requests: OpenRequests
+    require_tokens: bool
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers, reply = Headers.from_scope(scope), _Reply(send)
+        try:
+            await self._admit(headers, scope, receive, reply.send)
+        except (Problem, nats.errors.Error) as error:
+            if not reply.started:
+                await _refusal(error, headers, scope)(scope, receive, reply.send)
+            elif reply.streaming:
+                await send({"type": "http.response.body", "body": b"", "more_body": False})
+
+    async def _admit(self, headers: Headers, scope: Scope, receive: Receive, send: Send) -> None:
+        if not self.require_tokens:
+            credentials.check_loopback(headers)
+        named = headers.get("x-company-id")
+        if (credential := credentials.presented(headers)) is None:
+            with access.acting_as(self._without_token(headers, scope, named)):
+                return await self.app(scope, receive, send)
+        if credential.in_cookie and scope.get("method") not in READS:
+            credentials.check_own_page(headers)
+        async with self.requests.while_valid(credential.secret) as token:
+            with access.acting_as(Caller(**dict(token), token_id=token.id)):
+                access.company(named)
+                return await self.app(scope, receive, send)
+
+    def _without_token(self, headers: Headers, scope: Scope, named: str | None) -> Caller | None:
+        # A proxy in front of loopback would otherwise make an owner of everyone who reaches it.
+        if not (self.require_tokens or credentials.was_forwarded(headers)):
+            cid = DEFAULT_COMPANY if named is None else checked_id("X-Company-Id", named)
+            return Caller(company_id=cid, role="owner")
+        if scope["path"] in PROBES and scope.get("method") == "GET":
+            return None
+        raise access.no_token()
+
+
+def _refusal(error: Exception, headers: Headers, scope: Scope) -> ASGIResponse:
+    problem = problems.describe(error)
+    body, media_type, extra = problem.model_dump_json(), problems.MEDIA_TYPE, {}
+    if isinstance(error, Unauthenticated):
+        extra |= problems.CHALLENGE
+        if scope.get("method") == "GET" and "text/html" in headers.get("accept", ""):
+            body, media_type = sign_in_page.HTML, "text/html"
+            extra |= sign_in_page.HEADERS
+        if credentials.COOKIE in headers.get("cookie", "") and "authorization" not in headers:
+            # On loopback a dead cookie would lock its browser out of what needs no token.
+            extra["set-cookie"] = credentials.cookie(headers, None).to_header(header="").strip()
+    return ASGIResponse(body=body, status_code=problem.status, media_type=media_type, headers=extra)

@@ -1,0 +1,98 @@
+"""Tokens: a subject for each, whose last message is how it stands. Only the hash of a secret is stored."""
+
+import re
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from hmac import compare_digest
+from secrets import token_hex
+
+from nats.aio.msg import Msg
+from nats.js.errors import NotFoundError
+
+from devloop.bus import subjects
+from devloop.bus.connection import Bus
+from devloop.bus.streams import Stream
+from devloop.contracts.access import IssuedToken, NewToken, StoredToken, Token
+from devloop.project.errors import NotFound, Unauthenticated
+
+_ID = re.compile(r"t-[0-9a-f]{16}")
+ASK_AGAIN = "Ask an owner for a new one."
+
+
+def id_of(secret: str) -> str:
+    return f"t-{_hashed(secret)[:16]}"
+
+
+def _hashed(secret: str) -> str:
+    # A secret is 256 random bits, so a salt or a slow hash would add nothing.
+    return sha256(secret.encode()).hexdigest()
+
+
+class TokenStore:
+    def __init__(self, bus: Bus) -> None:
+        self._client = bus.client
+        self._stream = Stream(bus.client.jetstream(), subjects.TOKEN_STREAM)
+
+    async def create(self, cid: str, asked: NewToken, by: str | None = None) -> IssuedToken:
+        secret, now = f"devloop_{token_hex(32)}", datetime.now(UTC)
+        token = Token(
+            id=id_of(secret),
+            company_id=cid,
+            user=asked.user,
+            role=asked.role,
+            created_at=now,
+            created_by=by,
+            expires_at=now + timedelta(days=asked.days) if asked.days else None,
+        )
+        await self._put(StoredToken(token=token, sha256=_hashed(secret)))
+        return IssuedToken(**dict(token), secret=secret)
+
+    async def all(self, cid: str = "*") -> list[Token]:
+        """Oldest first, with the revoked and the expired."""
+        messages = self._stream.read(f"{subjects.TOKENS}.{cid}.*")
+        tokens = [StoredToken.model_validate_json(message.body).token async for message in messages]
+        return list({token.id: token for token in tokens}.values())
+
+    async def revoke(self, token_id: str, cid: str = "*", by: str | None = None) -> Token:
+        if not (stored := await self._find(token_id, cid)):
+            # What was given is not repeated, since it may be a secret.
+            raise NotFound("No token has that id.", remedy="List the tokens, and pick an id.")
+        if stored.token.revoked_at:
+            return stored.token
+        token = stored.token.model_copy(update={"revoked_at": datetime.now(UTC), "revoked_by": by})
+        await self._put(StoredToken(token=token, sha256=stored.sha256))
+        return token
+
+    async def check(self, secret: str) -> Token:
+        """One read and no cache, so that no gateway can accept a token once its revocation has been answered."""
+        stored = await self._find(id_of(secret))
+        if not (stored and compare_digest(stored.sha256, _hashed(secret))):
+            raise Unauthenticated("The token is not known here.", remedy="Check that all of it was copied.")
+        if (status := stored.token.status(datetime.now(UTC))) != "active":
+            raise Unauthenticated(f"The token is {status}.", remedy=ASK_AGAIN)
+        return stored.token
+
+    async def is_active(self, token_id: str) -> bool:
+        stored = await self._find(token_id)
+        return stored is not None and stored.token.status(datetime.now(UTC)) == "active"
+
+    async def on_change(self, notice: Callable[[str], Awaitable[None]]) -> None:
+        """Gives the id of each token that is stored. A notice is lost while the connection is down."""
+
+        async def receive(message: Msg) -> None:
+            await notice(message.subject.rpartition(".")[2])
+
+        await self._client.subscribe(f"{subjects.TOKEN_NOTICES}.>", cb=receive)
+
+    async def _find(self, token_id: str, cid: str = "*") -> StoredToken | None:
+        if not _ID.fullmatch(token_id):
+            return None
+        try:
+            return StoredToken.model_validate_json(await self._stream.last(f"{subjects.TOKENS}.{cid}.{token_id}"))
+        except NotFoundError:
+            return None
+
+    async def _put(self, stored: StoredToken) -> None:
+        subject = f"{subjects.TOKENS}.{stored.token.company_id}.{stored.token.id}"
+        await self._stream.append(subject, stored.model_dump_json().encode(), None)
