@@ -107,7 +107,10 @@ async def _texts_to_show(reporter: Reporter, agenda: Agenda) -> dict[str, str]:
 def _names_nothing(reporter: Reporter, agenda: Agenda) -> bool:
     request = reporter.run.request
     intake = next((one for one in agenda.intakes if one.input.call_id == request.call_id), None)
-    if intake is None or any(not proposal.inferred for proposal in intake.proposals):
+    if intake is None or request.answers in reporter.project.work.asked:
+        # The answer to a unit's question reaches its executor even if it holds no requirement.
+        return False
+    if any(not proposal.inferred for proposal in intake.proposals):
         return False
     if not reporter.project.prd_rev:
         return not intake.proposals

@@ -2,12 +2,14 @@ from functools import partial
 
 from litestar import get, patch, post
 
-from devloop.contracts.design_commands import EditUnit, ReportUnit, UnitStatus
+from devloop.contracts.design_commands import EditUnit, UnitStatus
 from devloop.contracts.design_views import UnitView
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Listing
-from devloop.project.design_requests import report_unit, unit_of
+from devloop.contracts.queue import ReportUnit
+from devloop.project.design_requests import unit_of
 from devloop.project.design_views import unit_views
+from devloop.project.queue import report
 from devloop.project.state import Project
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import Loaded, Window
@@ -38,7 +40,7 @@ async def edit_unit(desk: Desk, key: ProjectKey, unit_id: str, data: EditUnit) -
 @post("/units/{unit_id:str}/status", operation_id="report_unit", status_code=200)
 async def report_status(desk: Desk, key: ProjectKey, unit_id: str, data: ReportUnit) -> UnitView:
     """Says how the work on a contract stands. 409 if `contract_hash` is no longer the unit's."""
-    return _view(await desk.do(key, partial(report_unit, key=unit_id, command=data)), unit_id)
+    return _view(await desk.do(key, partial(report, key=unit_id, command=data)), unit_id)
 
 
 def _view(project: Project, unit_id: str) -> UnitView:

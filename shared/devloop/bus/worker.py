@@ -30,6 +30,13 @@ LONGEST_DELAY = 30
 WATCH_SECONDS = 0.5
 
 
+class NotYet(Exception):
+    """Has the event delivered again later."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
 async def consume(
     bus: Bus, name: str, handle: Callable[[Msg], Awaitable[None]], *, ack_wait: float, slots: int = 1
 ) -> None:
@@ -60,6 +67,8 @@ async def consume(
             with suppress(nats.errors.Error):
                 await asyncio.shield(message.nak(delay=0.5))
             raise
+        except NotYet as later:
+            await message.nak(delay=later.seconds)
         except Exception:
             logger.exception("%s failed on %s, and will try again", name, message.subject)
             await message.nak(delay=min(0.1 * 2 ** min(message.metadata.num_delivered, 10), LONGEST_DELAY))

@@ -70,12 +70,6 @@ class EditUnit(Call, UnitFields):
         return self
 
 
-class ReportUnit(Signed):
-    status: UnitStatus | Literal["exhausted"]
-    contract_hash: Label
-    detail: Prose | None = None
-
-
 class MoveStory(Signed):
     status: StoryStatus
 

@@ -6,6 +6,7 @@ from devloop.contracts.base import EngineName, Model
 from devloop.contracts.design import Adr, Insight, Module, Unit
 from devloop.contracts.design_commands import StoryStatus, UnitStatus
 from devloop.contracts.prd import Basis, Criterion, Kind, Source
+from devloop.contracts.queue import Evidence
 from devloop.contracts.studies import Study
 
 AdrStatus = Literal["proposed", "accepted", "rejected", "superseded"]
@@ -56,6 +57,9 @@ class UnitView(Unit):
     flagged_by: tuple[str, ...]
     """Its dependencies that have changed or gone since it last passed."""
     redo: Redo | None
+    executor: str | None
+    """Who holds its lease."""
+    evidence: Evidence | None
 
 
 class StoryView(Model):

@@ -57,9 +57,10 @@ class Intervention(Model):
     """Something that waits for a person."""
 
     id: str
-    reason: Literal["prd_conflict", "clarification", "design_question"]
+    reason: Literal["prd_conflict", "clarification", "design_question", "unit_blocked", "unit_exhausted"]
     detail: str = ""
     requirement_ids: tuple[str, ...] = ()
+    unit_id: str | None = None
     options: tuple[Option, ...] = ()
     questions: tuple[str, ...] = ()
 

@@ -64,6 +64,8 @@ class Edition:
 
     seq: int
     ts: str
+    hash: str
+    """Of it and of every revision before it."""
     change: DesignChange
     diff: UnitDiff
     replaced: Mapping[str, Unit]

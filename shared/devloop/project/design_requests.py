@@ -1,11 +1,11 @@
-"""The rules for what people and executors ask of a design."""
+"""The rules for what people ask of a design."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from devloop.contracts import events
 from devloop.contracts.design import Unit
-from devloop.contracts.design_commands import ModuleEntry, ReportUnit
+from devloop.contracts.design_commands import ModuleEntry
 from devloop.project import graph
 from devloop.project.design import Design
 from devloop.project.errors import NotFound, Refused, Superseded, Unsound
@@ -70,17 +70,6 @@ def current_unit(design: Design, key: str, contract_hash: str) -> Unit:
         cause = f"That is not the hash of the contract that {key} has had since design revision {unit.rev}."
         raise Refused(cause, remedy="Read the unit again, and work from its contract.")
     return unit
-
-
-def report_unit(project: Project, key: str, command: ReportUnit) -> events.UnitReported:
-    unit = current_unit(project.still_open().design, key, command.contract_hash)
-    return events.UnitReported(
-        unit_id=unit.id,
-        status=command.status,
-        contract_hash=unit.contract_hash,
-        detail=command.detail or "",
-        by=command.origin,
-    )
 
 
 def _check_graph(dependencies: graph.Graph) -> None:

@@ -38,6 +38,8 @@ def unit_views(design: Design, work: Work, units: Iterable[Unit]) -> list[UnitVi
             change=changes.get(unit.id, "unchanged"),
             detail=progress.detail,
             flagged_by=progress.flagged_by,
+            executor=progress.lease.executor if progress.lease else None,
+            evidence=progress.evidence,
             redo=redo(progress.built, unit.contract) if progress.built and progress.status != "passed" else None,
         )
 

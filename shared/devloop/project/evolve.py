@@ -3,7 +3,7 @@
 from devloop.contracts import events
 from devloop.contracts.events import Record
 from devloop.contracts.runs import Failure
-from devloop.project import evolve_design
+from devloop.project import evolve_design, queue
 from devloop.project.decide import run_ended
 from devloop.project.jobs import DesignRun, Job, Run
 from devloop.project.site import Publication
@@ -28,12 +28,14 @@ def evolve(project: Project, record: Record) -> None:
         case events.RequirementReceived() | events.DecisionReceived() | events.EditReceived():
             _queue(project, Run(event), record)
         case events.HandoffAccepted() | events.DesignRequested() | events.ModuleMapEdited() | events.UnitEdited():
-            evolve_design.queue(project, DesignRun(event), record)
+            evolve_design.enqueue(project, DesignRun(event), record)
         case events.PrdIndexed():
             project.index[event.prd_rev] = event.entries_hash
             _indexing_ended(project, event.prd_rev, record, partial=False)
         case events.PrdIndexFailed():
             _indexing_ended(project, event.prd_rev, record, partial=True)
+        case events.InterventionNeeded(unit_id=str()):
+            pass  # The report that it tells of has opened it.
         case events.RunEvent():
             _evolve_job(project, project.job(event.call_id), record)
         case _:
@@ -127,11 +129,12 @@ def _cancel(project: Project, job: Job, cause: str, record: Record) -> None:
 
 def _end(project: Project, job: Job, done: events.AgentDone, record: Record) -> None:
     job.done = done
-    queue = project.queue if isinstance(job, Run) else project.design_queue
-    del queue[next(place for place, queued in enumerate(queue) if queued is job)]
+    jobs = project.queue if isinstance(job, Run) else project.design_queue
+    del jobs[next(place for place, queued in enumerate(jobs) if queued is job)]
     job.enter("ended", record)
-    if job.request.answers and not job.failed:
-        project.interventions.pop(job.request.answers, None)
+    asked = None if job.failed else project.interventions.pop(job.request.answers or "", None)
+    if asked and asked.unit_id and isinstance(job, Run):
+        queue.answered(project, asked, job.request)
 
 
 def _publish(project: Project, run: Run, record: Record) -> None:

@@ -1,22 +1,23 @@
 """The fold, for designs and the work on them."""
 
+import hashlib
 from dataclasses import replace
 
 from devloop.contracts import events
 from devloop.contracts.design import DesignChange
 from devloop.contracts.events import Record
 from devloop.contracts.prd import Story
-from devloop.project import actions, stories
+from devloop.project import actions, changes, queue, stories
 from devloop.project.design import Edition
 from devloop.project.jobs import Base, DesignRun
 from devloop.project.pending import is_design_due
 from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.timeline import timestamp
-from devloop.project.work import Progress, Standing
+from devloop.project.work import Standing
 
 
-def queue(project: Project, run: DesignRun, record: Record) -> None:
+def enqueue(project: Project, run: DesignRun, record: Record) -> None:
     project.design_runs[run.call_id] = run
     project.design_queue.append(run)
     project.handed_off = True
@@ -57,12 +58,10 @@ def evolve_run(project: Project, run: DesignRun, record: Record) -> None:
 def evolve_work(project: Project, record: Record) -> None:
     work = project.work
     match event := record.envelope.data:
-        case events.UnitReported():
-            was = work.progress(event.unit_id)
-            if event.status == "passed":
-                was = Progress(built=project.design.units[event.unit_id].contract)
-            status = "blocked" if event.status == "exhausted" else event.status
-            work.units[event.unit_id] = replace(was, status=status, detail=event.detail)
+        case _ if isinstance(event, events.UnitEvent):
+            queue.evolve(project, event, record.seq)
+        case _ if isinstance(event, events.ChangeEvent):
+            changes.evolve(project, event, timestamp(record))
         case events.StoryPlanned():
             work.stories[event.story_id] = stories.planned(work.standing(event.story_id), event.plan)
         case events.StoryMoved():
@@ -77,18 +76,21 @@ def _publish(project: Project, run: DesignRun, change: DesignChange, record: Rec
     before = project.design
     design = project.design = before.after(change, run.prd)
     replaced = {key: before.units[key] for key in (*design.diff.changed, *design.diff.removed)}
-    run.published, run.prd = Edition(record.seq, timestamp(record), change, design.diff, replaced), Prd()
+    so_far = hashlib.sha256(f"{project.editions[-1].hash if before.rev else ''} {run.proposal}".encode()).hexdigest()
+    run.published, run.prd = Edition(record.seq, timestamp(record), so_far, change, design.diff, replaced), Prd()
     project.editions.append(run.published)
     work = project.work
     for key in design.diff.changed:
-        work.units[key] = replace(work.progress(key), status="pending", detail="")
+        again = replace(work.progress(key), status="pending", detail="", lease=None, ended_by=None)
+        queue.set_progress(project, key, again)
     for key in design.diff.removed:
-        work.units.pop(key, None)
+        queue.set_progress(project, key, None)
     for unit in before.units.values() if replaced else ():
         if (causes := [key for key in unit.depends_on if key in replaced]) and unit.id in design.units:
             was = work.progress(unit.id)
             work.units[unit.id] = replace(was, flagged_by=tuple(dict.fromkeys([*was.flagged_by, *causes])))
     run.demoted = stories.revalidate(work, design, change)
+    changes.open_change(work, run.published, run.published.ts)
     actions.follow_adrs(work, change.adrs)
     for study in (one for one in change.studies if one.verdict != "ambiguous"):
         project.interventions.pop(question_id(study.method), None)

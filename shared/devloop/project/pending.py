@@ -6,7 +6,9 @@ from devloop.contracts.queries import DesignStatus
 from devloop.project.jobs import Job, Phase
 from devloop.project.state import Project
 
-LEAVE_NO_WORK = frozenset({"agent.started", "agent.todolist", "agent.step", "agent.model_called"})
+LEAVE_NO_WORK = frozenset(
+    {"agent.started", "agent.todolist", "agent.step", "agent.model_called", "unit.claimed", "unit.lease_renewed"}
+)
 
 
 def for_pm(project: Project) -> int | None:

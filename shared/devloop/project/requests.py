@@ -54,7 +54,7 @@ def intervention(project: Project, key: str) -> events.InterventionNeeded:
     """Open or not."""
     jobs = (*project.existing().runs.values(), *project.design_runs.values())
     asked = (one for job in jobs for one in job.interventions if one.id == key)
-    if found := next(asked, None):
+    if found := project.work.asked.get(key) or next(asked, None):
         return found
     raise NotFound(f"There is no intervention {key[:80]}.", remedy="List the open ones, and pick one.")
 

@@ -55,6 +55,12 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
             ref, summary = event.story_id, ", ".join(event.missing_modules) or event.reason
         case events.UnitReported():
             ref, summary = event.unit_id, f"{event.by}: {event.status} {event.detail[:160]}".rstrip()
+        case events.UnitClaimed() | events.LeaseExpired():
+            ref, summary = event.unit_id, event.executor
+        case events.UnitReleased():
+            ref, summary = event.unit_id, event.by
+        case events.ChangeRevised() | events.ChangeValidated() | events.ChangeMoved():
+            ref, summary = event.change_id, event.by
         case events.AdrAccepted():
             ref, summary = event.adr_id, event.by
         case events.ActionDecided():
@@ -65,5 +71,5 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
             ref, summary = event.action_id, f"#{event.pull_request.number} {event.pull_request.state}"
         case _:
             return None
-    call_id = event.call_id if isinstance(event, events.RunEvent) else None
+    call_id = event.call_id or None if isinstance(event, events.RunEvent) else None
     return TimelineEntry(seq=record.seq, ts=timestamp(record), kind=kind, call_id=call_id, ref=ref, summary=summary)

@@ -1,11 +1,28 @@
-"""How far stories, units and ADRs have come. None of it is part of a design revision."""
+"""How far stories, units, ADRs and changes have come. None of it is part of a design revision."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from devloop.contracts.changes import SpecChange
 from devloop.contracts.design import Contract
 from devloop.contracts.design_commands import StoryPlan, StoryStatus, UnitStatus
 from devloop.contracts.design_views import Action
+from devloop.contracts.events import InterventionNeeded
+from devloop.contracts.fields import Hash
 from devloop.contracts.prd import Story
+from devloop.contracts.queue import Evidence
+
+
+@dataclass(frozen=True)
+class Lease:
+    executor: str
+    hash: str
+    seconds: float
+    expires_at: datetime
+    seq: int
+    """Of the claim."""
+    flagged_by: tuple[str, ...]
+    """The unit's flags when it was claimed."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +32,12 @@ class Progress:
     built: Contract | None = None
     """The contract that last passed, and so what the code does."""
     flagged_by: tuple[str, ...] = ()
+    lease: Lease | None = None
+    ended_by: tuple[str, str] | None = None
+    """The lease and the status of the last report, so that a repeat of it is no error."""
+    evidence: Evidence | None = None
+    answers: tuple[tuple[str, Hash], ...] = ()
+    """What executors have asked, and the blobs of what people answered."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +59,9 @@ class Work:
     actions: dict[str, Action] = field(default_factory=dict)
     approvals: dict[str, int] = field(default_factory=dict)
     """Action id → the event that approved it, for as long as it is to be carried out."""
+    asked: dict[str, InterventionNeeded] = field(default_factory=dict)
+    """The questions of units, open or not."""
+    changes: dict[str, SpecChange] = field(default_factory=dict)
     accepted_adrs: set[str] = field(default_factory=set)
 
     def progress(self, unit_id: str) -> Progress:

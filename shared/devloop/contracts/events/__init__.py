@@ -49,7 +49,8 @@ Event = (
     | Announcement
     | StoryPlanned
     | StoryMoved
-    | UnitReported
+    | UnitEvent
+    | ChangeEvent
     | ActionEvent
 )
 

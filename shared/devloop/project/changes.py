@@ -1,0 +1,184 @@
+"""The life of OpenSpec changes. Each stands on the one before it. A unit is approved with the change that set it."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from devloop.contracts import events
+from devloop.contracts.changes import Artifact, ChangeStatus, MoveChange, SpecChange, Step
+from devloop.contracts.design import Unit
+from devloop.contracts.fields import Hash
+from devloop.project.design import Edition
+from devloop.project.errors import NotFound, Refused, Superseded
+from devloop.project.state import Project
+from devloop.project.work import Work
+
+UNDER_WAY: tuple[ChangeStatus, ...] = ("ready", "implementing", "verified")
+APPLIED: tuple[ChangeStatus, ...] = ("synced", "archived")
+APPROVED = (*UNDER_WAY, *APPLIED)
+UNAPPROVED: tuple[ChangeStatus, ...] = ("draft", "waiting_approval", "failed")
+DROPPED: tuple[ChangeStatus, ...] = ("cancelled", "superseded")
+MOST_NAMED = 10
+
+
+class Move(NamedTuple):
+    to: ChangeStatus
+    start: tuple[ChangeStatus, ...]
+    done: tuple[ChangeStatus, ...]
+    """Here the step has been taken already, and asking again changes nothing."""
+
+
+MOVES: dict[Step, Move] = {
+    "approve": Move("ready", ("waiting_approval",), APPROVED),
+    "implement": Move("implementing", ("ready", "verified"), ("implementing",)),
+    "verify": Move("verified", ("ready", "implementing"), ("verified", *APPLIED)),
+    "sync": Move("synced", UNDER_WAY, APPLIED),
+    "archive": Move("archived", ("synced",), ("archived",)),
+    "fail": Move("failed", ("draft", "waiting_approval", *UNDER_WAY), ("failed",)),
+    "cancel": Move("cancelled", (*UNAPPROVED, *UNDER_WAY), ("cancelled",)),
+}
+_REMEDIES: dict[ChangeStatus, str] = {
+    "draft": "Validate it first.",
+    "failed": "Validate and approve it again.",
+    "waiting_approval": "Approve it first.",
+    "superseded": "Use the latest change, which includes it.",
+    "cancelled": "Open a new one with POST /changes.",
+    "synced": "It is in the specs. To undo it, send feedback.",
+    "archived": "It is in the specs. To undo it, send feedback.",
+}
+
+
+def chain(work: Work) -> list[SpecChange]:
+    """The changes that count, oldest first."""
+    return [one for one in work.changes.values() if one.status not in DROPPED]
+
+
+def change_of(project: Project, key: str) -> SpecChange:
+    if key not in project.existing().work.changes:
+        raise NotFound(f"There is no change {key[:80]}.", remedy="List the changes, and pick one.")
+    return project.work.changes[key]
+
+
+def approval(work: Work) -> Callable[[Unit], bool]:
+    revs = {rev for one in chain(work) if one.status in APPROVED for rev in range(one.base_rev + 1, one.design_rev + 1)}
+    return lambda unit: unit.rev in revs
+
+
+def units_of(change: SpecChange, units: Iterable[Unit]) -> list[Unit]:
+    """Those whose present contract it set."""
+    return [unit for unit in units if change.base_rev < unit.rev <= change.design_rev]
+
+
+def reopen(project: Project, by: str) -> events.ChangeOpened:
+    """After a cancellation, a new change for the design as it stands."""
+    standing = chain(project.still_open().work)
+    if not project.design.rev:
+        raise Refused("There is no design.", remedy="Accept the handoff first.")
+    if standing and standing[-1].design_rev == project.design.rev:
+        raise Superseded("The design has its change.")
+    return events.ChangeOpened(by=by)
+
+
+def rewrite(
+    project: Project, key: str, artifact: Artifact, text_hash: Hash, command: MoveChange
+) -> events.ChangeRevised:
+    change = _current(project, key, command)
+    if change.status not in (*UNAPPROVED, *UNDER_WAY):
+        raise _refusal(change, "revised")
+    if change.rewritten.get(artifact) == text_hash:
+        raise Superseded("It reads so already.")
+    return events.ChangeRevised(change_id=key, artifact=artifact, text_hash=text_hash, by=command.origin)
+
+
+def record_validation(project: Project, key: str, command: MoveChange, issues: Sequence[str]) -> events.ChangeValidated:
+    """`command.content_hash` is that of the content which was validated."""
+    change = _current(project, key, command)
+    if change.status in APPROVED:
+        raise Superseded("It is validated already.")
+    if change.status in DROPPED:
+        raise _refusal(change, "validated")
+    return events.ChangeValidated(change_id=key, content_hash=change.content_hash, issues=issues, by=command.origin)
+
+
+def move(project: Project, key: str, step: Step, command: MoveChange) -> events.ChangeMoved:
+    change, rule = _current(project, key, command), MOVES[step]
+    if change.status in rule.done:
+        raise Superseded(f"{key} is {change.status} already.")
+    if change.status not in rule.start:
+        raise _refusal(change, "approved" if step == "approve" else rule.to)
+    standing = chain(project.work)
+    earlier = [one for one in standing if one.design_rev < change.design_rev]
+    if step in ("sync", "archive") and (behind := [one.id for one in earlier if one.status not in rule.done]):
+        raise Refused(f"{key} stands on {behind[0]}, which is not {rule.to}.", remedy=f"{step.title()} them in order.")
+    if step == "cancel" and (later := [one.id for one in standing[len(earlier) + 1 :] if one.status in APPROVED]):
+        raise Refused(f"{later[-1]} is approved, and stands on {key}.", remedy="Cancel that one first.")
+    if step == "verify":
+        units = units_of(change, project.design.units.values())
+        if open_ := [unit.id for unit in units if project.work.progress(unit.id).status != "passed"]:
+            cause = f"{len(open_):,} of its units have not passed: {', '.join(open_[:MOST_NAMED])}."
+            raise Refused(cause, remedy="Finish them, or fail the change.")
+    fields = {"change_id": key, "content_hash": change.content_hash, "note": command.note, "by": command.origin}
+    return events.ChangeMoved(type=f"change.{'approved' if step == 'approve' else rule.to}", **fields)
+
+
+def open_change(work: Work, edition: Edition, ts: str) -> None:
+    """It takes in the changes at the end of the chain that nobody has approved."""
+    standing = chain(work)
+    while standing and standing[-1].status in UNAPPROVED:
+        _set(work, standing.pop(), status="superseded")
+    key, base = f"change-{len(work.changes) + 1:03}", standing[-1].design_rev if standing else 0
+    revs = {"base_rev": base, "design_rev": edition.change.rev, "prd_rev": edition.change.prd_rev}
+    _set(work, SpecChange(id=key, ts=ts, design_hash=edition.hash, content_hash="", **revs), rewritten={})
+
+
+def begin(work: Work, unit: Unit) -> None:
+    """Work on one of its units shows that a change is being implemented."""
+    for change in (one for one in work.changes.values() if one.status == "ready" and units_of(one, [unit])):
+        return _set(work, change, status="implementing")
+    return None
+
+
+def evolve(project: Project, event: events.ChangeEvent, ts: str) -> None:
+    work = project.work
+    if isinstance(event, events.ChangeOpened):
+        return open_change(work, project.editions[-1], ts)
+    change = work.changes[event.change_id]
+    match event:
+        case events.ChangeRevised():
+            rewritten = {**change.rewritten, event.artifact: event.text_hash}
+            _set(work, change, rewritten=rewritten, status="draft", issues=(), approved_by=None)
+        case events.ChangeValidated():
+            _set(work, change, issues=event.issues, status="draft" if event.issues else "waiting_approval")
+        case events.ChangeMoved(type="change.approved"):
+            _set(work, change, status="ready", approved_by=event.by, note=event.note)
+        case events.ChangeMoved():
+            status, day = event.type.removeprefix("change."), ts[:10] if event.type == "change.archived" else None
+            approver = change.approved_by if status in APPROVED else None
+            _set(work, change, status=status, note=event.note or change.note, archived_on=day, approved_by=approver)
+            if status == "cancelled" and any(one.design_rev > change.design_rev for one in chain(work)):
+                # What stood on it has lost its base.
+                open_change(work, project.editions[-1], ts)
+    return None
+
+
+def _set(work: Work, change: SpecChange, **news: object) -> None:
+    change = change.model_copy(update=news)
+    if "rewritten" in news:
+        content = f"{change.base_rev} {change.design_hash} {sorted(change.rewritten.items())}"
+        change = change.model_copy(update={"content_hash": hashlib.sha256(content.encode()).hexdigest()})
+    work.changes[change.id] = change
+
+
+def _current(project: Project, key: str, command: MoveChange) -> SpecChange:
+    if project.existing().status == "abandoned":
+        # After a sign-off, what was shipped may still be synced and archived.
+        project.still_open()
+    change = change_of(project, key)
+    if command.content_hash not in (None, change.content_hash):
+        raise Refused(f"{key} has been revised since that content_hash.", remedy="Read it again.")
+    return change
+
+
+def _refusal(change: SpecChange, wanted: str) -> Refused:
+    remedy = _REMEDIES.get(change.status, "Sync it first.")
+    return Refused(f"{change.id} is {change.status}, so it cannot be {wanted}.", remedy=remedy)
