@@ -25,6 +25,24 @@ def test_another_companys_project_is_not_found(server, path):
     assert Project(server, "c-other", project.pid).request("GET", path).status_code == 404
 
 
+def test_on_loopback_a_caller_with_no_token_is_an_owner_of_the_company_that_they_name(server):
+    named, plain = (server.http.get("/me", headers=one).json() for one in ({"X-Company-Id": "acme"}, {}))
+
+    assert (named["company_id"], named["role"], plain["company_id"]) == ("acme", "owner", "default")
+
+
+@pytest.mark.parametrize("headers", [{"Authorization": "Bearer mistyped"}, {"X-Forwarded-For": "127.0.0.1"}])
+def test_on_loopback_a_wrong_token_or_a_proxy_does_not_make_an_owner(server, headers):
+    assert server.http.get("/projects", headers=headers).status_code == 401
+
+
+def test_a_dead_cookie_is_dropped(server):
+    response = server.http.get("/projects", headers={"Cookie": "theme=dark; devloop_token=stale"})
+
+    assert response.status_code == 401
+    assert "Max-Age=0" in response.headers["set-cookie"]
+
+
 def test_pages_are_served_under_a_strict_policy(server):
     headers = server.project("Members can book a class.").request("GET", "/prd/index.html").headers
 
