@@ -19,6 +19,7 @@ from devloop.runtime.settings import Settings
 from devloop_architect.closing import close
 from devloop_architect.engine import Engine
 from devloop_architect.model.engine import ModelEngine
+from devloop_architect.pull_requests.app import pull_requests
 from devloop_architect.reporter import Reporter
 from devloop_architect.rules.engine import RulesEngine
 from devloop_architect.run import draft
@@ -52,7 +53,8 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     tasks = Task(design_due, start), Task(for_architect, do, give_up)
     try:
         await work(bus, "architect", *tasks, ack_wait=settings.ack_wait, slots=SLOTS)
-        yield
+        async with pull_requests(bus, settings):
+            yield
     finally:
         if client:
             await client.close()

@@ -3,12 +3,15 @@
 from functools import partial
 
 from litestar import get, post
+from litestar.response import Redirect
 
 from devloop.contracts.commands import Signed
 from devloop.contracts.design_views import Action, AdrView
 from devloop.contracts.fields import ProjectKey
+from devloop.contracts.forge_queries import LocatePullRequest, Location
 from devloop.contracts.queries import Listing
 from devloop.project import actions
+from devloop.project.errors import NotFound
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import Loaded, Window
 
@@ -32,6 +35,15 @@ async def deny_action(desk: Desk, key: ProjectKey, action_id: str, data: Signed 
     return actions.action_of(await desk.do(key, rule), action_id)
 
 
+@get("/actions/{action_id:str}/pull-request", operation_id="open_pull_request", status_code=302)
+async def open_pull_request(desk: Desk, project: Loaded, action_id: str) -> Redirect:
+    """Redirects to the pull request. Pages link here, since they may hold no forge's address."""
+    query = LocatePullRequest(project=project.key, number=actions.pull_request_of(project, action_id).number)
+    if (url := (await desk.bus.ask(query, Location)).url) is None:
+        raise NotFound("No repository serves this project any more.", remedy="Ask the operator to set it again.")
+    return Redirect(url, status_code=302, headers={"Cache-Control": "no-store"})
+
+
 @post("/adrs/{adr_id:str}/accept", operation_id="accept_adr", status_code=200)
 async def accept_adr(desk: Desk, key: ProjectKey, adr_id: str, data: Signed | None = None) -> AdrView:
     """Accepts an ADR without a pull request."""
@@ -39,4 +51,4 @@ async def accept_adr(desk: Desk, key: ProjectKey, adr_id: str, data: Signed | No
     return actions.adr_view(project.work, actions.adr_of(project, adr_id))
 
 
-ROUTES = (list_actions, approve_action, deny_action, accept_adr)
+ROUTES = (list_actions, approve_action, deny_action, open_pull_request, accept_adr)

@@ -44,7 +44,7 @@ class Bus:
     async def ask(self, query: Query, answer: type[A]) -> A:
         reply = await self.client.request(query.subject, query.model_dump_json().encode(), timeout=QUERY_SECONDS)
         if reply.headers and FAILED_HEADER in reply.headers:
-            raise Unavailable("The indexer could not answer.", remedy="Its log has the cause. Try again.")
+            raise Unavailable(f"{query.subject} failed.", remedy="The log of its service has the cause. Try again.")
         return answer.model_validate_json(reply.data)
 
     async def answer(self, query: type[Q], handle: Callable[[Q], Awaitable[BaseModel]]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from devloop.contracts import events
 from devloop.contracts.design import Adr
-from devloop.contracts.design_views import Action, AdrStatus, AdrView
+from devloop.contracts.design_views import Action, AdrStatus, AdrView, PullRequest
 from devloop.project.errors import NotFound, Refused, Superseded
 from devloop.project.state import Project
 from devloop.project.work import Work
@@ -62,7 +62,43 @@ def accept(project: Project, key: str, by: str) -> events.AdrAccepted:
     """For a team that reviews its ADRs without a forge."""
     if (adr := adr_of(project.still_open(), key)).superseded:
         raise Refused(f"{key} is superseded.", remedy=f"Accept {adr.superseded_by or 'a current one'}.")
+    if key in project.work.accepted_adrs:
+        raise Superseded(f"{key} is accepted already.")
     return events.AdrAccepted(adr_id=key, by=by)
+
+
+def approved_by_event(project: Project, seq: int) -> Action | None:
+    """None once that approval is carried out, given up, withdrawn or purged."""
+    return next((project.work.actions[key] for key, at in project.work.approvals.items() if at == seq), None)
+
+
+def report_failure(project: Project, approval: int, message: str, final: bool) -> events.ActionFailed:
+    if (action := approved_by_event(project, approval)) is None:
+        raise Superseded("The approval no longer stands.")
+    return events.ActionFailed(action_id=action.id, message=message, final=final)
+
+
+def report_pull_request(project: Project, was: Action, seen: PullRequest) -> events.PullRequestSeen:
+    """`was` is the action before the forge was asked, so that a slow answer cannot undo a newer one.
+
+    A request is recorded even if its action was withdrawn meanwhile: it is there, and people should know.
+    """
+    now = project.work.actions.get(was.id)
+    if not now or (now.branch, now.pull_request) != (was.branch, was.pull_request) or seen == now.pull_request:
+        raise Superseded("There is nothing new about the pull request.")
+    return events.PullRequestSeen(action_id=was.id, pull_request=seen)
+
+
+def followed(project: Project) -> list[Action]:
+    """Those whose pull request may yet change: a closed one can be reopened."""
+    every = () if project.status == "abandoned" else project.work.actions.values()
+    return [one for one in every if one.pull_request and one.pull_request.state != "merged"]
+
+
+def pull_request_of(project: Project, key: str) -> PullRequest:
+    if (action := action_of(project, key)).pull_request is None:
+        raise NotFound(f"{key} is {action.status}, and has no pull request.", remedy="An approval opens one.")
+    return action.pull_request
 
 
 def follow_adrs(work: Work, adrs: Iterable[Adr]) -> None:
@@ -71,8 +107,9 @@ def follow_adrs(work: Work, adrs: Iterable[Adr]) -> None:
         if (action := work.actions.get(key)) is None:
             branch, path = f"feature/adr-{adr.slug}", f"docs/adr/{adr.slug}.md"
             work.actions[key] = Action(id=key, adr_id=adr.id, title=adr.title, branch=branch, path=path)
-        elif adr.superseded and action.status in ("pending", "failed"):
-            work.actions[key] = action.model_copy(update={"status": "withdrawn"})
+        elif adr.superseded and action.status in ("pending", "approved", "failed"):
+            work.actions[key] = action.model_copy(update={"status": "withdrawn", "error": None})
+            work.approvals.pop(key, None)
 
 
 def evolve(work: Work, event: events.ActionEvent, seq: int) -> None:

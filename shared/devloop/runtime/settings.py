@@ -1,15 +1,24 @@
 """What an operator can set, as `DEVLOOP_*` variables."""
 
-from typing import Literal
+import json
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from devloop.contracts.base import EngineName
+from devloop.runtime.repositories import Repository, check_apart
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="DEVLOOP_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="DEVLOOP_",
+        env_ignore_empty=True,
+        env_nested_delimiter="_",
+        env_nested_max_split=1,
+        hide_input_in_errors=True,
+        frozen=True,
+    )
 
     engine: EngineName = "rules"
     model: str = "claude-sonnet-5-6"
@@ -32,4 +41,47 @@ class Settings(BaseSettings):
     idle_days: float = Field(default=30, gt=0)
     """A project is archived after this long without a word from a person."""
 
+    forge: Annotated[Repository | None, NoDecode] = None
+    """One repository: DEVLOOP_FORGE_URL, DEVLOOP_FORGE_TOKEN and so on."""
+    forges: Annotated[tuple[Repository, ...], NoDecode] = ()
+    """More of them, as a JSON list."""
+    pull_request_poll: float = Field(default=60, ge=0.1)
+    """Seconds between looks at the open pull requests."""
+
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
+
+    @property
+    def repositories(self) -> tuple[Repository, ...]:
+        return (self.forge, *self.forges) if self.forge else self.forges
+
+    @field_validator("forge", mode="before")
+    @classmethod
+    def _one_repository(cls, value: Any) -> Repository | None:
+        if isinstance(value, str):
+            raise ValueError("is not a setting; set DEVLOOP_FORGE_URL and DEVLOOP_FORGE_TOKEN")
+        return None if value is None else _repository(value, "")
+
+    @field_validator("forges", mode="before")
+    @classmethod
+    def _more_repositories(cls, value: Any, info: ValidationInfo) -> list[Repository]:
+        try:
+            entries = json.loads(value) if isinstance(value, str) else value
+        except json.JSONDecodeError as error:
+            raise ValueError(f"is not JSON: {error}") from None
+        if not isinstance(entries, list | tuple):
+            raise ValueError('should be a JSON list, such as [{"projects": "acme/*", "url": "…", "token": "…"}]')
+        more = [_repository(entry, f"entry {number}: ") for number, entry in enumerate(entries, 1)]
+        check_apart([one for one in (info.data.get("forge"), *more) if one])
+        return more
+
+
+def _repository(fields: object, place: str) -> Repository:
+    """Names the field in the message, unless it is unknown: a misplaced secret would be its name."""
+    try:
+        return Repository.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["type"] == "extra_forbidden":
+            raise ValueError(f"{place}the only fields are {', '.join(Repository.model_fields)}") from None
+        named = (*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, "))
+        raise ValueError(place + ": ".join(named)) from None

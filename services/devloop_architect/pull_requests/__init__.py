@@ -1,0 +1,1 @@
+"""Approved ADRs as pull requests: opening them, following them, and saying where they are."""

@@ -1,0 +1,34 @@
+"""Wires the pull requests to the bus."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from devloop.bus.connection import Bus
+from devloop.bus.worker import consume
+from devloop.contracts.forge_queries import LocatePullRequest, Location
+from devloop.forges.directory import Forges
+from devloop.runtime.settings import Settings
+from devloop_architect.pull_requests.following import Follower
+from devloop_architect.pull_requests.opening import carry_out
+
+SLOTS = 4
+
+
+@asynccontextmanager
+async def pull_requests(bus: Bus, settings: Settings) -> AsyncIterator[None]:
+    forges = Forges(settings.repositories)
+
+    async def locate(query: LocatePullRequest) -> Location:
+        forge = forges.of(query.project)
+        return Location(url=forge.page(query.number) if forge else None)
+
+    await bus.answer(LocatePullRequest, locate)
+    await consume(bus, "actions", partial(carry_out, bus, forges), ack_wait=settings.ack_wait, slots=SLOTS)
+    following = asyncio.create_task(Follower(bus, forges).run(settings.pull_request_poll))
+    try:
+        yield
+    finally:
+        following.cancel()
+        await forges.close()

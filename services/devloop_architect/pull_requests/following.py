@@ -1,0 +1,72 @@
+"""Asks the forges what has become of pull requests. Any number of replicas may do so."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
+
+from devloop.bus.connection import Bus
+from devloop.contracts.design_views import Action
+from devloop.contracts.fields import ProjectKey
+from devloop.forges.directory import Forges
+from devloop.forges.errors import ForgeError
+from devloop.project import actions
+from devloop_architect.pull_requests.opening import record
+
+if TYPE_CHECKING:
+    from devloop.forges.forge import Forge
+
+logger = logging.getLogger(__name__)
+
+CLOSED_EVERY = 10
+"""Few closed requests are reopened, so only one sweep in this many looks at them."""
+
+
+class Follower:
+    def __init__(self, bus: Bus, forges: Forges) -> None:
+        self._bus, self._forges = bus, forges
+        self._known: dict[ProjectKey, tuple[int, list[Action]]] = {}
+        self._missing: set[tuple[ProjectKey, str]] = set()
+
+    async def run(self, pause: float) -> None:
+        for number in count() if self._forges.repositories else ():
+            try:
+                await self._sweep(closed_too=number % CLOSED_EVERY == 0)
+            except Exception:
+                logger.exception("The sweep of pull requests failed, and will run again")
+            await asyncio.sleep(pause)
+
+    async def _sweep(self, *, closed_too: bool) -> None:
+        due: defaultdict[Forge, list[tuple[ProjectKey, Action]]] = defaultdict(list)
+        for key in await self._bus.log.event_counts():
+            if forge := self._forges.of(key):
+                due[forge] += [(key, action) for action in await self._followed(key)]
+        await asyncio.gather(*(self._ask(forge, asked, closed_too) for forge, asked in due.items()))
+
+    async def _followed(self, key: ProjectKey) -> list[Action]:
+        """A project is folded only if its log has grown."""
+        seq, followed = self._known.get(key, (0, []))
+        if await anext(self._bus.log.read(key, seq), None):
+            project = await self._bus.log.load(key)
+            self._known[key] = project.seq, (followed := actions.followed(project))
+        return followed
+
+    async def _ask(self, forge: "Forge", asked: list[tuple[ProjectKey, Action]], closed_too: bool) -> None:
+        for key, action in asked:
+            if not (was := action.pull_request) or (was.state == "closed" and not closed_too):
+                continue
+            try:
+                seen = await forge.look(was.number, action.branch)
+            except ForgeError as error:
+                logger.warning("%s of %s could not be followed. %s", action.id, key, error)
+                # A limit or a bad token would meet all the others too. A server's error may be this one's alone.
+                if error.wait is not None or not error.transient:
+                    return
+                continue
+            if seen is None and (key, action.branch) not in self._missing:
+                self._missing.add((key, action.branch))
+                logger.warning("The pull request of %s in %s is deleted, or out of the token's sight.", action.id, key)
+            elif seen and seen != was:
+                await record(self._bus, key, partial(actions.report_pull_request, was=action, seen=seen))

@@ -1,0 +1,1 @@
+"""Pull requests on GitHub, GitLab and Gitea. Nothing here merges one."""
