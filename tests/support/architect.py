@@ -3,8 +3,9 @@
 
 def _modules(material):
     def module(feature):
-        name = feature["module"] or feature["name"]
-        return {"name": name, "responsibility": name, "stack": "Python", "depends_on": [], "features": [feature["id"]]}
+        name = feature.get("module") or feature["name"]
+        lists = {"features": [feature["id"]], "entities": [], "offers": [], "depends_on": []}
+        return {"name": name, "responsibility": name, "stack": "Python", **lists}
 
     return {"modules": [module(one) for one in material["features"]]}
 
@@ -27,4 +28,6 @@ STEPS = {
     "units": lambda material: {"units": [_unit(material, [one]) for one in material["requirements"]]},
     "unit": lambda material: _unit(material, material["requirements"]),
     "review": lambda _: {"adrs": [], "insights": []},
+    "domain": lambda _: {"concepts": [], "questions": []},
+    "patterns": lambda _: {"patterns": [], "set_aside": []},
 }

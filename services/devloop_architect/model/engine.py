@@ -1,42 +1,142 @@
 """What the model is shown at each step."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import islice
 
-from devloop.agents.journal import D, Journal
+from devloop.agents.journal import UNPLACED, D, Journal
+from devloop.agents.together import together
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Requirement
 from devloop.contracts.studies import Study
+from devloop.project.contract import criteria, plain
 from devloop_architect import drafts
 from devloop_architect.engine import Area, Batch, Modules
+from devloop_architect.model import habits
+from devloop_architect.model.amounts import without_borrowed, without_outdated
+from devloop_architect.model.modules import Mapper
+from devloop_architect.model.surroundings import MOST_NAMES, Material, Surroundings, aside, first, pieces, sample, shown
 from devloop_architect.survey import Survey
 from devloop_prompts import prompt
 
+# A run keeps only a few dozen records, so more calls would be paid for and thrown away.
+MOST_REVIEWS = 8
+FUNCTIONS_REVIEWED = 40
+
 
 class ModelEngine:
+    """It serves one run."""
+
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
+        self._surroundings: Surroundings | None = None
+        self._gathering = asyncio.Lock()
 
     async def modules(self, survey: Survey, known: Modules, areas: Sequence[Area]) -> drafts.ModulesDraft:
-        features = [{"id": one.feature.id, "name": one.feature.name, "module": one.home} for one in areas]
-        return await self._draft("modules", {"features": features}, drafts.ModulesDraft)
+        return await Mapper(self._journal, _system("modules"), self._around(survey), known).draft(areas)
 
     async def units(self, survey: Survey, modules: Modules, batch: Batch) -> drafts.UnitsDraft:
-        material = {"module": batch.module, "requirements": _shown(batch.requirements)}
-        return await self._draft("units", material, drafts.UnitsDraft, [one.id for one in batch.requirements])
+        units = await self._cut(survey, modules, batch)
+        for repair, ids in enumerate(self._journal.left_out(UNPLACED), 1):
+            if unplaced := [one for one in batch.requirements if one.id in ids]:
+                units += await self._cut(survey, modules, Batch(batch.module, unplaced), f"left out ({repair})")
+        return drafts.UnitsDraft(units=units)
 
     async def revise(self, survey: Survey, modules: Modules, unit: Unit) -> drafts.UnitDraft:
-        material = {"module": unit.module, "requirements": _shown(survey.requirements(unit.requirement_ids))}
-        return await self._draft("revise", material, drafts.UnitDraft)
+        around, contract, requirements = self._around(survey), unit.contract, survey.requirements(unit.requirement_ids)
+        was = [*(one.text for one in contract.requirements), *contract.acceptance_criteria]
+        now = _asked(survey, requirements)
+        old = {"requirement_ids": unit.requirement_ids, "title": unit.title, "module": unit.module}
+
+        def material() -> Material:
+            return around.about(
+                constraints=around.constraints(requirements),
+                map=around.map(modules, [], unit.module)[:1],
+                unit=old | contract.model_dump(include={"goal", "interfaces", "data", "checks"}),
+                notes=contract.notes,
+                by_a_person=unit.edited,
+                module=unit.module,
+                requirements=around.with_criteria(requirements),
+                no_longer=_only_in(was, now),
+                now=_only_in(now, was),
+            )
+
+        draft = await self._draft("revise", material, drafts.UnitDraft)
+        return without_outdated(habits.mended_unit(draft, unit.requirement_ids, (), modules), unit, was, now)
 
     async def review(self, survey: Survey, modules: Modules, requirements: Sequence[Requirement]) -> drafts.ReviewDraft:
-        return await self._draft("review", {"requirements": _shown(requirements)}, drafts.ReviewDraft)
+        around = self._around(survey)
+        standing = [one for one in reversed(list(survey.before.adrs.values())) if not one.superseded]
+
+        def material(piece: Sequence[Requirement]) -> Material:
+            decided = (one for one in standing if survey.touched.isdisjoint(one.requirement_ids))
+            outdated = (one for one in standing if not survey.touched.isdisjoint(one.requirement_ids))
+            return around.about(
+                constraints=around.constraints(piece),
+                map=around.map(modules, piece),
+                decided=first((aside(one.decision) for one in decided), MOST_NAMES),
+                outdated=first((aside(one.decision) for one in outdated), MOST_NAMES),
+                requirements=list(map(shown, piece)),
+            )
+
+        async def review(piece: Sequence[Requirement]) -> drafts.ReviewDraft:
+            draft = await self._draft("review", partial(material, piece), drafts.ReviewDraft)
+            return habits.mended_review(draft, [one.id for one in piece], modules)
+
+        shaping = [one for kind in ("constraint", "non_functional") for one in requirements if one.kind == kind]
+        functions = sample([one for one in requirements if one.kind == "functional"], FUNCTIONS_REVIEWED)
+        found = await together(map(review, islice(pieces([*shaping, *functions], shown), MOST_REVIEWS)))
+        return drafts.ReviewDraft(
+            adrs=[adr for one in found for adr in one.adrs],
+            insights=[insight for one in found for insight in one.insights],
+        )
 
     async def study(self, survey: Survey, modules: Modules, study: Study) -> Study:
         return study
 
-    async def _draft(self, step: str, material: Mapping[str, object], schema: type[D], owns: Sequence[str] = ()) -> D:
-        return await self._journal.draft(step, prompt("architect"), material, schema, owns)
+    async def _cut(self, survey: Survey, modules: Modules, batch: Batch, part: str = "") -> list[drafts.UnitDraft]:
+        around, ids = self._around(survey), [one.id for one in batch.requirements]
+        neighbours: list[Requirement] = []
+
+        def material() -> Material:
+            neighbours.extend(around.neighbours(batch.requirements))
+            return around.about(
+                part=part,
+                constraints=around.constraints(batch.requirements),
+                map=around.map(modules, neighbours, batch.module),
+                built=around.built(neighbours),
+                neighbours={one.id: aside(one.text) for one in neighbours},
+                module=batch.module,
+                requirements=around.with_criteria(batch.requirements),
+            )
+
+        def mended(unit: drafts.UnitDraft) -> drafts.UnitDraft:
+            unit = habits.mended_unit(unit, ids, [one.id for one in neighbours], modules)
+            own = _asked(survey, survey.requirements(unit.requirement_ids))
+            return without_borrowed(unit, own, (one.text for one in (*batch.requirements, *neighbours)))
+
+        return list(map(mended, (await self._draft("units", material, drafts.UnitsDraft, ids)).units))
+
+    async def _draft(self, step: str, material: Callable[[], Material], schema: type[D], owns: Sequence[str] = ()) -> D:
+        # The first search indexes the whole PRD, which must neither block the loop nor be done by every batch.
+        async with self._gathering:
+            gathered = await asyncio.to_thread(material)
+        return await self._journal.draft(step, _system(step), gathered, schema, owns)
+
+    def _around(self, survey: Survey) -> Surroundings:
+        self._surroundings = self._surroundings or Surroundings(survey)
+        return self._surroundings
 
 
-def _shown(requirements: Iterable[Requirement]) -> list[dict[str, str]]:
-    return [{"id": one.id, "kind": one.kind, "text": one.text} for one in requirements]
+def _system(step: str) -> str:
+    return f"{prompt('architect')}\n\n{prompt(step)}"
+
+
+def _asked(survey: Survey, requirements: Sequence[Requirement]) -> list[str]:
+    return [*(one.text for one in requirements), *criteria(requirements, survey.prd.stories_of)]
+
+
+def _only_in(these: Iterable[str], those: Iterable[str]) -> list[str]:
+    known = set(map(plain, those))
+    return [line for line in dict.fromkeys(these) if plain(line) not in known]

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from secrets import token_hex
 from typing import Literal, TypeVar
 
@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from devloop.agents.reporter import JobReporter
 from devloop.bus.blobs import digest
 from devloop.contracts.events import ModelCalled
-from devloop.contracts.runs import Usage
+from devloop.contracts.runs import Issue, Usage
 from devloop.models.calls import ModelClient, ModelError, Request
 from devloop.models.structured import ask
 from devloop.project.jobs import Job
@@ -45,11 +45,18 @@ class Journal:
         return [[one.about or "" for one in issues if one.rule == rule] for issues in rejections]
 
     async def draft(
-        self, step: str, system: str, material: Mapping[str, object], schema: type[D], owns: Collection[str] = ()
+        self,
+        step: str,
+        system: str,
+        material: Mapping[str, object],
+        schema: type[D],
+        owns: Collection[str] = (),
+        concerns: Callable[[D, Issue], bool] = lambda _draft, _issue: True,
     ) -> D:
         """The step's draft, mended once for each rejection that concerns it.
 
         `owns` says which requirements or view this call drafts, where a step takes several calls.
+        `concerns` tells the same of an issue that is about no one thing, such as a cycle.
         """
         first = draft = await self._recorded(step, system, material, schema)
         for number, issues in enumerate(self._reporter.run.rejections, 1):
@@ -58,7 +65,8 @@ class Journal:
                 draft = first
                 continue
             own = (one for one in issues if one.step == step and one.rule not in OMISSIONS)
-            if faults := [one.message for one in own if one.about is None or one.about in owns]:
+            own = (one for one in own if (concerns(draft, one) if one.about is None else one.about in owns))
+            if faults := [one.message for one in own]:
                 repair = {**material, "repair": number, "rejected": draft.model_dump(), "faults": faults}
                 draft = await self._recorded(step, system, repair, schema)
         return draft

@@ -1,0 +1,81 @@
+"""Mends what models do to a draft in spite of their prompt. A real fault is left for the validator."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from devloop_architect.drafts import ReviewDraft, UnitDraft
+from devloop_architect.engine import Area, Modules
+from devloop_architect.model.replies import ModuleReply, ModulesReply
+
+NOTHING = frozenset(["", "none", "n/a", "null", "-", "[]", "无", "没有"])
+_ID = re.compile(r"(?i)(?<![a-z])([a-z])-?0*(\d+)")
+
+
+def key(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def spelled(name: str, names: Iterable[str]) -> str:
+    return next((one for one in names if key(one) == key(name)), " ".join(name.split()))
+
+
+def said(lines: Iterable[str]) -> list[str]:
+    return [line.strip() for line in lines if key(line).rstrip(".。") not in NOTHING]
+
+
+def cited(written: Iterable[str], given: Iterable[str]) -> list[str]:
+    """`r-4` and `R-004: Sign in` mean R-004. An id that was not given is dropped."""
+    ids = {found: one for one in given for found in _ID.findall(one.upper())}
+    return list(dict.fromkeys(ids[found] for text in written for found in _ID.findall(text.upper()) if found in ids))
+
+
+def mended_modules(reply: ModulesReply, areas: Sequence[Area], known: Modules) -> list[ModuleReply]:
+    """A feature may be given by name, a dependency by one of its features, and a module twice."""
+    by_name = {key(area.feature.name): area.feature.id for area in areas}
+
+    def features(written: Iterable[str]) -> list[str]:
+        return cited((by_name.get(key(text), text) for text in written), (area.feature.id for area in areas))
+
+    modules: dict[str, ModuleReply] = {}
+    for one in (one for one in reply.modules if one.name.strip()):
+        name, own, needs = spelled(one.name, [*known, *modules]), features(one.features), said(one.depends_on)
+        if twin := modules.get(name):
+            one, own, needs = twin, twin.features + own, twin.depends_on + needs
+        stack = one.stack.strip() or (known[name].stack if name in known else "")
+        modules[name] = one.model_copy(update={"name": name, "features": own, "depends_on": needs, "stack": stack})
+    names = [*known, *modules]
+    homes = {feature: name for name, one in modules.items() for feature in one.features}
+    stacks = key(" ".join(one.stack for one in modules.values()))
+
+    def dependencies(one: ModuleReply) -> Iterable[str]:
+        for need in (spelled(text, names) for text in one.depends_on):
+            if need in names:
+                yield need
+            elif meant := [homes[feature] for feature in features([need]) if feature in homes]:
+                yield from meant
+            elif not re.search(rf"(?<!\w){re.escape(key(need))}(?!\w)", stacks):
+                yield need
+
+    return [one.model_copy(update={"depends_on": list(dependencies(one))}) for one in modules.values()]
+
+
+def mended_unit(unit: UnitDraft, own: Collection[str], others: Collection[str], modules: Modules) -> UnitDraft:
+    ids = cited(unit.requirement_ids, own)
+    needs = [one for one in cited(unit.needs, [*own, *others]) if one not in ids]
+    mended = {"requirement_ids": ids, "needs": needs, "module": spelled(unit.module, modules)}
+    return unit.model_copy(update=mended | {"checks": said(unit.checks)})
+
+
+def mended_review(review: ReviewDraft, given: Collection[str], modules: Modules) -> ReviewDraft:
+    """A record that cites nothing could never lapse, and is most often the prompt's example."""
+    adrs = [
+        one.model_copy(update={"requirement_ids": ids, "alternatives": said(one.alternatives)})
+        for one in review.adrs
+        if (ids := cited(one.requirement_ids, given))
+    ]
+    insights = [
+        one.model_copy(update={"requirement_ids": ids, "modules": [spelled(name, modules) for name in one.modules]})
+        for one in review.insights
+        if said([one.text]) and (ids := cited(one.requirement_ids, given))
+    ]
+    return ReviewDraft(adrs=adrs, insights=insights)

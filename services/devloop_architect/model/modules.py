@@ -1,0 +1,106 @@
+"""The module map, from a model. Many features are placed a piece at a time, and each piece sees the map so far."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+
+from devloop.agents.journal import Journal
+from devloop.contracts.design import Module
+from devloop.contracts.prd import Requirement
+from devloop.contracts.runs import Issue
+from devloop_architect.drafts import ModuleDraft, ModulesDraft
+from devloop_architect.engine import Area, Modules
+from devloop_architect.model.amounts import amounts, without_amounts
+from devloop_architect.model.habits import mended_modules
+from devloop_architect.model.replies import ModulesReply
+from devloop_architect.model.surroundings import MOST_NAMES, Material, Surroundings, aside, filled, first, pieces
+
+SHOWN_A_FEATURE = 5
+
+
+class Mapper:
+    def __init__(self, journal: Journal, system: str, around: Surroundings, known: Modules) -> None:
+        self._journal, self._system, self._around, self._known = journal, system, around, known
+        self._survey = survey = around.survey
+        self._news = {one.id for one in survey.news}
+        self._retired = [one for key, one in survey.before.prd.all(Requirement).items() if key in survey.touched]
+        self._restacked = any(one.kind == "constraint" for one in (*survey.news, *self._retired))
+        self._modules = dict(known)
+
+    async def draft(self, areas: Sequence[Area]) -> ModulesDraft:
+        self._around.homes = {area.feature.id: area.home for area in areas}
+        stirred = {one.feature_id for one in (*self._survey.news, *self._retired)}
+        touched = [area for area in areas if area.feature.id in stirred]
+        if all(area.home for area in areas) and self._only_amounts_changed():
+            return ModulesDraft(modules=[])
+        drafts: list[ModuleDraft] = []
+        # When a feature's last requirement goes, only the rest of its module is left to show.
+        for piece in pieces(touched or areas[:MOST_NAMES], self._feature):
+            drafts += await self._place(piece)
+        return ModulesDraft(modules=[*drafts, *self._followers(drafts)])
+
+    async def _place(self, piece: Sequence[Area]) -> list[ModuleDraft]:
+        material = await asyncio.to_thread(self._material, piece)
+        reply = await self._journal.draft(
+            "modules", self._system, material, ModulesReply, concerns=partial(_concerns, piece)
+        )
+        drafts = []
+        for one in mended_modules(reply, piece, self._modules):
+            if one.name not in self._known and (earlier := self._modules.get(one.name)):
+                # An earlier piece made it. Left as it is, no cycle can span two calls.
+                one = one.model_copy(update=earlier.model_dump(exclude={"edited"}) | {"depends_on": []})
+            drafts.append(ModuleDraft.model_validate(one.model_dump()))
+            self._modules.setdefault(one.name, Module.model_validate(one.model_dump()))
+            self._around.planned.setdefault(one.name, one)
+            self._around.homes |= {key: one.name for key in one.features if not self._around.homes[key]}
+        return drafts
+
+    def _material(self, piece: Sequence[Area]) -> Material:
+        around, leads = self._around, [self._telling(area)[0] for area in piece]
+        homes = first((area.home for area in piece), MOST_NAMES)
+        stacks = {one.stack: name for name, one in self._known.items() if self._restacked and not one.edited}
+        constraints = [one for one in self._survey.news if one.kind == "constraint"]
+        return around.about(
+            constraints=first(chain(_texts(constraints), around.constraints([])), 2 * MOST_NAMES),
+            map=around.map(self._modules, around.neighbours(leads), *homes, *stacks.values()),
+            news=self._survey.before.rev and _texts([*constraints, *(one for one in leads if one.id in self._news)]),
+            retired=_texts(sorted(self._retired, key=lambda one: one.kind != "constraint")),
+            features=[self._feature(area) for area in piece],
+        )
+
+    def _feature(self, area: Area) -> Material:
+        feature, texts = area.feature, [aside(one.text) for one in self._telling(area)]
+        return {"id": feature.id, "name": feature.name} | filled(area=feature.area, module=area.home, holds=texts)
+
+    def _telling(self, area: Area) -> list[Requirement]:
+        return sorted(area.requirements, key=lambda one: one.id not in self._news)[:SHOWN_A_FEATURE]
+
+    def _only_amounts_changed(self) -> bool:
+        """Then the map stands, unless it quotes one. Asked all the same, a model would reword it."""
+        old, new = ({without_amounts(one.text) for one in side} for side in (self._retired, self._survey.news))
+        if old != new or self._restacked:
+            return False
+        said = " ".join(one.responsibility for one in self._known.values())
+        return amounts(said).keys().isdisjoint(amounts(*(one.text for one in self._retired)))
+
+    def _followers(self, drafts: Sequence[ModuleDraft]) -> list[ModuleDraft]:
+        """A new stack also goes to the modules that had the same old one, of which the model may have seen few."""
+        known, named = self._known, {one.name for one in drafts}
+        moved = {known[one.name].stack: one.stack for one in drafts if one.name in known and self._restacked}
+        return [
+            ModuleDraft(name=name, responsibility="", stack=moved[one.stack], depends_on=[], features=[])
+            for name, one in known.items()
+            if name not in named and one.stack in moved
+        ]
+
+
+def _concerns(piece: Sequence[Area], reply: ModulesReply, issue: Issue) -> bool:
+    if issue.rule == "feature_has_module":
+        return any(area.feature.id in issue.message.split() for area in piece)
+    message = issue.message.casefold()
+    return any(" ".join(one.name.split())[:200].casefold() in message for one in reply.modules if one.depends_on)
+
+
+def _texts(requirements: Sequence[Requirement]) -> list[str]:
+    return first((aside(one.text) for one in requirements), MOST_NAMES)
