@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from functools import partial
 from itertools import count
+from random import sample
 from typing import TYPE_CHECKING
 
 from devloop.bus.connection import Bus
@@ -54,17 +55,15 @@ class Follower:
         return followed
 
     async def _ask(self, forge: "Forge", asked: list[tuple[ProjectKey, Action]], closed_too: bool) -> None:
-        for key, action in asked:
+        # A failure ends the forge's turn, so the order varies: one bad request cannot hide the rest for ever.
+        for key, action in sample(asked, len(asked)):
             if not (was := action.pull_request) or (was.state == "closed" and not closed_too):
                 continue
             try:
                 seen = await forge.look(was.number, action.branch)
             except ForgeError as error:
                 logger.warning("%s of %s could not be followed. %s", action.id, key, error)
-                # A limit or a bad token would meet all the others too. A server's error may be this one's alone.
-                if error.wait is not None or not error.transient:
-                    return
-                continue
+                return
             if seen is None and (key, action.branch) not in self._missing:
                 self._missing.add((key, action.branch))
                 logger.warning("The pull request of %s in %s is deleted, or out of the token's sight.", action.id, key)
