@@ -1,0 +1,41 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from devloop.openspec.model import Delta, Requirement
+from devloop.openspec.prose import slug
+from devloop.openspec.reading import read_delta, read_spec
+from devloop.openspec.writing import write_delta, write_requirement, write_spec
+from tests.support.openspec import requirements, specs, texts
+
+
+def few(strategy):
+    return st.lists(strategy, max_size=2).map(tuple)
+
+
+@given(texts, specs)
+def test_a_written_spec_reads_back_the_same(capability, spec):
+    assert read_spec(write_spec(capability, spec).encode().decode()) == spec
+
+
+@given(
+    st.builds(Delta, few(requirements), few(requirements), few(texts), few(st.tuples(texts, texts)), st.none() | texts)
+)
+def test_a_written_delta_reads_back_the_same(delta):
+    assert read_delta(write_delta(delta)) == delta
+
+
+def test_shall_is_added_in_the_language_of_the_text_and_only_where_it_is_missing():
+    def statement(text):
+        return write_requirement(Requirement("Lockout", text)).split("\n", 1)[1].partition("\n\n####")[0]
+
+    assert statement("The shop MUST lock user_id.") == "The shop MUST lock user_id."
+    assert statement("Lock it.") == "The system SHALL meet this requirement:\n\nLock it."
+    assert statement("锁定账户。") == "系统 SHALL 满足以下需求：\n\n锁定账户。"
+
+
+@given(texts | st.sampled_from(["../..", "Archive", "锁" * 300]))
+def test_a_slug_is_one_ordinary_folder_name(text):
+    name = slug(text)
+    assert name.replace("-", "").isalnum()
+    assert name != "archive"
+    assert len(name.encode()) < 200
