@@ -3,4 +3,4 @@ from devloop.text.phrases import Words, words_of
 
 
 def words(language: Language) -> Words:
-    return words_of(language, "devloop_pm")
+    return words_of(language, "devloop.site", "devloop_pm")

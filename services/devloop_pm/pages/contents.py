@@ -7,9 +7,11 @@ from typing import NamedTuple
 from devloop.contracts import prd as records
 from devloop.contracts.prd import Change, Chapter, Item, Requirement, Story
 from devloop.project.prd import Prd
+from devloop.site import places
+from devloop.site.places import feature_series, statement_key
 
 INDEX, GUIDE, CHANGELOG = "index", "reading-guide", "changelog"
-LEDGER, SCOPE, TREE = "product/original-req", "product/scope", "feature/feature-tree"
+LEDGER, SCOPE, TREE = places.LEDGER, "product/scope", "feature/feature-tree"
 BACKGROUND, PERSONAS = "product/background", "product/personas"
 METRICS, GLOSSARY, FLOWS = "product/success-metrics", "product/glossary", "flow/user-flows"
 
@@ -54,16 +56,8 @@ class Entry(NamedTuple):
     shown: object
 
 
-def feature_series(feature_id: str) -> str:
-    return f"feature/{feature_id.lower() or 'other'}"
-
-
 def view_series(view: records.View) -> str:
     return f"prototype/proto-{view.slug}"
-
-
-def statement_key(call_id: str, number: int) -> str:
-    return f"s-{call_id}-{number}"
 
 
 def related(series: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from devloop.contracts.prd import Change, Feature, Item, Question, Requirement, Story, View
 from devloop.project.prd import Prd
 from devloop.site.diagrams.tree import Node, draw_tree
+from devloop.site.places import feature_series, statement_key
 from devloop.text.phrases import Words
 from devloop_pm.pages import contents
 from devloop_pm.pages.layout import Layout
@@ -58,7 +59,7 @@ class Edition:
         areas = {one.area: place for place, one in reversed(list(enumerate(self.prd.all(Feature).values())))}
         listed = enumerate(self.prd.all(Feature).values())
         ordered = sorted(listed, key=lambda pair: areas[pair[1].area] if pair[1].area else pair[0])
-        return {contents.feature_series(one.id): one for _, one in ordered}
+        return {feature_series(one.id): one for _, one in ordered}
 
     @cached_property
     def views(self) -> dict[str, View]:
@@ -76,7 +77,7 @@ class Edition:
     def statements(self) -> dict[str, str]:
         """Requirement id → the last statement of this revision that states it."""
         return {
-            key: contents.statement_key(sent.call_id, entry.statement.number)
+            key: statement_key(sent.call_id, entry.statement.number)
             for sent in self.stamps[-1].change.inputs
             for entry in sent.ledger
             if entry.became != "duplicate" and not entry.carried
@@ -144,7 +145,7 @@ class PageView:
         return self.href(contents.home(self.edition.prd, item)[0], key) if item else ""
 
     def feature_link(self, feature_id: str) -> str:
-        return self.href(contents.feature_series(feature_id))
+        return self.href(feature_series(feature_id))
 
     def source_link(self, key: str) -> str:
         statement = self.edition.statements.get(key)

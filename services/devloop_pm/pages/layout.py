@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from devloop.project.site import Site
+from devloop.site.places import series_path
 from devloop_pm.pages import contents
 
 ITEMS_A_PAGE = 100
@@ -34,8 +35,7 @@ class Layout:
             return path
         pages = self.paths[series]
         if not pages or self._count(pages[-1]) >= _OTHER_SIZES.get(series, ITEMS_A_PAGE):
-            # Two dashes, which no slug has.
-            pages.append(f"{series}--{len(pages) + 1}.html" if pages else f"{series}.html")
+            pages.append(series_path(series, len(pages) + 1))
         self.placed[pages[-1]].append(key)
         self._places(series)[key] = pages[-1]
         return pages[-1]

@@ -1,14 +1,8 @@
-"""The site's one config: its three-level menu, and the words that its script needs."""
+"""The site's three-level menu."""
 
-import json
-
+from devloop.site.shell import site_script
 from devloop_pm.pages import contents
 from devloop_pm.pages.edition import Edition
-
-SHELL_WORDS = (
-    *("search", "search_hint", "no_hits", "no_index", "menu", "theme", "previous", "next", "pages"),
-    *("show_history", "show_current", "history_note", "only_revision", "replaced", "pinned", "show_latest"),
-)
 
 
 def site_config(edition: Edition) -> str:
@@ -26,8 +20,4 @@ def site_config(edition: Edition) -> str:
     groups = {
         name: list(map(entry, own)) for name, own in (contents.MENU | {"prototype": tuple(edition.views)}).items()
     }
-    config = {
-        "menu": [{"title": edition.say(f"group_{name}"), "children": children} for name, children in groups.items()],
-        "words": {key: edition.say(key) for key in SHELL_WORDS},
-    }
-    return f"window.DEVLOOP_SITE = {json.dumps(config, ensure_ascii=False, separators=(',', ':'))};\n"
+    return site_script(edition.say, groups)

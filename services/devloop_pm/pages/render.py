@@ -18,8 +18,9 @@ from devloop.project.prd import Prd
 from devloop.project.site import Site
 from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.wireframe import draw_wireframe
+from devloop.site.places import feature_series
 from devloop.site.shell import shell_assets, templates
-from devloop.text.phrases import Words, shorten
+from devloop.text.phrases import Words
 from devloop_pm.pages import contents
 from devloop_pm.pages.contents import Entry
 from devloop_pm.pages.edition import Edition, PageView, Stamp
@@ -38,7 +39,6 @@ def _environment() -> Environment:
         "draw_wireframe": draw_wireframe,
         "fate": fate,
     }
-    environment.filters["shorten"] = shorten
     return environment
 
 
@@ -97,7 +97,7 @@ def _touched_pages(edition: Edition, change: Change) -> dict[tuple[str, str], di
     for entry in entries:
         pages[entry.series, edition.layout.place(entry.series, entry.key)][entry.group].append(entry)
     # These pages open with the current state, which the change may alter without adding a section to them.
-    features = (contents.feature_series(entry.key) for entry in entries if entry.macro == "feature")
+    features = (feature_series(entry.key) for entry in entries if entry.macro == "feature")
     for series in (contents.INDEX, *((contents.TREE,) if change.requirements else ()), *features):
         if series in edition.layout.paths:
             pages.setdefault((series, f"{series}.html"), {})

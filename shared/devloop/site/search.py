@@ -42,8 +42,7 @@ def current_entries(packs: Iterable[bytes]) -> list[Entry]:
     return [entry for entry in latest.values() if entry["text"]]
 
 
-def index_file(path: str, packs: Iterable[bytes]) -> bytes:
-    entries = current_entries(packs)
+def index_file(path: str, entries: list[Entry]) -> bytes:
     pages = [entry["page"] for entry in entries if not entry["anchor"]]
     index = to_json({"version": "1", "pages": pages, "entries": entries})
     return index if path == INDEX_JSON else b"window.DEVLOOP_SEARCH = %s;\n" % index

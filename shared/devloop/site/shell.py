@@ -1,15 +1,22 @@
 """What every generated site shares: its assets, and templates that escape whatever they are given."""
 
+import json
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from devloop.site.policy import CONTENT_SECURITY_POLICY
+from devloop.text.phrases import Words, shorten
 
 # Several small files are easier to work on, and one of each is quicker to load.
-_STYLES = ("base.css", "shell.css", "content.css", "diagrams.css", "print.css")
+_STYLES = ("base.css", "shell.css", "content.css", "design.css", "diagrams.css", "print.css")
 _SCRIPTS = ("dom.js", "menu.js", "tabs.js", "revisions.js", "search.js", "start.js")
+_SCRIPT_WORDS = (
+    *("search", "search_hint", "no_hits", "no_index", "menu", "theme", "previous", "next", "pages"),
+    *("show_history", "show_current", "history_note", "only_revision", "replaced", "pinned", "show_latest"),
+)
 
 
 @cache
@@ -21,6 +28,15 @@ def shell_assets() -> dict[str, str]:
         "assets/shell.css": joined(_STYLES),
         "assets/shell.js": f'"use strict";\n(() => {{\n{joined(_SCRIPTS)}}})();\n',
     }
+
+
+def site_script(say: Words, groups: Mapping[str, Sequence[Mapping[str, object]]]) -> str:
+    """`assets/site.js`, a site's one config: its menu, and the words that the shell's script needs."""
+    config = {
+        "menu": [{"title": say(f"group_{name}"), "children": children} for name, children in groups.items()],
+        "words": {key: say(key) for key in _SCRIPT_WORDS},
+    }
+    return f"window.DEVLOOP_SITE = {json.dumps(config, ensure_ascii=False, separators=(',', ':'))};\n"
 
 
 def templates(package: str) -> Environment:
@@ -35,4 +51,5 @@ def templates(package: str) -> Environment:
         auto_reload=False,
     )
     environment.globals["policy"] = CONTENT_SECURITY_POLICY
+    environment.filters["shorten"] = shorten
     return environment

@@ -15,7 +15,7 @@ from devloop.project.jobs import Run
 from devloop.project.site import Publication
 from devloop.project.state import Project
 from devloop.project.views import run_status
-from devloop.site.search import index_file
+from devloop.site.search import current_entries, index_file
 
 
 class SearchIndex(NamedTuple):
@@ -83,7 +83,8 @@ def fingerprint(file: File) -> Hash:
 
 async def read_file(blobs: BlobStore, key: ProjectKey, file: File) -> bytes:
     if isinstance(file, SearchIndex):
-        return await asyncio.to_thread(index_file, file.path, [await blobs.get(key, name) for name in file.packs])
+        packs = [await blobs.get(key, name) for name in file.packs]
+        return await asyncio.to_thread(lambda: index_file(file.path, current_entries(packs)))
     return file if isinstance(file, bytes) else await blobs.join(key, file)
 
 

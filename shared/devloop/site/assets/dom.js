@@ -31,3 +31,9 @@ function remembered(key, value) {
     return null; // Some browsers keep nothing for file://.
   }
 }
+
+/** A page is the same in the folder and over HTTP, so what only DevLoop's server can answer becomes a link here. */
+function linkToServer() {
+  if (location.protocol === "file:" || !location.pathname.includes("/api/devloop/projects/")) return;
+  for (const node of all("[data-served]")) node.replaceWith(make("a", { href: node.dataset.served }, [...node.childNodes]));
+}

@@ -9,6 +9,7 @@ if (pinned) {
 } else {
   buildMenu(window.DEVLOOP_SITE);
 }
+linkToServer();
 reveal();
 
 addEventListener("hashchange", reveal);
