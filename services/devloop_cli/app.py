@@ -22,6 +22,7 @@ Flag = Annotated[bool, Parameter(negative=())]
 
 app = App(name="devloop", help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.")
 app.command(token_commands.app)
+app.command("devloop_cli.spec:app", name="spec", help="Validate and archive changes in an OpenSpec folder.")
 
 
 @app.command

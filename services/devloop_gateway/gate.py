@@ -85,7 +85,8 @@ class Gate:
 
 def _refusal(error: Exception, headers: Headers, scope: Scope) -> ASGIResponse:
     problem = problems.describe(error)
-    body, media_type, extra = problem.model_dump_json(), problems.MEDIA_TYPE, {}
+    body, media_type = problem.model_dump_json(), problems.MEDIA_TYPE
+    extra: dict[str, str] = {}
     if isinstance(error, Unauthenticated):
         extra |= problems.CHALLENGE
         if scope.get("method") == "GET" and "text/html" in headers.get("accept", ""):

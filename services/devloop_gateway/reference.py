@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from litestar import Request, Router
+from litestar.exceptions import NotFoundException
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
@@ -36,11 +37,24 @@ def _with_role(operation: dict[str, Any]) -> dict[str, Any]:
     return operation | shown
 
 
+async def _only_the_document(request: Request[Any, Any, Any]) -> None:
+    """Litestar answers every unknown path beside the document with a page of its own, which is no problem detail."""
+    if request.path_params:
+        raise NotFoundException
+
+
 def openapi_config(path: str) -> OpenAPIConfig:
+    router = Router(
+        path,
+        route_handlers=[],
+        include_in_schema=False,
+        opt={"operation": "get_openapi"},
+        before_request=_only_the_document,
+    )
     return OpenAPIConfig(
         title="DevLoop",
         version=version("devloop"),
-        openapi_router=Router(path, route_handlers=[], include_in_schema=False, opt={"operation": "get_openapi"}),
+        openapi_router=router,
         use_handler_docstrings=True,
         render_plugins=[_WithRoles()],
         components=Components(

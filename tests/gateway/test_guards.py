@@ -36,6 +36,10 @@ def test_on_loopback_a_wrong_token_or_a_proxy_does_not_make_an_owner(server, hea
     assert server.http.get("/projects", headers=headers).status_code == 401
 
 
+def test_an_unknown_route_is_a_problem_like_any_other(server):
+    assert server.http.get("/no-such-route").json()["status"] == 404
+
+
 def test_a_dead_cookie_is_dropped(server):
     response = server.http.get("/projects", headers={"Cookie": "theme=dark; devloop_token=stale"})
 

@@ -29,6 +29,11 @@ def _hashed(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
+def _subject(token_id: str, cid: str) -> str:
+    # The id comes first, so that the server finds a token of an unknown company without trying each company.
+    return f"{subjects.TOKENS}.{token_id}.{cid}"
+
+
 class TokenStore:
     def __init__(self, bus: Bus) -> None:
         self._client = bus.client
@@ -50,7 +55,7 @@ class TokenStore:
 
     async def all(self, cid: str = "*") -> list[Token]:
         """Oldest first, with the revoked and the expired."""
-        messages = self._stream.read(f"{subjects.TOKENS}.{cid}.*")
+        messages = self._stream.read(_subject("*", cid))
         tokens = [StoredToken.model_validate_json(message.body).token async for message in messages]
         return list({token.id: token for token in tokens}.values())
 
@@ -81,7 +86,7 @@ class TokenStore:
         """Gives the id of each token that is stored. A notice is lost while the connection is down."""
 
         async def receive(message: Msg) -> None:
-            await notice(message.subject.rpartition(".")[2])
+            await notice(message.subject.split(".")[2])
 
         await self._client.subscribe(f"{subjects.TOKEN_NOTICES}.>", cb=receive)
 
@@ -89,10 +94,10 @@ class TokenStore:
         if not _ID.fullmatch(token_id):
             return None
         try:
-            return StoredToken.model_validate_json(await self._stream.last(f"{subjects.TOKENS}.{cid}.{token_id}"))
+            return StoredToken.model_validate_json(await self._stream.last(_subject(token_id, cid)))
         except NotFoundError:
             return None
 
     async def _put(self, stored: StoredToken) -> None:
-        subject = f"{subjects.TOKENS}.{stored.token.company_id}.{stored.token.id}"
+        subject = _subject(stored.token.id, stored.token.company_id)
         await self._stream.append(subject, stored.model_dump_json().encode(), None)
