@@ -1,5 +1,6 @@
-"""A design from the PRD's own structure."""
+"""The engine that needs no model. It arranges what the PRD says, and adds no requirement."""
 
+import asyncio
 from collections.abc import Sequence
 
 from devloop.contracts.design import Unit
@@ -7,59 +8,43 @@ from devloop.contracts.prd import Requirement
 from devloop.contracts.studies import Study
 from devloop_architect import drafts
 from devloop_architect.engine import Area, Batch, Modules
+from devloop_architect.rules import modules, units
+from devloop_architect.rules.decisions import decisions
+from devloop_architect.rules.insights import insights
+from devloop_architect.rules.ordering import Ordering
+from devloop_architect.rules.placing import Placing
+from devloop_architect.rules.product import Product
 from devloop_architect.survey import Survey
 
 
 class RulesEngine:
+    """For one run: its first step places every new requirement, and the later ones follow that."""
+
+    def __init__(self) -> None:
+        self._ordering: Ordering | None = None
+
     async def modules(self, survey: Survey, known: Modules, areas: Sequence[Area]) -> drafts.ModulesDraft:
-        return drafts.ModulesDraft(
-            modules=[
-                drafts.ModuleDraft(
-                    name=area.home or area.feature.name,
-                    responsibility=area.feature.summary or area.feature.name,
-                    stack="",
-                    depends_on=[],
-                    features=[area.feature.id],
-                )
-                for area in areas
-            ]
-        )
+        placing = (await self._plan(survey, known, areas)).placing
+        return drafts.ModulesDraft(modules=await asyncio.to_thread(list, modules.modules(placing, known, areas)))
 
     async def units(self, survey: Survey, modules: Modules, batch: Batch) -> drafts.UnitsDraft:
-        return drafts.UnitsDraft(units=[_unit(survey, batch.module, [one]) for one in batch.requirements])
+        ordering = await self._plan(survey, modules)
+        return drafts.UnitsDraft(units=await asyncio.to_thread(units.units, ordering, batch.requirements))
 
     async def revise(self, survey: Survey, modules: Modules, unit: Unit) -> drafts.UnitDraft:
-        return _unit(survey, unit.module, survey.requirements(unit.requirement_ids))
+        product = (await self._plan(survey, modules)).placing.product
+        notes = map(product.note, survey.requirements(unit.requirement_ids))
+        return await asyncio.to_thread(lambda: units.unit(product, list(notes), unit.module))
 
     async def review(self, survey: Survey, modules: Modules, requirements: Sequence[Requirement]) -> drafts.ReviewDraft:
-        adrs = [
-            drafts.AdrDraft(
-                title=one.text,
-                slug=one.text,
-                context=one.source.quote,
-                decision=one.text,
-                consequences="",
-                alternatives=[],
-                requirement_ids=[one.id],
-            )
-            for one in requirements
-            if one.kind == "constraint"
-        ]
-        return drafts.ReviewDraft(adrs=adrs, insights=[])
+        placing = (await self._plan(survey, modules)).placing
+        adrs, noticed = decisions(placing, requirements), insights(placing, requirements)
+        return await asyncio.to_thread(lambda: drafts.ReviewDraft(adrs=list(adrs), insights=list(noticed)))
 
     async def study(self, survey: Survey, modules: Modules, study: Study) -> Study:
         return study
 
-
-def _unit(survey: Survey, module: str, requirements: Sequence[Requirement]) -> drafts.UnitDraft:
-    stories = survey.prd.stories_of.get(requirements[0].id)
-    return drafts.UnitDraft(
-        requirement_ids=[one.id for one in requirements],
-        title=stories[0].title if stories else requirements[0].text,
-        module=module,
-        goal="",
-        interfaces=[],
-        data=[],
-        checks=[],
-        needs=[],
-    )
+    async def _plan(self, survey: Survey, known: Modules, areas: Sequence[Area] = ()) -> Ordering:
+        if self._ordering is None:
+            self._ordering = await asyncio.to_thread(lambda: Ordering(Placing(Product(survey), known, areas)))
+        return self._ordering

@@ -1,0 +1,86 @@
+"""What must be built before a requirement can be. Only real order counts, so that work can go in parallel."""
+
+from collections import defaultdict
+from itertools import islice
+
+from devloop_architect.rules.checks import restricted_to
+from devloop_architect.rules.groups import Group
+from devloop_architect.rules.lexicon import WORDS
+from devloop_architect.rules.modules import foundation
+from devloop_architect.rules.notes import Note, subjects
+from devloop_architect.rules.placing import Placing
+
+_LOOKED_AT = 40
+"""Of a module's earlier requirements. What others build on comes early."""
+_MAKES = ("create", "upload", "manage")
+
+
+class Ordering:
+    def __init__(self, placing: Placing) -> None:
+        self.placing, product = placing, placing.product
+        self.functions: dict[Group, list[Note]] = defaultdict(list)
+        self.makers: dict[str, Note] = {}
+        """An entity, by its name and by its head → the requirement that first creates it."""
+        for note in self._concerned():
+            self.functions[placing.held[note.id]].append(note)
+            if note.head and any(one.effect in _MAKES and one.thing == note.thing for one in note.deeds):
+                self.makers.setdefault(note.thing, note)
+                self.makers.setdefault(f"of {note.head}", note)
+        accounts = self.functions[placing.by_key["accounts"]] if "accounts" in placing.by_key else []
+        self.sign_up = next((one for one in accounts if WORDS["signs_up"].find(one.reading.action[:24])), None)
+        entries = (one for one in accounts if not one.is_detail and WORDS["signs_in"].find(one.reading.action[:24]))
+        self.sign_in = next(entries, self.sign_up)
+        base = foundation(placing)
+        self.setup = next((one.id for one in placing.members[base] if product.is_setup(one)), "") if base else ""
+
+    def _concerned(self) -> list[Note]:
+        """The new functions, and the earlier ones that they may build on."""
+        placing, survey = self.placing, self.placing.product.survey
+        fresh = [placing.product.note(one) for one in survey.fresh]
+        ids = {one.id for one in fresh}
+        if len(ids) < len(survey.wanted):
+            groups = {placing.held[key] for key in ids} | {placing.by_key.get("accounts"), placing.main}
+            ids |= {one.id for group in groups if group for one in placing.members[group][:_LOOKED_AT]}
+            for thing in {one.thing.lower() for one in fresh[:_LOOKED_AT] if one.thing}:
+                ids.update(islice((key for key, one in survey.wanted.items() if thing in one.text), _LOOKED_AT))
+        chosen = (one for key, one in survey.wanted.items() if key in ids and key in placing.held)
+        return [placing.product.note(one) for one in chosen if one.kind == "functional"]
+
+    def needs(self, note: Note) -> list[str]:
+        group = self.placing.held[note.id]
+        found = self._of_function(note, group) if note.is_function else [self._measured(note, group)]
+        return [one.id for one in found if one and one is not note]
+
+    def foundations(self, note: Note) -> list[str]:
+        """For a unit that needs nothing else."""
+        group, storage = self.placing.held[note.id], self.placing.by_key.get("storage")
+        stores = self.functions[storage] if storage and storage is not group else []
+        keeps = any(one.effect in _MAKES for one in note.deeds)
+        return [stores[0].id] if stores and keeps else [self.setup] if self.setup else []
+
+    def _of_function(self, note: Note, group: Group) -> list[Note | None]:
+        if note is self.sign_up:
+            return []
+        if note is self.sign_in:
+            return [self.sign_up]
+        if group.key == "accounts" and self.sign_in:
+            return [self.sign_in]
+        maker = self.makers.get(note.thing) or self.makers.get(f"of {note.head}")
+        if maker is None or maker is note:
+            mentioned = (
+                self.makers.get(f"of {word}") for word in subjects(note.reading.action + note.reading.condition)
+            )
+            maker = next((one for one in mentioned if one and one is not note), None)
+        if maker is None and group.is_entity:
+            first = self.functions[group][0]
+            maker = self.makers.get(group.key) or (first if first.reading.builds or note.is_detail else None)
+        guarded = self.sign_in and (WORDS["signed_in"].find(note.asked) or restricted_to(note))
+        return [maker, self.sign_in if guarded else None]
+
+    def _measured(self, note: Note, group: Group) -> Note | None:
+        """The function that a quality is most about. The foundation waits for nothing above it."""
+        if group.key == "platform":
+            return None
+        main = self.placing.main
+        functions = (self.functions[group] or (self.functions[main] if main else []))[:_LOOKED_AT]
+        return max(functions, key=lambda one: len(one.words & note.words), default=None)

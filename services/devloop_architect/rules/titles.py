@@ -1,0 +1,75 @@
+"""Titles and goals. They leave amounts out, so that a changed limit changes neither."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from devloop.text.language import width
+from devloop.text.parsing.things import verbs_in
+from devloop.text.parsing.titles import headline
+from devloop.text.parsing.wording import bare, is_chinese, is_filler, lower, plural, sentence, spaced
+from devloop.text.phrases import Words
+from devloop_architect.rules.lexicon import WORDS
+from devloop_architect.rules.notes import Note, amounts
+
+BOUND = re.compile(rf"(?i)(?:{WORDS['bound'].pattern}\s?){{1,2}}$")
+_ROOM = 60
+
+
+@lru_cache(maxsize=32_768)
+def numberless(text: str) -> str:
+    for amount in reversed(amounts(text)):
+        before, after = text[: amount.start], text[amount.end :]
+        if is_chinese(text):
+            text = BOUND.sub("", before).rstrip() + re.sub("^ ?(?:以内|之内|内|以上|以下|的|人)?", "", after)
+        elif amount.dimension in ("number", "count"):
+            text = (before if before.endswith(("after ", "for ")) else BOUND.sub("", before)) + after.lstrip(" -")
+        elif after.startswith((" before ", " after ")) or len(before.split()) < 2:
+            text = BOUND.sub("", before) + after.lstrip()
+        else:
+            text = BOUND.sub("", before)
+    words = text.split()
+    while len(words) > 1 and is_filler(words[-1]):
+        words.pop()
+    return bare(" ".join(words))
+
+
+def title_of(say: Words, note: Note, feature: str) -> str:
+    reading = note.reading
+    # "Be available" needs its subject.
+    whole = not note.is_function and reading.shape == "system" and not reading.label
+    said = note.asked if whole else reading.title(feature)
+    title = headline(numberless(said) or said, _ROOM - 12)
+    if note.limits and said != reading.label and (note.is_detail or not note.is_function) and not is_chinese(title):
+        kind = note.limits[0].dimension
+        return say("aside", text=title, aside=say(f"limit_{kind if kind in ('time', 'size', 'share') else 'other'}"))
+    return title
+
+
+def shared_title(say: Words, notes: Sequence[Note], feature: str) -> str:
+    """Gives "Add, edit and delete notes" where it can, else the titles that fit."""
+    titles = list(dict.fromkeys(title_of(say, one, feature) for one in notes if one is notes[0] or not one.is_detail))
+    if len(titles) == 1:
+        return titles[0]
+    if len({one.thing for one in notes}) == 1 and notes[0].thing and all(one.deeds for one in notes):
+        *verbs, last = dict.fromkeys(
+            verb for one in notes for verb in verbs_in(one.reading.action) or [one.reading.verb]
+        )
+        if verbs and all(verbs) and last:
+            joint, thing = ("和", notes[0].thing) if is_chinese(last) else (" and ", " " + plural(notes[0].thing))
+            return headline(say.join(verbs) + joint + last + thing, 2 * _ROOM)
+    both = say("semicolon").join([titles[0], *map(lower, titles[1:])])
+    return both if width(both) <= _ROOM * 1.5 else say("more", listed=titles[0])
+
+
+def goal_of(say: Words, notes: Sequence[Note]) -> str:
+    """Who can do what once the unit is built. Empty where the title says as much."""
+    goals = (_goal(say, one) for one in notes if one.reading.actor and not one.is_detail and one.is_function)
+    return ("" if say.language == "zh" else " ").join(dict.fromkeys(goals))
+
+
+def _goal(say: Words, note: Note) -> str:
+    reading = note.reading
+    action = lower(headline(numberless(reading.action) or reading.action, 2 * _ROOM))
+    action = re.sub(r"\bmy\b", "their", re.sub(r"\bme\b", "them", action))
+    return sentence(spaced(say("can", actor=plural(reading.actor), action=action)))
