@@ -1,3 +1,4 @@
+import asyncio
 import mimetypes
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -9,7 +10,9 @@ from litestar.response import Redirect
 from devloop.contracts.queries import DiffView, Listing, Search, SearchHit
 from devloop.project.errors import NotFound
 from devloop.project.history import diff
+from devloop.sdd.site import sdd_files
 from devloop.site.policy import CONTENT_SECURITY_POLICY
+from devloop.tree.design_files import snapshot, unit_history
 from devloop.tree.export import export_zip
 from devloop.tree.files import File, fingerprint, history_files, read_file, site_files
 from devloop_gateway.desk import Desk
@@ -17,6 +20,9 @@ from devloop_gateway.routes.common import Loaded, Window
 
 # An answer must fit one NATS message.
 MOST_HITS = 200
+_NO_PRD_FILE = "The PRD has no {path}.", "Start from prd/index.html, once a run has published."
+_NO_SDD_FILE = "The design has no {path}.", "Start from sdd/index.html, once the handoff is accepted."
+_NO_ARCHIVE = "No revision has left {path}.", "Take its name from `files_archived`, or from sdd/revisions.html."
 
 
 @get("/search", operation_id="search")
@@ -38,7 +44,7 @@ async def get_diff(
     return diff(project, start, end)
 
 
-@get("/prd", include_in_schema=False)
+@get("/prd", operation_id="open_site", include_in_schema=False)
 async def open_site(project: Loaded) -> Redirect:
     return Redirect(f"/api/devloop/projects/{project.key.pid}/prd/index.html")
 
@@ -48,13 +54,28 @@ async def get_prd_file(
     request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str, rev: int | None = None
 ) -> Response[bytes]:
     """A file of the PRD site; with `rev`, as that revision published it."""
-    return await _serve(request, desk, project, site_files(project, rev), path.lstrip("/"))
+    return await _serve(request, desk, project, site_files(project, rev), path.lstrip("/"), _NO_PRD_FILE)
+
+
+@get("/sdd", operation_id="open_sdd", include_in_schema=False)
+async def open_sdd(project: Loaded) -> Redirect:
+    return Redirect(f"/api/devloop/projects/{project.key.pid}/sdd/index.html")
+
+
+@get("/sdd/{path:path}", operation_id="get_sdd_file", media_type="text/html")
+async def get_sdd_file(
+    request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str, rev: int | None = None
+) -> Response[bytes]:
+    """A file of the SDD site; with `rev`, as that design revision was published, without statuses."""
+    files = await asyncio.to_thread(sdd_files, snapshot(project), rev)
+    return await _serve(request, desk, project, files, path.lstrip("/"), _NO_SDD_FILE)
 
 
 @get("/history/{path:path}", operation_id="get_archived_page", media_type="text/html")
 async def get_archived_page(request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str) -> Response[bytes]:
-    """A page that a revision replaced, by its name in `files_archived`."""
-    return await _serve(request, desk, project, history_files(project, project.publications), f"history{path}")
+    """A page that a revision replaced, by its name in `files_archived`; or a unit that one changed or removed."""
+    files = history_files(project, project.publications) | unit_history(project)
+    return await _serve(request, desk, project, files, f"history{path}", _NO_ARCHIVE)
 
 
 @get("/export", operation_id="export", media_type="application/zip")
@@ -65,19 +86,26 @@ async def export(desk: Desk, project: Loaded) -> Response[bytes]:
 
 
 async def _serve(
-    request: Request[Any, Any, Any], desk: Desk, project: Loaded, files: Mapping[str, File], path: str
+    request: Request[Any, Any, Any],
+    desk: Desk,
+    project: Loaded,
+    files: Mapping[str, File],
+    path: str,
+    absent: tuple[str, str],
 ) -> Response[bytes]:
     if (file := files.get(path)) is None:
-        raise NotFound(f"The PRD has no {path[:200]}.", remedy="Start from prd/index.html, once a run has published.")
+        raise NotFound(absent[0].format(path=path[:200]), remedy=absent[1])
     headers = {
-        "etag": f'"{fingerprint(file)}"',
+        "etag": f'"{await asyncio.to_thread(fingerprint, file)}"',
         "cache-control": "private, no-cache",
         "content-security-policy": CONTENT_SECURITY_POLICY,
     }
     if request.headers.get("if-none-match") == headers["etag"]:
         return Response(b"", status_code=304, headers=headers)
     content = await read_file(desk.bus.blobs, project.key, file)
-    return Response(content, media_type=mimetypes.guess_type(path)[0], headers=headers)
+    # Markdown goes as plain text, which every browser shows and none runs.
+    media_type = "text/plain" if path.endswith(".md") else mimetypes.guess_type(path)[0]
+    return Response(content, media_type=media_type, headers=headers)
 
 
-ROUTES = (search, get_diff, open_site, get_prd_file, get_archived_page, export)
+ROUTES = (search, get_diff, open_site, get_prd_file, open_sdd, get_sdd_file, get_archived_page, export)

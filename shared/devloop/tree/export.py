@@ -12,7 +12,7 @@ from devloop.tree.files import project_files, read_file
 async def export_zip(blobs: BlobStore, project: Project) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for path, file in sorted(project_files(project).items()):
+        for path, file in sorted((await project_files(project)).items()):
             entry = zipfile.ZipInfo(path)
             entry.external_attr = 0o100644 << 16
             content = await read_file(blobs, project.key, file)

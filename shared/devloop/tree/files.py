@@ -10,12 +10,15 @@ from devloop.bus.blobs import BlobStore, digest
 from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.memory import Memory
 from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
+from devloop.project.design import Edition
 from devloop.project.history import archived, revision_view, site_at
-from devloop.project.jobs import Run
+from devloop.project.jobs import Job
 from devloop.project.site import Publication
 from devloop.project.state import Project
 from devloop.project.views import run_status
+from devloop.sdd.site import Drawn
 from devloop.site.search import current_entries, index_file
+from devloop.tree.design_files import design_files, pretty, snapshot
 
 
 class SearchIndex(NamedTuple):
@@ -23,8 +26,8 @@ class SearchIndex(NamedTuple):
     packs: tuple[Hash, ...]
 
 
-File = tuple[Hash, ...] | SearchIndex | bytes
-"""Blobs to join, an index to assemble, or the bytes themselves."""
+File = tuple[Hash, ...] | SearchIndex | Drawn | bytes
+"""Blobs to join, an index to assemble, a page to draw, or the bytes themselves."""
 
 
 def site_files(project: Project, rev: int | None = None) -> dict[str, File]:
@@ -49,8 +52,8 @@ def history_files(project: Project, publications: Iterable[Publication]) -> dict
     return files
 
 
-def project_files(project: Project, archives: int | None = None) -> dict[str, File]:
-    """Path → content, as of this moment. `archives` keeps `history/` to what that many last revisions replaced."""
+async def project_files(project: Project, archives: int | None = None) -> dict[str, File]:
+    """Path → content, as of the call. `archives` keeps `history/prd/` to what that many last revisions replaced."""
     files: dict[str, File] = {f"prd/{path}": file for path, file in site_files(project).items()}
     files |= history_files(project, project.publications[-(archives or 0) :])
     files |= {
@@ -59,18 +62,20 @@ def project_files(project: Project, archives: int | None = None) -> dict[str, Fi
         if run.request.excerpt and not run.request.resumes
     }
     files["timeline.ndjson"] = _lines(entry.model_dump() for entry in project.timeline)
-    files["changelog.ndjson"] = _lines(
-        {"kind": "prd_rev", **revision_view(publication).model_dump()} for publication in project.publications
-    )
+    changes = {one.seq: {"kind": "prd_rev", **revision_view(one).model_dump()} for one in project.publications}
+    changes |= {one.seq: _design_revision(one) for one in project.editions}
+    files["changelog.ndjson"] = _lines(changes[seq] for seq in sorted(changes))
+    if job := next(iter(project.design_queue or reversed(project.design_runs.values())), None):
+        files["agent-state/architect.json"] = _runtime_state(project, job, "design", project.design.rev)
     if run := project.latest:
-        files["agent-state/pm.json"] = _pretty(_runtime_state(project, run))
+        files["agent-state/pm.json"] = _runtime_state(project, run, "prd", project.prd_rev)
         todos = [todo.model_dump() for todo in run.todos.values()]
-        files["agent-state/pm-todo.json"] = _pretty(
+        files["agent-state/pm-todo.json"] = pretty(
             {"call_id": run.call_id, "progress_pct": run.progress_pct, "items": todos}
         )
     if project.status == "abandoned":
         files[".abandoned"] = b""
-    return files
+    return files | await asyncio.to_thread(design_files, snapshot(project))
 
 
 def memory_files(memories: Iterable[Memory]) -> Mapping[str, bytes]:
@@ -78,32 +83,38 @@ def memory_files(memories: Iterable[Memory]) -> Mapping[str, bytes]:
 
 
 def fingerprint(file: File) -> Hash:
+    if isinstance(file, Drawn):
+        return file.mark()
     return digest(file if isinstance(file, bytes) else repr(tuple(file)).encode())
 
 
 async def read_file(blobs: BlobStore, key: ProjectKey, file: File) -> bytes:
+    if isinstance(file, Drawn):
+        return await asyncio.to_thread(file.draw)
     if isinstance(file, SearchIndex):
         packs = [await blobs.get(key, name) for name in file.packs]
         return await asyncio.to_thread(lambda: index_file(file.path, current_entries(packs)))
     return file if isinstance(file, bytes) else await blobs.join(key, file)
 
 
-def _runtime_state(project: Project, run: Run) -> dict[str, object]:
-    return {
-        "agent": "pm",
+def _design_revision(edition: Edition) -> dict[str, object]:
+    told = edition.change.model_dump(include={"rev", "prd_rev", "call_id", "origin", "summary"})
+    return {"kind": "design_rev", **told, "ts": edition.ts, "units": edition.diff}
+
+
+def _runtime_state(project: Project, run: Job, document: str, rev: int) -> bytes:
+    state: dict[str, object] = {
+        "agent": run.agent,
         "call_id": run.call_id,
         "status": run_status(project, run),
         "current_step": sum(todo.status == "done" for todo in run.todos.values()),
         "total_steps": len(run.todos),
         "progress_pct": run.progress_pct,
-        "last_output_ref": f"prd@rev{project.prd_rev}" if project.prd_rev else None,
+        "last_output_ref": f"{document}@rev{rev}" if rev else None,
         "tokens_used": run.usage.tokens,
     }
+    return pretty(state)
 
 
 def _lines(rows: Iterable[dict[str, object]]) -> bytes:
     return b"".join(to_json(row) + b"\n" for row in rows)
-
-
-def _pretty(value: dict[str, object]) -> bytes:
-    return to_json(value, indent=2) + b"\n"

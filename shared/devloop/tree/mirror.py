@@ -40,9 +40,10 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 async def write_mirror(blobs: BlobStore, project: Project, folder: Path) -> None:
-    files = project_files(project, ARCHIVES)
-    marks = {path: fingerprint(file) for path, file in files.items()}
-    wanted = Manifest(created=project.timeline[0].ts, event_count=project.event_count, files=marks)
+    created, event_count = project.timeline[0].ts, project.event_count
+    files = await project_files(project, ARCHIVES)
+    marks = await asyncio.to_thread(lambda: {path: fingerprint(file) for path, file in files.items()})
+    wanted = Manifest(created=created, event_count=event_count, files=marks)
     before = await asyncio.to_thread(read_manifest, folder)
     changed = {
         path: await read_file(blobs, project.key, file)

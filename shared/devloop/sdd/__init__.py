@@ -1,0 +1,1 @@
+"""The SDD site. Nothing of it is stored: each page is drawn from the folded state when it is asked for."""

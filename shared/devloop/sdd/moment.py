@@ -1,0 +1,56 @@
+"""What moves between design revisions: statuses, open decisions, and a PRD that has gone ahead."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from devloop.contracts.design_commands import UnitStatus
+from devloop.contracts.prd import Story
+from devloop.contracts.queries import DesignStatus
+from devloop.contracts.runs import Intervention
+from devloop.project.stories import modules_of
+from devloop.project.work import Progress, Work
+from devloop.sdd.book import Book
+
+STATUSES: tuple[UnitStatus, ...] = ("passed", "running", "failed", "blocked", "pending")
+
+
+class Told(NamedTuple):
+    id: str
+    title: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Moment:
+    book: Book
+    work: Work = field(default_factory=Work)
+    waiting: Sequence[Intervention] = ()
+    design_status: DesignStatus = "current"
+
+    def statuses(self, keys: Iterable[str]) -> dict[str, UnitStatus]:
+        return {} if self.book.pinned else {key: self.work.progress(key).status for key in keys}
+
+    def tally(self, keys: Iterable[str]) -> dict[UnitStatus, int]:
+        counted = Counter(self.statuses(keys).values())
+        return {status: counted[status] for status in STATUSES if counted[status]}
+
+    def progress(self, key: str) -> Progress:
+        """With the contract that last passed only while there may be something to redo."""
+        found = self.work.progress(key)
+        return replace(found, built=None) if found.status == "passed" else found
+
+    @cached_property
+    def stories(self) -> dict[str, list[Told]]:
+        """By module page: that of the story's first unit in the module, or else the module's first."""
+        book, design = self.book, self.book.design
+        found: dict[str, list[Told]] = defaultdict(list)
+        for story in design.prd.active(Story):
+            told = Told(story.id, story.title, "" if book.pinned else self.work.standing(story.id).status)
+            holders = [design.holders[key] for key in story.requirement_ids if key in design.holders]
+            for name in (name for name in modules_of(self.work, design, story.id) if name in design.modules):
+                own = (book.unit_pages[one.id] for one in holders if one.module == name)
+                found[next(own, next(iter(book.module_pages[name])))].append(told)
+        return found

@@ -1,0 +1,35 @@
+"""The search index, from the design itself. It holds no status, so only a revision changes it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from devloop.project.contract import lines
+from devloop.sdd.book import Book
+from devloop.sdd.notes import STUDY_PAGES, shown_studies
+from devloop.sdd.sheet import Page
+from devloop.site.search import Entry
+
+
+def entries(book: Book, pages: Mapping[str, Page]) -> Iterator[Entry]:
+    def entry(path: str, anchor: str, title: str, texts: Iterable[str]) -> Entry:
+        text = " ".join(" ".join(dict.fromkeys(texts)).split())
+        return {"page": path, "anchor": anchor, "page_title": pages[path].title, "title": title, "text": text}
+
+    for path, page in pages.items():
+        if page.number == 1 and page.kind != "module":
+            yield entry(path, "", page.title, [book.say(f"{page.kind}_lede")])
+    for name, own in book.module_pages.items():
+        module = book.design.modules[name]
+        yield entry(next(iter(own)), "", name, [module.responsibility, module.stack])
+        for path, units in own.items():
+            yield from (entry(path, one.id, one.title, [*lines(one.contract), *one.requirement_ids]) for one in units)
+    for path, adrs in book.adr_pages.items():
+        for adr in (one for one in adrs if not one.superseded):
+            yield entry(path, adr.id, adr.title, [adr.decision, adr.context, adr.consequences, *adr.alternatives])
+    for path, insights in book.insight_pages.items():
+        yield from (entry(path, one.id, book.say(f"insight_{one.kind}"), [one.text]) for one in insights)
+    for study in shown_studies(book):
+        path = f"{STUDY_PAGES[study.method]}.html"
+        for place, concept in enumerate(study.concepts):
+            yield entry(path, f"concept-{place}", concept.name, [concept.meaning, concept.context])
+        for place, pattern in enumerate(study.patterns):
+            yield entry(path, f"pattern-{place}", pattern.name, [pattern.problem, pattern.role])
