@@ -4,13 +4,19 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
+from datetime import date
+from itertools import count
+from random import Random
 
 import pytest
 from hypothesis import strategies as st
 
-from devloop.openspec.model import Requirement, Scenario, Spec, Step
+from devloop.openspec.contents import spec_path
+from devloop.openspec.model import Requirement, Scenario, Spec, Step, difference
 from devloop.openspec.prose import fold
-from devloop.openspec.writing import PURPOSE_LEADS, SHALL_LEADS
+from devloop.openspec.writing import PURPOSE_LEADS, SHALL_LEADS, write_deltas, write_proposal, write_spec, write_tasks
+from tests.support.devloop import DEVLOOP
 
 needs_openspec = pytest.mark.skipif(not shutil.which("openspec"), reason="the OpenSpec CLI is not on PATH")
 
@@ -36,3 +42,108 @@ def openspec(project, *arguments):
     command = ["openspec", *arguments, "--json"]
     done = subprocess.run(command, cwd=project, env=os.environ | quiet, capture_output=True, text=True, timeout=60)
     return done.returncode, json.loads(done.stdout)
+
+
+def devloop_spec(project, *arguments):
+    """Our exit code and JSON, from the installed command."""
+    command = [DEVLOOP, "spec", *arguments, "--json"]
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=60)
+    return done.returncode, json.loads(done.stdout)
+
+
+def verdicts(report):
+    return {(item["type"], item["id"]): item["valid"] for item in report["items"]}
+
+
+def lay_out(project, files):
+    for path, text in files.items():
+        file = project / "openspec" / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())
+    return project
+
+
+def snapshot(project):
+    """Every file's text and every folder, by its path inside `openspec/`."""
+    root = project / "openspec"
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes().decode() if path.is_file() else None
+        for path in root.rglob("*")
+    }
+
+
+def change_files(name, deltas, *, retire=False):
+    files = write_deltas(deltas, date(2026, 1, 5), retire_capabilities=retire) | {
+        "proposal.md": write_proposal("People have asked for it, and have gone on asking for a year.", ["Behaviour"]),
+        "tasks.md": write_tasks([("Build", [("Write it", True), ("Test it", True)])]),
+    }
+    return {f"changes/{name}/{path}": text for path, text in files.items()}
+
+
+class Generator:
+    """Seeded specs with awkward text, and revisions of them."""
+
+    def __init__(self, seed):
+        self.random = Random(seed)
+        self.numbers = count(1)
+
+    def text(self):
+        return "".join(self.random.choices(AWKWARD, k=self.random.randint(1, 4)))
+
+    def name(self):
+        return f"{self.text()} {next(self.numbers)} {self.text()}"
+
+    def scenario(self):
+        return Scenario(self.name(), (Step("WHEN", self.text()), Step("THEN", self.text())))
+
+    def requirement(self):
+        return Requirement(self.name(), self.text(), tuple(self.scenario() for _ in range(self.random.randint(1, 4))))
+
+    def spec(self, size=6):
+        return Spec(self.text(), tuple(self.requirement() for _ in range(size)))
+
+    def revise(self, spec):
+        """The next spec, and the delta to it."""
+        after, renamed = [], {}
+        for old in spec.requirements:
+            new, edits = old, self.random.sample(["rename", "text", "more", "other", "remove", *"....."], 2)
+            if "remove" in edits:
+                continue
+            if "rename" in edits:
+                new = replace(new, name=self.name())
+                renamed[old.name] = new.name
+            if "text" in edits:
+                new = replace(new, text=self.name())
+            if "more" in edits:
+                new = replace(new, scenarios=(*new.scenarios, self.scenario()))
+            if "other" in edits:
+                new = replace(new, scenarios=(self.scenario(),))
+            after.append(new)
+        revised = Spec(spec.purpose, (*after, self.requirement()))
+        return revised, difference(spec, revised, renamed)
+
+    def folder(self, capabilities, changes):
+        made = {f"area-{number}": self.spec() for number in range(capabilities)}
+        files = {spec_path(name): write_spec(name, spec) for name, spec in made.items()}
+        for number in range(changes):
+            deltas = {name: self.revise(made[name])[1] for name in self.random.sample(sorted(made), 2)}
+            files |= change_files(f"change-{number}", deltas)
+        return files
+
+    def damage(self, text):
+        """One slip of the kind that people make."""
+        lines = text.split("\n")
+        at = self.random.choice([at for at, line in enumerate(lines) if line])
+        line = lines[at]
+        slips = [
+            "",
+            f"{line}\n{line}",
+            line[1:],
+            f"#{line}",
+            line.lower(),
+            f"{line} ##",
+            f"```\n{line}",
+            f"{line}\n# A",
+        ]
+        lines[at] = self.random.choice([*slips, line.replace(" ", "", 1), f"## Notes\n{line}", f"### Notes\n{line}"])
+        return self.random.choice(["", "\ufeff"]) + self.random.choice(["\n", "\r\n"]).join(lines)

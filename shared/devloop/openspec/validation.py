@@ -1,0 +1,80 @@
+"""The findings on a main spec or on a change. `findings.passes` gives the verdict, normal or strict."""
+
+from collections.abc import Iterator
+
+from devloop.openspec.bases import Base, read_base
+from devloop.openspec.checks import check_delta, check_spec
+from devloop.openspec.contents import METADATA, Change, Contents, capability_of, spec_path
+from devloop.openspec.findings import Blocked, Finding, Level, Place
+from devloop.openspec.merging import Merge
+from devloop.openspec.parsing import DeltaFile
+from devloop.openspec.tasks import check_tasks
+
+STRICTER = ("malformed-header", "unknown-removal", "stale-base", "base-file", "encoding", "link")
+"""The rules that can fail an item which OpenSpec passes."""
+
+# These stop an archive. They do not fail a change, which may be waiting for another to add or free the name.
+_BEFORE_ARCHIVE: dict[str, Level] = {"missing": "INFO", "taken": "INFO", "unknown-removal": "WARNING"}
+
+
+def validate_spec(contents: Contents, capability: str) -> list[Finding]:
+    place = Place(spec_path(capability))
+    try:
+        if spec := contents.spec(capability):
+            return _collected(check_spec(place, spec))
+    except Blocked as blocked:
+        return list(blocked.findings)
+    return [place.error("not-found", None, "There is no such spec.", "Check its name.")]
+
+
+def validate_change(contents: Contents, change: Change, base: Base | None = None) -> list[Finding]:
+    """`base` stands in for the one that the change has on file."""
+    return _collected(check_change(change), _check_against_specs(contents, change, base), check_tasks(change))
+
+
+def check_change(change: Change) -> Iterator[Finding]:
+    """What is wrong with its deltas, whatever the main specs say."""
+    for capability, delta in change.deltas.items():
+        yield from check_delta(change.place(spec_path(capability)), delta)
+    spec_files = [path for path in change.paths if path.startswith("specs/") and "/." not in path]
+    unread = [path for path in spec_files if _is_unread_delta(change, path)]
+    for path in unread:
+        remedy = "Move it to specs/CAPABILITY/spec.md."
+        yield change.place(path).error("structure", None, "No delta is read from here.", remedy)
+    if change.declares("skip_specs"):
+        if spec_files:
+            message = "skip_specs is set, but specs/ has files."
+            yield change.place(METADATA).error("metadata", None, message, "Remove one or the other.")
+    elif not change.deltas and not unread:
+        remedy = (
+            "Add specs/CAPABILITY/spec.md directly inside the change. "
+            f"If it alters no behaviour, set `skip_specs: true` in its {METADATA}."
+        )
+        yield Place(change.folder).error("no-delta", None, "The change has no delta.", remedy)
+
+
+def _check_against_specs(contents: Contents, change: Change, base: Base | None) -> Iterator[Finding]:
+    base = read_base(change) if base is None else base
+    for capability, delta in change.deltas.items():
+        merge = Merge(change.place(spec_path(capability)), contents.spec(capability), delta, base.get(capability, {}))
+        for finding in merge.findings:
+            if level := _BEFORE_ARCHIVE.get(finding.rule):
+                yield finding._replace(level=level, message=f"Archive would refuse this: {finding.message}")
+            else:
+                yield finding
+
+
+def _is_unread_delta(change: Change, path: str) -> bool:
+    if capability_of(path) or not path.lower().endswith(".md"):
+        return False
+    return path == "specs/spec.md" or bool(DeltaFile(change.text(path)).sections)
+
+
+def _collected(*checks: Iterator[Finding]) -> list[Finding]:
+    found: list[Finding] = []
+    for check in checks:
+        try:
+            found.extend(check)
+        except Blocked as blocked:
+            found += blocked.findings
+    return sorted(dict.fromkeys(found), key=lambda finding: (finding.path, finding.line or 0))
