@@ -16,13 +16,13 @@ _OPERATIONS: dict[Need, str] = {
         list_projects get_project get_timeline follow_events get_run list_interventions list_memory
         list_requirements get_requirement list_unconfirmed list_stories get_story
         search get_diff open_site get_prd_file get_archived_page export
-        get_architecture get_module_map get_trace list_units get_unit list_actions
+        get_architecture get_module_map get_trace list_units get_unit get_context get_queue list_actions
         open_sdd get_sdd_file open_pull_request
     """,
     "developer": """
         run_pm send_requirement send_document cancel_run resume_run
         edit_requirement remove_requirement confirm_item strike_item
-        edit_story plan_story move_story report_unit
+        edit_story plan_story move_story claim_unit renew_lease report_unit cancel_unit retry_unit
     """,
     "maintainer": """
         create_project resolve sign_off abandon forget
