@@ -45,7 +45,7 @@ def _module(book: Book, page: Page, module: Module, units: Sequence[Unit]) -> Sh
     }
 
     def moving(moment: Moment) -> Facts:
-        progress, stories = {key: moment.progress(key) for key in keys}, moment.stories.get(page.path, [])
+        progress, stories = {key: moment.state(key) for key in keys}, moment.stories.get(page.path, [])
         flags = (key for one in progress.values() for key in one.flagged_by)
         return {
             "progress": progress,

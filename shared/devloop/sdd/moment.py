@@ -2,16 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from devloop.contracts.design import Contract
 from devloop.contracts.design_commands import UnitStatus
 from devloop.contracts.prd import Story
 from devloop.contracts.queries import DesignStatus
 from devloop.contracts.runs import Intervention
 from devloop.project.stories import modules_of
-from devloop.project.work import Progress, Work
+from devloop.project.work import Work
 from devloop.sdd.book import Book
 
 STATUSES: tuple[UnitStatus, ...] = ("passed", "running", "failed", "blocked", "pending")
@@ -21,6 +22,17 @@ class Told(NamedTuple):
     id: str
     title: str
     status: str
+
+
+class State(NamedTuple):
+    """As much of a unit's progress as its page shows, so that a renewed lease redraws nothing."""
+
+    status: UnitStatus
+    executor: str
+    detail: str
+    flagged_by: tuple[str, ...]
+    built: Contract | None
+    """The contract that last passed, while there may be something to redo."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +49,10 @@ class Moment:
         counted = Counter(self.statuses(keys).values())
         return {status: counted[status] for status in STATUSES if counted[status]}
 
-    def progress(self, key: str) -> Progress:
-        """With the contract that last passed only while there may be something to redo."""
+    def state(self, key: str) -> State:
         found = self.work.progress(key)
-        return replace(found, built=None) if found.status == "passed" else found
+        executor, built = found.lease.executor if found.lease else "", None if found.status == "passed" else found.built
+        return State(found.status, executor, found.detail, found.flagged_by, built)
 
     @cached_property
     def stories(self) -> dict[str, list[Told]]:

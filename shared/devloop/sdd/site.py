@@ -77,9 +77,9 @@ class _Site:
         return assets | {path: Drawn(mark, partial(index, path)) for path in (INDEX_JSON, INDEX_SCRIPT)}
 
 
-def revision_identity(edition: Edition) -> tuple[int, str, str]:
+def revision_identity(edition: Edition) -> tuple[Hash, str]:
     """What tells a design revision from every other, and from those of a purged project that had the same name."""
-    return edition.change.rev, edition.change.call_id, edition.ts
+    return edition.hash, edition.ts
 
 
 def _key(project: Project, rev: int | None) -> tuple[object, ...]:

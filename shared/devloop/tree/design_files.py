@@ -51,10 +51,11 @@ def _units(project: Project) -> Drawn:
 
     def mark() -> str:
         # Within a revision, the contract that last passed changes only by becoming the unit's own.
-        states = [
-            (key, one.status, one.detail, one.flagged_by, one.built == design.units[key].contract)
+        states = {
+            key: vars(one)
+            | {"built": one.built == design.units[key].contract, "lease": one.lease and one.lease.executor}
             for key, one in work.units.items()
-        ]
+        }
         return mark_of([revision_identity(project.editions[-1]), states])
 
     def draw() -> bytes:

@@ -90,11 +90,12 @@ class Canvas:
         yield
         self._parts.append(f"</{tag}>")
 
-    def svg(self, height: float, name: str, under: "Canvas | None" = None, arrow: str = "") -> Markup:
+    def svg(self, height: float, name: str, under: "Canvas | None" = None, arrow: str = "", look: str = "") -> Markup:
         marker = (
             f'<defs><marker id="{arrow}" viewBox="0 0 10 10" refX="9" refY="5" markerWidth="7" markerHeight="7"'
             ' orient="auto"><path class="tip" d="M0 1L10 5L0 9z"/></marker></defs>'
         )
         shapes = "".join([marker if arrow else "", *(under._parts if under else ()), *self._parts])
         size = f'viewBox="0 0 {self.width} {height:g}" width="{self.width}" height="{height:g}"'
-        return Markup(f'<svg {size} role="group" aria-label="{escape(name)}">{shapes}</svg>')
+        marked = f' class="{look}"' if look else ""
+        return Markup(f'<svg {size}{marked} role="group" aria-label="{escape(name)}">{shapes}</svg>')

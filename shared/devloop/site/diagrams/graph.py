@@ -10,13 +10,16 @@ from fast_sugiyama import from_edges
 from markupsafe import Markup
 
 from devloop.project.graph import Graph, reachable
-from devloop.site.diagrams.canvas import LINE, PAD, Canvas, height_of, wrap
+from devloop.site.diagrams.canvas import LINE, PAD, SIZE, Canvas, height_of, wrap
 
-WIDTH = 740
-BOX_WIDTHS = (232, 170, 136)
+WIDTH = 736
+SHRINKS_FROM = 1040
+"""A drawing up to this wide can still be read when it is shrunk into the column. A wider one scrolls."""
+BOX_WIDTHS = (232, 172, 150)
 LAYER_GAP, GAP, LANE, MARGIN = 44, 14, 4, 2
 MOST_LINES = 3
 _SPACING = 100
+_SMALL = 11.5 / SIZE
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def draw_graph(boxes: Mapping[str, Box], arrows: Graph, name: str, key: str) -> 
             _box(canvas, boxes[own], *centres[node], style)
         canvas.width = max(canvas.width, round(left + width) + MARGIN)
         left, bottom = left + width + GAP, max(bottom, top + height)
-    return canvas.svg(round(bottom) + MARGIN, name, edges, arrow)
+    return canvas.svg(round(bottom) + MARGIN, name, edges, arrow, "wide" if canvas.width > SHRINKS_FROM else "")
 
 
 def _direct(graph: Graph) -> dict[str, list[str]]:
@@ -105,10 +108,11 @@ def _parts(graph: Graph) -> Iterator[_Part]:
 
 
 def _style(boxes: Mapping[str, Box], parts: Sequence[_Part]) -> _Style:
-    """The first that fits the column, or else the narrowest."""
+    """The first that fits the column, or else the narrowest. Boxes are no wider than their labels need."""
+    snug = [width for width in BOX_WIDTHS if all(len(_label(one, width)) == 1 for one in boxes.values())]
 
     def styles() -> Iterator[_Style]:
-        for width in BOX_WIDTHS:
+        for width in snug[-1:] + [one for one in BOX_WIDTHS if one not in snug]:
             height = max((height_of(_label(one, width)) + LINE * bool(one.note) for one in boxes.values()), default=0)
             for down, pressed in ((True, False), (True, True), (False, True)):
                 yield _Style(down, pressed, width, height)
@@ -163,4 +167,6 @@ def _box(canvas: Canvas, box: Box, x: float, y: float, style: _Style) -> None:
         canvas.rect(left, y - style.height / 2, style.width, style.height, box.look, 8)
         canvas.text(left + PAD, y - LINE / 2 * bool(box.note), lines)
         if box.note:
-            canvas.label(left + PAD, y + len(lines) * LINE / 2, style.width - 2 * PAD, box.note, "faint small")
+            canvas.label(
+                left + PAD, y + len(lines) * LINE / 2, (style.width - 2 * PAD) / _SMALL, box.note, "faint small"
+            )
