@@ -12,6 +12,7 @@ from devloop.bus.tokens import TokenStore
 from devloop_gateway.api import create_api
 from devloop_gateway.desk import Desk
 from devloop_gateway.gate import Gate
+from devloop_gateway.queue.requests import serve_queue
 from devloop_gateway.revocation import OpenRequests
 
 
@@ -25,6 +26,7 @@ class _Server(uvicorn.Server):
 @asynccontextmanager
 async def service(bus: Bus, listener: socket.socket, require_tokens: bool) -> AsyncIterator[None]:
     desk, tokens = await Desk.open(bus), TokenStore(bus)
+    await serve_queue(desk)
     open_requests = OpenRequests(tokens)
     config = uvicorn.Config(
         Gate(create_api(desk, tokens, open_requests), open_requests, require_tokens),

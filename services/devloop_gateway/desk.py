@@ -76,6 +76,8 @@ class Desk:
             return await self._receive(
                 key, events.DecisionReceived, command, command.text or "", answers=asked.id, option=command.option
             )
+        if asked.unit_id:
+            return await self._receive(key, events.RequirementReceived, command, command.text or "", answers=asked.id)
         # The run that asked goes on as a new one, which has the first text and the answer.
         first = project.runs[asked.call_id].request
         text = f"{(await self.bus.blobs.get(key, first.text_hash)).decode()}\n\n{command.text}"

@@ -1,0 +1,1 @@
+"""The unit queue, for REST and NATS alike."""

@@ -1,0 +1,1 @@
+"""A client of the REST API, for the command line and the MCP server."""

@@ -1,0 +1,83 @@
+"""Requests to a gateway. A refusal comes back as the error that the gateway raised."""
+
+import re
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import httpx2
+
+from devloop.client.settings import ClientSettings
+from devloop.project import errors
+from devloop.project.errors import Invalid, Problem, Unavailable
+
+ROOT = "/api/devloop"
+# A call that waits for a run takes as long as the model does.
+TIMEOUT = httpx2.Timeout(10, read=None)
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_ERRORS: dict[int, type[Problem]] = {
+    401: errors.Unauthenticated,
+    403: errors.Forbidden,
+    404: errors.NotFound,
+    409: errors.Refused,
+    413: errors.TooLarge,
+}
+
+
+class Api:
+    def __init__(self, http: httpx2.AsyncClient) -> None:
+        self._http = http
+
+    async def send(self, method: str, *path: str, body: object = None, **query: Any) -> httpx2.Response:
+        """Each part of `path` is one segment, whatever it holds."""
+        if any(part in ("", ".", "..") or "/" in part for part in path):
+            raise Invalid(f"{'/'.join(path)[:200]!r} holds something that is no id.", remedy="Check the id.")
+        url = "/".join([ROOT, *(quote(part, safe="") for part in path)])
+        params = {name: value for name, value in query.items() if value is not None}
+        try:
+            response = await self._http.request(method, url, json=body, params=params)
+        except httpx2.TransportError as error:
+            cause = f"No DevLoop answers at {self._http.base_url.netloc.decode()} ({type(error).__name__})."
+            raise Unavailable(cause, remedy="Start it with `devloop up`, or set DEVLOOP_URL.") from None
+        if not response.is_success:
+            raise _problem(response)
+        return response
+
+    async def call(self, method: str, *path: str, body: object = None, **query: Any) -> Any:
+        """The answer's JSON, or None for a 204."""
+        response = await self.send(method, *path, body=body, **query)
+        return response.json() if response.content else None
+
+    async def items(self, *path: str, **query: Any) -> list[Any]:
+        """Every page of a list."""
+        found, after = [], None
+        while True:
+            page = await self.call("GET", *path, limit=5000, after=after, **query)
+            found += page["items"]
+            if (after := page["next"]) is None:
+                return found
+
+
+@asynccontextmanager
+async def connect(settings: ClientSettings) -> AsyncIterator[Api]:
+    address = urlsplit(settings.url)
+    if address.scheme not in ("http", "https") or not address.hostname:
+        raise Invalid("DEVLOOP_URL is not an address.", remedy="Give one such as http://127.0.0.1:3010.")
+    headers = {"X-Company-Id": settings.company} if settings.company else {}
+    if settings.token:
+        # The HTTP library would refuse the header with an error that quotes it.
+        if not re.fullmatch(r"[!-~]+", secret := settings.token.get_secret_value().strip()):
+            raise Invalid("DEVLOOP_TOKEN holds a space or a stray character.", remedy="Set it again.")
+        headers["Authorization"] = f"Bearer {secret}"
+    base, proxied = settings.url.rstrip("/").removesuffix(ROOT), address.hostname not in _LOOPBACK
+    async with httpx2.AsyncClient(base_url=base, headers=headers, timeout=TIMEOUT, trust_env=proxied) as http:
+        yield Api(http)
+
+
+def _problem(response: httpx2.Response) -> Problem:
+    status = response.status_code
+    if "problem+json" not in response.headers.get("content-type", ""):
+        return Unavailable(f"The server answered {status}, and not as DevLoop does.", remedy="Check DEVLOOP_URL.")
+    told: Mapping[str, str] = response.json()
+    return _ERRORS.get(status, Unavailable if status >= 500 else Invalid)(told["detail"], remedy=told["remedy"])
