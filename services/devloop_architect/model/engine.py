@@ -13,9 +13,10 @@ from devloop.contracts.studies import Study
 from devloop.project.contract import criteria, plain
 from devloop_architect import drafts
 from devloop_architect.engine import Area, Batch, Modules
-from devloop_architect.model import habits
+from devloop_architect.model import habits, studies
 from devloop_architect.model.amounts import without_borrowed, without_outdated
 from devloop_architect.model.modules import Mapper
+from devloop_architect.model.replies import DomainReply, PatternsReply
 from devloop_architect.model.surroundings import MOST_NAMES, Material, Surroundings, aside, first, pieces, sample, shown
 from devloop_architect.survey import Survey
 from devloop_prompts import prompt
@@ -23,6 +24,7 @@ from devloop_prompts import prompt
 # A run keeps only a few dozen records, so more calls would be paid for and thrown away.
 MOST_REVIEWS = 8
 FUNCTIONS_REVIEWED = 40
+MOST_STUDIED = 300
 
 
 class ModelEngine:
@@ -93,7 +95,20 @@ class ModelEngine:
         )
 
     async def study(self, survey: Survey, modules: Modules, study: Study) -> Study:
-        return study
+        around = self._around(survey)
+        unread = survey.requirements(study.unread or survey.wanted)
+        # What the study cites must be read again, however large the change.
+        cited = {key for one in (*study.concepts, *study.patterns) for key in one.requirement_ids}
+        chosen = cited | {one.id for one in sample(unread, MOST_STUDIED)}
+        for piece in pieces((one for one in unread if one.id in chosen), shown):
+            if study.method == "ddd":
+                material = partial(studies.domain_material, around, study, piece)
+                study = studies.with_concepts(study, piece, await self._draft("domain", material, DomainReply))
+            else:
+                material = partial(studies.patterns_material, around, modules, study, piece)
+                reply = await self._draft("patterns", material, PatternsReply)
+                study = studies.with_patterns(around, modules, study, piece, reply)
+        return study.model_copy(update={"done": True, "unread": ()})
 
     async def _cut(self, survey: Survey, modules: Modules, batch: Batch, part: str = "") -> list[drafts.UnitDraft]:
         around, ids = self._around(survey), [one.id for one in batch.requirements]

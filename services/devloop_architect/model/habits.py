@@ -44,7 +44,7 @@ def mended_modules(reply: ModulesReply, areas: Sequence[Area], known: Modules) -
         stack = one.stack.strip() or (known[name].stack if name in known else "")
         modules[name] = one.model_copy(update={"name": name, "features": own, "depends_on": needs, "stack": stack})
     names = [*known, *modules]
-    homes = {feature: name for name, one in modules.items() for feature in one.features}
+    homes = {feature: name for name, one in reversed(modules.items()) for feature in one.features}
     stacks = key(" ".join(one.stack for one in modules.values()))
 
     def dependencies(one: ModuleReply) -> Iterable[str]:
@@ -56,7 +56,10 @@ def mended_modules(reply: ModulesReply, areas: Sequence[Area], known: Modules) -
             elif not re.search(rf"(?<!\w){re.escape(key(need))}(?!\w)", stacks):
                 yield need
 
-    return [one.model_copy(update={"depends_on": list(dependencies(one))}) for one in modules.values()]
+    mended = [one.model_copy(update={"depends_on": list(dependencies(one))}) for one in modules.values()]
+    # One that only repeats the features of others would draw units away from them.
+    needed = {*known, *homes.values(), *(need for one in mended for need in one.depends_on)}
+    return [one for one in mended if one.name in needed]
 
 
 def mended_unit(unit: UnitDraft, own: Collection[str], others: Collection[str], modules: Modules) -> UnitDraft:

@@ -36,8 +36,12 @@ class Study(Model):
     """The words that asked for it, ruled it out or left it in doubt."""
     requirement_ids: tuple[str, ...] = ()
     """Those that hold the words."""
+    answered: bool = False
+    """A person set it by a flag or an answer, so no later doubt asks them again."""
     done: bool = False
     """False for an enabled one means that the engine has no model. A done one may have found no pattern."""
+    unread: tuple[str, ...] = ()
+    """The requirements that have come or changed since it was last done."""
     concepts: tuple[Concept, ...] = ()
     patterns: tuple[Pattern, ...] = ()
     set_aside: tuple[str, ...] = ()
