@@ -8,7 +8,7 @@ from devloop.text.parsing.titles import headline
 from devloop.text.parsing.wording import capital, sentence, slug, spaced
 from devloop.text.phrases import Words, shorten
 from devloop_architect.drafts import AdrDraft
-from devloop_architect.rules.lexicon import WORDS
+from devloop_architect.rules.lexicon import WORDS, phrases
 from devloop_architect.rules.modules import scope_of
 from devloop_architect.rules.placing import Placing
 from devloop_architect.rules.technology import Choice, choices_in, names_of
@@ -59,7 +59,7 @@ def _technology(say: Words, tier: str, module: str, stated: Sequence[tuple[Requi
     values = {"names": say.join(chosen), "tier": module or say(f"tier_{tier}")}
     return AdrDraft(
         title=capital(say("labelled", label=values["tier"], text=values["names"])),
-        slug=" ".join([tier, *chosen]).replace("++", "pp").replace("#", "sharp"),
+        slug=" ".join([phrases("en")(f"tier_{tier}"), *chosen]).replace("++", "pp").replace("#", "sharp"),
         context=say("adr_context", quotes=quotes(say, requirements)),
         decision=spaced(say("adr_scoped" if module else "adr_decision", **values)),
         consequences=spaced(say(f"after_{tier if tier in _OWN_TIERS else 'service'}", **values)),

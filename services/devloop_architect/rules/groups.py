@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from devloop_architect.rules.lexicon import WORDS
 from devloop_architect.rules.notes import Note, subjects
 
 _SAMPLE = 30
@@ -21,6 +22,11 @@ class Group:
     """The requirements that this run puts in it."""
     responsibility: str | None = None
     """None for a module that the map does not have yet."""
+
+    @property
+    def is_activity(self) -> bool:
+        """Whether it is named like "Formatting", for something done to another module's entity."""
+        return bool(WORDS["activity"].find(self.name))
 
     @property
     def is_entity(self) -> bool:

@@ -58,7 +58,7 @@ def _qualities(placing: Placing, requirements: Sequence[Requirement]) -> Iterato
     if vague := [note.requirement for note in notes if _is_vague(note)]:
         yield "risk", say("unverifiable", quotes=quotes(say, vague)), vague
     operations = placing.by_key.get("operations")
-    if spread := [one.requirement for one in notes if one.limits and placing.held.get(one.id, "") is operations]:
+    if spread := [one.requirement for one in notes if one.bounded and placing.held.get(one.id, "") is operations]:
         yield "unanswered", say("unanswered", quotes=quotes(say, spread)), spread
 
 
@@ -71,14 +71,11 @@ def _services(placing: Placing, requirements: Sequence[Requirement]) -> Iterator
     functions = [one for one in requirements if one.kind == "functional"]
     needing = {name: [one for one in functions if words.find(one.text)] for name, words in SERVICES.items()}
     for name, users in needing.items():
+        users[:_MOST_CITED] = sorted(users[:_MOST_CITED], key=lambda one: len(one.text))
         if users and not any(PROVIDERS[name].find(one.text) for one in product.survey.wanted.values()):
             yield "risk", say("service", quotes=quotes(say, users[:1]), service=say(f"service_{name}")), users
-    if "store" in product.tiers or product.style == "library" or product.is_game:
+    if "store" in product.tiers or product.style in ("library", "cli") or product.is_game:
         return
-    makers = (one for one in functions if product.note(one).thing and _creates(product.note(one)))
+    makers = (one for one in functions if product.note(one).creates and product.note(one).reading.shape != "system")
     if (maker := next(makers, None)) and not any(WORDS["kept"].find(one.text) for one in product.opening):
         yield "risk", say("service", quotes=quotes(say, [maker]), service=say("service_store")), [maker]
-
-
-def _creates(note: Note) -> bool:
-    return any(one.effect in ("create", "manage") for one in note.deeds)

@@ -9,6 +9,7 @@ _PACKAGE = "devloop_architect.rules"
 NAMED = lists("lists", "named", _PACKAGE)
 DEEDS = lists("lists", "deeds", _PACKAGE)
 LESSER_DEEDS = lists("lists", "lesser_deeds", _PACKAGE)
+KIN = lists("lists", "kin", _PACKAGE)
 WORDS = lists("lists", "words", _PACKAGE)
 OTHER_TECHNOLOGY = lists("lists", "other_technology", _PACKAGE)
 SERVICES = lists("lists", "services", _PACKAGE)

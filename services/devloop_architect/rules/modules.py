@@ -6,14 +6,14 @@ from itertools import chain, islice, zip_longest
 
 from devloop.contracts.prd import Requirement
 from devloop.project.graph import graph_of, reachable
-from devloop.text.parsing.wording import is_chinese, lower, sentence
+from devloop.text.parsing.wording import is_chinese, sentence
 from devloop_architect.drafts import ModuleDraft
 from devloop_architect.engine import Area, Modules
 from devloop_architect.rules.groups import Group
 from devloop_architect.rules.notes import subjects
 from devloop_architect.rules.placing import Placing
 from devloop_architect.rules.technology import Choice, stack
-from devloop_architect.rules.titles import title_of
+from devloop_architect.rules.titles import in_a_list, title_of
 
 _MOST_DUTIES = 6
 
@@ -71,10 +71,10 @@ def _responsibility(placing: Placing, group: Group) -> str:
     for one in [one for one in held if one.kind == "functional"] or held:
         by_feature[one.feature_id].append(one)
     in_turn = filter(None, chain.from_iterable(zip_longest(*by_feature.values())))
-    notes = sorted(map(product.note, islice(in_turn, 3 * _MOST_DUTIES)), key=lambda note: note.is_detail)
-    titles = [title_of(say, note, product.features[note.requirement.feature_id].name) for note in notes]
+    notes = sorted(map(product.note, islice(in_turn, 3 * _MOST_DUTIES)), key=lambda note: note.is_detail or note.builds)
+    titles = [title_of(say, note, product.feature_of(note)) for note in notes]
     whole = [title for title in titles if not title.endswith("…")] or titles
-    duties = list(dict.fromkeys(map(lower, [say("base")] * (len(held) < len(placing.members[group])) + whole)))
+    duties = list(dict.fromkeys(map(in_a_list, [say("base")] * (len(held) < len(placing.members[group])) + whole)))
     listed = say("semicolon").join(duties[:_MOST_DUTIES])
     if len(duties) > _MOST_DUTIES and is_chinese(listed) == (say.language == "zh"):
         listed = say("more", listed=listed)

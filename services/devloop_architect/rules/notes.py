@@ -2,40 +2,65 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 from devloop.contracts.prd import Requirement
 from devloop.text.parsing.grammar import read, split_criteria
 from devloop.text.parsing.lexicon import GRAMMAR, HINTS, QUALITIES, THINGS, first_in
-from devloop.text.parsing.things import Deed, deeds_in
-from devloop.text.parsing.wording import plural
+from devloop.text.parsing.things import EFFECTS, Deed, deeds_in
+from devloop.text.parsing.wording import is_chinese, plural, singular
 from devloop.text.quantities import Quantity, find_quantities
 from devloop.text.tokens import tokenize
 from devloop.text.words import split_camel_case
 from devloop_architect.rules.lexicon import DEEDS, LESSER_DEEDS, MAKES, SAME, WORDS
 
+BOUND = re.compile(rf"(?i)(?:{WORDS['bound'].pattern}\s?){{1,2}}$")
 _READ = 600
+_COUNTED = re.compile(r" (?:of )?(?:[a-z]+ ){0,2}?[a-z]+s\b")
+_EXTENSION = re.compile(r"(?<=\w)\.(?:java|py|js|ts|cpp|go|rs|vue|txt)\b")
+_NAMED = re.compile(r"(?:[A-Z]\w*[ -]|[{(]|\d (?:and|or) )$")
 _NO_AMOUNT = re.compile(r"(?i)one|an? .*|一[个条张份位名次款种]|[^\d]*ly|每.|实时|(every|each) \D*")
 
 
 @lru_cache(maxsize=32_768)
 def subjects(text: str) -> dict[str, str]:
     """What a text is about: a topic, which synonyms share, → its word as written."""
-    text = split_camel_case(text)
-    found = ((token, text[token.start : token.end]) for token in tokenize(text) if token.kind in ("word", "role"))
-    return {
-        SAME.get(word.lower(), token.topic): word
-        for token, word in found
-        if len(word) > 1 and (token.topic not in WORDS["vague"] or word.lower() in ("products", "商品"))
-    }
+    text = split_camel_case(_EXTENSION.sub("", text))
+    found, tokens = {}, tokenize(text)
+    for token, following in zip_longest(tokens, tokens[1:]):
+        word, pair = text[token.start : token.end], text[token.start : (following or token).end]
+        if word.lower() in SAME:
+            found[SAME[word.lower()]] = word
+        elif len(word) > 1 and token.kind in ("word", "role") and token.topic not in WORDS["vague"]:
+            found[token.topic] = word
+        elif token.kind == "word" and following and following.kind in ("word", "light") and len(pair) == 2:
+            # The dictionary lacks words such as 工单, and cuts them into their letters.
+            found[pair] = pair
+    return found
 
 
 def head_of(thing: str) -> str:
     return next(reversed(subjects(plural(thing))), "")
 
 
+@lru_cache(maxsize=32_768)
+def entity(thing: str) -> str:
+    """Gives "slot" for "free slot", and nothing for what a product would not keep."""
+    words = WORDS["modifier"].without(_EXTENSION.sub("", thing)).split() or [""]
+    last = singular(words[-1])
+    empty = last in THINGS["no_subject"] or last in THINGS["product"] or last in GRAMMAR["containers"]
+    is_verb = last in EFFECTS and last not in GRAMMAR["also_nouns"] and EFFECTS[last] != "other" and last not in MAKES
+    return "" if empty or is_verb or not head_of(last) else " ".join([*words[:-1], last])
+
+
 def amounts(text: str) -> list[Quantity]:
-    """Those that could be a limit: "a day" and "weekly" are not."""
-    return [one for one in find_quantities(text) if not _NO_AMOUNT.fullmatch(text, one.start, one.end)]
+    """Those that could be a limit: "a day", "weekly" and the number in "Firefox 2" are not."""
+    return [
+        one
+        for one in find_quantities(text)
+        if not _NO_AMOUNT.fullmatch(text, one.start, one.end)
+        and not (one.dimension == "number" and _NAMED.search(text, max(one.start - 16, 1), one.start))
+    ]
 
 
 class Note:
@@ -44,6 +69,8 @@ class Note:
         self.text = split_criteria(requirement.text)[0][:_READ]
         self.reading = read(requirement.text)
         self.is_function = requirement.kind == "functional"
+        self.builds = bool(GRAMMAR["builds"].opens(GRAMMAR["polite"].after(self.text)))
+        """Whether it asks for the product as a whole."""
 
     @cached_property
     def asked(self) -> str:
@@ -60,13 +87,15 @@ class Note:
     def deeds(self) -> list[Deed]:
         if self.is_detail or self.reading.builds or not self.is_function:
             return []
-        deeds = deeds_in(self.reading.action)
-        return [Deed("create", MAKES[one.verb], one.phrase) if one.verb in MAKES else one for one in deeds]
+        return [_about_entity(one) for one in deeds_in(self.reading.action)]
 
     @cached_property
     def thing(self) -> str:
-        thing = next((one.thing for one in self.deeds if one.thing), self.reading.thing)
-        return thing if is_entity(thing) else ""
+        return next((one.thing for one in self.deeds if one.thing), "") if self.deeds else entity(self.reading.thing)
+
+    @cached_property
+    def creates(self) -> bool:
+        return any(one.effect in ("create", "upload", "manage") and one.thing == self.thing != "" for one in self.deeds)
 
     @cached_property
     def head(self) -> str:
@@ -98,9 +127,27 @@ class Note:
     def limits(self) -> list[Quantity]:
         return amounts(self.asked)
 
+    @cached_property
+    def bounded(self) -> list[tuple[int, int]]:
+        """Where `asked` states a limit, such as "within 2 seconds". An example's number has no bound."""
+        text, spans = self.asked, []
+        for amount in self.limits:
+            counted = _COUNTED.match(text, amount.end) if amount.dimension in ("number", "share") else None
+            end = counted.end() if counted else amount.end
+            before = BOUND.search(text, max(amount.start - 40, 0), amount.start)
+            after = WORDS["bound_after"].opens(rest := text[end:].lstrip())
+            has_unit = counted or amount.dimension != "number"
+            is_target = not self.is_function and has_unit and text[amount.start].isdigit()
+            if before or is_target or (has_unit and (after or amount.dimension == "time")):
+                spans.append(
+                    (before.start() if before else amount.start, len(text) - len(rest) + after.end() if after else end)
+                )
+        return spans
 
-@lru_cache(maxsize=32_768)
-def is_entity(thing: str) -> bool:
-    last = thing.rpartition(" ")[2]
-    empty = last in THINGS["no_subject"] or last in THINGS["product"] or last in GRAMMAR["containers"]
-    return not empty and bool(head_of(thing))
+
+def _about_entity(deed: Deed) -> Deed:
+    if deed.verb in MAKES:
+        return Deed("create", MAKES[deed.verb], deed.phrase)
+    if deed.effect == "sign_in":
+        return deed._replace(thing="账号" if is_chinese(deed.verb) else "account")
+    return deed._replace(thing=entity(deed.thing))

@@ -12,7 +12,6 @@ from devloop_architect.rules.placing import Placing
 
 _LOOKED_AT = 40
 """Of a module's earlier requirements. What others build on comes early."""
-_MAKES = ("create", "upload", "manage")
 
 
 class Ordering:
@@ -23,7 +22,7 @@ class Ordering:
         """An entity, by its name and by its head → the requirement that first creates it."""
         for note in self._concerned():
             self.functions[placing.held[note.id]].append(note)
-            if note.head and any(one.effect in _MAKES and one.thing == note.thing for one in note.deeds):
+            if note.creates:
                 self.makers.setdefault(note.thing, note)
                 self.makers.setdefault(f"of {note.head}", note)
         accounts = self.functions[placing.by_key["accounts"]] if "accounts" in placing.by_key else []
@@ -54,14 +53,25 @@ class Ordering:
     def foundations(self, note: Note) -> list[str]:
         """For a unit that needs nothing else."""
         group, storage = self.placing.held[note.id], self.placing.by_key.get("storage")
-        stores = self.functions[storage] if storage and storage is not group else []
-        keeps = any(one.effect in _MAKES for one in note.deeds)
-        return [stores[0].id] if stores and keeps else [self.setup] if self.setup else []
+        stores = self.functions[storage][:_LOOKED_AT] if storage and storage is not group and note.creates else []
+        first = [
+            one for one in (*stores, *self.functions[group][:1]) if one.lesser_capability == "storage" or one.builds
+        ]
+        return [one.id for one in first if one is not note][:1] or [self.setup] * bool(self.setup)
+
+    def is_entry(self, note: Note) -> bool:
+        return note is self.sign_up or note is self.sign_in or note.builds
 
     def _of_function(self, note: Note, group: Group) -> list[Note | None]:
-        if note is self.sign_up:
-            return []
-        if note is self.sign_in:
+        if self.is_entry(note) or group.key == "storage":
+            return [self.sign_up] if note is self.sign_in else []
+        if (
+            self.sign_up
+            and self.sign_in
+            and note.requirement.feature_id
+            == self.sign_up.requirement.feature_id
+            != self.sign_in.requirement.feature_id
+        ):
             return [self.sign_up]
         if group.key == "accounts" and self.sign_in:
             return [self.sign_in]
@@ -71,9 +81,10 @@ class Ordering:
                 self.makers.get(f"of {word}") for word in subjects(note.reading.action + note.reading.condition)
             )
             maker = next((one for one in mentioned if one and one is not note), None)
-        if maker is None and group.is_entity:
-            first = self.functions[group][0]
-            maker = self.makers.get(group.key) or (first if first.reading.builds or note.is_detail else None)
+        if maker is None and not note.creates:
+            follows = note.is_detail or (note.reading.condition and not note.reading.actor)
+            makers = (one for one in self.functions[group][:_LOOKED_AT] if one.creates and follows)
+            maker = self.makers.get(group.key) or next(makers, None)
         guarded = self.sign_in and (WORDS["signed_in"].find(note.asked) or restricted_to(note))
         return [maker, self.sign_in if guarded else None]
 
@@ -83,4 +94,4 @@ class Ordering:
             return None
         main = self.placing.main
         functions = (self.functions[group] or (self.functions[main] if main else []))[:_LOOKED_AT]
-        return max(functions, key=lambda one: len(one.words & note.words), default=None)
+        return max(functions, key=lambda one: (len(one.words & note.words), one.creates), default=None)

@@ -6,16 +6,18 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from devloop.contracts.prd import Requirement
+from devloop.text.parsing.lexicon import first_in
 from devloop.text.parsing.wording import capital, plural
 from devloop_architect.engine import Area, Modules
 from devloop_architect.rules.groups import Group, Likeness
-from devloop_architect.rules.lexicon import DEEDS
-from devloop_architect.rules.notes import Note, head_of
+from devloop_architect.rules.lexicon import DEEDS, KIN, WORDS
+from devloop_architect.rules.notes import Note, head_of, subjects
 from devloop_architect.rules.product import Product
 from devloop_architect.rules.subjects import subject_of
 
 _ALIKE, _FAINTLY_ALIKE = 0.2, 0.04
-_SMALL_MODULE, _SMALL_PRODUCT = 2, 5
+_SMALL_PRODUCT, _FEWEST_TO_MERGE = 5, 7
+_STANDING_ALONE = ("reports", "access", "shell")
 _SUPPORTING = ("platform", "security", "operations", "shell")
 
 
@@ -76,41 +78,57 @@ class Placing:
 
     def _by_feature(self, notes: Sequence[Note], homes: dict[str, Group | None]) -> list[Note]:
         """Gives back those whose feature names no subject."""
-        loose, features = [], self.product.features
-        found = {key: subject_of(features[key].name) for key in {note.requirement.feature_id: 0 for note in notes}}
-        names = Counter(one.key for one in set(found.values()) if one)
+        loose, features, is_small = [], self.product.features, self.product.size <= _SMALL_PRODUCT
+        sizes = Counter(note.requirement.feature_id for note in notes)
+        found = {key: subject_of(features[key].name) for key, _ in sizes.most_common()}
+        names: dict[str, str] = {}
+        for subject in dict.fromkeys(filter(None, reversed(found.values()))):
+            names[subject.key] = subject.noun if subject.key in names else subject.name
         for note in notes:
-            if subject := found[note.requirement.feature_id]:
-                name = subject.noun if names[subject.key] > 1 else subject.name
-                self._put(note, homes.get(note.requirement.feature_id) or self._group(subject.key, name))
-            else:
+            subject = found[feature := note.requirement.feature_id]
+            # The product's own messages go out through one module, whatever they are about.
+            notifies = not (is_small or note.reading.actor) and DEEDS["notifications"].find(note.thing) and note.deeds
+            if not subject or notifies or (note.builds and sizes[feature] == 1):
                 loose.append(note)
+            else:
+                self._put(note, homes.get(feature) or self._group(subject.key, names[subject.key]))
         return loose
 
     def _by_content(self, loose: Sequence[Note]) -> None:
         is_small = self.product.size <= _SMALL_PRODUCT
-        for note in loose:
-            if note.capability and not note.reading.builds and (not is_small or note.capability == "accounts"):
+        for note in (one for one in loose if not one.builds):
+            if note.capability and (not is_small or note.capability in ("accounts", *self.by_key)):
                 self._put(note, self._group(note.capability))
+            elif self.product.style == "cli" and WORDS["of_cli"].find(self.product.feature_of(note)):
+                self._put(note, self._group("cli"))
         loose = [note for note in loose if note.id not in self.held]
-        owners, shared = self._owners() if loose else {}, Counter(note.head for note in loose)
-        for note in loose:
-            lesser = "" if is_small and note.lesser_capability not in self.by_key else note.lesser_capability
+        owners = self._owners() if loose else {}
+        heads, lessers = Counter(one.head for one in loose), Counter(one.lesser_capability for one in loose)
+        for note in (one for one in loose if not one.builds):
+            lesser = note.lesser_capability
             if group := self.by_key.get(lesser) or owners.get(note.head):
                 self._put(note, group)
-            elif lesser:
+            elif lesser in _STANDING_ALONE and not is_small:
                 self._put(note, self._group(lesser))
-            elif note.head and shared[note.head] > 1 and not note.reading.builds:
+            elif note.head and heads[note.head] > 1:
                 self._put(note, self._group(f"of {note.head}", capital(plural(note.thing))))
+            elif lesser and lessers[lesser] > 1 and not is_small:
+                self._put(note, self._group(lesser))
         loose = [note for note in loose if note.id not in self.held]
         likeness = Likeness(self._working() if loose else ())
         for note in loose:
             alike = likeness.ranked(Counter(note.words), _FAINTLY_ALIKE)
-            self._put(note, alike[0] if alike else self._core())
+            if group := alike[0] if alike else note.builds and self._largest():
+                self._put(note, group)
+            else:
+                lesser = "" if is_small else note.lesser_capability
+                self._put(note, self._group(lesser) if lesser else self._core())
 
     def _owners(self) -> dict[str, Group]:
         """An entity → the module that is named for it, else the one that acts on it most."""
         acts = Counter((note.head, group) for group in self.groups.values() for note in group.notes)
+        for group in self.groups.values():
+            acts.update(("search", group) for note in group.notes for one in note.deeds if one.effect == "search")
         for unit in self.product.survey.before.units.values():
             acts.update((head_of(one.name), self.groups.get(unit.module)) for one in unit.contract.data)
         owners = {head: group for (head, group), _ in reversed(acts.most_common()) if head and group}
@@ -121,37 +139,47 @@ class Placing:
 
     def _core(self) -> Group:
         """For what belongs nowhere else. A product with one subject needs no second module for it."""
-        title = self.product.survey.prd.title
-        name = self.product.say("core", product=title)
+        name = self.product.say("core", product=self.product.name)
         entities = [one for one in self._working() if one.is_entity]
         if name not in self.groups and entities and (len(entities) == 1 or not self.product.has_screens):
-            sizes = Counter(self.held.values())
-            return max(entities, key=sizes.__getitem__)
-        return self._group("of core", name if self._working() and self.product.size > _SMALL_PRODUCT else title)
+            return self._largest() or entities[0]
+        alone = not self._working() or self.product.size <= _SMALL_PRODUCT
+        return self._group("of core", self.product.name if alone else name)
+
+    def _largest(self) -> Group | None:
+        sizes = Counter(self.held.values())
+        return max(self._working(), key=lambda one: (one.is_entity, sizes[one]), default=None)
 
     def _merge_small(self) -> None:
-        """A small module joins one that is like it. While there are too many, a fainter likeness will do."""
+        """A small new module joins one that is like it. While there are too many, a fainter likeness will do."""
+        most = max(_FEWEST_TO_MERGE, round(1.4 * math.sqrt(self.product.size)))
+        kin: dict[str, Group] = {}
+        for group in sorted(self._working(), key=_weight, reverse=True) if len(self._working()) > most else ():
+            host = kin.setdefault(first_in(KIN, group.name) or group.name, group)
+            if host is not group and _may_join(group):
+                self._join(group, host)
         working = self._working()
-        spare = len(working) - round(1.4 * math.sqrt(self.product.size))
-        new = sorted((one for one in working if one.is_entity and one.responsibility is None), key=_size)
-        if not new or (spare <= 0 and _size(new[0]) > _SMALL_MODULE):
-            return
-        likeness = Likeness(working)
-        heirs: dict[Group, Group] = {}
-        largest = max(_SMALL_MODULE, self.product.size // len(working))
-        for group in new:
-            if _size(group) > (largest if spare > 0 else _SMALL_MODULE):
+        spare, usual = len(working) - most, self.product.size // max(len(working), 1)
+        small = [one for one in working if _may_join(one) and _weight(one) <= (max(usual, 2) if spare > 0 else 2)]
+        likeness = Likeness(working if small else ())
+        for group in sorted(small, key=_weight):
+            eager = group.is_activity or (spare > 0 and not self.product.survey.before.rev)
+            if _weight(group) > (max(usual, 2) if eager else 1):
                 continue
-            faint = spare > 0 and _size(group) <= _SMALL_MODULE and not self.product.survey.before.rev
-            alike = likeness.ranked(group.words(), _FAINTLY_ALIKE * 2 if faint else _ALIKE)
-            hosts = (heirs.get(one, one) for one in alike)
-            host = next((one for one in hosts if one is not group and one.name in self.groups), None)
-            if host and (_size(host) >= _size(group) or host.responsibility is not None):
-                for note in group.notes:
-                    self._put(note, host)
-                heirs[group] = self.by_key[group.key] = host
-                del self.groups[group.name]
+            alike = likeness.ranked(
+                group.words(),
+                _FAINTLY_ALIKE if group.is_activity else _ALIKE / 2 if eager and _weight(group) <= 2 else _ALIKE,
+            )
+            hosts = (one for one in alike if one.name in self.groups and _weight(one) > _weight(group))
+            if found := next(hosts, None):
+                self._join(group, found)
                 spare -= 1
+
+    def _join(self, group: Group, host: Group) -> None:
+        for note in group.notes:
+            self._put(note, host)
+        self.by_key |= {key: host for key, one in self.by_key.items() if one is group}
+        del self.groups[group.name]
 
     def _setup_first(self, note: Note) -> bool:
         return not self.product.is_setup(note.requirement)
@@ -164,10 +192,11 @@ class Placing:
         product = self.product
         if product.is_setup(note.requirement):
             return self._group("platform")
+        opening = [word for word in subjects(note.asked) if word in note.words][:3]
+        owners = (self._entities.get(word) for word in (note.head, *opening))
         named = (self.by_key.get(f"of {word}") or self.by_key.get(word) for word in sorted(note.words))
-        about = self.by_key.get(note.capability) or self._entities.get(note.head)
-        about = about or next((one for one in named if one and one.key not in _SUPPORTING), None)
-        if about := about or self.by_key.get(note.lesser_capability):
+        choices = (self.by_key.get(note.capability), *owners, *named, self.by_key.get(note.lesser_capability))
+        if about := next((one for one in choices if one and one.key not in _SUPPORTING), None):
             return about
         is_large = product.size > _SMALL_PRODUCT
         if note.quality in ("usability", "compatibility") and product.has_screens and is_large:
@@ -179,15 +208,19 @@ class Placing:
             return self._group("operations") if is_served else self.main or self._core()
         if "platform" not in self.by_key and not is_large:
             return self.main or self._core()
-        guards = note.quality in ("security", "compliance") and "platform" not in self.by_key
+        guards = note.quality == "security" and "platform" not in self.by_key
         return self._group("security" if guards else "platform")
 
     @cached_property
     def main(self) -> Group | None:
         """The module that does most of the product's work."""
-        sizes = Counter(self.held.values())
-        return max(self._working(), key=lambda one: (one.is_entity, sizes[one]), default=None)
+        return self._largest()
 
 
-def _size(group: Group) -> int:
-    return len(group.notes)
+def _weight(group: Group) -> float:
+    """A module that the map already has outweighs any new one."""
+    return len(group.notes) if group.responsibility is None else math.inf
+
+
+def _may_join(group: Group) -> bool:
+    return group.is_entity and group.responsibility is None

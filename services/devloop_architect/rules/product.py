@@ -1,11 +1,12 @@
 """What holds for the product as a whole. Nothing here reads every requirement closely, so a patch stays quick."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 from itertools import islice
 
 from devloop.contracts.prd import Element, Feature, Requirement, View
-from devloop.text.parsing.lexicon import GRAMMAR, KINDS
+from devloop.text.parsing.lexicon import KINDS
 from devloop.text.parsing.signatures import Style, program_name, style_of
 from devloop_architect.rules.lexicon import WORDS, phrases
 from devloop_architect.rules.notes import Note
@@ -26,6 +27,9 @@ class Product:
     def note(self, requirement: Requirement) -> Note:
         return self._notes.get(requirement.id) or self._notes.setdefault(requirement.id, Note(requirement))
 
+    def feature_of(self, note: Note) -> str:
+        return self.features[note.requirement.feature_id].name
+
     @cached_property
     def opening(self) -> list[Requirement]:
         return list(islice(self.survey.wanted.values(), _OPENING))
@@ -33,7 +37,7 @@ class Product:
     @cached_property
     def choices(self) -> dict[str, list[Choice]]:
         """Requirement id → the technologies that it asks for. "Build a shop in Django" asks for one too."""
-        stating = [one for one in self.opening[:3] if GRAMMAR["builds"].opens(GRAMMAR["polite"].after(one.text))]
+        stating = [one for one in self.opening[:3] if self.note(one).builds]
         stating += (one for one in self.survey.wanted.values() if one.kind == "constraint")
         found = {one.id: [choice for choice in choices_in(one.text) if not choice.refused] for one in stating}
         return {key: own for key, own in found.items() if own}
@@ -58,6 +62,13 @@ class Product:
         if any(WORDS["local"].find(one.text) for one in self.opening) or self.is_game:
             return None
         return "api" if len({one.actor for one in self.opening if one.actor}) > 1 else None
+
+    @cached_property
+    def name(self) -> str:
+        """Its title, less any "in Go"."""
+        title = self.survey.prd.title
+        leads = (re.sub(r" (?:in|with|using|on) $", "", one.lead) for one in choices_in(title))
+        return next((lead for lead in leads if lead and title[len(lead)] == " "), title)
 
     @cached_property
     def is_game(self) -> bool:

@@ -30,11 +30,14 @@ def subject_of(feature: str) -> Subject | None:
     """None for a name such as "Other features" or "Admin", which says nothing of what is under it."""
     whole = _ASIDE.sub("", feature[:200]).strip()
     name = WORDS["suffix"].without(split_camel_case(whole)).strip()
-    is_role = as_person(whole) and singular(whole) == whole
+    is_identifier = " " not in whole and split_camel_case(whole) == name != whole
+    is_role = as_person(whole) and singular(whole) == whole and not is_identifier
     if is_role or WORDS["no_subject"].find(whole):
         return None
     if known := first_in(NAMED, name):
         return Subject(known)
+    if is_identifier:
+        return Subject(f"of {whole.lower()}", whole, whole)
     about = list(subjects(name).items())
     nouns = [pair for place, pair in enumerate(about) if not _is_action(pair[1], last=place == len(about) - 1)]
     if not about:
@@ -43,7 +46,7 @@ def subject_of(feature: str) -> Subject | None:
     verb, _, rest = name.partition(" ")
     if rest and EFFECTS.get(verb.lower()) in _KEEPING and verb.lower() not in GRAMMAR["also_nouns"]:
         name = plural(re.sub("^(?:an?|the) ", "", rest))
-    elif name == split_camel_case(whole) and " " not in whole:
+    elif whole.endswith("管理"):
         name = whole
     elif whole.lower().endswith(" management"):
         name = plural(name)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from devloop.text.parsing.wording import capital, spaced
 from devloop.text.phrases import Words
 from devloop.text.tokens import tokenize
-from devloop.text.vocabulary import FAMILIES
+from devloop.text.vocabulary import FAMILIES, WRITTEN
 from devloop_architect.rules.lexicon import OTHER_TECHNOLOGY, TIERS, WORDS
 
 _VERSION = re.compile(r" ?v?\d{1,2}(?:\.[\dx]{1,3}){0,2}\+?(?![\d%]| ?[A-Za-z]{2}\b(?<!on)(?<!in)(?<!as)(?<!to))")
@@ -42,16 +42,22 @@ def choices_in(text: str) -> tuple[Choice, ...]:
         refusals = [one.end() for one in WORDS["refused"].find_all(lead)]
         refused = bool(refusals) and len(lead) - refusals[-1] < 24 and not WORDS["turns"].find(lead[refusals[-1] :])
         found.append(Choice(text[start : version.end() if version else end], topic, family, tier, refused, lead))
-    return tuple(found)
+    tiers = {one.tier for one in found}
+    beside_front = "front" in tiers and "back" not in tiers
+    return tuple(one._replace(tier="front") if one.family == "script" and beside_front else one for one in found)
 
 
 def _mentions(text: str) -> Iterator[tuple[int, int, str, str, str]]:
     taken = set()
     for token in tokenize(text):
-        for family in sorted(FAMILIES.get(token.topic, frozenset()) & TIERS.keys())[:1]:
-            if not text.startswith(" to ", token.end) or token.topic != "react":
-                taken.add(token.start)
-                yield token.start, token.end, token.topic, family, TIERS[family]
+        name = re.sub("['’]s$", "", text[token.start : token.end])
+        # A stem is not enough: "Pythonic" and "reacts" name nothing.
+        spelled = {name, re.sub("[ -]", "", name.lower())} & WRITTEN.keys() and not text.startswith(
+            "react to", token.start
+        )
+        if spelled and (family := min(FAMILIES.get(token.topic, frozenset()) & TIERS.keys(), default="")):
+            taken.add(token.start)
+            yield token.start, token.start + len(name), token.topic, family, TIERS[family]
     for tier, words in OTHER_TECHNOLOGY.items():
         yield from ((*one.span(), one[0].lower(), "", tier) for one in words.find_all(text) if one.start() not in taken)
 

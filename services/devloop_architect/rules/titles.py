@@ -7,12 +7,10 @@ from functools import lru_cache
 from devloop.text.language import width
 from devloop.text.parsing.things import verbs_in
 from devloop.text.parsing.titles import headline
-from devloop.text.parsing.wording import bare, is_chinese, is_filler, lower, plural, sentence, spaced
+from devloop.text.parsing.wording import bare, is_chinese, is_filler, lower, plural, sentence, spaced, split_label
 from devloop.text.phrases import Words
-from devloop_architect.rules.lexicon import WORDS
-from devloop_architect.rules.notes import Note, amounts
+from devloop_architect.rules.notes import BOUND, Note, amounts
 
-BOUND = re.compile(rf"(?i)(?:{WORDS['bound'].pattern}\s?){{1,2}}$")
 _ROOM = 60
 
 
@@ -22,6 +20,8 @@ def numberless(text: str) -> str:
         before, after = text[: amount.start], text[amount.end :]
         if is_chinese(text):
             text = BOUND.sub("", before).rstrip() + re.sub("^ ?(?:以内|之内|内|以上|以下|的|人)?", "", after)
+        elif before.endswith((" a ", " an ", " the ")):
+            text = before + after.lstrip(" -")
         elif amount.dimension in ("number", "count"):
             text = (before if before.endswith(("after ", "for ")) else BOUND.sub("", before)) + after.lstrip(" -")
         elif after.startswith((" before ", " after ")) or len(before.split()) < 2:
@@ -36,14 +36,27 @@ def numberless(text: str) -> str:
 
 def title_of(say: Words, note: Note, feature: str) -> str:
     reading = note.reading
-    # "Be available" needs its subject.
-    whole = not note.is_function and reading.shape == "system" and not reading.label
-    said = note.asked if whole else reading.title(feature)
+    said = reading.title(feature)
+    if re.fullmatch(r"\w+\.[a-z]{1,4}", said):
+        said = reading.action
+    if not note.is_function and reading.shape == "system" and said != reading.label:
+        # "Be available" needs its subject.
+        said = split_label(note.asked)[1]
+    if said.startswith(("./", "/")):
+        return feature
+    said = re.sub(r"^have (?:an? )?(?!the |[A-Z]|access|to )", "", said) if reading.shape == "story" else said
     title = headline(numberless(said) or said, _ROOM - 12)
-    if note.limits and said != reading.label and (note.is_detail or not note.is_function) and not is_chinese(title):
+    is_bare = width(title) < 10 if is_chinese(title) else said != reading.label
+    if is_bare and note.bounded and (note.is_detail or not note.is_function):
         kind = note.limits[0].dimension
-        return say("aside", text=title, aside=say(f"limit_{kind if kind in ('time', 'size', 'share') else 'other'}"))
+        kind = kind if kind in ("time", "size") else "other" if note.is_function else "share"
+        return say("aside", text=title, aside=say(f"limit_{kind}"))
     return title
+
+
+def in_a_list(title: str) -> str:
+    """A name in title case stays as it is."""
+    return title if title.rpartition(" ")[2].istitle() and title.count(" ") in (1, 2) else lower(title)
 
 
 def shared_title(say: Words, notes: Sequence[Note], feature: str) -> str:
@@ -58,8 +71,8 @@ def shared_title(say: Words, notes: Sequence[Note], feature: str) -> str:
         if verbs and all(verbs) and last:
             joint, thing = ("和", notes[0].thing) if is_chinese(last) else (" and ", " " + plural(notes[0].thing))
             return headline(say.join(verbs) + joint + last + thing, 2 * _ROOM)
-    both = say("semicolon").join([titles[0], *map(lower, titles[1:])])
-    return both if width(both) <= _ROOM * 1.5 else say("more", listed=titles[0])
+    both = say("semicolon").join([titles[0], *map(in_a_list, titles[1:])])
+    return both if width(both) <= _ROOM * 1.3 else say("more", listed=titles[0])
 
 
 def goal_of(say: Words, notes: Sequence[Note]) -> str:

@@ -29,7 +29,7 @@ def units(ordering: Ordering, requirements: Sequence[Requirement]) -> list[UnitD
 
 def unit(product: Product, notes: Sequence[Note], module: str, needs: Sequence[str] = ()) -> UnitDraft:
     say, first = product.say, notes[0].requirement
-    feature = product.features[first.feature_id].name
+    feature = product.feature_of(notes[0])
     is_setup = product.is_setup(first)
     if is_setup:
         title = say("setup" if any(one.id in product.choices for one in notes) else "setup_more")
@@ -56,17 +56,17 @@ def _pieces(ordering: Ordering, notes: Sequence[Note]) -> list[list[Note]]:
         last = (module, feature, "last")
         if product.is_setup(note.requirement):
             keys, room = [(module, "setup")], len(notes)
-        elif any(checks(product.say, note)) or (note.limits and not note.is_function):
-            # A rule stands alone, so that a change to it resets nothing else.
+        elif any(checks(product.say, note)) or (ordering.is_entry(note) and not note.is_detail):
+            # A rule stands alone, so that a change to it resets little; and so does what much else waits for.
             pieces.append([note])
-            open_pieces.pop(last, None)
+            open_pieces[last] = [] if note.bounded else pieces[-1]
             continue
         elif not note.is_function:
             keys, room = [(module, "quality", note.quality or note.id)], _MOST_ACTIONS
-        elif _adds_detail(note, product.features[feature].name):
+        elif _adds_detail(note, product.feature_of(note)):
             keys, room = [last], _MOST_LINES
         else:
-            side = _SIDES.get(note.deeds[0].effect, "other") if note.deeds else ""
+            side = _SIDES.get(note.deeds[0].effect, note.deeds[0].verb) if note.deeds else ""
             keys, room = [(module, feature, note.thing or note.id, side), last], _MOST_ACTIONS
         piece = open_pieces.get(keys[0], [])
         if not piece or len(piece) >= room:
@@ -81,4 +81,5 @@ def _adds_detail(note: Note, feature: str) -> bool:
     reading = note.reading
     if reading.actor:
         return False
-    return note.is_detail or reading.label == feature or reading.verb in ("ensure", "verify", "confirm")
+    is_criterion = reading.action.startswith(("ensure ", "verify ", "correctly ", "accurately ", "successfully "))
+    return note.is_detail or reading.label == feature or is_criterion
