@@ -56,12 +56,17 @@ def site(tmp_path_factory, repository):
         yield Installation(tmp_path_factory.mktemp("forges"), stack, repos)
 
 
-def approve(project, key="A-001"):
-    return project.post(f"/actions/{key}/approve", origin="@mei")
+def adr(project, choice="PostgreSQL"):
+    return next(one for one in project.get("/architecture")["adrs"] if choice in one["decision"])
 
 
-def action(project, status=None, key="A-001"):
+def approve(project, choice="PostgreSQL"):
+    return project.post(f"/actions/{adr(project, choice)['action_id']}/approve", origin="Mei @reviewer (closes #1)")
+
+
+def action(project, status=None, choice="PostgreSQL"):
     """The action, once it has that status."""
+    key = adr(project, choice)["action_id"]
 
     def reached():
         (found,) = [one for one in project.items("/actions") if one["id"] == key]
@@ -71,16 +76,12 @@ def action(project, status=None, key="A-001"):
     return eventually(reached)
 
 
-def adr_statuses(project):
-    return [one["status"] for one in project.get("/architecture")["adrs"]]
-
-
 def failures(project):
     return [one["summary"] for one in project.items("/timeline") if one["kind"] == "action_failed"]
 
 
-def requests_of(repo, project, key="A-001"):
-    branch = action(project, key=key)["branch"]
+def requests_of(repo, project, choice="PostgreSQL"):
+    branch = action(project, choice=choice)["branch"]
     return [one for one in repo.requests if one["branch"] == branch]
 
 
@@ -104,7 +105,7 @@ class Hold:
 
 
 def test_a_crash_and_a_second_approval_give_one_request_on_gitea_whose_merge_accepts_the_adr(gitea, site):
-    project, repo = site.designed("gitea", "The back end must use PostgreSQL, says @reviewer (closes #1).")
+    project, repo = site.designed("gitea")
     repo.api("POST", "/issues", title="Somebody's issue")
     with Hold(repo, then=lambda _: None) as arrived:
         approved = approve(project)
@@ -118,14 +119,14 @@ def test_a_crash_and_a_second_approval_give_one_request_on_gitea_whose_merge_acc
     assert action(project, "executed")["pull_request"] == {"number": 2, "state": "open"}
     assert approve(project)["status"] == "executed"
     (request,) = repo.requests
-    assert re.fullmatch(r"feature/adr-0001-[a-z0-9-]+", request["branch"])
-    assert "@\u200bmei approved" in request["body"]
-    link = project.request("GET", "/actions/A-001/pull-request")
+    assert re.fullmatch(r"feature/adr-[a-z0-9-]+", request["branch"])
+    assert "Mei @\u200breviewer (closes #\u200b1) approved" in request["body"]
+    link = project.request("GET", f"/actions/{approved['id']}/pull-request")
     assert (link.status_code, link.headers["location"]) == (302, f"{repo.settings['url']}/pulls/2")
-    assert adr_statuses(project) == ["proposed"]
+    assert adr(project)["status"] == "proposed"
 
     repo.set_state(2, "merged")
-    eventually(lambda: adr_statuses(project) == ["accepted"])
+    eventually(lambda: adr(project)["status"] == "accepted")
     assert f"**{project.requirement('PostgreSQL')['id']}** The back end" in repo.text("trunk", approved["path"])
     assert len(repo.front.made("POST .*/contents/")) == 1
     assert (repo.api("GET", "/issues/1")["state"], repo.api("GET", "/issues/1/timeline") or []) == ("open", [])
@@ -137,15 +138,15 @@ def test_a_closed_request_rejects_the_adr_until_it_is_reopened(site):
     number = action(project, "executed")["pull_request"]["number"]
     for state, status in [("closed", "rejected"), ("open", "proposed"), ("merged", "accepted")]:
         repo.set_state(number, state)
-        eventually(lambda status=status: adr_statuses(project) == [status])
+        eventually(lambda status=status: adr(project)["status"] == status)
 
 
 def test_actions_approved_together_get_a_request_each_and_their_writes_do_not_mix(site):
-    project, repo = site.designed("gitlab", DATABASE, "The front end must use React.", "The cache must use Redis.")
-    keys, before = [one["id"] for one in project.items("/actions")], len(repo.front.made("^POST"))
-    for key in keys:
-        approve(project, key)
-    assert len({action(project, "executed", key)["pull_request"]["number"] for key in keys}) == 3
+    project, repo = site.designed("gitlab", DATABASE, "The front end must use React.", "Deploy it on Kubernetes.")
+    choices, before = ("PostgreSQL", "React", "Kubernetes"), len(repo.front.made("^POST"))
+    for choice in choices:
+        approve(project, choice)
+    assert len({action(project, "executed", choice)["pull_request"]["number"] for choice in choices}) == 3
     steps = [re.search("branches|files|merge_requests", one.target)[0] for one in repo.front.made("^POST")[before:]]
     assert steps == ["branches", "files", "merge_requests"] * 3
 
@@ -163,11 +164,12 @@ def test_retries_are_bounded_and_another_approval_starts_them_again(site):
 
 def test_a_company_without_a_repository_reaches_no_other_and_is_told_what_to_do(site):
     project, _ = site.designed("another")
-    approve(project)
-    assert re.search("DEVLOOP_FORGE_URL.*=another/.*POST /adrs/ADR-001/accept", action(project, "failed")["error"])
+    approved = approve(project)
+    accept = f"/adrs/{approved['adr_id']}/accept"
+    assert re.search(f"DEVLOOP_FORGE_URL.*=another/.*POST {accept}", action(project, "failed")["error"])
     assert not any(requests_of(repo, project) for repo in site.repos.values())
-    assert project.request("GET", "/actions/A-001/pull-request").status_code == 404
-    assert project.post("/adrs/ADR-001/accept")["status"] == "accepted"
+    assert project.request("GET", f"/actions/{approved['id']}/pull-request").status_code == 404
+    assert project.post(accept)["status"] == "accepted"
 
 
 def test_an_adr_that_is_superseded_while_it_waits_gives_way_to_its_successor(site):
@@ -177,12 +179,13 @@ def test_an_adr_that_is_superseded_while_it_waits_gives_way_to_its_successor(sit
         eventually(arrived.is_set)
         project.edit(project.requirement("PostgreSQL")["id"], text="The back end must use MySQL.")
         action(project, "withdrawn")
-    successor = approve(project, "A-002")
-    action(project, "executed", "A-002")
-    assert adr_statuses(project) == ["superseded", "proposed"]
+    successor = approve(project, "MySQL")
+    action(project, "executed", "MySQL")
+    old, new = adr(project), adr(project, "MySQL")
+    assert (old["status"], new["status"]) == ("superseded", "proposed")
     assert requests_of(repo, project) == []
-    assert "Supersedes ADR-001." in requests_of(repo, project, "A-002")[0]["body"]
-    assert "- Supersedes: ADR-001 (`0001-" in repo.text(successor["branch"], successor["path"])
+    assert f"Supersedes {old['id']}." in requests_of(repo, project, "MySQL")[0]["body"]
+    assert f"- Supersedes: {old['id']} (`{old['slug']}.md`)" in repo.text(successor["branch"], successor["path"])
 
 
 def test_an_abandoned_project_opens_nothing_more(site):
