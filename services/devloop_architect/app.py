@@ -6,7 +6,7 @@ from functools import partial
 
 from devloop.agents.journal import Journal
 from devloop.bus.connection import Bus
-from devloop.bus.worker import Task, work
+from devloop.bus.worker import Task, consume, work
 from devloop.contracts.commands import new_call_id
 from devloop.contracts.runs import Failure
 from devloop.models.calls import ModelError
@@ -18,6 +18,7 @@ from devloop.project.state import Project
 from devloop.runtime.settings import Settings
 from devloop_architect.closing import close
 from devloop_architect.engine import Engine
+from devloop_architect.leases import watch_units
 from devloop_architect.model.engine import ModelEngine
 from devloop_architect.pull_requests.app import pull_requests
 from devloop_architect.reporter import Reporter
@@ -53,6 +54,7 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     tasks = Task(design_due, start), Task(for_architect, do, give_up)
     try:
         await work(bus, "architect", *tasks, ack_wait=settings.ack_wait, slots=SLOTS)
+        await consume(bus, "leases", partial(watch_units, bus), ack_wait=settings.ack_wait, slots=2)
         async with pull_requests(bus, settings):
             yield
     finally:

@@ -9,6 +9,7 @@ from nats.aio.msg import Msg
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
 from devloop.bus.log import Rule
+from devloop.bus.worker import NotYet
 from devloop.contracts.design_views import Action, PullRequest
 from devloop.contracts.fields import ProjectKey
 from devloop.forges.directory import Forges
@@ -37,7 +38,7 @@ async def carry_out(bus: Bus, forges: Forges, message: Msg) -> None:
         await record(bus, key, partial(actions.report_failure, approval=approval, message=text, final=not again))
         if again:
             # Not a sleep: one forge's outage must not hold the slots that other companies need.
-            await message.nak(delay=PAUSES[attempt - 1] if error.wait is None else error.wait)
+            raise NotYet(PAUSES[attempt - 1] if error.wait is None else error.wait) from None
     else:
         await record(bus, key, partial(actions.report_pull_request, was=action, seen=seen))
 

@@ -57,7 +57,7 @@ def entry_markdown(entry: object) -> str:
 def _blocks(package: ContextPackage) -> Iterator[str]:
     module, contract = package.module, package.contract
     yield f"# {package.unit_id}: {inline(package.title)}"
-    yield f"One unit of work on {inline(package.product)}. Do all of it, with tests, and nothing that belongs to another."
+    yield f"One unit of work on {inline(package.product)}. Do all of it, with tests, and no other unit's work."
     stack = f" Stack: {inline(module.stack)}" if module.stack else ""
     yield f"Module: {inline(module.name)}. {inline(module.responsibility)}{stack}".rstrip()
     yield f"Goal: {inline(contract.goal)}"
