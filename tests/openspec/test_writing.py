@@ -1,11 +1,15 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from devloop.openspec.model import Delta, Requirement
-from devloop.openspec.prose import slug
-from devloop.openspec.reading import read_delta, read_spec
-from devloop.openspec.writing import write_delta, write_requirement, write_spec
-from tests.support.openspec import requirements, specs, texts
+from devloop.openspec.contents import Contents, spec_path
+from devloop.openspec.model import Delta, Requirement, difference
+from devloop.openspec.prose import slug, tidy
+from devloop.openspec.reading import read_delta, read_proposal, read_spec
+from devloop.openspec.syncing import sync
+from devloop.openspec.tasks import read_tasks
+from devloop.openspec.validation import validate_change, validate_spec
+from devloop.openspec.writing import write_delta, write_proposal, write_requirement, write_spec, write_tasks
+from tests.support.openspec import change_files, requirements, specs, texts
 
 
 def few(strategy):
@@ -22,6 +26,24 @@ def test_a_written_spec_reads_back_the_same(capability, spec):
 )
 def test_a_written_delta_reads_back_the_same(delta):
     assert read_delta(write_delta(delta)) == delta
+
+
+@given(specs, specs)
+def test_any_two_specs_give_a_valid_change_from_one_to_the_other(before, after):
+    files = {spec_path("area"): write_spec("area", before)} | change_files("c", {"area": difference(before, after)})
+    contents = Contents(files)
+    change = contents.changes["c"]
+
+    assert validate_spec(contents, "area") == validate_change(contents, change) == []
+    merged = (files | sync(contents, change).writes)[spec_path("area")]
+    assert set(read_spec(merged).requirements) == set(after.requirements)
+
+
+@given(texts, texts, st.booleans())
+def test_a_task_is_one_checkbox_and_a_proposal_keeps_its_sections(title, text, done):
+    assert [(task.group, task.done) for task in read_tasks(write_tasks([(title, [(text, done)])]))] == [("1", done)]
+    why, what = read_proposal(write_proposal(title, [text]))
+    assert (tidy(why), what) == (tidy(title), f"- {tidy(text)}".strip())
 
 
 def test_shall_is_added_in_the_language_of_the_text_and_only_where_it_is_missing():

@@ -147,3 +147,23 @@ class Generator:
         ]
         lines[at] = self.random.choice([*slips, line.replace(" ", "", 1), f"## Notes\n{line}", f"### Notes\n{line}"])
         return self.random.choice(["", "\ufeff"]) + self.random.choice(["\n", "\r\n"]).join(lines)
+
+
+def block(name, text="The shop SHALL do it.", scenario="It works"):
+    return f"### Requirement: {name}\n{text}\n\n#### Scenario: {scenario}\n- **WHEN** asked\n- **THEN** done\n"
+
+
+LOCKOUT = block("Lockout", "The shop SHALL lock an account after 5 failures within 10 minutes.")
+HEAD = "# Accounts\n\n## Purpose\nHow customers sign in, sign out and recover their accounts.\n\n## Requirements\n\n"
+ACCOUNTS = "specs/accounts/spec.md"
+SHOP = {ACCOUNTS: HEAD + "\n".join((block("Sign in"), LOCKOUT, block("Sign out", "The shop SHALL end it.")))}
+
+
+def by_hand(name, **sections):
+    """A change to the shop's accounts, with no metadata and no recorded base."""
+    text = "\n".join(f"## {verb.upper()} Requirements\n\n{body}\n" for verb, body in sections.items())
+    return {f"changes/{name}/{ACCOUNTS}": text}
+
+
+def rename(old, new):
+    return f"- FROM: `### Requirement: {old}`\n- TO: `### Requirement: {new}`\n"

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
-from devloop.openspec.contents import Change, Contents
+from devloop.openspec.contents import Change, Contents, spec_path
 from devloop.openspec.findings import Blocked
 from devloop.openspec.parsing import Block, DeltaFile, SpecFile
 
@@ -58,10 +59,8 @@ def with_history(contents: Contents, change: Change, recorded: Base) -> Base:
     for capability, delta in change.deltas.items():
         spec, marks, names = contents.spec(capability), base[capability], set(overwritten(delta))
         present, known = spec.named if spec else {}, set(marks)
-        for folder, past in contents.archived.items() if names else ():
-            if f"specs/{capability}/spec.md" not in past.paths:
-                continue
-            earlier = DeltaFile(past.text(f"specs/{capability}/spec.md"))
+        ours = delta.origins()
+        for folder, earlier in _archived_deltas(contents, capability) if names else ():
             later = folder[:4].isdigit() and folder[:10] > created
             for block in earlier.modified:
                 if later and block.name in names and block.name in present and block.name not in known:
@@ -69,12 +68,19 @@ def with_history(contents: Contents, change: Change, recorded: Base) -> Base:
             for block in (*earlier.added, *earlier.modified):
                 if block.name in names and block.name not in present:
                     marks.setdefault(block.name, fingerprint(block))
-            ours = delta.origins()
             for new, old in earlier.origins().items():
                 # It lives on under another name, so its absence must not pass for a removal.
                 if old not in present and new in present and ours.get(new) != old:
                     marks.pop(old, None)
     return base
+
+
+def _archived_deltas(contents: Contents, capability: str) -> Iterator[tuple[str, DeltaFile]]:
+    for folder, past in contents.archived.items():
+        # An old file that cannot be read is no evidence, and no reason to stop today's archive.
+        with suppress(Blocked):
+            if spec_path(capability) in past.paths:
+                yield folder, DeltaFile(past.text(spec_path(capability)))
 
 
 def _fingerprints(spec: SpecFile | None, names: Iterable[str]) -> dict[str, str]:

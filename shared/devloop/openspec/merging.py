@@ -117,7 +117,7 @@ class Merge:
     def _check_base(self, slot: Slot, at: int) -> None:
         mark = self._base.get(self._origins.get(slot.name, slot.name))
         if slot.old and mark not in (None, fingerprint(slot.old)):
-            message = f'"{slot.old.name}" has changed in the spec since this was written, and this would undo that.'
+            message = f'"{slot.old.name}" has changed in the spec since this change was begun; this would undo it.'
             remedy = "Bring the spec's new text into this delta, then run `devloop spec rebase` on the change."
             self._refuse("stale-base", at, message, remedy)
 

@@ -12,7 +12,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _ACTIVE = re.compile(
     r"""
       [\\`*\[\]<~$|] | \b_ | _\b | &(?=\#?\w+;)
-    | ^[-+=>\#] | \#$
+    | ^[-+=>\#] | \#(?=\#|$)
     | (?<=<)!               # OpenSpec sees a comment's opening even behind a backslash
     | (?<=TBD\ )-           # and this in the Purpose that it writes as a placeholder
     """,

@@ -32,8 +32,8 @@ def splice(spec: SpecFile, slots: Iterable[Slot]) -> str:
     out = lines[:cursor]
     for block in spec.blocks:
         slot = kept.get(block.at)
-        if text := _rewritten(block, slot, lines, newline):
-            out += lines[cursor : block.at] + text
+        if rewritten := _rewritten(block, slot, lines, newline):
+            out += lines[cursor : block.at] + rewritten
         cursor = block.end
     if spec.span is None:
         out += [newline, "## Requirements", newline]

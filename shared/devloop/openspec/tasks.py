@@ -10,11 +10,11 @@ from devloop.openspec.document import Document
 from devloop.openspec.findings import Finding
 
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])"
-_TASK = re.compile(rf"\s*{_BULLET}\s*\[(?:\s*+([^\]\s]?)\s*\](?![(\[])|\s+\])\s*(.*)")
+_TASK = re.compile(rf"\ufeff?\s*{_BULLET}\s*\[(?:\s*+([^\]\s]?)\s*\](?![(\[])|\s+\])\s*(.*)")
 _ITEM = re.compile(rf"^ {{0,3}}{_BULLET}[ \t]+\S", re.MULTILINE)
 _GROUP = re.compile(r" {0,3}##(?:$|[ \t]+(?:(\d+)\.(?:[ \t]|$))?)", re.ASCII)
 _ID = re.compile(r"\d+(?:\.\d+)+[A-Za-z]*(?=\s|$)")
-_ASIDE = re.compile(r"\A---\s*\n.*?\n---|^[ \t]*<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
+_ASIDE = re.compile(r"\A---[ \t]*\n.*?\n---|^[ \t]*<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
 _TRACKS = re.compile(r"^\s+tracks: *['\"]?([^\s'\"#]+)", re.MULTILINE)
 
 
@@ -28,7 +28,7 @@ class Task(NamedTuple):
 
 def read_tasks(text: str) -> list[Task]:
     tasks, group = [], None
-    for at, line in enumerate(text.removeprefix("\ufeff").split("\n")):
+    for at, line in enumerate(text.split("\n")):
         if task := _TASK.match(line):
             tasks.append(Task(task[2].strip(), task[1] in ("x", "X"), at, group))
         elif heading := _GROUP.match(line.rstrip("\r")):
