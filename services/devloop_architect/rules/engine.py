@@ -25,7 +25,9 @@ class RulesEngine:
 
     async def modules(self, survey: Survey, known: Modules, areas: Sequence[Area]) -> drafts.ModulesDraft:
         placing = (await self._plan(survey, known, areas)).placing
-        return drafts.ModulesDraft(modules=await asyncio.to_thread(list, modules.modules(placing, known, areas)))
+        return await asyncio.to_thread(
+            lambda: drafts.ModulesDraft(modules=list(modules.modules(placing, known, areas)))
+        )
 
     async def units(self, survey: Survey, modules: Modules, batch: Batch) -> drafts.UnitsDraft:
         ordering = await self._plan(survey, modules)

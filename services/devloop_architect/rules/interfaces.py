@@ -8,12 +8,9 @@ from devloop.text.parsing.lexicon import english_for
 from devloop.text.parsing.signatures import Signature, is_operation, operation, written_operations
 from devloop.text.parsing.things import Deed, base_verb
 from devloop.text.parsing.wording import capital, is_chinese, split_label
-from devloop.text.quantities import find_quantities
-from devloop_architect.rules.lexicon import ENGLISH, WORDS
+from devloop_architect.rules.lexicon import ENGLISH
 from devloop_architect.rules.notes import Note
 from devloop_architect.rules.product import Product
-
-_TIMES = {"time", "period", "clock"}
 
 
 def interfaces(product: Product, titled: Sequence[tuple[Note, str]]) -> list[Operation]:
@@ -31,13 +28,8 @@ def interfaces(product: Product, titled: Sequence[tuple[Note, str]]) -> list[Ope
 
 
 def _signatures(product: Product, note: Note, title: str) -> list[Signature]:
-    say, reading = product.say, note.reading
-    by_itself = not reading.actor and reading.shape in ("system", "order") and note.capability != "accounts"
-    if (
-        by_itself
-        and WORDS["timed"].find(note.asked)
-        and _TIMES & {one.dimension for one in find_quantities(note.asked)}
-    ):
+    say = product.say
+    if note.is_job:
         return [Signature(say("job", name=title), ())]
     drawn = product.elements.get(note.id, ())
     screens = [Signature(say("screen", name=view.name), ()) for view, _ in drawn if view.kind == "screen"]
@@ -58,7 +50,7 @@ def _is_called(product: Product, note: Note) -> bool:
         return True
     if product.style == "cli":
         return bool(note.reading.actor) and not product.program.startswith("./")
-    is_rule = note.reading.condition or note.capability == "accounts"
+    is_rule = note.reading.condition or note.capability in ("accounts", "notifications")
     return bool(note.reading.actor) or (note.reading.shape == "order" and not is_rule)
 
 

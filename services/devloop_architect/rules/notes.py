@@ -16,6 +16,7 @@ from devloop_architect.rules.lexicon import DEEDS, LESSER_DEEDS, MAKES, SAME, WO
 
 BOUND = re.compile(rf"(?i)(?:{WORDS['bound'].pattern}\s?){{1,2}}$")
 _READ = 600
+_MAKING = ("create", "upload", "manage")
 _COUNTED = re.compile(r" (?:of )?(?:[a-z]+ ){0,2}?[a-z]+s\b")
 _EXTENSION = re.compile(r"(?<=\w)\.(?:java|py|js|ts|cpp|go|rs|vue|txt)\b")
 _NAMED = re.compile(r"(?:[A-Z]\w*[ -]|[{(]|\d (?:and|or) )$")
@@ -64,12 +65,13 @@ def amounts(text: str) -> list[Quantity]:
 
 
 class Note:
-    def __init__(self, requirement: Requirement) -> None:
+    def __init__(self, requirement: Requirement, *, is_alone: bool) -> None:
         self.requirement, self.id = requirement, requirement.id
         self.text = split_criteria(requirement.text)[0][:_READ]
         self.reading = read(requirement.text)
         self.is_function = requirement.kind == "functional"
-        self.builds = bool(GRAMMAR["builds"].opens(GRAMMAR["polite"].after(self.text)))
+        order = GRAMMAR["polite"].after(self.text)
+        self.builds = bool(GRAMMAR["builds"].opens(order) or (is_alone and WORDS["commissions"].opens(order)))
         """Whether it asks for the product as a whole."""
 
     @cached_property
@@ -95,7 +97,16 @@ class Note:
 
     @cached_property
     def creates(self) -> bool:
-        return any(one.effect in ("create", "upload", "manage") and one.thing == self.thing != "" for one in self.deeds)
+        making = (one for one in self.deeds if one.effect in _MAKING and one.verb not in WORDS["scans"])
+        return any(one.thing == self.thing != "" for one in making)
+
+    @cached_property
+    def is_job(self) -> bool:
+        """Whether the product does it by the clock."""
+        unasked = not self.reading.actor and (not self.is_detail or WORDS["automatic"].find(self.asked))
+        if not (unasked and self.is_function and WORDS["timed"].find(self.asked)) or self.capability == "accounts":
+            return False
+        return any(one.dimension in ("time", "period", "clock") for one in find_quantities(self.asked))
 
     @cached_property
     def head(self) -> str:
@@ -148,6 +159,8 @@ class Note:
 def _about_entity(deed: Deed) -> Deed:
     if deed.verb in MAKES:
         return Deed("create", MAKES[deed.verb], deed.phrase)
+    if WORDS["enrols"].opens(deed.phrase):
+        return Deed("create", "registration", deed.phrase)
     if deed.effect == "sign_in":
         return deed._replace(thing="账号" if is_chinese(deed.verb) else "account")
     return deed._replace(thing=entity(deed.thing))

@@ -54,8 +54,11 @@ class Ordering:
         """For a unit that needs nothing else."""
         group, storage = self.placing.held[note.id], self.placing.by_key.get("storage")
         stores = self.functions[storage][:_LOOKED_AT] if storage and storage is not group and note.creates else []
+        main = self.placing.main if self.placing.product.is_small else None
         first = [
-            one for one in (*stores, *self.functions[group][:1]) if one.lesser_capability == "storage" or one.builds
+            one
+            for one in (*stores, *self.functions[main or group][:1])
+            if one.lesser_capability == "storage" or one.builds
         ]
         return [one.id for one in first if one is not note][:1] or [self.setup] * bool(self.setup)
 

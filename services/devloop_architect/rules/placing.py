@@ -7,6 +7,7 @@ from functools import cached_property
 
 from devloop.contracts.prd import Requirement
 from devloop.text.parsing.lexicon import first_in
+from devloop.text.parsing.signatures import is_operation
 from devloop.text.parsing.wording import capital, plural
 from devloop_architect.engine import Area, Modules
 from devloop_architect.rules.groups import Group, Likeness
@@ -16,7 +17,7 @@ from devloop_architect.rules.product import Product
 from devloop_architect.rules.subjects import subject_of
 
 _ALIKE, _FAINTLY_ALIKE = 0.2, 0.04
-_SMALL_PRODUCT, _FEWEST_TO_MERGE = 5, 7
+_FEWEST_TO_MERGE = 7
 _STANDING_ALONE = ("reports", "access", "shell")
 _SUPPORTING = ("platform", "security", "operations", "shell")
 
@@ -78,24 +79,24 @@ class Placing:
 
     def _by_feature(self, notes: Sequence[Note], homes: dict[str, Group | None]) -> list[Note]:
         """Gives back those whose feature names no subject."""
-        loose, features, is_small = [], self.product.features, self.product.size <= _SMALL_PRODUCT
+        loose, features, is_small = [], self.product.features, self.product.is_small
         sizes = Counter(note.requirement.feature_id for note in notes)
         found = {key: subject_of(features[key].name) for key, _ in sizes.most_common()}
         names: dict[str, str] = {}
-        for subject in dict.fromkeys(filter(None, reversed(found.values()))):
-            names[subject.key] = subject.noun if subject.key in names else subject.name
+        for one in dict.fromkeys(filter(None, reversed(found.values()))):
+            names[one.key] = one.noun if one.key in names else one.name
         for note in notes:
             subject = found[feature := note.requirement.feature_id]
             # The product's own messages go out through one module, whatever they are about.
             notifies = not (is_small or note.reading.actor) and DEEDS["notifications"].find(note.thing) and note.deeds
-            if not subject or notifies or (note.builds and sizes[feature] == 1):
+            if not subject or notifies or note.builds:
                 loose.append(note)
             else:
                 self._put(note, homes.get(feature) or self._group(subject.key, names[subject.key]))
         return loose
 
     def _by_content(self, loose: Sequence[Note]) -> None:
-        is_small = self.product.size <= _SMALL_PRODUCT
+        is_small = self.product.is_small
         for note in (one for one in loose if not one.builds):
             if note.capability and (not is_small or note.capability in ("accounts", *self.by_key)):
                 self._put(note, self._group(note.capability))
@@ -114,15 +115,23 @@ class Placing:
                 self._put(note, self._group(f"of {note.head}", capital(plural(note.thing))))
             elif lesser and lessers[lesser] > 1 and not is_small:
                 self._put(note, self._group(lesser))
-        loose = [note for note in loose if note.id not in self.held]
-        likeness = Likeness(self._working() if loose else ())
-        for note in loose:
-            alike = likeness.ranked(Counter(note.words), _FAINTLY_ALIKE)
-            if group := alike[0] if alike else note.builds and self._largest():
-                self._put(note, group)
+        self._by_likeness([note for note in loose if note.id not in self.held])
+
+    def _by_likeness(self, loose: Sequence[Note]) -> None:
+        likeness, is_small = Likeness(self._working() if loose else ()), self.product.is_small
+        for note in (one for one in loose if not one.builds):
+            has_room = not is_small and len(self.groups) < _FEWEST_TO_MERGE
+            if alike := likeness.ranked(Counter(note.words), _FAINTLY_ALIKE):
+                self._put(note, alike[0])
+            elif note.lesser_capability and not is_small:
+                self._put(note, self._group(note.lesser_capability))
+            elif has_room and note.head and any(map(is_operation, note.deeds)):
+                self._put(note, self._group(f"of {note.head}", capital(plural(note.thing))))
             else:
-                lesser = "" if is_small else note.lesser_capability
-                self._put(note, self._group(lesser) if lesser else self._core())
+                self._put(note, self._core())
+        for note in (one for one in loose if one.builds):
+            largest = self._largest()
+            self._put(note, largest if largest and largest.is_entity else self._core())
 
     def _owners(self) -> dict[str, Group]:
         """An entity → the module that is named for it, else the one that acts on it most."""
@@ -130,8 +139,9 @@ class Placing:
         for group in self.groups.values():
             acts.update(("search", group) for note in group.notes for one in note.deeds if one.effect == "search")
         for unit in self.product.survey.before.units.values():
-            acts.update((head_of(one.name), self.groups.get(unit.module)) for one in unit.contract.data)
-        owners = {head: group for (head, group), _ in reversed(acts.most_common()) if head and group}
+            if holder := self.groups.get(unit.module):
+                acts.update((head_of(one.name), holder) for one in unit.contract.data)
+        owners = {head: group for (head, group), _ in reversed(acts.most_common()) if head}
         return owners | {key.removeprefix("of "): group for key, group in self.by_key.items() if key[:3] == "of "}
 
     def _working(self) -> list[Group]:
@@ -143,7 +153,7 @@ class Placing:
         entities = [one for one in self._working() if one.is_entity]
         if name not in self.groups and entities and (len(entities) == 1 or not self.product.has_screens):
             return self._largest() or entities[0]
-        alone = not self._working() or self.product.size <= _SMALL_PRODUCT
+        alone = not self._working() or self.product.is_small
         return self._group("of core", self.product.name if alone else name)
 
     def _largest(self) -> Group | None:
@@ -163,15 +173,17 @@ class Placing:
         small = [one for one in working if _may_join(one) and _weight(one) <= (max(usual, 2) if spare > 0 else 2)]
         likeness = Likeness(working if small else ())
         for group in sorted(small, key=_weight):
-            eager = group.is_activity or (spare > 0 and not self.product.survey.before.rev)
-            if _weight(group) > (max(usual, 2) if eager else 1):
+            # One line that creates nothing is seldom a module, and feedback comes a line at a time.
+            is_slight = _weight(group) == 1 and not group.notes[0].creates
+            is_crowded = spare > 0 and not self.product.survey.before.rev
+            if not (is_slight or ((is_crowded or group.is_activity) and _weight(group) <= max(usual, 2))):
                 continue
-            alike = likeness.ranked(
-                group.words(),
-                _FAINTLY_ALIKE if group.is_activity else _ALIKE / 2 if eager and _weight(group) <= 2 else _ALIKE,
-            )
+            least = _FAINTLY_ALIKE if group.is_activity else _ALIKE / 2 if _weight(group) <= 2 else _ALIKE
+            alike = likeness.ranked(group.words(), least)
             hosts = (one for one in alike if one.name in self.groups and _weight(one) > _weight(group))
-            if found := next(hosts, None):
+            # A faint likeness to Accounts or Payments says little: every subject has users and prices.
+            fitting = (one for one in hosts if one.is_entity or group.is_activity)
+            if found := next(fitting, None):
                 self._join(group, found)
                 spare -= 1
 
@@ -198,7 +210,7 @@ class Placing:
         choices = (self.by_key.get(note.capability), *owners, *named, self.by_key.get(note.lesser_capability))
         if about := next((one for one in choices if one and one.key not in _SUPPORTING), None):
             return about
-        is_large = product.size > _SMALL_PRODUCT
+        is_large = not product.is_small
         if note.quality in ("usability", "compatibility") and product.has_screens and is_large:
             return self._group("shell")
         if note.quality == "usability" and "cli" in self.by_key:

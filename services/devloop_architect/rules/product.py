@@ -8,12 +8,13 @@ from itertools import islice
 from devloop.contracts.prd import Element, Feature, Requirement, View
 from devloop.text.parsing.lexicon import KINDS
 from devloop.text.parsing.signatures import Style, program_name, style_of
+from devloop.text.parsing.wording import capital
 from devloop_architect.rules.lexicon import WORDS, phrases
 from devloop_architect.rules.notes import Note
 from devloop_architect.rules.technology import Choice, choices_in
 from devloop_architect.survey import Survey
 
-_OPENING = 200
+_OPENING, _SMALL = 200, 5
 
 
 class Product:
@@ -22,10 +23,13 @@ class Product:
         self.views = list(survey.prd.active(View))
         self.has_screens = any(one.kind == "screen" for one in self.views)
         self.size = sum(one.kind == "functional" for one in survey.wanted.values())
+        self.is_small = self.size <= _SMALL
         self._notes: dict[str, Note] = {}
 
     def note(self, requirement: Requirement) -> Note:
-        return self._notes.get(requirement.id) or self._notes.setdefault(requirement.id, Note(requirement))
+        # Threads share the notes, which are told apart by identity, so the first one made must stay.
+        known = self._notes.get(requirement.id)
+        return known or self._notes.setdefault(requirement.id, Note(requirement, is_alone=self.size == 1))
 
     def feature_of(self, note: Note) -> str:
         return self.features[note.requirement.feature_id].name
@@ -65,8 +69,10 @@ class Product:
 
     @cached_property
     def name(self) -> str:
-        """Its title, less any "in Go"."""
+        """Its title, less any "Make a" and "in Go"."""
         title = self.survey.prd.title
+        if WORDS["commissions"].opens(title):
+            title = capital(re.split(" (?:with|that|for) ", WORDS["commissions"].after(title))[0]) or title
         leads = (re.sub(r" (?:in|with|using|on) $", "", one.lead) for one in choices_in(title))
         return next((lead for lead in leads if lead and title[len(lead)] == " "), title)
 

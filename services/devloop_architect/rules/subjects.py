@@ -48,7 +48,7 @@ def subject_of(feature: str) -> Subject | None:
         name = plural(re.sub("^(?:an?|the) ", "", rest))
     elif whole.endswith("管理"):
         name = whole
-    elif whole.lower().endswith(" management"):
+    elif whole.lower().endswith((" management", " editing", " browsing")):
         name = plural(name)
     return Subject(f"of {key}", capital(name), capital(plural(word if word.isupper() else word.lower())))
 

@@ -5,31 +5,36 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from devloop.text.language import width
-from devloop.text.parsing.things import verbs_in
+from devloop.text.parsing.things import EFFECTS, verbs_in
 from devloop.text.parsing.titles import headline
 from devloop.text.parsing.wording import bare, is_chinese, is_filler, lower, plural, sentence, spaced, split_label
 from devloop.text.phrases import Words
 from devloop_architect.rules.notes import BOUND, Note, amounts
 
 _ROOM = 60
+_PARTICLES = ("in", "out", "up")
 
 
 @lru_cache(maxsize=32_768)
 def numberless(text: str) -> str:
-    for amount in reversed(amounts(text)):
+    if not (found := amounts(text)):
+        return text
+    for amount in reversed(found):
         before, after = text[: amount.start], text[amount.end :]
         if is_chinese(text):
-            text = BOUND.sub("", before).rstrip() + re.sub("^ ?(?:以内|之内|内|以上|以下|的|人)?", "", after)
-        elif before.endswith((" a ", " an ", " the ")):
-            text = before + after.lstrip(" -")
+            text = (before if re.search("[多少].{1,4} ?$", before) else BOUND.sub("", before)).rstrip() + re.sub(
+                "^ ?(?:以内|之内|内|以上|以下|的|人)?", "", after
+            )
+        elif before.endswith((" a ", " an ", " the ")) or after.startswith("-"):
+            text = before + re.sub(r"^-\w+", "", after).lstrip()
         elif amount.dimension in ("number", "count"):
             text = (before if before.endswith(("after ", "for ")) else BOUND.sub("", before)) + after.lstrip(" -")
-        elif after.startswith((" before ", " after ")) or len(before.split()) < 2:
+        elif after.startswith((" before ", " after ")) or len(BOUND.sub("", before).split()) < 2:
             text = BOUND.sub("", before) + after.lstrip()
         else:
             text = BOUND.sub("", before)
     words = text.split()
-    while len(words) > 1 and is_filler(words[-1]):
+    while len(words) > 1 and is_filler(words[-1]) and not (words[-2] in EFFECTS and words[-1] in _PARTICLES):
         words.pop()
     return bare(" ".join(words))
 
@@ -45,7 +50,7 @@ def title_of(say: Words, note: Note, feature: str) -> str:
     if said.startswith(("./", "/")):
         return feature
     said = re.sub(r"^have (?:an? )?(?!the |[A-Z]|access|to )", "", said) if reading.shape == "story" else said
-    title = headline(numberless(said) or said, _ROOM - 12)
+    title = headline(numberless(said) or said, _ROOM + 12 if note.builds else _ROOM - 12)
     is_bare = width(title) < 10 if is_chinese(title) else said != reading.label
     if is_bare and note.bounded and (note.is_detail or not note.is_function):
         kind = note.limits[0].dimension
@@ -65,12 +70,12 @@ def shared_title(say: Words, notes: Sequence[Note], feature: str) -> str:
     if len(titles) == 1:
         return titles[0]
     if len({one.thing for one in notes}) == 1 and notes[0].thing and all(one.deeds for one in notes):
-        *verbs, last = dict.fromkeys(
-            verb for one in notes for verb in verbs_in(one.reading.action) or [one.reading.verb]
-        )
-        if verbs and all(verbs) and last:
+        said = [verb for one in notes for verb in verbs_in(one.reading.action) or [one.reading.verb]]
+        # To see and to list are one thing.
+        *verbs, last = {EFFECTS.get(verb) == "read" or verb: verb for verb in said}.values()
+        if all(said) and len(set(said)) > 1:
             joint, thing = ("和", notes[0].thing) if is_chinese(last) else (" and ", " " + plural(notes[0].thing))
-            return headline(say.join(verbs) + joint + last + thing, 2 * _ROOM)
+            return headline(say.join(verbs) + joint * bool(verbs) + last + thing, 2 * _ROOM)
     both = say("semicolon").join([titles[0], *map(in_a_list, titles[1:])])
     return both if width(both) <= _ROOM * 1.3 else say("more", listed=titles[0])
 

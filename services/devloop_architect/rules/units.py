@@ -51,12 +51,13 @@ def _pieces(ordering: Ordering, notes: Sequence[Note]) -> list[list[Note]]:
     product = ordering.placing.product
     pieces: list[list[Note]] = []
     open_pieces: dict[tuple[str, ...], list[Note]] = {}
+    keys: list[tuple[str, ...]]
     for note in notes:
         module, feature = ordering.placing.held[note.id].name, note.requirement.feature_id
         last = (module, feature, "last")
         if product.is_setup(note.requirement):
             keys, room = [(module, "setup")], len(notes)
-        elif any(checks(product.say, note)) or (ordering.is_entry(note) and not note.is_detail):
+        elif note.is_job or any(checks(product.say, note)) or (ordering.is_entry(note) and not note.is_detail):
             # A rule stands alone, so that a change to it resets little; and so does what much else waits for.
             pieces.append([note])
             open_pieces[last] = [] if note.bounded else pieces[-1]

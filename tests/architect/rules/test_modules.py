@@ -10,6 +10,7 @@ from tests.architect.rules.designed import designed
     ("brief", "name"),
     [
         ("Create a snake game.", "Snake game"),
+        ("Make a pomodoro timer with login.", "Pomodoro timer"),
         ("做一个贪吃蛇游戏", "贪吃蛇游戏"),
         ("Build a todo app where users can add, list and delete todos.", "Todo app"),
     ],

@@ -68,13 +68,17 @@ def sentence(text: str) -> str:
 def singular(noun: str) -> str:
     if noun.endswith(("ss", "us", "is", "news", "series")) or len(noun) < 4:
         return noun
-    return re.sub(r"(?<=ss)es$|(?<=[cs]h)es$|(?<=x)es$|s$", "", re.sub(r"(?<!mov)(?<!cook)ies$", "y", noun))
+    return re.sub(
+        r"(?<=ss)es$|(?<=[cs]h)es$|(?<=x)es$|(?<=uiz)zes$|s$", "", re.sub(r"(?<!mov)(?<!cook)ies$", "y", noun)
+    )
 
 
 def plural(noun: str) -> str:
     if not noun or is_chinese(noun) or _UNCOUNTED.search(noun):
         return noun
-    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("ch", "sh", "x", "ss")) else "s")
+    return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub("uiz$", "uizze", noun)) + (
+        "es" if noun.endswith(("ch", "sh", "x", "ss")) else "s"
+    )
 
 
 def split_label(text: str) -> tuple[str, str]:
