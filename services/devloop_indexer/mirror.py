@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 # A run's events come in a burst. Whoever waits for its result asks for a sync, and does not wait for this.
 GATHER_SECONDS = 0.25
+# A large design's sync costs more, so it gathers for longer: a stream of reports must not keep the process busy.
+GATHER_SECONDS_A_UNIT = 0.0002
 
 
 class Folders(Protocol):
@@ -34,10 +36,14 @@ class Mirror:
         self._bus = bus
         self._folders = folders
         self._written: LRUCache[ProjectKey, int] = LRUCache(1024)
+        self._gather: LRUCache[ProjectKey, float] = LRUCache(1024)
         self._locks: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
 
-    async def sync(self, key: ProjectKey) -> None:
+    async def sync(self, key: ProjectKey, up_to: int | None = None) -> None:
+        """With `up_to`, nothing is done if a sync has covered that event meanwhile."""
         async with self._locks.setdefault(key, asyncio.Lock()):
+            if up_to and self._written.get(key, 0) >= up_to:
+                return
             project = await self._bus.log.load(key)
             seq = project.seq
             for folder in self._folders.mirrors(key):
@@ -46,6 +52,7 @@ class Mirror:
                 else:
                     await asyncio.to_thread(remove_mirror, folder)
             self._written[key] = seq
+            self._gather[key] = GATHER_SECONDS_A_UNIT * len(project.design.units)
 
     async def sync_memory(self, cid: str) -> None:
         await asyncio.to_thread(write_folder, self._folders.memory(cid), memory_files(await self._bus.memory.all(cid)))
@@ -56,9 +63,8 @@ class Mirror:
         if (message.headers or {})[TYPE_HEADER] == "memory.recorded":
             await self.sync_memory(key.cid)
         if self._written.get(key, 0) < seq:
-            await asyncio.sleep(GATHER_SECONDS)
-        if self._written.get(key, 0) < seq:
-            await self.sync(key)
+            await asyncio.sleep(max(GATHER_SECONDS, self._gather.get(key, 0)))
+            await self.sync(key, up_to=seq)
 
     async def answer(self, query: SyncMirror | SyncMemory) -> Mirrored:
         try:
