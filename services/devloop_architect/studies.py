@@ -9,8 +9,8 @@ from devloop.contracts import events
 from devloop.contracts.studies import Method, Pattern, Study
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.engine import Engine, Modules
-from devloop_architect.gate.verdicts import verdict
 from devloop_architect.gate.grounding import grounded
+from devloop_architect.gate.verdicts import verdict
 from devloop_architect.survey import Survey
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from devloop.contracts import events
-from devloop.contracts.prd import Input, Requirement
+from devloop.contracts.prd import Requirement
 from devloop.contracts.statements import LedgerEntry
 from devloop.contracts.studies import Method, Study, Verdict
 from devloop.text.phrases import shorten
@@ -72,23 +72,23 @@ def _in_the_prd(method: Method, survey: Survey) -> Iterator[Word]:
         if (earlier := survey.before.prd.inputs.get(call_id)) is sent:
             continue
         heard = set(earlier.ledger if earlier else ())
+        texts = {one.statement.number: one.statement.text for one in sent.ledger}
         for entry in sorted(sent.ledger, key=lambda one: one.statement.number):
             is_said = entry.became not in ("disputed", "declined") and entry.statement.form not in ("code", "image")
             if is_said and not entry.carried and entry not in heard:
-                yield from _word(method, survey, sent, entry)
+                yield from _word(method, survey, call_id, entry, texts.get(entry.statement.parent or 0, ""))
 
 
-def _word(method: Method, survey: Survey, sent: Input, entry: LedgerEntry) -> Iterator[Word]:
-    text, parent = entry.statement.text, entry.statement.parent
+def _word(method: Method, survey: Survey, call_id: str, entry: LedgerEntry, lead: str) -> Iterator[Word]:
+    text = entry.statement.text
     if not (found := stance(text, method)):
         return
-    if found == "mentions" and parent:
+    if found == "mentions":
         # An entry of a list says what its lead-in says: "Do not use:", then "DDD".
-        lead = next((one.statement.text for one in sent.ledger if one.statement.number == parent), "")
         found = stance(f"{lead} {text}", method) or found
     own = [survey.prd.all(Requirement)[key] for key in entry.requirement_ids]
     holders = [one for one in own if stance(one.text, method)]
-    holders = holders or [one for one in own if one.source.call_id == sent.call_id]
+    holders = holders or [one for one in own if one.source.call_id == call_id]
     active = [one for one in holders if one.status == "active"]
     if own and not active:
         return

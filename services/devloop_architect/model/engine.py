@@ -98,7 +98,7 @@ class ModelEngine:
         around = self._around(survey)
         unread = survey.requirements(study.unread or survey.wanted)
         # What the study cites must be read again, however large the change.
-        cited = {key for one in (*study.concepts, *study.patterns) for key in one.requirement_ids}
+        cited = {key for found in (study.concepts, study.patterns) for one in found for key in one.requirement_ids}
         chosen = cited | {one.id for one in sample(unread, MOST_STUDIED)}
         for piece in pieces((one for one in unread if one.id in chosen), shown):
             if study.method == "ddd":

@@ -1,7 +1,7 @@
 """The module map, from a model. Many features are placed a piece at a time, and each piece sees the map so far."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -9,6 +9,7 @@ from devloop.agents.journal import Journal
 from devloop.contracts.design import Module
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Issue
+from devloop.text.words import search_terms
 from devloop_architect.drafts import ModuleDraft, ModulesDraft
 from devloop_architect.engine import Area, Modules
 from devloop_architect.model.amounts import amounts, without_amounts
@@ -27,6 +28,7 @@ class Mapper:
         self._retired = [one for key, one in survey.before.prd.all(Requirement).items() if key in survey.touched]
         self._restacked = any(one.kind == "constraint" for one in (*survey.news, *self._retired))
         self._modules = dict(known)
+        self._seen: set[object] = set()
 
     async def draft(self, areas: Sequence[Area]) -> ModulesDraft:
         self._around.homes = {area.feature.id: area.home for area in areas}
@@ -38,7 +40,7 @@ class Mapper:
         # When a feature's last requirement goes, only the rest of its module is left to show.
         for piece in pieces(touched or areas[:MOST_NAMES], self._feature):
             drafts += await self._place(piece)
-        return ModulesDraft(modules=[*drafts, *self._followers(drafts)])
+        return ModulesDraft(modules=[*drafts, *self._followers(drafts)] if self._restacked else drafts)
 
     async def _place(self, piece: Sequence[Area]) -> list[ModuleDraft]:
         material = await asyncio.to_thread(self._material, piece)
@@ -61,9 +63,11 @@ class Mapper:
         homes = first((area.home for area in piece), MOST_NAMES)
         stacks = {one.stack: name for name, one in self._known.items() if self._restacked and not one.edited}
         constraints = [one for one in self._survey.news if one.kind == "constraint"]
+        shown = around.map(self._modules, around.neighbours(leads), *homes, *stacks.values())
+        self._seen.update(one["name"] for one in shown)
         return around.about(
             constraints=first(chain(_texts(constraints), around.constraints([])), 2 * MOST_NAMES),
-            map=around.map(self._modules, around.neighbours(leads), *homes, *stacks.values()),
+            map=shown,
             news=self._survey.before.rev and _texts([*constraints, *(one for one in leads if one.id in self._news)]),
             retired=_texts(sorted(self._retired, key=lambda one: one.kind != "constraint")),
             features=[self._feature(area) for area in piece],
@@ -84,15 +88,17 @@ class Mapper:
         said = " ".join(one.responsibility for one in self._known.values())
         return amounts(said).keys().isdisjoint(amounts(*(one.text for one in self._retired)))
 
-    def _followers(self, drafts: Sequence[ModuleDraft]) -> list[ModuleDraft]:
-        """A new stack also goes to the modules that had the same old one, of which the model may have seen few."""
-        known, named = self._known, {one.name for one in drafts}
-        moved = {known[one.name].stack: one.stack for one in drafts if one.name in known and self._restacked}
-        return [
-            ModuleDraft(name=name, responsibility="", stack=moved[one.stack], depends_on=[], features=[])
-            for name, one in known.items()
-            if name not in named and one.stack in moved
-        ]
+    def _followers(self, drafts: Sequence[ModuleDraft]) -> Iterator[ModuleDraft]:
+        """A new stack goes to modules that had the same old one, if that was retired or the model never saw them."""
+        stacks = {one.name: one.stack for one in drafts if one.name in self._known}
+        moved = {self._known[name].stack: new for name, new in stacks.items() if new != self._known[name].stack}
+        retired = set(search_terms(" ".join(one.text for one in self._retired if one.kind == "constraint")))
+        kept = {one.stack for name, one in self._known.items() if name in self._seen and name not in stacks}
+        for name, one in self._known.items():
+            if (new := moved.get(one.stack)) and name not in stacks:
+                dropped = set(search_terms(one.stack)) - set(search_terms(new))
+                if dropped & retired or one.stack not in kept:
+                    yield ModuleDraft(name=name, responsibility="", stack=new, depends_on=[], features=[])
 
 
 def _concerns(piece: Sequence[Area], reply: ModulesReply, issue: Issue) -> bool:

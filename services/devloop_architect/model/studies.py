@@ -1,19 +1,19 @@
 """A domain model or a choice of patterns, from a model. A call changes only the part of what it has read."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from devloop.contracts.prd import Requirement
 from devloop.contracts.studies import Concept, Pattern, Study
 from devloop.text.shortlist import Shortlist
 from devloop_architect.engine import Modules
-from devloop_architect.gate.wishes import Wishes
 from devloop_architect.gate.grounding import names
+from devloop_architect.gate.wishes import Wishes
 from devloop_architect.model.habits import cited, key, said, spelled
 from devloop_architect.model.replies import DomainReply, PatternsReply
 from devloop_architect.model.surroundings import MOST_NAMES, Material, Surroundings, aside, first, shown
 
-F = TypeVar("F", Concept, Pattern)
+F = TypeVar("F", bound=Concept | Pattern)
 
 MOST_KNOWN = 24
 QUESTIONS_A_CALL = 3
@@ -52,7 +52,8 @@ def with_concepts(study: Study, piece: Sequence[Requirement], reply: DomainReply
         name: _citing(one, (k for k in one.requirement_ids if k not in read or names(read[k], one.name)))
         for name, one in old.items()
     }
-    contexts = [one.name for one in (*study.concepts, *reply.concepts) if one.kind == "context"]
+    contexts = [one.name for one in study.concepts if one.kind == "context"]
+    contexts += (one.name for one in reply.concepts if one.kind == "context")
     for one in (one for one in reply.concepts if said([one.name])):
         name = identity(one.name, one.kind)
         ids = cited(one.requirement_ids, read) or [k for k, held in read.items() if names(held, one.name)]
@@ -89,7 +90,8 @@ def with_patterns(
 
 
 def _citing(finding: F, ids: Iterable[str]) -> F:
-    return finding.model_copy(update={"requirement_ids": tuple(sorted(set(ids), key=lambda one: (len(one), one)))})
+    ordered = tuple(sorted(set(ids), key=lambda one: (len(one), one)))
+    return cast("F", finding.model_copy(update={"requirement_ids": ordered}))
 
 
 def _nearest(findings: Sequence[F], piece: Sequence[Requirement]) -> list[F]:
