@@ -17,16 +17,18 @@ _OPERATIONS: dict[Need, str] = {
         list_requirements get_requirement list_unconfirmed list_stories get_story
         search get_diff open_site get_prd_file get_archived_page export
         get_architecture get_module_map get_trace list_units get_unit get_context get_queue list_actions
-        open_sdd get_sdd_file open_pull_request
+        open_sdd get_sdd_file open_pull_request list_changes get_change get_change_file
     """,
     "developer": """
         run_pm send_requirement send_document cancel_run resume_run
         edit_requirement remove_requirement confirm_item strike_item
         edit_story plan_story move_story claim_unit renew_lease report_unit cancel_unit retry_unit
+        validate_change implement_change verify_change
     """,
     "maintainer": """
         create_project resolve sign_off abandon forget
         accept_handoff edit_module_map edit_unit approve_action deny_action accept_adr
+        reopen_change approve_change sync_change archive_change fail_change cancel_change rewrite_change_file
     """,
     "owner": "purge_project create_token list_tokens revoke_token",
 }

@@ -11,6 +11,7 @@ from devloop_gateway.reference import openapi_config
 from devloop_gateway.revocation import OpenRequests
 from devloop_gateway.routes import (
     actions,
+    changes,
     common,
     design,
     events,
@@ -44,6 +45,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             design.get_trace,
             *units.ROUTES,
             *actions.ROUTES,
+            *changes.ROUTES,
             *prd.ROUTES,
             events.follow_events,
         ],

@@ -26,11 +26,14 @@ EXPECTED = {
         *("DELETE ~/items/*", "PATCH ~/stories/*", "PATCH ~/stories/*/plan", "POST ~/stories/*/transition"),
         *("POST ~/units/claim", "POST ~/units/*/heartbeat", "POST ~/units/*/status"),
         *("POST ~/units/*/cancel", "POST ~/units/*/retry"),
+        *("POST ~/changes/*/validate", "POST ~/changes/*/implement", "POST ~/changes/*/verify"),
     ],
     "maintainer": [
         *("POST /projects", "POST ~/interventions/*/resolve", "POST ~/handoff/accept", "PUT ~/module-map"),
         *("PATCH ~/units/*", "POST ~/actions/*/approve", "POST ~/actions/*/deny", "POST ~/adrs/*/accept"),
         *("POST ~/sign-off", "POST ~/abandon", "DELETE /memory/*"),
+        *("POST ~/changes", "POST ~/changes/*/approve", "POST ~/changes/*/sync", "POST ~/changes/*/archive"),
+        *("POST ~/changes/*/fail", "POST ~/changes/*/cancel", "PUT ~/changes/*/files/*"),
     ],
     "owner": ["DELETE ~", "POST /tokens", "GET /tokens", "DELETE /tokens/*"],
 }

@@ -198,6 +198,13 @@ class Project:
     def report(self, unit, status, **fields):
         return self.post(f"/units/{unit['id']}/status", status=status, contract_hash=unit["contract_hash"], **fields)
 
+    def approve_change(self):
+        """Validates and approves the latest change."""
+        key = self.items("/changes")[-1]["id"]
+        validated = self.post(f"/changes/{key}/validate")
+        assert validated["valid"], validated["issues"]
+        return self.post(f"/changes/{key}/approve")
+
     def pass_all_units(self):
         for unit in self.items("/units"):
             self.report(unit, "passed")

@@ -1,11 +1,16 @@
 """A design revision as an OpenSpec change."""
 
-from typing import Literal
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 from devloop.contracts.base import Model
 from devloop.contracts.commands import Signed
 from devloop.contracts.design_commands import Prose
-from devloop.contracts.fields import Hash, Label
+from devloop.contracts.fields import Hash, Label, clean_text
+
+ARTIFACT_CHARACTERS = 40_000
 
 ChangeStatus = Literal[
     "draft",
@@ -50,3 +55,41 @@ class MoveChange(Signed):
     content_hash: Label | None = None
     """Of the content that the person read. If it is no longer the change's, the step is refused."""
     note: Prose = ""
+
+
+class SyncChange(MoveChange):
+    dry_run: bool = False
+
+
+class RewriteArtifact(MoveChange):
+    text: Annotated[str, AfterValidator(partial(clean_text, limit=ARTIFACT_CHARACTERS))]
+
+
+class ChangeView(SpecChange):
+    unit_ids: tuple[str, ...]
+    """The units whose contracts it sets."""
+    deltas: int
+    """How many requirements it adds, modifies, renames or removes."""
+    files: tuple[str, ...] = ()
+    """The paths inside it. A list of changes leaves them out."""
+
+
+class Validated(ChangeView):
+    valid: bool
+
+
+class SpecUpdate(Model):
+    """What a sync does to one capability. Requirements are named as in their headers."""
+
+    capability: str
+    added: tuple[str, ...]
+    modified: tuple[str, ...]
+    renamed: dict[str, str]
+    removed: tuple[str, ...]
+    retires: bool
+
+
+class Synced(ChangeView):
+    dry_run: bool
+    updates: tuple[SpecUpdate, ...]
+    """Empty if the specs held the change already."""

@@ -1,0 +1,79 @@
+"""What leads from one state of a capability to the next."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from devloop.openspec import model
+from devloop.openspec.bases import fingerprint, overwritten
+from devloop.openspec.parsing import DeltaFile, SpecFile
+from devloop.tree.openspec.entries import Entry
+from devloop.tree.openspec.specs import Capability, Specs
+
+
+class DeltaSpec(NamedTuple):
+    capability: str
+    text: str
+    base: dict[str, str]
+    """The fingerprints of the requirements that it replaces or removes."""
+    added: tuple[str, ...]
+    modified: tuple[str, ...]
+    renamed: dict[str, str]
+    removed: tuple[str, ...]
+    retires: bool
+
+
+def deltas_between(before: Specs, after: Specs) -> Iterator[DeltaSpec]:
+    for name in sorted(before.keys() | after.keys()):
+        old, new = before.get(name), after.get(name)
+        if old is not new and (delta := _delta(name, old, new)):
+            yield delta
+
+
+def _delta(name: str, before: Capability | None, after: Capability | None) -> DeltaSpec | None:
+    had, has = (one.entries if one else {} for one in (before, after))
+    old, new = _differing(had, has), _differing(has, had)
+    renamed = {one.name: new[key].name for key, one in old.items() if key in new}
+    delta = model.difference(_outline(old), _outline(new), renamed)
+    if not delta:
+        return None
+    blocks = {one.name: one.block for one in new.values()}
+    sections = {
+        "RENAMED": [f"- FROM: `{_header(source)}`\n- TO: `{_header(target)}`" for source, target in delta.renamed],
+        "REMOVED": [_header(one) for one in delta.removed],
+        "MODIFIED": [blocks[one.name] for one in delta.modified],
+        "ADDED": [blocks[one.name] for one in delta.added],
+    }
+    parts = [f"## {verb} Requirements\n\n" + "\n\n".join(found) for verb, found in sections.items() if found]
+    purpose = [after.head.partition("\n\n")[2]] if after and not before else []
+    text = "\n\n".join((*purpose, *parts)) + "\n"
+    was = SpecFile("\n\n".join(("## Requirements", *(one.block for one in old.values())))).named
+    base = {one: fingerprint(was[one]) for one in overwritten(DeltaFile(text))} if was else {}
+    # To drop a scenario, a delta sets the old requirement aside and adds the new one. To a reader that is one edit.
+    aside = {target: source for source, target in delta.renamed if target in delta.removed}
+    return DeltaSpec(
+        name,
+        text,
+        base,
+        added=tuple(one.name for one in delta.added if one.name not in aside.values()),
+        modified=(*(one.name for one in delta.modified), *aside.values()),
+        renamed={source: target for source, target in delta.renamed if target not in aside},
+        removed=tuple(one for one in delta.removed if one not in aside),
+        retires=after is None,
+    )
+
+
+def _differing(entries: Mapping[str, Entry], others: Mapping[str, Entry]) -> dict[str, Entry]:
+    """With any whose name `difference` might otherwise take for setting one aside."""
+    return {key: one for key, one in entries.items() if others.get(key) != one or one.name.endswith("(superseded)")}
+
+
+def _outline(entries: Mapping[str, Entry]) -> model.Spec:
+    """Enough for `difference` to choose the verbs. The Markdown itself is the entries' own."""
+    listed = (
+        model.Requirement(one.name, one.body, tuple(map(model.Scenario, one.scenarios))) for one in entries.values()
+    )
+    return model.Spec("", tuple(listed))
+
+
+def _header(name: str) -> str:
+    return f"### Requirement: {name}"

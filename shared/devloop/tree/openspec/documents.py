@@ -1,0 +1,133 @@
+"""A change's proposal, design and tasks."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from devloop.contracts.design import Unit
+from devloop.contracts.prd import Change, Requirement
+from devloop.openspec.prose import escape, tidy
+from devloop.openspec.writing import write_tasks
+from devloop.project.design import Design
+from devloop.project.markdown import inline, paragraphs
+from devloop.text.phrases import Words, shorten
+from devloop.tree.openspec.deltas import DeltaSpec
+
+# OpenSpec warns of a Why that is past 1,000 characters.
+MOST_REASONS, LONGEST_REASON = 4, 140
+MOST_LISTED = 20
+
+
+class Task(NamedTuple):
+    unit_id: str
+    rev: int
+    module: str
+    text: str
+
+
+def proposal(
+    say: Words, before: Design, after: Design, revisions: Sequence[Change], deltas: Sequence[DeltaSpec]
+) -> str:
+    reasons = [reason for one in revisions for reason in _reasons(one)]
+    lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
+    sections = {
+        "Why": f"{lead}\n\n{_listed(say, reasons, MOST_REASONS)}".rstrip(),
+        "What Changes": "\n".join(line for one in deltas for line in _changes(say, one)) or f"- {say('no_delta')}",
+        "Impact": "\n".join(_impact(say, before, after)) or f"- {say('no_work')}",
+    }
+    return _file(sections)
+
+
+def design(say: Words, before: Design, after: Design, units: Sequence[Unit]) -> str:
+    used = {unit.module for unit in units}
+    modules = [one for name, one in after.modules.items() if name in used or one != before.modules.get(name)]
+    adrs = [one for key, one in after.adrs.items() if key not in before.adrs and not one.superseded]
+    lapsed = [one for key, one in before.adrs.items() if after.adrs[key].superseded and not one.superseded]
+    told = [
+        _part(one.name, one.responsibility, say, stack=one.stack, depends_on=say.join(one.depends_on))
+        for one in modules
+    ]
+    told += [say("module_removed", name=inline(name)) for name in before.modules if name not in after.modules]
+    decided = [
+        _part(
+            f"{one.id} {one.title}",
+            f"{one.context}\n{one.decision}",
+            say,
+            consequences=one.consequences,
+            alternatives=" / ".join(one.alternatives),
+        )
+        for one in adrs
+    ]
+    decided += [say("adr_lapsed", id=one.id, title=inline(one.title)) for one in lapsed]
+    return _file(
+        {
+            "Context": say("context", title=inline(after.prd.title), design_rev=after.rev, prd_rev=after.prd.rev),
+            "Modules": "\n\n".join(told) or say("no_modules"),
+            "Decisions": "\n\n".join(decided) or say("no_decisions"),
+        }
+    )
+
+
+def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:
+    """A state is `open`, `passed` or `replaced`."""
+    groups: dict[str, list[tuple[str, bool]]] = {}
+    for task, state in zip(listed, states, strict=True):
+        text = say("task_replaced", text=task.text) if state == "replaced" else task.text
+        groups.setdefault(task.module, []).append((text, state != "open"))
+    return write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n"
+
+
+def _reasons(change: Change) -> Iterator[str]:
+    def said(origin: str, text: str) -> str:
+        return f"{escape(shorten(tidy(origin), 40))}: {escape(shorten(tidy(text), LONGEST_REASON))}"
+
+    goals = [
+        one.text for one in change.passages if one.role == "goal" and one.basis == "stated" and one.status == "active"
+    ]
+    quotes = [_words(one) for one in change.requirements if one.status == "active" and not one.inferred]
+    for text in dict.fromkeys(filter(None, (change.decision, *goals, *quotes))):
+        yield said(change.origin, text)
+
+
+def _words(requirement: Requirement) -> str:
+    """A quote of several lines is mostly markup."""
+    return requirement.text if "\n" in requirement.source.quote else requirement.source.quote
+
+
+def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
+    lines = [
+        *(say("added", name=name) for name in delta.added),
+        *(say("modified", name=name) for name in delta.modified),
+        *(say("renamed", old=old, new=new) for old, new in delta.renamed.items()),
+        *(say("removed", name=name) for name in delta.removed),
+    ]
+    yield "- " + say("retired" if delta.retires else "capability", name=escape(delta.capability))
+    yield _listed(say, lines, MOST_LISTED, "  ")
+
+
+def _impact(say: Words, before: Design, after: Design) -> Iterator[str]:
+    fresh = [one for one in after.units.values() if one.rev > before.rev]
+    groups = {
+        "units_redo": [one for one in fresh if one.id in before.units],
+        "units_new": [one for one in fresh if one.id not in before.units],
+        "units_gone": [one for one in before.units.values() if one.id not in after.units],
+    }
+    for key, units in groups.items():
+        if units:
+            yield f"- {say(key)}"
+            yield _listed(say, [f"{one.id} {inline(one.title)}" for one in units], MOST_LISTED, "  ")
+    if kept := len(after.units) - len(fresh):
+        yield f"- {say('units_kept', number=kept)}"
+
+
+def _part(title: str, text: str, say: Words, **facts: str) -> str:
+    listed = "\n".join(f"- {say(key, text=inline(value))}" for key, value in facts.items() if value)
+    return "\n\n".join(filter(None, (f"### {inline(title)}", paragraphs(text), listed)))
+
+
+def _listed(say: Words, lines: Sequence[str], most: int, indent: str = "") -> str:
+    more = [say("more", number=len(lines) - most)] if len(lines) > most else []
+    return "\n".join(f"{indent}- {line}" for line in (*lines[:most], *more))
+
+
+def _file(sections: dict[str, str]) -> str:
+    return "\n\n".join(f"## {title}\n\n{text}" for title, text in sections.items()) + "\n"

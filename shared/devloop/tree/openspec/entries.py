@@ -1,0 +1,61 @@
+"""One requirement of the PRD as OpenSpec holds it: a name, a text and scenarios."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
+
+from devloop.contracts.prd import Feature, Requirement, Story
+from devloop.openspec import model
+from devloop.openspec.prose import escape, tidy
+from devloop.openspec.writing import write_requirement
+from devloop.text.parsing.grammar import read
+from devloop.text.parsing.titles import headline
+from devloop.text.phrases import Words
+
+_NUMBER = re.compile(r"(?<![A-Za-z\d])\d+(?:[.,]\d+)*")
+_KEYWORD = re.compile(r"\b(GIVEN|WHEN|THEN|AND) ")
+_NAMED = re.compile(r"(.+?): ((?:GIVEN|WHEN|THEN) .+)")
+_TOLD = re.compile(r"(?:given (.{1,400}?), )?when (.{1,400}?), then (.+)", re.IGNORECASE)
+_KEYWORDS: tuple[model.Keyword, ...] = ("GIVEN", "WHEN", "THEN")
+
+
+class Entry(NamedTuple):
+    """As it is written in a spec file."""
+
+    name: str
+    body: str
+    scenarios: tuple[str, ...]
+    """Their names."""
+
+    @property
+    def block(self) -> str:
+        return f"### Requirement: {self.name}\n{self.body}"
+
+
+def entry_of(say: Words, feature: Feature, requirement: Requirement, stories: Sequence[Story]) -> Entry:
+    titled = [one for one in stories if one.basis == "confirmed" and one.requirement_ids == (requirement.id,)]
+    name = titled[0].title if titled else f"{_title(feature, requirement.text)} ({requirement.id})"
+    criteria = dict.fromkeys(tidy(one.text) for story in stories for one in story.criteria)
+    scenarios = tuple(_scenarios(say, [*filter(None, criteria)] or [requirement.text]))
+    body = write_requirement(model.Requirement(name, requirement.text, scenarios)).partition("\n")[2]
+    return Entry(escape(tidy(name)), body, tuple(escape(one.name) for one in scenarios))
+
+
+def _title(feature: Feature, text: str) -> str:
+    """Without its numbers, so that a changed limit leaves it alone, and it never tells of an old one."""
+    return headline(read(_NUMBER.sub("N", tidy(text)[:400])).title(feature.name))
+
+
+def _scenarios(say: Words, criteria: Sequence[str]) -> Iterator[model.Scenario]:
+    """One with no name of its own is named by its place, since MODIFIED may change a scenario but not its name."""
+    place = 0
+    for text in criteria:
+        if named := _NAMED.fullmatch(text):
+            _, *parts = _KEYWORD.split(named[2])
+            steps = map(model.Step, cast("list[model.Keyword]", parts[::2]), parts[1::2])
+            yield model.Scenario(named[1], tuple(steps))
+        else:
+            place += 1
+            said = told.groups() if (told := _TOLD.fullmatch(text)) else ("", "", text)
+            own = tuple(model.Step(keyword, part) for keyword, part in zip(_KEYWORDS, said, strict=True) if part)
+            yield model.Scenario(say("scenario", number=place), own)

@@ -1,0 +1,96 @@
+"""The main specs that a PRD amounts to: a capability for each feature that has a requirement."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from devloop.contracts.base import Language
+from devloop.contracts.prd import Feature, Requirement, Story
+from devloop.openspec import model
+from devloop.openspec.prose import fold, slug
+from devloop.openspec.writing import write_spec
+from devloop.project.prd import Prd
+from devloop.text.phrases import Words, words_of
+from devloop.tree.openspec.entries import Entry, entry_of
+
+Grounds = tuple[Requirement, Sequence[Story]]
+
+
+def words(language: Language) -> Words:
+    return words_of(language, __package__)
+
+
+@dataclass(frozen=True)
+class Capability:
+    name: str
+    feature: Feature
+    entries: Mapping[str, Entry]
+    """By requirement id."""
+
+    @cached_property
+    def head(self) -> str:
+        """The title and the Purpose."""
+        feature = self.feature
+        purpose = "\n".join((" / ".join(filter(None, (feature.area, feature.name))), feature.summary))
+        return write_spec(self.name, model.Spec(purpose, ())).removesuffix("\n\n## Requirements\n")
+
+    @cached_property
+    def text(self) -> str:
+        return "\n\n".join((self.head, "## Requirements", *(one.block for one in self.entries.values()))) + "\n"
+
+
+Specs = Mapping[str, Capability]
+
+
+def capability_names(features: Iterable[Feature]) -> dict[str, str]:
+    """Feature id → folder. Features keep their names and their order, so a later one never displaces an earlier."""
+    names: dict[str, str] = {}
+    taken: set[str] = set()
+    for feature in features:
+        name = slug(feature.name)
+        while name.casefold() in taken:
+            name = f"{name}-{feature.id.lower()}"
+        taken.add(name.casefold())
+        names[feature.id] = name
+    return names
+
+
+class Speller:
+    """Writes each requirement once, however many revisions hold it."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, tuple[Grounds, Entry]] = {}
+
+    def specs(self, prd: Prd, before: Specs | None = None, touched: Callable[[str], bool] = bool) -> Specs:
+        """A feature whose id is not `touched` is taken from `before`."""
+        features, say = prd.all(Feature), words(prd.language)
+        names = capability_names(features.values())
+        members: dict[str, list[Requirement]] = {key: [] for key in features if touched(key)}
+        for one in prd.active(Requirement):
+            if one.feature_id in members and one.kind != "out_of_scope":
+                members[one.feature_id].append(one)
+        specs = {name: one for name, one in (before or {}).items() if one.feature.id not in members}
+        for key, requirements in members.items():
+            if entries := {one.id: self._entry(say, prd, one) for one in requirements}:
+                specs[names[key]] = Capability(names[key], features[key], _distinct(entries))
+        return specs
+
+    def _entry(self, say: Words, prd: Prd, requirement: Requirement) -> Entry:
+        grounds = requirement, prd.stories_of.get(requirement.id, ())
+        known = self._entries.get(requirement.id)
+        if known is None or known[0] != grounds:
+            feature = prd.all(Feature)[requirement.feature_id]
+            known = self._entries[requirement.id] = grounds, entry_of(say, feature, *grounds)
+        return known[1]
+
+
+def _distinct(entries: dict[str, Entry]) -> dict[str, Entry]:
+    taken: set[str] = set()
+    for key, entry in entries.items():
+        name = entry.name
+        while (folded := fold(name)) in taken:
+            name = f"{name} ({key})"
+        taken.add(folded)
+        if name != entry.name:
+            entries[key] = entry._replace(name=name)
+    return entries
