@@ -22,6 +22,8 @@ Flag = Annotated[bool, Parameter(negative=())]
 
 app = App(name="devloop", help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.")
 app.command(token_commands.app)
+app.command("devloop_cli.mcp_stdio:mcp", name="mcp", help="Serve DevLoop's tools to a coding agent, over stdio.")
+app.command("devloop_cli.connect:connect", name="connect", help="Point Claude Code, Cursor and Codex at a project.")
 app.command("devloop_cli.spec:app", name="spec", help="Validate and archive changes in an OpenSpec folder.")
 
 

@@ -12,7 +12,7 @@ Need = Role | Literal["anyone"]
 _OPERATIONS: dict[Need, str] = {
     "anyone": "alive ready",
     "viewer": """
-        get_openapi options get_me open_sign_in sign_in sign_out
+        get_openapi options get_me open_sign_in sign_in sign_out mcp
         list_projects get_project get_timeline follow_events get_run list_interventions list_memory
         list_requirements get_requirement list_unconfirmed list_stories get_story
         search get_diff open_site get_prd_file get_archived_page export

@@ -19,7 +19,7 @@ ROLES = ["viewer", "developer", "maintainer", "owner"]
 PROBES = ("/healthz", "/readyz")
 # By method and path, from the design, and not from the gateway's table. Any other read is a viewer's.
 EXPECTED = {
-    "viewer": ["POST /sign-in", "POST /sign-out"],
+    "viewer": ["POST /sign-in", "POST /sign-out", "POST /mcp"],
     "developer": [
         *("POST /_test/run-agent/pm", "POST ~/requirement", "POST ~/documents", "POST ~/runs/*/cancel"),
         *("POST ~/resume", "PATCH ~/requirements/*", "DELETE ~/requirements/*", "POST ~/items/*/confirm"),

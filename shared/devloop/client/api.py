@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import httpx2
 
@@ -39,7 +39,7 @@ class Api:
             response = await self._http.request(method, url, json=body, params=params)
         except httpx2.TransportError as error:
             cause = f"No DevLoop answers at {self._http.base_url.netloc.decode()} ({type(error).__name__})."
-            raise Unavailable(cause, remedy="Start it with `devloop up`, or set DEVLOOP_URL.") from None
+            raise Unavailable(cause, remedy="Start it with `devloop up`, or check --url or DEVLOOP_URL.") from None
         if not response.is_success:
             raise _problem(response)
         return response
@@ -47,7 +47,10 @@ class Api:
     async def call(self, method: str, *path: str, body: object = None, **query: Any) -> Any:
         """The answer's JSON, or None for a 204."""
         response = await self.send(method, *path, body=body, **query)
-        return response.json() if response.content else None
+        try:
+            return response.json() if response.content else None
+        except ValueError:
+            raise _foreign(response) from None
 
     async def items(self, *path: str, **query: Any) -> list[Any]:
         """Every page of a list."""
@@ -61,16 +64,13 @@ class Api:
 
 @asynccontextmanager
 async def connect(settings: ClientSettings) -> AsyncIterator[Api]:
-    address = urlsplit(settings.url)
-    if address.scheme not in ("http", "https") or not address.hostname:
-        raise Invalid("DEVLOOP_URL is not an address.", remedy="Give one such as http://127.0.0.1:3010.")
     headers = {"X-Company-Id": settings.company} if settings.company else {}
     if settings.token:
         # The HTTP library would refuse the header with an error that quotes it.
         if not re.fullmatch(r"[!-~]+", secret := settings.token.get_secret_value().strip()):
             raise Invalid("DEVLOOP_TOKEN holds a space or a stray character.", remedy="Set it again.")
         headers["Authorization"] = f"Bearer {secret}"
-    base, proxied = settings.url.rstrip("/").removesuffix(ROOT), address.hostname not in _LOOPBACK
+    base, proxied = settings.url.rstrip("/").removesuffix(ROOT), _host(settings.url) not in _LOOPBACK
     async with httpx2.AsyncClient(base_url=base, headers=headers, timeout=TIMEOUT, trust_env=proxied) as http:
         yield Api(http)
 
@@ -78,6 +78,22 @@ async def connect(settings: ClientSettings) -> AsyncIterator[Api]:
 def _problem(response: httpx2.Response) -> Problem:
     status = response.status_code
     if "problem+json" not in response.headers.get("content-type", ""):
-        return Unavailable(f"The server answered {status}, and not as DevLoop does.", remedy="Check DEVLOOP_URL.")
-    told: Mapping[str, str] = response.json()
-    return _ERRORS.get(status, Unavailable if status >= 500 else Invalid)(told["detail"], remedy=told["remedy"])
+        return _foreign(response)
+    try:
+        told: Mapping[str, str] = response.json()
+        return _ERRORS.get(status, Unavailable if status >= 500 else Invalid)(told["detail"], remedy=told["remedy"])
+    except (ValueError, KeyError, TypeError):
+        return _foreign(response)
+
+
+def _foreign(response: httpx2.Response) -> Problem:
+    cause = f"The server answered {response.status_code}, and not as DevLoop does."
+    return Unavailable(cause, remedy="Check --url or DEVLOOP_URL.")
+
+
+def _host(url: str) -> str:
+    with suppress(ValueError, httpx2.InvalidURL):
+        address = httpx2.URL(url)
+        if address.scheme in ("http", "https") and address.host and (address.port or 0) < 2**16:
+            return address.host
+    raise Invalid("--url or DEVLOOP_URL is not an address.", remedy="Give one such as http://127.0.0.1:3010.")

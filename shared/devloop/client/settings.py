@@ -1,6 +1,8 @@
 """Which server and project a client speaks to, as `DEVLOOP_*` variables."""
 
-from pydantic import SecretStr
+from typing import Any, Self
+
+from pydantic import SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from devloop.contracts.fields import Id
@@ -14,3 +16,14 @@ class ClientSettings(BaseSettings):
     company: Id | None = None
     """Only a caller with no token needs to say."""
     project: Id | None = None
+
+    @classmethod
+    def given(cls, **options: Any) -> Self:
+        """With those of a command's options that were given laid over the variables."""
+        return cls(**{name: value for name, value in options.items() if value is not None})
+
+    @field_validator("token")
+    @classmethod
+    def _unless_a_placeholder(cls, token: SecretStr | None) -> SecretStr | None:
+        """An editor may pass `${env:DEVLOOP_TOKEN}` on as it stands when the variable is not set."""
+        return None if token and token.get_secret_value().startswith("${") else token

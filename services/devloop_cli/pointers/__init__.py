@@ -1,0 +1,1 @@
+"""The files that point an editor at a project."""

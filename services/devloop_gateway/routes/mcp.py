@@ -1,0 +1,31 @@
+"""The MCP route. The SDK takes a second to import, so the first request loads it, in a thread."""
+
+import asyncio
+from typing import TYPE_CHECKING, Any
+
+from litestar import Litestar, Request, asgi
+from litestar.handlers import ASGIRouteHandler
+from litestar.types import Receive, Scope, Send
+
+if TYPE_CHECKING:
+    from devloop_gateway.mcp_endpoint import Endpoint
+
+
+def route(most_bytes: int) -> ASGIRouteHandler:
+    endpoint: Endpoint | None = None
+    loading = asyncio.Lock()
+
+    def load(app: Litestar) -> "Endpoint":
+        from devloop_gateway.mcp_endpoint import Endpoint
+
+        return Endpoint(app, most_bytes)
+
+    @asgi("/mcp", opt={"operation": "mcp"}, copy_scope=True)
+    async def mcp(scope: Scope, receive: Receive, send: Send) -> None:
+        nonlocal endpoint
+        request: Request[Any, Any, Any] = Request(scope)
+        async with loading:
+            endpoint = endpoint or await asyncio.to_thread(load, request.app)
+        await endpoint.serve(request.query_params.get("project"), scope, receive, send)
+
+    return mcp

@@ -1,0 +1,20 @@
+"""Which project a caller means."""
+
+from devloop.client.api import Api
+from devloop.project.errors import Invalid, NotFound
+
+LISTED = 20
+
+
+async def only_project(api: Api, how_to_name: str) -> str:
+    """The pid of the company's one project. If it has several, the error lists them and ends in `how_to_name`."""
+    page = await api.call("GET", "projects", limit=LISTED)
+    match page["items"]:
+        case []:
+            remedy = "Have a maintainer create one, or check the token and DEVLOOP_COMPANY."
+            raise NotFound("This company has no project.", remedy=remedy)
+        case [project]:
+            return str(project["pid"])
+    names = (one["pid"] + (f" ({one['name']})" if one["name"] != one["pid"] else "") for one in page["items"])
+    more = ", and more" if page["next"] else ""
+    raise Invalid(f"There are several projects: {', '.join(names)}{more}.", remedy=how_to_name)

@@ -1,0 +1,92 @@
+"""Sends feedback, and tells what became of it."""
+
+import asyncio
+from contextlib import suppress
+
+from devloop.contracts.commands import new_call_id
+from devloop.contracts.queries import DiffView
+from devloop.contracts.runs import Intervention, PMOutput
+from devloop.mcp_tools.results import Changed, ForAPerson, Heard
+from devloop.mcp_tools.scope import AGENT, Scope
+from devloop.project.errors import Invalid, Unavailable
+
+POLL_SECONDS = 0.5
+MOST_LISTED = 20
+_MESSAGES = {
+    "published": "It is in the PRD. Its units can be claimed once they are designed and a person has approved them.",
+    "unchanged": "The PRD already says this, so nothing changed.",
+    "conflict": (
+        "It contradicts a requirement, and the disputed part was not applied. Only a person can decide: show the user "
+        "the conflict and its options, and do not reword the feedback to get past it."
+    ),
+    "clarification": "It is not clear enough to apply. Put the questions to the user, and submit a fuller text.",
+}
+
+
+async def submit(project: Scope, text: str, patience: float) -> Heard:
+    call_id = new_call_id()
+    try:
+        async with asyncio.timeout(patience):
+            body = {"text": text, "origin": AGENT, "call_id": call_id}
+            result = await project.post("requirement", body=body, wait=True)
+    except TimeoutError:
+        return await follow(project, call_id, patience=0)
+    return await _told(project, PMOutput.model_validate(result))
+
+
+async def follow(project: Scope, call_id: str, patience: float) -> Heard:
+    run = await project.get("runs", call_id)
+    if run["agent"] != "pm":
+        raise Invalid(f"{call_id} is not a run on feedback.", remedy="Give the call_id that submit_feedback gave.")
+    with suppress(TimeoutError):
+        async with asyncio.timeout(patience):
+            while run["result"] is None:
+                await asyncio.sleep(POLL_SECONDS)
+                run = await project.get("runs", call_id)
+    if run["result"] is not None:
+        return await _told(project, PMOutput.model_validate(run["result"]))
+    message = (
+        f"It is recorded, and its run is {run['status']} ({run['progress_pct']}%). Do not send the text again: "
+        "call submit_feedback with only this call_id to go on waiting."
+    )
+    return Heard(message=message, outcome="running", call_id=call_id)
+
+
+async def _told(project: Scope, result: PMOutput) -> Heard:
+    if result.outcome == "failed":
+        cause = result.error.message if result.error else result.change_summary
+        remedy = "The text is kept. Tell the user, who can resume the run."
+        raise Unavailable(f"Run {result.call_id} failed, and the PRD did not change. {cause}", remedy=remedy)
+    changes = [
+        *await _published(project, result),
+        *(Changed(id=key, change="already there") for key in result.duplicates),
+    ]
+    message = _MESSAGES[result.outcome]
+    if len(changes) > MOST_LISTED:
+        message += f" Only {MOST_LISTED} of its {len(changes)} requirements are listed."
+    return Heard(
+        message=message,
+        outcome=result.outcome,
+        call_id=result.call_id,
+        requirements=changes[:MOST_LISTED],
+        for_a_person=_for_a_person(result.intervention) if result.intervention else None,
+    )
+
+
+async def _published(project: Scope, result: PMOutput) -> list[Changed]:
+    if result.prd_rev == 0 or result.outcome == "unchanged":
+        return []
+    diff = DiffView.model_validate(await project.get("diff", **{"from": result.prd_rev - 1, "to": result.prd_rev}))
+    # A run that stopped for a person may have published a part of the text, or nothing.
+    if diff.revisions[-1].call_id != result.call_id:
+        return []
+    return [
+        *(Changed(id=one.id, change="added", text=one.text) for one in diff.requirements.added),
+        *(Changed(id=one.after.id, change="changed", text=one.after.text) for one in diff.requirements.changed),
+        *(Changed(id=one.id, change="removed", text=one.text) for one in diff.requirements.removed),
+    ]
+
+
+def _for_a_person(asked: Intervention) -> ForAPerson:
+    options = [f"{one.id}: {one.label}" for one in asked.options]
+    return ForAPerson(**asked.model_dump(exclude={"options"}), options=options)

@@ -1,0 +1,25 @@
+"""Looks things up in a PRD."""
+
+from devloop.mcp_tools.results import Found, Hit, Requirement, Story, Unit
+from devloop.mcp_tools.scope import Scope
+
+
+async def search(project: Scope, query: str, limit: int) -> Found:
+    page = await project.get("search", q=query, limit=limit)
+    hits = [Hit(id=one["anchor"], title=one["title"], text=one["text"]) for one in page["items"]]
+    if not hits:
+        return Found(hits=[], message="Nothing holds all of those words. Try fewer, in the PRD's own language.")
+    return Found(hits=hits, message="There are more: add a word, or raise the limit." if page["next"] else "")
+
+
+async def requirement(project: Scope, key: str) -> Requirement:
+    found = await project.get("requirements", key)
+    stories, units = [
+        [one for one in await project.items(kind) if key in one["requirement_ids"]] for kind in ("stories", "units")
+    ]
+    return Requirement(
+        **found,
+        quote=found["source"]["quote"] if found["source"]["quote"] != found["text"] else "",
+        stories=[Story(**one, acceptance_criteria=[each["text"] for each in one["criteria"]]) for one in stories],
+        units=[Unit(**one) for one in units],
+    )
