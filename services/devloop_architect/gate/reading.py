@@ -34,9 +34,10 @@ _COUNTS: dict[str | None, tuple[Stance, ...]] = {
 }
 _HINT = re.compile("(?i)ddd|ｄｄｄ|domain|pattern|bounded|aggregate|ubiquitous|领域|領域|限界|聚合根|模式")
 _OTHER_SENSE = re.compile(rf"-\d|[./@][a-z]|,? ?{TERMS['other_senses']}")
-_CODE = re.compile(TERMS["code"])
+_CODE, _SCREENS = re.compile(TERMS["code"]), re.compile(TERMS["screens"])
 _HARMLESS, _DOUBTS, _ANY_DENIAL = re.compile(CUES["harmless"]), re.compile(CUES["doubts"]), re.compile(_DENIES)
-_DESCRIBES, _OURS = re.compile(CUES["describes"]), re.compile(CUES["ours"])
+_DESCRIBES = re.compile(rf"{CUES['describes']}|{CUES['actors']} ?{CUES['acts']}")
+_OURS = re.compile(CUES["ours"])
 _FILL = rf"(?:[ :\"'“”「」*(-]|{CUES['fillers']})*+"
 # The earlier entries of a list, as in "no queues, caches or DDD". A cue is never one of them.
 _WORD = rf"(?:(?!{_ASKS}|{_DENIES}|{_JOINS})(?:[a-z0-9+#/-]++|[\u3400-\u9fff]) ?)"
@@ -65,12 +66,19 @@ def denies(text: str) -> bool:
 def _stances(text: str, method: Method) -> Iterator[Stance]:
     for sentence in sentences(text):
         for term in _TERMS[method].finditer(sentence):
-            before, after = sentence[max(0, term.start() - REACH) : term.start()], sentence[term.end() :][:REACH]
-            if _OTHER_SENSE.match(after) or (term.lastgroup == "mode" and not _CODE.search(before + after)):
+            start, end = term.span()
+            before, after = sentence[max(0, start - REACH) : start], sentence[end : end + REACH]
+            if _is_something_else(term, before, after):
                 continue
             found = _stance(before, after, is_order=term.lastgroup == "order")
             if found in _COUNTS[term.lastgroup]:
                 yield found
+
+
+def _is_something_else(term: re.Match[str], before: str, after: str) -> bool:
+    if term.lastgroup == "mode":
+        return not _CODE.search(before + after)
+    return bool(_OTHER_SENSE.match(after) or (term[0] == "设计模式" and _SCREENS.search(before + after)))
 
 
 def _stance(before: str, after: str, *, is_order: bool) -> Stance:

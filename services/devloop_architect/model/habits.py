@@ -44,7 +44,9 @@ def mended_modules(reply: ModulesReply, areas: Sequence[Area], known: Modules) -
         stack = one.stack.strip() or (known[name].stack if name in known else "")
         modules[name] = one.model_copy(update={"name": name, "features": own, "depends_on": needs, "stack": stack})
     names = [*known, *modules]
-    homes = {feature: name for name, one in reversed(modules.items()) for feature in one.features}
+    claims = [(feature, name) for name, one in reversed(modules.items()) for feature in one.features]
+    # Of two modules that claim a feature, the one named after it has it, or else the first.
+    homes = dict(claims) | {feature: name for feature, name in claims if by_name.get(key(name)) == feature}
     stacks = key(" ".join(one.stack for one in modules.values()))
 
     def dependencies(one: ModuleReply) -> Iterable[str]:
@@ -56,7 +58,11 @@ def mended_modules(reply: ModulesReply, areas: Sequence[Area], known: Modules) -
             elif not re.search(rf"(?<!\w){re.escape(key(need))}(?!\w)", stacks):
                 yield need
 
-    mended = [one.model_copy(update={"depends_on": list(dependencies(one))}) for one in modules.values()]
+    def settled(one: ModuleReply) -> ModuleReply:
+        own = [feature for feature in one.features if homes[feature] == one.name]
+        return one.model_copy(update={"features": own, "depends_on": list(dependencies(one))})
+
+    mended = list(map(settled, modules.values()))
     # One that only repeats the features of others would draw units away from them.
     needed = {*known, *homes.values(), *(need for one in mended for need in one.depends_on)}
     return [one for one in mended if one.name in needed]
