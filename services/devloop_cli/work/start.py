@@ -1,0 +1,72 @@
+"""Checks all that can be checked before a unit is claimed, and starts the runner."""
+
+import asyncio
+import json
+import signal
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+
+from devloop.client.api import Api, connect
+from devloop.client.settings import ClientSettings
+from devloop.contracts.fields import ProjectKey, check_id
+from devloop.project.errors import Invalid
+from devloop_cli.work.environment import without_credentials
+from devloop_cli.work.gateway import Gateway, promptly
+from devloop_cli.work.orders import Orders
+from devloop_cli.work.pull_request import forge_for
+from devloop_cli.work.repository import Repository
+from devloop_cli.work.runner import Runner
+from devloop_cli.work.summary import EXIT_CODES, Summary, describe
+from devloop_cli.work.terminal import printable, say
+from devloop_cli.work.workshop import Workshop
+
+
+def start(project: str | None, orders: Orders) -> int:
+    summary = asyncio.run(_run(project, orders))
+    _show(summary, as_json=orders.as_json)
+    return EXIT_CODES[summary.outcome]
+
+
+async def _run(project: str | None, orders: Orders) -> Summary:
+    settings, forge = ClientSettings(), None
+    async with AsyncExitStack() as stack:
+        api = await stack.enter_async_context(connect(settings))
+        pid = await _checked(api, project or settings.project)
+        repository = await Repository.open(pid, orders.base, orders.remote)
+        if orders.pull_request:
+            if not await repository.has_remote():
+                raise Invalid(f"The repository has no remote {orders.remote}.", remedy="Add it, or give --remote.")
+            forge = forge_for(ProjectKey((await promptly(api.call("GET", "me")))["company_id"], pid))
+            stack.push_async_callback(forge.close)
+        say(f"Building on {repository.base.removeprefix('refs/heads/')}")
+        if await repository.git("status", "--porcelain", "--", str(repository.subfolder)):
+            say("You have uncommitted changes, which the agent will not see.")
+        gateway = Gateway(api, pid, orders.lease, for_ever=orders.watch)
+        shop = Workshop(orders, gateway, repository, without_credentials(repository.git.environment, orders.keep_env))
+        running = asyncio.create_task(Runner(shop, forge, partial(_show, as_json=orders.as_json)).run())
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # `nohup` has asked for a hang-up to be ignored.
+            if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):
+                asyncio.get_running_loop().add_signal_handler(number, lambda: running.cancelling() or running.cancel())
+        return await running
+
+
+async def _checked(api: Api, pid: str | None) -> str:
+    """The person names the project, since its id goes into branches and paths."""
+    if pid is None:
+        page = await promptly(api.call("GET", "projects", limit=10))
+        known = printable(", ".join(one["pid"] for one in page["items"])) or "none yet"
+        raise Invalid(
+            "No project is named.", remedy=f"Give --project, or set DEVLOOP_PROJECT. The server has: {known}."
+        )
+    try:
+        check_id(pid)
+    except ValueError as error:
+        raise Invalid(f"--project {error}.", remedy="Check it.") from None
+    await promptly(api.call("GET", "projects", pid))
+    return pid
+
+
+def _show(summary: Summary, *, as_json: bool) -> None:
+    with suppress(BrokenPipeError):
+        print(json.dumps(summary.model_dump(mode="json")) if as_json else describe(summary), flush=True)

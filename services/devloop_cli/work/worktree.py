@@ -1,0 +1,140 @@
+"""A worktree that lasts for one job. What is worth keeping goes onto its branch."""
+
+import asyncio
+import shutil
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from devloop.project.errors import Refused
+from devloop_cli.work import processes
+from devloop_cli.work.git import GitFailed
+from devloop_cli.work.repository import Repository
+from devloop_cli.work.terminal import printable
+from devloop_cli.work.waiting import locked, to_the_end
+
+BLOCKED, UNCHANGED = "DEVLOOP_BLOCKED.md", "DEVLOOP_UNCHANGED.md"
+"""Files in which an agent says something. They are in the worktree, because a sandbox lets it write nowhere else."""
+LONGEST_NOTE = 4_000
+# Merges are by commit id, so these are the runner's own markers, and not a manual's examples.
+_MARKER = "^(<{7,} HEAD[[:space:]:]|<{7,} HEAD$|>{7,} [0-9a-f]{40})"
+
+
+class Worktree:
+    def __init__(self, repository: Repository, path: Path, branch: str | None, lock: BinaryIO) -> None:
+        self._repository, self._branch, self._lock = repository, branch, lock
+        self.path, self.git = path, repository.git.within(path)
+        self._unsaved = path.with_suffix(".unsaved")
+
+    async def head(self) -> str:
+        return await self.git("rev-parse", "HEAD")
+
+    async def merge(self, commit: str) -> list[str]:
+        """The paths in conflict. If there are any, the merge is left open."""
+        message = f"Merge {commit[:10]} into {self._branch or 'the product'}"
+        try:
+            await self.git("merge", "--ff", "--commit", "--no-squash", "--no-edit", "--message", message, commit)
+        except GitFailed:
+            if conflicts := await self.git.paths("diff", "--diff-filter=U"):
+                return conflicts
+            raise
+        return []
+
+    async def markers(self, since: str) -> list[str]:
+        """The changed files that hold conflict markers."""
+        touched = await self.git.paths("diff", "--no-renames", f"-G{_MARKER}", since, "HEAD", "--")
+        found = touched and await self.git.ask("grep", "-lzE", _MARKER, "--", *touched)
+        return found.split("\0")[:-1] if found else []
+
+    async def code(
+        self, command: str, environment: Mapping[str, str], seconds: float, context: Path, log: Path
+    ) -> processes.Ended:
+        self._unsaved.touch()
+        return await self._run(command, environment, seconds, log, context)
+
+    async def verify(self, command: str, environment: Mapping[str, str], seconds: float, log: Path) -> processes.Ended:
+        """What the command writes is dropped, unless git ignores it."""
+        ended = await self._run(command, environment, seconds, log, Path("/dev/null"))
+        await self.git("reset", "--hard", "--quiet")
+        await self.git("clean", "-fdq")
+        return ended
+
+    def take_note(self, name: str) -> str | None:
+        text = None
+        for path in (self.path / name, self.path / self._repository.subfolder / name):
+            if path.is_file() and not path.is_symlink():
+                with path.open(encoding="utf-8-sig", errors="replace") as file:
+                    text = printable(file.read(LONGEST_NOTE))
+                path.unlink()
+        return text
+
+    async def save(self, message: str) -> None:
+        """Commits what the agent left, wherever it left HEAD."""
+        for name in (BLOCKED, UNCHANGED):
+            self.take_note(name)
+        own = Path(await self.git("rev-parse", "--absolute-git-dir"))
+        # The agent has ended, perhaps in the middle of a git command.
+        (own / "index.lock").unlink(missing_ok=True)
+        if await self.git.ask("symbolic-ref", "HEAD") != (ref := f"refs/heads/{self._branch}"):
+            await self.git("update-ref", ref, "HEAD")
+            await self.git("symbolic-ref", "HEAD", ref)
+        await self.git("add", "--all")
+        if (own / "MERGE_HEAD").exists():
+            await self.git("commit", "--quiet", "--no-edit", "--cleanup=strip")
+        elif await self.git.ask("diff", "--cached", "--quiet") is None:
+            await self.git("commit", "--quiet", "--file=-", stdin=message)
+        self._unsaved.unlink(missing_ok=True)
+
+    async def close(self) -> None:
+        if self._unsaved.exists() and self.path.exists():
+            try:
+                await self.save("Keep what an interrupted agent left")
+            except GitFailed as error:
+                remedy = f"Mend that, or take what you want from {self.path} and delete it."
+                raise Refused(f"An agent's work cannot be committed. {error.cause}", remedy=remedy) from None
+        await asyncio.to_thread(shutil.rmtree, self.path, ignore_errors=True)
+        async with self._repository.arranging():
+            await self._repository.git.ask("worktree", "remove", "--force", "--force", str(self.path))
+        self._unsaved.unlink(missing_ok=True)
+
+    async def _run(
+        self, command: str, environment: Mapping[str, str], seconds: float, log: Path, stdin: Path
+    ) -> processes.Ended:
+        folder = self.path / self._repository.subfolder
+        folder.mkdir(parents=True, exist_ok=True)
+        line = ("/bin/sh", "-c", command)
+        return await processes.run(
+            line, folder=folder, environment=environment, seconds=seconds, stdin=stdin, log=log, lock=self._lock
+        )
+
+
+@asynccontextmanager
+async def worktree(repository: Repository, name: str, *, detached: bool = False) -> AsyncIterator[Worktree]:
+    """Waits for the commands of a killed runner to end, and keeps their work.
+
+    Each worktree has a new path, so that not even a process that left its group can write into the next.
+    """
+    git, branch = repository.git, None if detached else repository.branch(name)
+    latest = repository.records / name / "worktree"
+    async with locked(latest.with_name("commands.lock")) as lock:
+        if latest.is_symlink():
+            await to_the_end(Worktree(repository, latest.readlink(), branch, lock).close())
+            latest.unlink()
+        tree = Worktree(repository, repository.home / name / f"tree-{token_hex(4)}", branch, lock)
+        latest.symlink_to(tree.path)
+        start = (await repository.foundations())[0]
+        if branch is None:
+            where: tuple[str, ...] = ("--detach", str(tree.path), start)
+        elif await git.commit_of(f"refs/heads/{branch}"):
+            where = (str(tree.path), branch)
+        else:
+            where = ("-b", branch, str(tree.path), start)
+        try:
+            async with repository.arranging():
+                await git("worktree", "add", "--quiet", *where)
+            yield tree
+        finally:
+            await to_the_end(tree.close())
+            latest.unlink()
