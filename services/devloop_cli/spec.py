@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
@@ -176,7 +177,8 @@ def _run(job: Callable[[Path], Result], directory: Path, as_json: bool) -> int:
     if as_json:
         print(json.dumps({"ok": code == 0, "root": root and str(root), **report}, indent=2))
     else:
-        print("\n".join(_CONTROL.sub("\ufffd", line) for line in lines))
+        text = "\n".join(_CONTROL.sub("\ufffd", line) for line in lines)
+        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
     return code
 
 

@@ -7,6 +7,7 @@ from devloop.openspec.archiving import plan_archive
 from devloop.openspec.contents import Contents
 from devloop.openspec.findings import Blocked
 from devloop.openspec.folder import Folder
+from tests.support.devloop import command
 from tests.support.openspec import ACCOUNTS, HEAD, LOCKOUT, SHOP, block, by_hand, rename
 
 EVERYTHING = "\n".join(f"### Requirement: {name}" for name in ("Sign in", "Lockout", "Sign out"))
@@ -145,3 +146,11 @@ def test_only_an_open_change_can_be_named(shop, name):
     shop.write(by_hand("lockout", added=block("Reset")) | {"changes/archive/.keep": ""})
 
     assert shop.refusal(name, code=2)["remedy"] == "The nearest: lockout."
+
+
+def test_a_name_can_neither_drive_nor_crash_the_terminal(shop):
+    shop.write(by_hand("c", added=block("锁\x1b[2J")))
+
+    done = command("spec", "archive", "c", cwd=shop.path, PYTHONIOENCODING="ascii")
+
+    assert (done.returncode, done.stdout.splitlines()[1]) == (0, r"  added    \u9501\ufffd[2J")
