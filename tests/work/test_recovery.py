@@ -1,0 +1,93 @@
+import signal
+from urllib.parse import urlsplit
+
+from tests.support.devloop import Process, eventually
+from tests.work.checkout import CODE, HANG, UNITS, Checkout, designed, is_alive
+
+UNTIL_GO = 'touch "$SEEN/began-$DEVLOOP_UNIT"; until [ -e "$SEEN/go" ]; do sleep 0.05; done'
+
+
+def test_after_kill_9_the_next_runner_keeps_the_lease_and_the_work_and_no_orphan(shop):
+    runner = shop.start("--lease", 3600, run=f"trap '' TERM; echo half > half.txt; {HANG}")
+    agent = shop.hanging()
+    runner.kill()
+
+    said = shop.work(run=f'ps -o stat= -p {agent} >> "$SEEN/orphan"; {CODE}')
+
+    assert "U-001 taken up again" in said
+    assert set(shop.note("orphan").split()) <= {"Z", "Zs"}
+    assert (shop.text("half.txt"), shop.statuses) == ("half", ["passed"] * 3)
+    assert len(shop.git("worktree", "list").splitlines()) == 1
+
+
+def test_an_agent_that_had_finished_is_not_run_again(shop):
+    runner = shop.start(verify=f"touch litter; {HANG}")
+    shop.hanging()
+    runner.kill()
+
+    shop.work()
+
+    assert shop.runs == UNITS
+    assert "litter" not in shop.files()
+
+
+def test_ctrl_c_ends_the_agent_and_gives_its_unit_back(shop):
+    runner = shop.start(run=f"touch half.txt; {HANG}")
+    agent = shop.hanging()
+    runner.send_signal(signal.SIGINT)
+
+    assert "1 given back" in shop.finish(runner, 130)
+    assert (shop.statuses, is_alive(agent)) == (["pending"] * 3, False)
+    assert "half.txt" in shop.files(shop.branch("U-001"))
+
+
+def test_heartbeats_keep_a_lease_and_a_cancellation_stops_the_agent(shop):
+    with shop.project.events() as events:
+        runner = shop.start("--json", "--lease", 3, run=HANG)
+        agent = shop.hanging()
+        assert next(name for _, name, _ in events if name.startswith("unit.lease")) == "unit.lease_renewed"
+    shop.project.post("/units/U-001/cancel")
+
+    assert [one["status"] for one in shop.finish(runner, 1)["worked"]] == ["lost"]
+    assert not is_alive(agent)
+
+
+def test_a_changed_requirement_stops_the_agent_without_waiting_for_a_heartbeat(shop):
+    runner = shop.start("--lease", 3600, run=HANG)
+    agent = shop.hanging()
+    (held,) = shop.project.units["U-001"]["contract"]["requirements"]
+    shop.project.edit(held["id"], text=held["text"].replace(".", ", always."))
+
+    assert "U-001 lost" in shop.finish(runner, 3)
+    assert not is_alive(agent)
+
+
+def test_two_runners_share_one_repository(fork):
+    runners = [fork.start("--jobs", 1, "--watch", run=f"{UNTIL_GO}; {CODE}") for _ in range(2)]
+    eventually(lambda: len(list(fork.seen.glob("began-*"))) == 2)
+    (fork.seen / "go").touch()
+    eventually(lambda: fork.statuses == ["passed"] * 3)
+    for runner in runners:
+        runner.terminate()
+        fork.finish(runner, 130)
+
+    fork.work()
+
+    assert sorted(fork.runs) == UNITS
+    assert fork.files() == ["README.md", *(f"{key}.txt" for key in UNITS)]
+
+
+def test_work_that_ends_while_the_gateway_is_away_is_reported_when_it_is_back(server, tmp_path):
+    bus = {"DEVLOOP_NATS_URL": server.nats_url}
+    with Checkout(designed(server, {}), tmp_path) as shop:
+        with Process("serve", "gateway", "--port", 0, **bus) as gateway:
+            url = next(word for word in gateway.greeting.split() if word.startswith("http://"))
+            runner = shop.start(run=f"{UNTIL_GO}; {CODE}", verify='touch "$SEEN/verified"', DEVLOOP_URL=url)
+            eventually(lambda: len(list(shop.seen.glob("began-*"))) == 3)
+        (shop.seen / "go").touch()
+        eventually((shop.seen / "verified").exists)
+
+        with Process("serve", "gateway", "--port", urlsplit(url).port, **bus):
+            assert "DevLoop answers again" in shop.finish(runner)
+
+        assert (sorted(shop.runs), shop.statuses) == (UNITS, ["passed"] * 3)

@@ -1,0 +1,157 @@
+import json
+import re
+from pathlib import Path
+
+from tests.support.devloop import eventually
+from tests.work.checkout import CODE, UNITS, Checkout, designed, is_alive
+
+PLACEHOLDER_CODER = Path(__file__).parents[2] / "examples/placeholder-coder.sh"
+
+
+def test_three_units_pass_and_after_a_requirement_changes_only_its_unit_runs(shop):
+    summary = shop.work("--json", verify='test -s "$DEVLOOP_UNIT.txt" && touch litter && echo All good')
+
+    assert (summary["outcome"], shop.statuses, shop.runs) == ("done", ["passed"] * 3, UNITS)
+    assert shop.note("U-003.files").split() == ["README.md", "U-001.txt", "U-002.txt"]
+    assert shop.files() == ["README.md", "U-001.txt", "U-002.txt", "U-003.txt"]
+    evidence = {"branch": shop.branch("U-003"), "commit": shop.git("rev-parse", shop.product)}
+    assert shop.project.units["U-003"]["evidence"] == evidence | {"attempts": 1, "output": "All good"}
+
+    changed = shop.project.unit_of("create an order")["id"]
+    shop.project.edit(shop.project.requirement("create an order")["id"], text="Customers can create an order by phone.")
+    shop.project.settled()
+    assert "Waiting for approval: 1 unit" in shop.work(code=3)
+    shop.project.approve_change()
+    said = shop.work()
+
+    assert shop.runs == [*UNITS, changed]
+    assert shop.note(f"{changed}.files").split() == shop.files()
+    assert "by phone" in shop.text(f"{changed}.txt")
+    assert f"holds 3 units, verified together. To take it: git merge {shop.product}" in said
+    assert "Passed before a dependency changed, and not redone: U-003." in said
+
+
+def test_a_removal_unit_finds_the_code_that_it_takes_out(shop):
+    shop.work()
+    gone = shop.project.unit_of("cancel an order")["id"]
+    shop.project.remove(shop.project.requirement("cancel an order")["id"])
+    shop.project.settled()
+    shop.project.approve_change()
+
+    summary = shop.work("--json", run=f"rm {gone}.txt")
+
+    assert [shop.project.units[one["id"]]["removes"] for one in summary["worked"]] == [gone]
+    assert shop.files() == ["README.md", *(f"{key}.txt" for key in UNITS if key != gone)]
+
+
+def test_a_retry_reads_what_the_verification_printed(shop):
+    shop.work(verify='grep -q "Expected 4[2]" "$DEVLOOP_UNIT.txt" || { echo Expected $((6 * 7)); false; }')
+
+    assert shop.runs == sorted(UNITS * 2)
+    assert shop.project.units["U-001"]["evidence"]["attempts"] == 2
+
+
+def test_a_unit_that_keeps_failing_is_exhausted_and_stays_out_of_the_product(shop):
+    noisy = r"head -c 30000000 /dev/zero | tr '\0' x; printf '\033[31m\0\377 the end'; exit 7"
+    summary = shop.work("--json", "--attempts", 2, verify=noisy, code=3)
+
+    (asked,) = shop.project.items("/interventions")
+    evidence = shop.project.units["U-001"]["evidence"]
+    assert (asked["reason"], evidence["attempts"], shop.runs) == ("unit_exhausted", 2, ["U-001"] * 2)
+    assert "exited with 7" in asked["detail"]
+    assert evidence["output"].endswith("xx\ufffd the end")
+    assert summary["product"]["commit"] is None
+    assert "U-001.txt" in shop.files(evidence["branch"])
+    logs = [log.read_bytes() for log in Path(summary["logs"]).glob("U-001/*verify.log")]
+    assert [(len(log) < 11_000_000, log.endswith(b"the end")) for log in logs] == [(True, True)] * 2
+
+
+def test_a_blocked_agent_asks_and_goes_on_from_its_work_with_the_answer(shop):
+    asking = f'touch begun; grep -q Answered "$DEVLOOP_CONTEXT" || echo "Which version?" > DEVLOOP_BLOCKED.md; {CODE}'
+    first = f'if [ "$DEVLOOP_UNIT" = U-001 ]; then {asking}; else {CODE}; fi'
+    assert "is blocked until a person answers or retries it: Which version?" in shop.work(run=first, code=3)
+    (asked,) = shop.project.items("/interventions")
+    assert (asked["reason"], asked["detail"]) == ("unit_blocked", "Which version?")
+
+    shop.project.decide(asked, option="retry")
+    shop.work()
+
+    assert shop.files() == ["README.md", "U-001.txt", "U-002.txt", "U-003.txt", "begun"]
+
+
+def test_an_agent_that_changes_nothing_passes_only_if_it_says_why(shop):
+    lazy = 'if [ "$DEVLOOP_UNIT" = U-001 ]; then echo It is there. > DEVLOOP_UNCHANGED.md; fi'
+    shop.work("--attempts", 1, run=f"git commit --allow-empty -m Nothing; {lazy}", code=3)
+
+    first, second, _ = shop.project.units.values()
+    assert (first["status"], first["detail"]) == ("passed", "The agent found nothing to change. It is there.")
+    assert (second["status"], "changed nothing" in second["detail"]) == ("blocked", True)
+    assert shop.files() == ["README.md"]
+
+
+def test_the_time_limit_ends_the_command_and_its_children(shop):
+    stubborn = """(trap '' TERM; exec sleep 600) & echo $! > "$SEEN/pid"; wait"""
+    shop.work("--timeout", 1, "--attempts", 1, run=stubborn, code=3)
+
+    assert shop.project.units["U-001"]["detail"] == "The agent ran out of time."
+    eventually(lambda: not is_alive(shop.note("pid").strip()))
+
+
+def test_a_mistyped_command_costs_no_unit(shop):
+    assert "The --run command could not be started" in shop.work(run="no-such-agent", code=1)
+    assert (shop.statuses, shop.project.items("/interventions")) == (["pending"] * 3, [])
+
+
+def test_an_agent_that_always_fails_stops_the_runner(server, tmp_path):
+    with Checkout(designed(server, {}), tmp_path) as shop:
+        assert "failed on 3 units in a row" in shop.work("--watch", "--attempts", 1, run="exit 9", code=1)
+
+
+def test_hostile_text_stays_text_and_credentials_stay_with_the_runner(shop):
+    trap = shop.seen / "trap"
+    text = f"Customers can cancel an order $(touch {trap}) with `touch {trap}`; \"x\" 'y' within 2 hours."
+    key = shop.project.unit_of("cancel an order")["id"]
+    shop.project.edit(shop.project.requirement("cancel an order")["id"], text=text)
+    shop.project.settled()
+    title = f"--x ../../$(touch {trap}) \x9b31m closes #1"
+    edit = {"contract_hash": shop.project.units[key]["contract_hash"], "title": title}
+    assert shop.project.request("PATCH", f"/units/{key}", json=edit).is_success
+    shop.project.approve_change()
+    secrets = {"DEVLOOP_FORGE_TOKEN": "secret-forge", "COPY": "secret-forge", "GH_TOKEN": "secret-hub"}
+
+    spy = 'env >> "$SEEN/env"'
+    said = shop.work("--keep-env", "GL_TOKEN", run=f"{spy}; {CODE}", verify=spy, GL_TOKEN="wanted", **secrets)
+
+    assert not trap.exists()
+    assert f"$(touch {trap}) with `touch {trap}`" in shop.text(f"{key}.txt").replace("\\", "")
+    assert ("$(touch" in said, "\x9b" in said) == (True, False)
+    assert "closes #1" not in shop.git("log", shop.product)
+    names = {line.partition("=")[0] for line in shop.note("env").splitlines()}
+    assert {one for one in names if one.startswith("DEVLOOP_")} == {
+        "DEVLOOP_UNIT",
+        "DEVLOOP_ATTEMPT",
+        "DEVLOOP_CONTEXT",
+    }
+    assert ("secret-" in shop.note("env"), "GL_TOKEN" in names) == (False, True)
+    assert all(re.fullmatch(r"main|devloop/[\w-]+/[\w-]+", one) for one in shop.git("branch").replace("*", "").split())
+
+
+def test_watching_takes_units_once_they_are_approved(server, tmp_path):
+    with Checkout(designed(server, {}, approve=False), tmp_path) as shop:
+        runner = shop.start("--watch", "--json", run=f"sh '{PLACEHOLDER_CODER}'")
+        assert json.loads(runner.stdout.readline())["queue"]["waiting"] == {"approval": 3}
+        shop.project.approve_change()
+
+        next(line for line in runner.stdout if json.loads(line)["outcome"] == "done")
+
+        assert shop.files() == ["README.md", *(f"placeholders/{key}.md" for key in UNITS)]
+        assert shop.text("placeholders/U-001.md").startswith("PLACEHOLDER")
+
+
+def test_a_wrong_start_names_the_way_out(shop):
+    assert f"The server has: {shop.project.pid}." in shop.work(DEVLOOP_PROJECT="", code=1)
+    assert "is not an id" in shop.work("--project", "../x", code=1)
+    assert "Run it in the git repository" in shop.work(within="../seen", code=1)
+    assert "--base nowhere is no branch" in shop.work("--base", "nowhere", code=1)
+    assert "no remote origin" in shop.work("--pull-request", code=1)
+    assert shop.statuses == ["pending"] * 3
