@@ -31,7 +31,7 @@ class Engine(Protocol):
     async def modules(self, survey: Survey, known: Modules, areas: Sequence[Area]) -> drafts.ModulesDraft:
         """A home for each area that has none, and the homes of the others as they should now read.
 
-        Code leaves alone what a person wrote, moves no feature, and changes only the stack of any other module.
+        Code leaves alone what a person wrote, moves no feature, and rewords only a module that the change may touch.
         """
 
     async def units(self, survey: Survey, modules: Modules, batch: Batch) -> drafts.UnitsDraft:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from devloop.contracts.design import Module
 from devloop.contracts.prd import Feature, Requirement
@@ -24,6 +25,9 @@ def areas(blueprint: Blueprint, survey: Survey) -> list[Area]:
         votes[known[key].feature_id][unit.module] += 1
     homes = {feature: counted.most_common(1)[0][0] for feature, counted in votes.items()}
     stirred = {homes[feature] for feature in touched if feature in homes}
+    if not any(one.feature_id in touched or homes.get(one.feature_id) in stirred for one in survey.wanted.values()):
+        # A module has lost all that it held, and the others' stacks or duties may have gone with it.
+        touched |= {one.feature_id for one in islice(survey.wanted.values(), 1)}
     members: dict[str, list[Requirement]] = defaultdict(list)
     for one in survey.wanted.values():
         if one.feature_id in touched or homes.get(one.feature_id) in stirred:
@@ -35,6 +39,10 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
     homes = blueprint.homes = {area.feature.id: area.home for area in given}
     was = survey.before.prd.all(Requirement)
     restacked = any(one.kind == "constraint" for one in (*survey.news, *(was[key] for key in survey.touched)))
+    holders = blueprint.holders()
+    stirred = {holders[key].module for key in survey.touched if key in holders}
+    # A new unit may go to another module than its feature's.
+    any_may_grow = any(one.kind != "constraint" for one in survey.fresh)
     drafts = (await engine.modules(survey, dict(blueprint.modules), given)).modules
     spelling = {_key(name): name for name in [*(_name(one.name) for one in reversed(drafts)), *blueprint.modules]}
     for one in (one for one in drafts if one.name.strip()):
@@ -47,7 +55,7 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
         elif not old.edited:
             # Units rest on the dependencies that it has, so it can only gain more.
             news: dict[str, object] = {"stack": drafted.stack} if restacked else {}
-            if name in homes.values():
+            if any_may_grow or name in stirred or name in homes.values():
                 news["responsibility"] = drafted.responsibility or old.responsibility
                 news["depends_on"] = tuple(dict.fromkeys(old.depends_on + drafted.depends_on))
             blueprint.modules[name] = old.model_copy(update=news)

@@ -1,7 +1,7 @@
 """ADRs and insights. Each stands for as long as the requirements that it cites."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from devloop.bus.blobs import digest
 from devloop.contracts.design import Adr, Insight, Note
@@ -19,16 +19,10 @@ LONGEST_INSIGHT, MOST_CITED = 2000, 200
 
 
 def to_review(blueprint: Blueprint, survey: Survey) -> list[Requirement]:
-    """All of a first PRD. Later, what is new and shapes the architecture, and what an outdated record cited."""
-    cited = {
-        key
-        for record in (*_standing(blueprint), *blueprint.insights.values())
-        if not survey.touched.isdisjoint(record.requirement_ids)
-        for key in record.requirement_ids
-    }
-    heirs = {heir for key in cited for heir in survey.prd.all(Requirement)[key].superseded_by}
-    news = {one.id for one in survey.news if one.kind != "functional" or not blueprint.before.rev}
-    chosen = cited | heirs | news
+    """All of a first PRD. Later, what is new and shapes the architecture, and what a record in doubt cited."""
+    doubted = {key for one in _doubted_risks(blueprint, survey) for key in one.requirement_ids}
+    chosen = _open_to_decision(blueprint, survey) | doubted
+    chosen |= _cited_by_outdated(survey, blueprint.insights.values())
     return [one for key, one in survey.wanted.items() if key in chosen]
 
 
@@ -37,11 +31,19 @@ async def draft(
 ) -> None:
     review = await engine.review(survey, modules, requirements)
     known = {plain(one.decision) for one in _standing(blueprint) if survey.touched.isdisjoint(one.requirement_ids)}
-    decided = {plain(one.decision): one for one in review.adrs if one.title.strip() and one.decision.strip()}
+    undecided = _open_to_decision(blueprint, survey)
+    decided = {
+        plain(one.decision): one
+        for one in review.adrs
+        if one.title.strip() and one.decision.strip()
+        if not (blueprint.before.rev and undecided.isdisjoint(one.requirement_ids))
+    }
     for adr in [one for decision, one in decided.items() if decision not in known][:MOST_ADRS]:
         _add_adr(blueprint, survey, adr)
-    said = {plain(one.text) for one in blueprint.insights.values() if survey.touched.isdisjoint(one.requirement_ids)}
     noticed = {plain(one.text): one for one in review.insights if one.text.strip()}
+    for risk in (one for one in _doubted_risks(blueprint, survey) if plain(one.text) not in noticed):
+        del blueprint.insights[risk.id]
+    said = {plain(one.text) for one in blueprint.insights.values() if survey.touched.isdisjoint(one.requirement_ids)}
     fresh = [one for text, one in noticed.items() if text not in said and _cited(survey, one)][:MOST_INSIGHTS]
     for number, insight in enumerate(fresh, blueprint.before.insights_made + 1):
         fields = {"text": shorten(insight.text.strip(), LONGEST_INSIGHT), "requirement_ids": _cited(survey, insight)}
@@ -80,6 +82,22 @@ def _add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> None:
     fields = one.model_dump() | {"title": title, "slug": slug, "requirement_ids": ids}
     adr = Adr(id=f"ADR-{number:03}", rev=blueprint.rev, supersedes=supersedes, **fields)
     blueprint.adrs[adr.id] = adr
+
+
+def _open_to_decision(blueprint: Blueprint, survey: Survey) -> set[str]:
+    news = {one.id for one in survey.news if one.kind != "functional" or not blueprint.before.rev}
+    return news | _cited_by_outdated(survey, _standing(blueprint))
+
+
+def _cited_by_outdated(survey: Survey, notes: Iterable[Note]) -> set[str]:
+    cited = {key for one in notes if not survey.touched.isdisjoint(one.requirement_ids) for key in one.requirement_ids}
+    return cited.union(*(survey.prd.all(Requirement)[key].superseded_by for key in cited))
+
+
+def _doubted_risks(blueprint: Blueprint, survey: Survey) -> list[Insight]:
+    """A new constraint may name the very service or store that was missing."""
+    constrained = any(one.kind == "constraint" for one in survey.news)
+    return [one for one in blueprint.insights.values() if constrained and one.kind == "risk"]
 
 
 def _standing(blueprint: Blueprint) -> list[Adr]:

@@ -137,3 +137,29 @@ def test_a_changed_constraint_supersedes_its_adr_and_withdraws_the_action(gym):
     actions = {one["adr_id"]: one["status"] for one in gym.items("/actions")}
     assert (actions[old["id"]], actions[new["id"]]) == ("withdrawn", "pending")
     assert "PostgreSQL" not in json.dumps(gym.settled()["modules"])
+
+
+def test_a_retired_requirement_leaves_no_word_in_the_module_map(server):
+    project = server.project(
+        *("# Orders", "Customers can create an order.", "Customers can pay for an order with PayPal."),
+        *("Customers can pay an invoice by card.", "# Technology", "The back end must use MySQL."),
+    )
+    project.accept()
+    assert "MySQL" in json.dumps(project.settled()["modules"])
+
+    for words in ("PayPal", "MySQL"):
+        project.remove(project.requirement(words)["id"])
+        assert words not in json.dumps(project.settled()["modules"])
+
+
+def test_an_insight_lapses_when_a_later_constraint_answers_it(gym):
+    def about_sms():
+        return [one["id"] for one in gym.settled()["insights"] if "SMS" in one["text"]]
+
+    (first,) = about_sms()
+    gym.say("The front end must use Vue 3.")
+    assert about_sms() == [first]
+
+    gym.say("The system must use Twilio.")
+
+    assert about_sms() == []
