@@ -10,7 +10,7 @@ setup: .venv/installed
 .venv/installed: requirements.lock pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	test -x $(BIN)/uv || sed -n '/^uv==/,/# via/p' requirements.lock | $(BIN)/python -m pip install -q --disable-pip-version-check --require-hashes -r /dev/stdin
-	$(BIN)/uv pip install -q --python $(BIN)/python --require-hashes -r requirements.lock
+	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode --require-hashes -r requirements.lock
 	$(BIN)/uv pip install -q --python $(BIN)/python --no-deps --no-build-isolation -e .
 	touch $@
 
@@ -21,7 +21,7 @@ run: setup
 	$(BIN)/devloop up
 
 test: setup
-	$(BIN)/pytest -q $(TESTS)
+	$(BIN)/pytest -q -n 2 --dist loadfile $(TESTS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -31,6 +31,7 @@ lint: setup
 
 bench: setup
 	$(BIN)/python -m bench.speed
+	$(BIN)/python -m bench.openspec
 
 eval: setup
 	$(BIN)/python -m bench.quality $(if $(DATA),--data $(DATA)) $(EVAL)

@@ -52,7 +52,7 @@ class Change:
         if not _PLAIN_FIELD.sub("", text).strip():
             return dict(_PLAIN_FIELD.findall(text))
         # Importing it costs as much as validating a large folder, and nearly every such file is plain.
-        import yaml  # type: ignore[import-untyped]
+        import yaml
 
         try:
             loaded = yaml.load(text, yaml.BaseLoader)
