@@ -9,9 +9,10 @@ from devloop_cli.pointers.files import Edited, Unreadable, line_end
 from devloop_cli.pointers.link import stamp
 
 SERVERS, STAMP = "mcpServers", "DEVLOOP_CONNECT_STAMP"
-_STRING = r'("(?:[^"\\]|\\.)*+"?)'
-_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*[}}\]])")
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
+# What the group matches is left as it is, for the parser to judge.
+_COMMENT = re.compile(rf"({_STRING}|/\*(?:(?!\*/).)*+\Z)|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_LAST_COMMA = re.compile(rf"({_STRING}|[{{\[]\s*,)|,(?=\s*[}}\]])")
 _BETWEEN = re.compile(r"[\s:,]*")
 _DECODER = json.JSONDecoder()
 

@@ -81,7 +81,8 @@ def _problem(response: httpx2.Response) -> Problem:
         return _foreign(response)
     try:
         told: Mapping[str, str] = response.json()
-        return _ERRORS.get(status, Unavailable if status >= 500 else Invalid)(told["detail"], remedy=told["remedy"])
+        remedy = told["remedy"] + " This client sends the token in DEVLOOP_TOKEN." * (status == 401)
+        return _ERRORS.get(status, Unavailable if status >= 500 else Invalid)(told["detail"], remedy=remedy)
     except (ValueError, KeyError, TypeError):
         return _foreign(response)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from itertools import dropwhile
 
 from devloop.contracts.commands import new_call_id
 from devloop.contracts.queries import DiffView
@@ -16,8 +17,8 @@ _MESSAGES = {
     "published": "It is in the PRD. Its units can be claimed once they are designed and a person has approved them.",
     "unchanged": "The PRD already says this, so nothing changed.",
     "conflict": (
-        "It contradicts a requirement, and the disputed part was not applied. Only a person can decide: show the user "
-        "the conflict and its options, and do not reword the feedback to get past it."
+        "It contradicts a requirement, so it is held, apart from any requirements listed here. Only a person can "
+        "decide: show the user each conflict and its options, and do not reword the feedback to get past it."
     ),
     "clarification": "It is not clear enough to apply. Put the questions to the user, and submit a fuller text.",
 }
@@ -69,7 +70,7 @@ async def _told(project: Scope, result: PMOutput) -> Heard:
         outcome=result.outcome,
         call_id=result.call_id,
         requirements=changes[:MOST_LISTED],
-        for_a_person=_for_a_person(result.intervention) if result.intervention else None,
+        for_a_person=[_for_a_person(one) for one in (await _opened(project, result))[:MOST_LISTED]],
     )
 
 
@@ -85,6 +86,14 @@ async def _published(project: Scope, result: PMOutput) -> list[Changed]:
         *(Changed(id=one.after.id, change="changed", text=one.after.text) for one in diff.requirements.changed),
         *(Changed(id=one.id, change="removed", text=one.text) for one in diff.requirements.removed),
     ]
+
+
+async def _opened(project: Scope, result: PMOutput) -> list[Intervention]:
+    """A result holds only the first, and the others come after it among the open ones."""
+    if (first := result.intervention) is None:
+        return []
+    still_open = map(Intervention.model_validate, await project.items("interventions"))
+    return [one for one in dropwhile(lambda one: one.id != first.id, still_open) if one.reason == first.reason]
 
 
 def _for_a_person(asked: Intervention) -> ForAPerson:

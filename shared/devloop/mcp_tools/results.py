@@ -33,7 +33,7 @@ class Heard(BaseModel):
     outcome: Outcome | Literal["running"]
     call_id: str
     requirements: IfAny[list[Changed]] = []
-    for_a_person: IfAny[ForAPerson | None] = None
+    for_a_person: IfAny[list[ForAPerson]] = []
 
 
 class Hit(BaseModel):
