@@ -14,7 +14,10 @@ from devloop.project.errors import NotFound, Refused
 
 DRAFT = ProjectKey("default", "draft")
 """The project of `devloop draft`. Its tree is the folder itself."""
-TREE = ("prd", "sdd", "units.json", "history", "inputs", "agent-state", "timeline.ndjson", "changelog.ndjson")
+TREE = (
+    *("prd", "sdd", "openspec", "units.json"),
+    *("history", "inputs", "agent-state", "timeline.ndjson", "changelog.ndjson"),
+)
 DRAFTED = "drafted"
 NATS_URL = "nats.url"
 LOCK_SECONDS = 2

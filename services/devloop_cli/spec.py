@@ -25,6 +25,7 @@ Result = tuple[int, dict[str, object], list[str]]
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 app = App(name="spec", default_parameter=Parameter(negative=()))
+app.command("devloop_cli.spec_import:import_specs", name="import", help="Make a PRD of an OpenSpec folder's specs.")
 
 
 @app.command

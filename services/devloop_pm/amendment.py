@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
 from devloop.contracts.assessment import Heading, Proposal
-from devloop.contracts.prd import Feature, Input, Requirement
+from devloop.contracts.prd import Feature, Frame, ImportedSpec, Input, Requirement
 from devloop.contracts.statements import LedgerEntry, Statement
 from devloop.project.prd import Prd
 from devloop.text.advice import advise
+from devloop.tree.openspec.imports import imported
+from devloop.tree.openspec.specs import Capability
 from devloop_pm.agenda import Agenda, Motion
 from devloop_pm.decisions import rewords
 from devloop_pm.numbering import Numbering
@@ -44,6 +46,8 @@ class Amendment:
             if feature.summary:
                 # It may still tell of the old text.
                 self.features[feature.id] = feature.model_copy(update={"rev": self.numbering.rev, "summary": ""})
+        for spec in (one for intake in agenda.intakes for one in intake.input.specs):
+            self._frame(spec)
         self.inputs = tuple(self._inputs(agenda, verdict, waiting))
 
     @property
@@ -57,8 +61,14 @@ class Amendment:
         return {
             key
             for key, new in self.requirements.items()
-            if (old := before.get(key)) and (old.text, old.kind, old.status) != (new.text, new.kind, new.status)
+            if (old := before.get(key))
+            and ((old.text, old.kind, old.status) != (new.text, new.kind, new.status) or self.is_imported_now(new))
         }
+
+    def is_imported_now(self, new: Requirement) -> bool:
+        """From a spec, where its name or its scenarios may have changed although its text has not."""
+        old = self.prd.all(Requirement).get(new.id)
+        return not (old and old.source == new.source) and imported(new.text, new.source.quote) is not None
 
     def feature_id(self, heading: Heading) -> str | None:
         name = heading.name.casefold()
@@ -95,6 +105,14 @@ class Amendment:
             key = self._named[heading.area.casefold(), heading.name.casefold()] = self.numbering.next(Feature)
             self.features[key] = Feature(id=key, rev=self.numbering.rev, **heading.model_dump())
         return key
+
+    def _frame(self, spec: ImportedSpec) -> None:
+        if key := self.feature_id(Heading(name=spec.feature, area=spec.area)):
+            feature, frame = self.features[key], spec.frame
+            # A project's own export, sent back, has the head that it would be given anyway.
+            exported = Frame(capability=frame.capability, head=Capability(frame.capability, feature, {}).head, tail="")
+            if frame != feature.frame and (frame != exported or feature.frame or key not in self.prd.all(Feature)):
+                self.features[key] = feature.model_copy(update={"rev": self.numbering.rev, "frame": spec.frame})
 
     def _fates(self, agenda: Agenda, verdict: Verdict) -> Iterator[tuple[Proposal, str, str | None]]:
         for motion in verdict.admitted:

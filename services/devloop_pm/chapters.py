@@ -10,10 +10,12 @@ from devloop.contracts import prd as records
 from devloop.contracts.assessment import Intake
 from devloop.contracts.base import EngineName
 from devloop.contracts.prd import Basis, Chapter, Finding, Item, Requirement, Story, View
+from devloop.tree.openspec.imports import Told, imported
 from devloop_pm import upkeep
 from devloop_pm.amendment import Amendment
 from devloop_pm.drafts import StoryDraft
 from devloop_pm.engine import Engine, Outline
+from devloop_pm.rules.chapters.stories import stories as plain_stories
 from devloop_pm.upkeep import Shelf, cited_by, citing, sound
 
 # A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.
@@ -166,12 +168,14 @@ class Chapters:
     async def stories(self) -> Sequence[Item]:
         stale = citing(self.prd.active(Story), self.touched)
         outline = self._also(cited_by(stale))
-        wanted = [one for key, one in outline.requirements.items() if key in self.wanted]
+        asked = [one for key, one in outline.requirements.items() if key in self.wanted]
+        written = {one.id: self._written(outline, one, told) for one in asked if (told := _told(one))}
+        wanted = [one for one in asked if one.id not in written]
         size = min(max(math.ceil(len(wanted) / STORY_BATCHES), 2), LARGEST_STORY_BATCH)
         batches = (wanted[start : start + size] for start in range(0, len(wanted), size))
         drafts = await together(self.engine.stories(outline, batch) for batch in batches)
         stories = (self._story(outline, story) for draft in drafts for story in draft.stories)
-        return list(upkeep.succeed(stale, stories, self.wanted, self.numbering))
+        return list(upkeep.succeed(stale, [*written.values(), *stories], self.wanted, self.numbering))
 
     async def views(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(View))
@@ -222,6 +226,14 @@ class Chapters:
             basis=self._basis([draft.actor, draft.want, draft.benefit], numbers),
         )
 
+    def _written(self, outline: Outline, requirement: Requirement, told: Told) -> Story:
+        """A spec's name and scenarios are a person's, so no engine drafts them and no later draft drops them."""
+        (draft,) = plain_stories(outline, [requirement.model_copy(update={"kind": "functional"})]).stories
+        basis: Basis = "confirmed" if self.amendment.is_imported_now(requirement) else "stated"
+        criteria = tuple(records.Criterion(text=text, basis=basis) for text in told.criteria)
+        fields = draft.model_dump() | {"title": told.title, "criteria": criteria}
+        return Story(**fields, id="", rev=self.rev, feature_id=requirement.feature_id, basis=basis)
+
     def _questions(self, drafted: set[type[Item]]) -> Iterator[Item]:
         for old in self.prd.active(records.Question):
             # A question about an empty chapter is answered by the chapter's first entry.
@@ -259,6 +271,10 @@ class Chapters:
 
 
 _REMOVED: dict[str, object] = {"status": "removed"}
+
+
+def _told(requirement: Requirement) -> Told | None:
+    return imported(requirement.text, requirement.source.quote)
 
 
 def _was_struck(finding: Finding) -> bool:

@@ -12,11 +12,13 @@ from devloop.project.prd import Prd
 from devloop.project.requests import editable
 from devloop.text.phrases import Words
 from devloop.text.statements import split_statements
+from devloop.tree.openspec.imports import is_import
 from devloop_pm import decisions
 from devloop_pm.agenda import Agenda, agenda_of
 from devloop_pm.drafts import PlanDraft
 from devloop_pm.edits import edit_agenda
 from devloop_pm.engine import Brief, Engine, Known
+from devloop_pm.importing import import_intake
 from devloop_pm.intake import make_intake
 from devloop_pm.reporter import Reporter
 from devloop_pm.revised import compare_with_earlier
@@ -48,6 +50,9 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
 
     async def take_in(*, planned: bool = True) -> Intake:
         statements = await asyncio.to_thread(split_statements, text)
+        if isinstance(request, events.RequirementReceived) and request.filename and is_import(text):
+            specs = Brief(text, statements, say.language, name=project.settings.name or "", known=known(prd))
+            return await asyncio.to_thread(import_intake, request, specs, prd, list(project.runs))
         copy = await asyncio.to_thread(compare_with_earlier, prd, list(project.runs), request.filename, statements)
         brief = Brief(
             text,

@@ -125,9 +125,8 @@ def _is_news(request: events.Request, agenda: Agenda, verdict: Verdict, amendmen
     if verdict.disputes and not isinstance(request, events.DecisionReceived):
         return False
     restates = any(sent.call_id in amendment.prd.inputs for sent in amendment.inputs)
-    return bool(
-        amendment.requirements or agenda.records or restates or any(map(revising.tells_something, agenda.intakes))
-    )
+    told = any(map(revising.tells_something, agenda.intakes))
+    return bool(amendment.requirements or amendment.new_features or agenda.records or restates or told)
 
 
 async def _ask(reporter: Reporter, say: Words, questions: tuple[str, ...]) -> None:

@@ -89,7 +89,7 @@ def succeed(
         old = next(iter(citing(heirless.values(), story.requirement_ids)), None)
         if old is None:
             yield story.model_copy(update={"id": numbering.next(Story)})
-        elif heirless.pop(old.id).basis == "confirmed":
+        elif heirless.pop(old.id).basis == "confirmed" and story.basis != "confirmed":
             yield _for_review(old, story.requirement_ids, story.criteria, numbering.rev)
         else:
             yield story.model_copy(update={"id": old.id})

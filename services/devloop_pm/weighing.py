@@ -11,6 +11,7 @@ from devloop.contracts.runs import MemoryUse
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import Shortlist, canonical
+from devloop.tree.openspec.imports import imported
 from devloop_pm.agenda import Agenda, Motion, cite
 from devloop_pm.drafts import ReadingDraft, RelationDraft
 from devloop_pm.engine import Case, Claim, Engine
@@ -78,6 +79,10 @@ class _Scales:
             proposal = motion.proposal
             claim = claims[key] = Claim(key, proposal.text, proposal.kind)
             ignored = {*motion.seen, *motion.retires, *self.agenda.retires, proposal.edits and proposal.edits.id}
+            if not proposal.edits and imported(proposal.text, proposal.source.quote):
+                # In a spec, a name says which requirement it is. Two may read alike, and differ in their scenarios.
+                self.shown[key] = {one for one in proposal.follows if one in self.active} - ignored
+                continue
             if not proposal.edits and (twin := by_words.get(_words(claim))) and twin not in motion.retires:
                 self.twins[key] = twin
                 continue

@@ -3,10 +3,15 @@
 A reader words its cause without a subject ("is damaged"), and `read_document` puts the file's name before it.
 """
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
 from devloop.contracts import limits
 from devloop.contracts.fields import TooLong, clean_text
 from devloop.project.errors import Invalid, TooLarge
-from devloop_gateway.documents.formats import identify
+from devloop.tree.openspec.imports import is_import
+from devloop_gateway.documents import specs
+from devloop_gateway.documents.formats import SPECS, identify
 from devloop_gateway.documents.isolation import read_apart
 
 
@@ -20,9 +25,24 @@ def check_size(filename: str, size: int) -> None:
 def read_document(filename: str, content: bytes) -> str:
     """Blocks for as long as the reading takes, so call it in a thread."""
     check_size(filename, len(content))
-    try:
+    with _about(filename):
         kind = identify(filename, content)
-        return _checked(read_apart(kind, content) if kind.isolated else kind.read(content))
+        text = _checked(read_apart(kind, content) if kind.isolated else kind.read(content))
+        if kind is not SPECS and is_import(text):
+            return _checked(specs.rejoined(text))
+        return _checked(specs.alone(text)) if filename.strip().lower() == "spec.md" else text
+
+
+def read_specs(folder: str, texts: Mapping[str, str]) -> str:
+    """`texts` are the main specs of an OpenSpec folder, by capability."""
+    with _about(folder):
+        return _checked(specs.joined(texts))
+
+
+@contextmanager
+def _about(filename: str) -> Iterator[None]:
+    try:
+        yield
     except (Invalid, TooLarge) as problem:
         raise type(problem)(f"{filename} {problem.cause}", remedy=problem.remedy) from None
 

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from devloop.project.errors import Invalid, TooLarge
 from devloop_gateway.documents.refusals import damaged, encrypted
+from devloop_gateway.documents.specs import spec_files
 
 UNPACKED_BYTES = 50 * 2**20
 
@@ -38,7 +39,12 @@ PICTURE = Format(
     (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".tif", ".tiff"),
     remedy="Run text recognition (OCR) on it and send the text.",
 )
-ARCHIVE = Format("a zip archive", (".zip",), remedy="Send the brief itself, as .docx, .xlsx, PDF or text.")
+ARCHIVE = Format(
+    "a zip archive",
+    (".zip",),
+    remedy="Send the brief itself, as .docx, .xlsx, PDF or text; or a zip that holds openspec/specs.",
+)
+SPECS = Format("a zip of OpenSpec specs", (".zip",), "specs")
 
 _BY_SUFFIX = {
     suffix: kind
@@ -62,7 +68,7 @@ def identify(filename: str, content: bytes) -> Format:
     suffix = suffix if re.fullmatch(r"\.[a-z][a-z0-9]*", suffix) else ""
     named = _BY_SUFFIX.get(suffix) or Format(f"a {suffix} file")
     found = _sniff(content)
-    if not suffix:
+    if not suffix or (named is ARCHIVE and found is SPECS):
         named = found or TEXT
     if found and found is not named and (named.module or (named is OLD_WORD and found.module)):
         remedy = f"Rename it to end in {found.suffixes[0]}." if found.module else found.remedy
@@ -112,10 +118,15 @@ def _zipped(content: bytes) -> Format:
         "content.xml" in names and not re.search(rb"opendocument\.(?:text|presentation)", content[:200])
     ):
         kind = WORKBOOK
+    elif spec_files(part.filename for part in parts):
+        kind = SPECS
     else:
         return ARCHIVE
     if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
         raise damaged()
+    if kind is SPECS:
+        # Only its specs are unpacked, and no further than the limit of a text.
+        return kind
     if (size := sum(part.file_size for part in parts if not _MEDIA.search(part.filename))) > UNPACKED_BYTES:
         raise TooLarge(
             f"unpacks to {size / 2**20:,.0f} MB without its images; the limit is {UNPACKED_BYTES // 2**20} MB.",

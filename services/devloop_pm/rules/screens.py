@@ -34,11 +34,21 @@ def views_of(brief: Brief, groups: Sequence[Group]) -> list[drafts.PlannedView]:
         views = views or [_view(say(brief.language, "main_view"), "screen", places or [1])]
     for interface in interfaces:
         if interface != "screen" and places:
-            kind: ViewKind = "cli" if interface == "cli" else "api"
-            views.append(
-                drafts.PlannedView(name=say(brief.language, interface), slug=interface, kind=kind, features=places)
-            )
+            views.append(_interface_view(brief, interface, places))
     return views or [_view(say(brief.language, "main_view"), "screen", [1])]
+
+
+def plain_views(brief: Brief, features: Sequence[str]) -> list[drafts.PlannedView]:
+    """For features that no rule has grouped: a screen for each of the first, or one interface for all."""
+    places = list(range(1, len(features) + 1))
+    if (interface := _interfaces(brief)[0]) == "screen":
+        return [_view(features[place - 1], "screen", [place]) for place in places[:_MOST_VIEWS]]
+    return [_interface_view(brief, interface, places)]
+
+
+def _interface_view(brief: Brief, interface: str, places: list[int]) -> drafts.PlannedView:
+    kind: ViewKind = "cli" if interface == "cli" else "api"
+    return drafts.PlannedView(name=say(brief.language, interface), slug=interface, kind=kind, features=places)
 
 
 def _can_be_drawn(feature: Group, brief: Brief) -> bool:

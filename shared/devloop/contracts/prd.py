@@ -19,6 +19,29 @@ ViewKind = Literal["screen", "api", "cli"]
 ElementKind = Literal["nav", "search", "form", "list", "table", "detail", "buttons", "chart", "media", "operation"]
 
 
+class Frame(Model):
+    """What stands before and after the requirements of an imported OpenSpec capability, as it was typed."""
+
+    capability: str
+    head: str
+    tail: str
+
+
+class Listed(Model):
+    mark: str
+    """The fingerprint of its text and scenarios."""
+    statement: int
+    """The number of its header."""
+
+
+class ImportedSpec(Model):
+    frame: Frame
+    feature: str
+    area: str
+    requirements: dict[str, Listed]
+    """By name."""
+
+
 class Input(Model):
     """What a person sent, and what became of each statement. A decision restates only the entries that it settles."""
 
@@ -27,6 +50,8 @@ class Input(Model):
     iso_ts: str
     filename: str | None = None
     ledger: tuple[LedgerEntry, ...] = ()
+    specs: tuple[ImportedSpec, ...] = ()
+    """If it is an import from OpenSpec."""
 
 
 class Source(Model):
@@ -59,6 +84,7 @@ class Feature(Item):
     area: str
     """The branch of the feature tree that holds it; empty for one that hangs from the root."""
     summary: str
+    frame: Frame | None = None
 
 
 class Requirement(Item):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from devloop.openspec import model
 from devloop.openspec.bases import fingerprint, overwritten
+from devloop.openspec.document import Document
 from devloop.openspec.parsing import DeltaFile, SpecFile
 from devloop.tree.openspec.entries import Entry
 from devloop.tree.openspec.specs import Capability, Specs
@@ -44,7 +45,7 @@ def _delta(name: str, before: Capability | None, after: Capability | None) -> De
         "ADDED": [blocks[one.name] for one in delta.added],
     }
     parts = [f"## {verb} Requirements\n\n" + "\n\n".join(found) for verb, found in sections.items() if found]
-    purpose = [after.head.partition("\n\n")[2]] if after and not before else []
+    purpose = [_purpose(after)] if after and not before else []
     text = "\n\n".join((*purpose, *parts)) + "\n"
     was = SpecFile("\n\n".join(("## Requirements", *(one.block for one in old.values())))).named
     base = {one: fingerprint(was[one]) for one in overwritten(DeltaFile(text))} if was else {}
@@ -73,6 +74,11 @@ def _outline(entries: Mapping[str, Entry]) -> model.Spec:
         model.Requirement(one.name, one.body, tuple(map(model.Scenario, one.scenarios))) for one in entries.values()
     )
     return model.Spec("", tuple(listed))
+
+
+def _purpose(capability: Capability) -> str:
+    head = Document(capability.head)
+    return f"## Purpose\n{head.under(head.find('purpose'))}"
 
 
 def _header(name: str) -> str:

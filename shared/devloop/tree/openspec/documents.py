@@ -89,8 +89,9 @@ def _reasons(change: Change) -> Iterator[str]:
 
 
 def _words(requirement: Requirement) -> str:
-    """A quote of several lines is mostly markup."""
-    return requirement.text if "\n" in requirement.source.quote else requirement.source.quote
+    """A quote of several lines, or a row of a table, is mostly markup."""
+    quote = requirement.source.quote
+    return requirement.text if "\n" in quote or "|" in quote else quote.lstrip("-*+• ")
 
 
 def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:

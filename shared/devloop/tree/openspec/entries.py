@@ -6,11 +6,15 @@ from typing import NamedTuple, cast
 
 from devloop.contracts.prd import Feature, Requirement, Story
 from devloop.openspec import model
+from devloop.openspec.checks import check_spec
+from devloop.openspec.findings import Place
+from devloop.openspec.parsing import Block, SpecFile
 from devloop.openspec.prose import escape, tidy
-from devloop.openspec.writing import write_requirement
+from devloop.openspec.writing import SHALL_LEADS, write_requirement
 from devloop.text.parsing.grammar import read
 from devloop.text.parsing.titles import headline
 from devloop.text.phrases import Words
+from devloop.tree.openspec.imports import as_spec, imported
 
 _NUMBER = re.compile(r"(?<![A-Za-z\d])\d+(?:[.,]\d+)*")
 _KEYWORD = re.compile(r"\b(GIVEN|WHEN|THEN|AND) ")
@@ -34,11 +38,27 @@ class Entry(NamedTuple):
 
 def entry_of(say: Words, feature: Feature, requirement: Requirement, stories: Sequence[Story]) -> Entry:
     titled = [one for one in stories if one.basis == "confirmed" and one.requirement_ids == (requirement.id,)]
-    name = titled[0].title if titled else f"{_title(feature, requirement.text)} ({requirement.id})"
+    name = tidy(titled[0].title) if titled else f"{_title(feature, requirement.text)} ({requirement.id})"
+    told = imported(requirement.text, requirement.source.quote)
+    if told and told.criteria == tuple(one.text for story in stories for one in story.criteria):
+        (block,) = SpecFile(as_spec(requirement.source.quote)).blocks
+        if body := _as_typed(say, block):
+            written = tidy(block.name) if name == told.title else escape(name)
+            return Entry(written, body, tuple(name for name, _ in block.scenarios))
     criteria = dict.fromkeys(tidy(one.text) for story in stories for one in story.criteria)
     scenarios = tuple(_scenarios(say, [*filter(None, criteria)] or [requirement.text]))
     body = write_requirement(model.Requirement(name, requirement.text, scenarios)).partition("\n")[2]
     return Entry(escape(tidy(name)), body, tuple(escape(one.name) for one in scenarios))
+
+
+def _as_typed(say: Words, block: Block) -> str | None:
+    """An imported requirement goes out with its own Markdown, unless OpenSpec's strict rules would refuse that."""
+    body = "\n".join(block.lines[1:])
+    for tried in (body, f"{SHALL_LEADS[say.language == 'zh']}\n\n{body}"):
+        faults = check_spec(Place(""), SpecFile(as_spec(f"### Requirement: Any\n{tried}")))
+        if all(one.rule == "purpose" for one in faults):
+            return tried
+    return None
 
 
 def _title(feature: Feature, text: str) -> str:

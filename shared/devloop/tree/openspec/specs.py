@@ -7,7 +7,11 @@ from functools import cached_property
 from devloop.contracts.base import Language
 from devloop.contracts.prd import Feature, Requirement, Story
 from devloop.openspec import model
+from devloop.openspec.checks import check_spec
+from devloop.openspec.findings import Place
+from devloop.openspec.parsing import SpecFile
 from devloop.openspec.prose import fold, slug
+from devloop.openspec.reading import read_spec
 from devloop.openspec.writing import write_spec
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, words_of
@@ -29,14 +33,18 @@ class Capability:
 
     @cached_property
     def head(self) -> str:
-        """The title and the Purpose."""
-        feature = self.feature
-        purpose = "\n".join((" / ".join(filter(None, (feature.area, feature.name))), feature.summary))
-        return write_spec(self.name, model.Spec(purpose, ())).removesuffix("\n\n## Requirements\n")
+        """All before the first requirement. No delta can change a Purpose, so it holds nothing that could go stale."""
+        feature, frame = self.feature, self.feature.frame
+        if frame and all(one.rule != "purpose" for one in check_spec(Place(""), SpecFile(frame.head))):
+            return frame.head
+        own = read_spec(frame.head).purpose if frame else ""
+        purpose = own or " / ".join(filter(None, (feature.area, feature.name)))
+        return write_spec(self.name, model.Spec(purpose, ())).rstrip()
 
     @cached_property
     def text(self) -> str:
-        return "\n\n".join((self.head, "## Requirements", *(one.block for one in self.entries.values()))) + "\n"
+        tail = self.feature.frame.tail if self.feature.frame else ""
+        return "\n\n".join(filter(None, (self.head, *(one.block for one in self.entries.values()), tail))) + "\n"
 
 
 Specs = Mapping[str, Capability]
@@ -47,7 +55,7 @@ def capability_names(features: Iterable[Feature]) -> dict[str, str]:
     names: dict[str, str] = {}
     taken: set[str] = set()
     for feature in features:
-        name = slug(feature.name)
+        name = feature.frame.capability if feature.frame else slug(feature.name)
         while name.casefold() in taken:
             name = f"{name}-{feature.id.lower()}"
         taken.add(name.casefold())
