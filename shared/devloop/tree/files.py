@@ -19,6 +19,7 @@ from devloop.project.views import run_status
 from devloop.sdd.site import Drawn
 from devloop.site.search import current_entries, index_file
 from devloop.tree.design_files import design_files, pretty, snapshot
+from devloop.tree.openspec.folder import openspec_files
 
 
 class SearchIndex(NamedTuple):
@@ -75,7 +76,8 @@ async def project_files(project: Project, archives: int | None = None) -> dict[s
         )
     if project.status == "abandoned":
         files[".abandoned"] = b""
-    return files | await asyncio.to_thread(design_files, snapshot(project))
+    still = snapshot(project)
+    return files | await asyncio.to_thread(lambda: {**design_files(still), **openspec_files(still)})
 
 
 def memory_files(memories: Iterable[Memory]) -> Mapping[str, bytes]:
