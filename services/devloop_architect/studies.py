@@ -19,7 +19,7 @@ def decide(blueprint: Blueprint, survey: Survey, request: events.DesignRequest) 
     for method in get_args(Method):
         if study := verdict(method, survey, request):
             blueprint.studies[method] = _caught_up(blueprint, survey, study)
-    return [one for one in blueprint.studies.values() if one.verdict == "enabled" and not one.done]
+    return [one for one in blueprint.studies.values() if one.verdict == "enabled" and (one.unread or not one.done)]
 
 
 async def draft(
@@ -31,13 +31,13 @@ async def draft(
 
 def _caught_up(blueprint: Blueprint, survey: Survey, study: Study) -> Study:
     """What needs no model: it lets go of retired requirements, follows its modules, and notes what it has not read."""
-    if not (study.done or study.unread):
+    if not study.done:
         return study
     if survey.prd.rev > survey.before.prd.rev:
         study = grounded(study, survey)
     unread = tuple(dict.fromkeys([*filter(survey.wanted.get, study.unread), *(one.id for one in survey.news)]))
     patterns = tuple(_rehoused(blueprint, one) for one in study.patterns)
-    return study.model_copy(update={"unread": unread, "done": not unread, "patterns": patterns})
+    return study.model_copy(update={"unread": unread, "patterns": patterns})
 
 
 def _rehoused(blueprint: Blueprint, pattern: Pattern) -> Pattern:

@@ -87,3 +87,16 @@ def test_many_features_are_mapped_in_pieces_and_only_the_faulty_piece_is_repaire
     told = [json.loads(call.user) for call in claude.model.calls if step_of(call) == "modules"]
     assert [(len(one["features"]), "faults" in one) for one in told] == [(60, False), (10, False), (10, True)]
     assert [one["name"] for one in project.settled()["modules"]] == ["Early", "Late"]
+
+
+def test_requirements_that_a_unit_cites_and_says_nothing_of_are_asked_for_again(claude):
+    def lump(draft, material):
+        first = draft["units"][0] | {"requirement_ids": [one["id"] for one in material["requirements"]]}
+        draft["units"] = [first | {"checks": ["A booking past the limit is refused."]}]
+
+    claude.model.respond = amended(units=lump)
+    project = claude.project("Members can book a class.", "Managers set a limit.", "Trainers can print a roster.")
+
+    project.accept()
+
+    assert [one["requirement_ids"] for one in project.units.values()] == [["R-001", "R-002"], ["R-003"]]

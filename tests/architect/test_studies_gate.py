@@ -4,7 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from devloop.contracts.events import HandoffAccepted
+from devloop.project.design import Design
+from devloop.project.prd import Prd
 from devloop_architect.gate.reading import stance
+from devloop_architect.gate.verdicts import verdict
+from devloop_architect.survey import Survey
 
 DDD = {
     "asks": (
@@ -177,3 +182,23 @@ def test_case_and_spacing_change_nothing(case, respelled):
 @given(st.text(), st.text())
 def test_any_text_before_a_refusal_leaves_it_one(before, further):
     assert stance(f"{before} DDD {further}\nDo not use DDD.", "ddd") == "refuses"
+
+
+@given(st.lists(st.booleans() | st.sampled_from([case for case in CASES if case[0] == "ddd"]), min_size=1, max_size=8))
+def test_over_many_runs_a_plain_word_decides_and_an_answer_is_never_asked_again(words):
+    study, has_answer = None, False
+    for word in words:
+        is_flag, before = isinstance(word, bool), study
+        said = {"methods": {"ddd": word}} if is_flag else {"instructions": word[1]}
+        meant = ("asks" if word else "refuses") if is_flag else word[2]
+        survey = Survey(Design(studies={"ddd": study} if study else {}), Prd())
+
+        study = verdict("ddd", survey, HandoffAccepted(call_id="call-1", origin="tester", **said))
+
+        if meant in ("asks", "refuses"):
+            assert study.verdict == {"asks": "enabled", "refuses": "disabled"}[meant]
+            has_answer = is_flag or (has_answer and study.verdict == before.verdict)
+        elif meant is None or has_answer or (meant == "mentions" and before):
+            assert study == before
+        else:
+            assert study.verdict == "ambiguous"

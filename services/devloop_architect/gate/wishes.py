@@ -42,7 +42,7 @@ class Wishes:
                 given_up = set(reasons.findall(text)) - set(reasons.findall(wanted))
                 if given_up and (not reasons.search(wanted) or given_up & set(reasons.findall(claim))):
                     return text
-        problem = _topics([pattern.problem]) - _topics([wanted])
+        problem = topics([pattern.problem]) - topics([wanted])
         return next((text for text, own in self._given_up if 2 * len(own & problem) >= len(own)), "")
 
     @cached_property
@@ -61,8 +61,8 @@ class Wishes:
     def _given_up(self) -> list[tuple[str, set[str]]]:
         """Each waiver, with the words that set it apart from what is wanted."""
         kept = (one for one in self._prd.active(Requirement) if one.kind != "out_of_scope")
-        common = _topics(text for one in kept for text in wished(one.text))
-        return [(text, own) for text in self.waived if (own := _topics([_WAIVES.sub(" ", text)]) - common)]
+        common = topics(text for one in kept for text in wished(one.text))
+        return [(text, own) for text in self.waived if (own := topics([_WAIVES.sub(" ", text)]) - common)]
 
 
 def wished(text: str) -> list[str]:
@@ -86,5 +86,5 @@ def _clauses(text: str) -> Iterator[str]:
         yield clause.strip()
 
 
-def _topics(texts: Iterable[str]) -> set[str]:
+def topics(texts: Iterable[str]) -> set[str]:
     return {token.topic for text in texts for token in tokenize(text) if token.kind == "word"}

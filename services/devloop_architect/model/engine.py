@@ -131,7 +131,16 @@ class ModelEngine:
             own = _asked(survey, survey.requirements(unit.requirement_ids))
             return without_borrowed(unit, own, (one.text for one in (*batch.requirements, *neighbours)))
 
-        return list(map(mended, (await self._draft("units", material, drafts.UnitsDraft, ids)).units))
+        units = list(map(mended, (await self._draft("units", material, drafts.UnitsDraft, ids)).units))
+        texts = {one.id: one.text for one in batch.requirements}
+        parted = [habits.unlumped(one, texts) for one in units]
+        loose = {key for one in units for key in one.requirement_ids}
+        loose -= {key for one in parted for key in one.requirement_ids}
+        if not loose:
+            return units
+        # Each round places some, so this ends.
+        rest = Batch(batch.module, [one for one in batch.requirements if one.id in loose])
+        return parted + await self._cut(survey, modules, rest, part)
 
     async def _draft(self, step: str, material: Callable[[], Material], schema: type[D], owns: Sequence[str] = ()) -> D:
         # The first search indexes the whole PRD, which must neither block the loop nor be done by every batch.

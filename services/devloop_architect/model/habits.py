@@ -1,12 +1,15 @@
 """Mends what models do to a draft in spite of their prompt. A real fault is left for the validator."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from devloop_architect.drafts import ReviewDraft, UnitDraft
 from devloop_architect.engine import Area, Modules
+from devloop_architect.gate.wishes import topics
 from devloop_architect.model.replies import ModuleReply, ModulesReply
 
+SMALLEST_LUMP = 3
 NOTHING = frozenset(["", "none", "n/a", "null", "-", "[]", "无", "没有"])
 _ID = re.compile(r"(?i)(?<![a-z])([a-z])-?0*(\d+)")
 
@@ -73,6 +76,19 @@ def mended_unit(unit: UnitDraft, own: Collection[str], others: Collection[str], 
     needs = [one for one in cited(unit.needs, [*own, *others]) if one not in ids]
     mended = {"requirement_ids": ids, "needs": needs, "module": spelled(unit.module, modules)}
     return unit.model_copy(update=mended | {"checks": said(unit.checks)})
+
+
+def unlumped(unit: UnitDraft, texts: Mapping[str, str]) -> UnitDraft:
+    """A small model cites a whole batch and writes the contract of one. A unit keeps those that it speaks of."""
+    if len(unit.requirement_ids) < SMALLEST_LUMP:
+        return unit
+    lines = [unit.title, unit.goal, *unit.checks, *(f"{one.signature} {one.purpose}" for one in unit.interfaces)]
+    written = topics([*lines, *(" ".join([one.name, *one.fields]) for one in unit.data)])
+    words = {one: topics([texts[one]]) for one in unit.requirement_ids}
+    times = Counter(word for own in words.values() for word in own)
+    telling = {one: {word for word in own if times[word] == 1} for one, own in words.items()}
+    kept = [one for one, own in telling.items() if not own or own & written]
+    return unit.model_copy(update={"requirement_ids": kept or unit.requirement_ids})
 
 
 def mended_review(review: ReviewDraft, given: Collection[str], modules: Modules) -> ReviewDraft:
