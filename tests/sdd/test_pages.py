@@ -1,8 +1,13 @@
+from typing import get_args
+
 import pytest
 
-from devloop.contracts.design_views import PullRequest
-from devloop.contracts.studies import Study
+from devloop.contracts.design import InsightKind, UnitField
+from devloop.contracts.design_commands import StoryStatus, UnitStatus
+from devloop.contracts.design_views import AdrStatus, Mismatch, PullRequest
+from devloop.contracts.studies import ConceptKind, Study
 from devloop.sdd.book import module_series
+from devloop.text.phrases import words_of
 from tests.sdd.built import designed, drawn, publish, written
 from tests.sdd.reading import contract, faults, fetched, parsed, words
 
@@ -121,3 +126,18 @@ def test_a_design_whose_units_are_all_gone_still_has_its_pages():
 
     assert all(parsed(files[path]).select(".blank") for path in ("modules.html", "units.html"))
     assert "Removed U-001" in words(parsed(files["index.html"]))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_status_and_kind_has_a_phrase(language):
+    say = words_of(language, "devloop.sdd")
+    named = {
+        "status": (UnitStatus, StoryStatus, AdrStatus),
+        "mismatch": (Mismatch.__annotations__["code"],),
+        "request": (PullRequest.__annotations__["state"],),
+        "insight": (InsightKind,),
+        "concept": (ConceptKind,),
+        "field": (UnitField,),
+    }
+
+    assert all(say(f"{prefix}_{one}") for prefix, kinds in named.items() for kind in kinds for one in get_args(kind))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from devloop.contracts.design import Adr
-from devloop.contracts.studies import Study
+from devloop.contracts.studies import Concept, Pattern, Study
 from devloop.project.actions import action_id, adr_view
 from devloop.sdd.book import Book
 from devloop.sdd.moment import Moment
@@ -22,11 +22,7 @@ def sheets(book: Book) -> Iterator[Sheet]:
             "links": book.links(*(one.requirement_ids for one in insights)),
         }
         yield Sheet(page_of(book, "insights", path, number), fixed)
-    for study in shown_studies(book):
-        cited = (one.requirement_ids for one in (study, *study.concepts, *study.patterns))
-        known = [one.module for one in study.patterns if one.module in book.design.modules]
-        fixed = {"study": study, "known": known, "links": book.links(*cited)}  # type: ignore[dict-item]
-        yield Sheet(page_of(book, STUDY_PAGES[study.method]), fixed)
+    yield from (_study(book, one) for one in shown_studies(book))
 
 
 def shown_studies(book: Book) -> list[Study]:
@@ -46,3 +42,13 @@ def _decisions(book: Book, page: Page, adrs: Sequence[Adr]) -> Sheet:
         }
 
     return Sheet(page, {"links": book.links(cited)}, moving)
+
+
+def _study(book: Book, study: Study) -> Sheet:
+    parts: list[Study | Concept | Pattern] = [study, *study.concepts, *study.patterns]
+    fixed = {
+        "study": study,
+        "known": [one.module for one in study.patterns if one.module in book.design.modules],
+        "links": book.links(*(one.requirement_ids for one in parts)),
+    }
+    return Sheet(page_of(book, STUDY_PAGES[study.method]), fixed)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -66,7 +67,7 @@ async def project_files(project: Project, archives: int | None = None) -> dict[s
     changes = {one.seq: {"kind": "prd_rev", **revision_view(one).model_dump()} for one in project.publications}
     changes |= {one.seq: _design_revision(one) for one in project.editions}
     files["changelog.ndjson"] = _lines(changes[seq] for seq in sorted(changes))
-    if job := next(iter(project.design_queue or reversed(project.design_runs.values())), None):
+    if job := next(chain(project.design_queue, reversed(project.design_runs.values())), None):
         files["agent-state/architect.json"] = _runtime_state(project, job, "design", project.design.rev)
     if run := project.latest:
         files["agent-state/pm.json"] = _runtime_state(project, run, "prd", project.prd_rev)

@@ -70,7 +70,7 @@ def draw_graph(boxes: Mapping[str, Box], arrows: Graph, name: str, key: str) -> 
     for part in parts:
         centres, (width, height) = _placed(part, style)
         if left > MARGIN and left + width > WIDTH + MARGIN:
-            left, top = MARGIN, bottom + GAP
+            left, top = MARGIN, bottom + 2 * GAP
         centres = {node: (left + x, top + y) for node, (x, y) in centres.items()}
         for course in _courses(part, centres, style):
             edges.path(course, arrow=arrow)
