@@ -1,4 +1,5 @@
 from dataclasses import replace
+from operator import attrgetter
 from types import SimpleNamespace
 
 import pytest
@@ -115,6 +116,8 @@ async def test_a_validator_that_cannot_run_rejects_the_revision():
     async def execute(service, key, command_id, decision):
         verdicts.append(decision.keywords["verdict"])
 
-    project = SimpleNamespace(key=None, queue=[SimpleNamespace(call_id="call-1", proposal="abc")])
-    await give_up(SimpleNamespace(log=SimpleNamespace(execute=execute)), project, "The disk is full.")
+    project = SimpleNamespace(key=None, queue=[SimpleNamespace(call_id="call-1", agent="pm", proposal="abc")])
+    await give_up(
+        SimpleNamespace(log=SimpleNamespace(execute=execute)), attrgetter("queue"), project, "The disk is full."
+    )
     assert [(issue.rule, issue.message) for issue in verdicts[0].issues] == [("validator_ran", "The disk is full.")]
