@@ -128,6 +128,7 @@ def test_a_persons_own_devloop_entry_is_kept(repo, connect, name, text):
     ("name", "content", "why"),
     [
         (".cursor/mcp.json", '{\n"mcpServers": {"a" 1}}', "not valid JSON.*line 2"),
+        (".mcp.json", "// Claude Code refuses comments.\n{}", "not valid JSON.*line 1"),
         (".cursor/mcp.json", '{"mcpServers": []}', "an object under"),
         (".cursor/mcp.json", "{} /* never closed", "not valid JSON"),
         (".cursor/mcp.json", '{"mcpServers": {,}}', "not valid JSON"),
@@ -138,7 +139,7 @@ def test_a_persons_own_devloop_entry_is_kept(repo, connect, name, text):
         ("AGENTS.md", "Rules".encode("utf-16-le"), "UTF-8"),
         ("AGENTS.md", "```sh\nmake\n", "inside a code block"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_edited_is_named_and_nothing_changes(repo, connect, name, content, why):
     put(repo, {name: content})
@@ -148,7 +149,7 @@ def test_a_file_that_cannot_be_edited_is_named_and_nothing_changes(repo, connect
         connect()
 
     assert contents(repo) == before
-    assert list(connect("--for", "claude")) == [".mcp.json", "CLAUDE.md"]
+    assert set(connect("--for", "codex" if name == ".mcp.json" else "claude").values()) == {"created"}
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])
@@ -213,10 +214,10 @@ VALUES = st.recursive(TRICKY | st.integers(), lambda one: st.lists(one) | st.dic
 def test_an_entry_is_only_ever_inserted_whatever_the_json_around_it(others, has_servers, indent):
     text = json.dumps(others | ({"mcpServers": others} if has_servers else {}), indent=indent)
 
-    updated = with_entry(text, "devloop", entry := {"command": "devloop", "env": {}})
+    updated = with_entry(text, "devloop", entry := {"command": "devloop", "env": {}}, comments=True)
 
     whole, characters = json.loads(updated), iter(updated)
     assert whole["mcpServers"].pop("devloop")["command"] == "devloop"
     assert whole == others | {"mcpServers": others if has_servers else {}}
     assert all(one in characters for one in text)
-    assert with_entry(updated, "devloop", entry) == updated
+    assert with_entry(updated, "devloop", entry, comments=False) == updated

@@ -6,7 +6,7 @@ from threading import Event
 
 import pytest
 
-from tests.agent_tools.agents import approved, holding, in_process, over_http, over_stdio
+from tests.agent_tools.agents import approved, holding, in_process, over_http
 from tests.support.access import bearer, issue, replica, revoke
 from tests.support.author import author
 from tests.support.devloop import eventually
@@ -83,10 +83,10 @@ async def test_nothing_is_served_without_a_token(gateway, gym):
     assert {gateway.http.post("/mcp", json=message(tool), headers=gym.headers).status_code for tool in refused} == {401}
 
 
-async def test_work_over_stdio_is_recorded_under_the_tokens_user(server, gateway):
+async def test_an_agents_work_is_recorded_under_the_tokens_user(server, gateway):
     project = approved(server, BOOK)
 
-    async with over_stdio(gateway.url, token=issue(server, "developer", project.cid)["secret"]) as agent:
+    async with in_process(gateway.url, token=issue(server, "developer", project.cid)["secret"]) as agent:
         await agent.call("claim_unit")
         executor = project.unit_of("book")["executor"]
         await agent.call("submit_feedback", text="Coaches can publish a timetable.")

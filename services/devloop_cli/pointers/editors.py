@@ -33,14 +33,16 @@ class Editor(NamedTuple):
 def _claude(link: Link) -> list[Pointer]:
     """Claude Code reads AGENTS.md only while there is no CLAUDE.md, so a new one imports it."""
     fresh = "@AGENTS.md\n" if (link.root / "AGENTS.md").is_file() else ""
-    return [_json(link, link.root / ".mcp.json", "${DEVLOOP_TOKEN:-}"), _guide(link, "CLAUDE.md", fresh)]
+    return [
+        _json(link, link.root / ".mcp.json", "${DEVLOOP_TOKEN:-}", comments=False),
+        _guide(link, "CLAUDE.md", fresh),
+    ]
 
 
 def _cursor(link: Link) -> list[Pointer]:
     """Cursor reads only the folder that is open, which may be either."""
-    return [
-        _json(link, one / ".cursor/mcp.json", "${env:DEVLOOP_TOKEN}") for one in (link.root, link.root / link.folder)
-    ]
+    folders = (link.root, link.root / link.folder)
+    return [_json(link, one / ".cursor/mcp.json", "${env:DEVLOOP_TOKEN}", comments=True) for one in folders]
 
 
 def _codex(link: Link) -> list[Pointer]:
@@ -73,9 +75,9 @@ def next_steps(link: Link, editors: list[Editor]) -> list[str]:
     return steps
 
 
-def _json(link: Link, path: Path, token: str) -> Pointer:
+def _json(link: Link, path: Path, token: str, comments: bool) -> Pointer:
     entry = {"type": "stdio", "command": link.command, "args": link.arguments, "env": {"DEVLOOP_TOKEN": token}}
-    return Pointer(path, partial(with_entry, server=link.server, entry=entry))
+    return Pointer(path, partial(with_entry, server=link.server, entry=entry, comments=comments))
 
 
 def _guide(link: Link, name: str, fresh: str = "") -> Pointer:

@@ -23,11 +23,12 @@ class _Member(NamedTuple):
     end: int
 
 
-def with_entry(text: str, server: str, entry: Mapping[str, Any]) -> str:
+def with_entry(text: str, server: str, entry: Mapping[str, Any], comments: bool) -> str:
+    """With `comments`, the file may have those, and trailing commas."""
     if not text.strip():
         text = "{}" + line_end(text)
     # Blanks of the same length keep every position.
-    plain = _blanked(_LAST_COMMA, _blanked(_COMMENT, text))
+    plain = _blanked(_LAST_COMMA, _blanked(_COMMENT, text)) if comments else text
     try:
         whole = json.loads(plain)
     except json.JSONDecodeError as error:
