@@ -25,6 +25,7 @@ app.command(token_commands.app)
 app.command("devloop_cli.mcp_stdio:mcp", name="mcp", help="Serve DevLoop's tools to a coding agent, over stdio.")
 app.command("devloop_cli.connect:connect", name="connect", help="Point Claude Code, Cursor and Codex at a project.")
 app.command("devloop_cli.spec:app", name="spec", help="Validate and archive changes in an OpenSpec folder.")
+app.command("devloop_cli.code.app:app", name="code", help="Analyse and search a repository. No server is needed.")
 app.command("devloop_cli.work.command:work", name="work", help="Run a coding agent on the units, in git worktrees.")
 
 

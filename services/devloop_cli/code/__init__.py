@@ -1,0 +1,1 @@
+"""`devloop code`: knowledge of a checkout, with no server. One module a command."""
