@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from devloop.agents.journal import UNPLACED, D, Journal
 from devloop.agents.together import together
@@ -136,11 +136,10 @@ class ModelEngine:
         parted = [habits.unlumped(one, texts) for one in units]
         loose = {key for one in units for key in one.requirement_ids}
         loose -= {key for one in parted for key in one.requirement_ids}
-        if not loose:
-            return units
-        # Each round places some, so this ends.
-        rest = Batch(batch.module, [one for one in batch.requirements if one.id in loose])
-        return parted + await self._cut(survey, modules, rest, part)
+        # Given several again, the same model would lump them again, or write without end.
+        alone = (Batch(batch.module, [one]) for one in batch.requirements if one.id in loose)
+        more = await together(self._cut(survey, modules, one, part) for one in alone)
+        return [*parted, *chain.from_iterable(more)]
 
     async def _draft(self, step: str, material: Callable[[], Material], schema: type[D], owns: Sequence[str] = ()) -> D:
         # The first search indexes the whole PRD, which must neither block the loop nor be done by every batch.
