@@ -2,6 +2,7 @@ import signal
 from urllib.parse import urlsplit
 
 from tests.support.devloop import Process, eventually
+from tests.support.front import Front, Reply
 from tests.work.checkout import CODE, HANG, UNITS, Checkout, designed, is_alive
 
 UNTIL_GO = 'touch "$SEEN/began-$DEVLOOP_UNIT"; until [ -e "$SEEN/go" ]; do sleep 0.05; done'
@@ -91,3 +92,21 @@ def test_work_that_ends_while_the_gateway_is_away_is_reported_when_it_is_back(se
             assert "DevLoop answers again" in shop.finish(runner)
 
         assert (sorted(shop.runs), shop.statuses) == (UNITS, ["passed"] * 3)
+
+
+def test_work_whose_report_never_arrived_outlives_its_lease(shop):
+    def relay(call):
+        url = shop.project.server.url + call.target
+        headers = {name: value for name, value in call.headers.items() if name != "host"}
+        reply = shop.project.server.http.request(call.method, url, headers=headers, content=call.body)
+        return Reply(reply.status_code, reply.content, {"Content-Type": reply.headers.get("content-type", "")})
+
+    with Front(relay) as front:
+        front.trouble("POST .*/status", lambda _: runner.kill())
+        runner = shop.start("--lease", 2, DEVLOOP_URL=front.url)
+        assert runner.wait() == -signal.SIGKILL
+    eventually(lambda: shop.statuses[0] == "pending")
+
+    shop.work()
+
+    assert (shop.runs, shop.statuses) == (UNITS, ["passed"] * 3)

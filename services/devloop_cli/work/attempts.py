@@ -1,4 +1,4 @@
-"""One unit, from its worktree to its report.
+"""One unit, from its worktree to its result.
 
 A unit passes only on a commit that holds the whole product so far, and that commit becomes the product.
 """
@@ -53,45 +53,50 @@ class Attempts:
         self._absent: list[str] = []
         self._has_resolved = False
         self.standing = journal.standing(claim.unit.contract_hash)
-        self.is_reporting = False
-        self.result: Result | None = None
 
-    async def run(self, tree: Worktree) -> None:
+    async def run(self, tree: Worktree) -> Result:
         await self._find_needs()
         limit = self._shop.orders.attempts
-        while self.result is None and self.standing.failures < limit:
+        while self.standing.last is None or self.standing.failures < limit:
             try:
-                await self._attempt(tree)
+                return await self._attempt(tree)
             except _Blocked as question:
-                await self._report(tree, "blocked", str(question))
+                return await self._result(tree, "blocked", str(question))
             except _Failed as failed:
                 self._note(failures=self._number, last=failed.failure, coded=False, unchanged=None)
                 self._say(f"attempt {self.standing.failures} of {limit} failed. {failed.failure.cause}")
-        if self.result is None and (last := self.standing.last):
-            await self._report(tree, "exhausted", f"{last.cause}\n{last.output[-DETAIL_OUTPUT:]}", last.output)
+        last = self.standing.last
+        return await self._result(tree, "exhausted", f"{last.cause}\n{last.output[-DETAIL_OUTPUT:]}", last.output)
 
-    async def _attempt(self, tree: Worktree) -> None:
+    async def _attempt(self, tree: Worktree) -> Result:
         repository = self._shop.repository
+        if marked := await self._markers(tree):
+            await self._resolve(tree, marked)
         await self._catch_up(tree)
         if not self.standing.coded:
+            self._say(f"running the agent, attempt {self._number}")
             await self._code(tree)
             if self.standing.unchanged is None and not await self._has_own_work(tree):
                 raise _Failed(f"The agent changed nothing, and did not say why in {UNCHANGED}.", of_agent=True)
             self._note(coded=True)
-        output = await self._verify(tree)
+        output = await self._verify(tree, "verifying")
         # Conflicts are resolved within the turn, or a slow unit would meet new ones for ever.
         async with repository.turn():
             if await self._catch_up(tree):
-                output = await self._verify(tree)
-            await self._report(tree, "passed", self.standing.unchanged or "", output)
+                output = await self._verify(tree, "verifying with the work that passed meanwhile")
+            await self._shop.gateway.renew(self._claim)
             await to_the_end(repository.advance(await tree.head()))
+        return await self._result(tree, "passed", self.standing.unchanged or "", output)
 
     async def _find_needs(self) -> None:
         """Its dependencies' commits and its own earlier one, which another executor may have made."""
-        units = [await self._shop.gateway.unit(key) for key in self._unit.depends_on]
-        found = await self._shop.repository.find([*units, *[self._unit] * bool(self._unit.redo)], fetch=True)
+        gateway = self._shop.gateway
+        # A claim that was taken up again may be older than the design.
+        units = [await gateway.unit(key) for key in (await gateway.unit(self._unit.id)).depends_on]
+        wanted = [unit for unit in units if unit.status == "passed"] + [self._unit] * bool(self._unit.redo)
+        found = await self._shop.repository.find(wanted, fetch=True)
         self._needs = [commit for commit in found.values() if commit]
-        self._absent = [unit.id for unit in units if not found.get(unit.id)]
+        self._absent = [unit.id for unit in units if unit.status == "passed" and not found.get(unit.id)]
         if self._absent:
             self._say(f"builds on {', '.join(self._absent)}, which passed with no commit that this repository has")
 
@@ -104,20 +109,22 @@ class Attempts:
         lacking = await self._shop.repository.beyond(sources, await tree.head())
         for commit in filter(lacking.__contains__, sources):
             if conflicts := await tree.merge(commit):
-                self._say(f"resolving a merge conflict in {_listed(conflicts)}")
-                await self._code(tree, conflicts)
-                self._has_resolved = True
+                await self._resolve(tree, conflicts)
                 if not await tree.git.holds("HEAD", commit):
                     raise _Failed("The agent aborted the merge, and did not resolve its conflict.")
-                await self._refuse_markers(tree)
         return bool(lacking)
+
+    async def _resolve(self, tree: Worktree, conflicts: Sequence[str]) -> None:
+        self._say(f"resolving a merge conflict in {_listed(conflicts)}")
+        await self._code(tree, conflicts)
+        self._has_resolved = True
+        await self._refuse_markers(tree)
 
     async def _code(self, tree: Worktree, conflicts: Sequence[str] = ()) -> None:
         orders, context = self._shop.orders, self._folder / "context.md"
         text = briefing(self._claim.markdown, orders.verify, self._absent, conflicts, self.standing.last)
         context.write_text(text, encoding="utf-8", errors="replace")
         log = self._log("agent")
-        self._say(f"running the agent: {log}")
         ended = await tree.code(orders.run, self._environment, orders.timeout, context, log)
         question, unchanged = tree.take_note(BLOCKED), tree.take_note(UNCHANGED)
         await tree.save(f"{self._name}: {shorten(quiet(one_line(printable(self._unit.title))), 100)}")
@@ -136,26 +143,27 @@ class Attempts:
         own = ("--max-count=1", "--no-merges", "--full-history", "HEAD", "--not", *await self._sources())
         return self._has_resolved or bool(await tree.git("rev-list", *own, "--", "."))
 
+    async def _markers(self, tree: Worktree) -> list[str]:
+        return await tree.markers((await self._sources())[0])
+
     async def _refuse_markers(self, tree: Worktree) -> None:
-        if marked := await tree.markers((await self._sources())[0]):
+        if marked := await self._markers(tree):
             raise _Failed(f"Conflict markers are left in {_listed(marked)}.")
 
-    async def _verify(self, tree: Worktree) -> str:
+    async def _verify(self, tree: Worktree, step: str) -> str:
         await self._refuse_markers(tree)
         orders = self._shop.orders
-        self._say("verifying")
+        self._say(step)
         ended = await tree.verify(orders.verify, self._environment, orders.timeout, self._log("verify"))
         if ended.code != 0:
             raise _Failed(f"The verification {ended.how}.", ended.output)
         return ended.output
 
-    async def _report(self, tree: Worktree, status: str, detail: str, output: str = "") -> None:
+    async def _result(self, tree: Worktree, status: str, detail: str, output: str = "") -> Result:
         branch, attempts = self._shop.repository.branch(self._name), self._number - (status == "exhausted")
         evidence = Evidence(branch=branch, commit=await tree.head(), attempts=attempts, output=output)
-        self.is_reporting = True
-        await self._shop.gateway.report(self._claim, status, detail.strip(), evidence)
-        self.result = Result(id=self._unit.id, title=self._unit.title, status=status, detail=detail, evidence=evidence)
-        self._journal.forget_standing()
+        unit = self._unit
+        return Result(id=unit.id, title=unit.title, status=status, detail=detail.strip(), evidence=evidence)
 
     @property
     def _number(self) -> int:

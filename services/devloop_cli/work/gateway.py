@@ -6,7 +6,7 @@ import socket
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Never, TypeVar
 
 from devloop.client.api import Api
 from devloop.contracts.context import Claim
@@ -59,7 +59,7 @@ class Gateway:
     async def renew(self, claim: Claim) -> None:
         await self._as_holder(claim, "heartbeat", {"lease": claim.lease})
 
-    async def hold(self, claim: Claim) -> None:
+    async def hold(self, claim: Claim) -> Never:
         """Raises LeaseLost. A heartbeat is a write to the log, so between them it only looks."""
         due = time.monotonic() + self._lease_seconds / 3
         while True:

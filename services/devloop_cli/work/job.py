@@ -35,24 +35,27 @@ class Job:
         async with AsyncExitStack() as stack:
             lost = None
             try:
-                await self._while_held(asyncio.create_task(self._work(stack)))
+                result = await self._while_held(asyncio.create_task(self._work(stack)))
+                # Last, so that no crash leaves a passed unit outside the product. The next run repeats a lost report.
+                await self._shop.gateway.report(self._claim, result.status, result.detail, result.evidence)
+                self.result = result
+                self._journal.forget_standing()
             except LeaseLost as error:
                 lost = error
             finally:
                 await to_the_end(self._settle(lost))
 
-    async def _while_held(self, work: asyncio.Task[None]) -> None:
+    async def _while_held(self, work: asyncio.Task[Result]) -> Result:
         holding = asyncio.create_task(self._shop.gateway.hold(self._claim))
         try:
             await asyncio.wait([work, holding], return_when=asyncio.FIRST_COMPLETED)
-            # Its own report ends the lease too.
-            await (work if work.done() or (self._attempts and self._attempts.is_reporting) else holding)
+            return await (work if work.done() else holding)
         finally:
             work.cancel()
             holding.cancel()
             await to_the_end(asyncio.gather(work, holding, return_exceptions=True))
 
-    async def _work(self, stack: AsyncExitStack) -> None:
+    async def _work(self, stack: AsyncExitStack) -> Result:
         is_resumed = self._lock is not None
         self._lock = self._lock or await stack.enter_async_context(locked(self._journal.lock))
         stack.callback(self._lock.close)
@@ -61,15 +64,13 @@ class Job:
         async with worktree(self._shop.repository, self._name) as tree:
             if is_resumed:
                 await self._shop.gateway.renew(self._claim)
-            await self._attempts.run(tree)
+            return await self._attempts.run(tree)
 
     async def _settle(self, lost: LeaseLost | None) -> None:
         unit, is_over = self._claim.unit, True
-        if self._attempts and self._attempts.result:
-            self.result = self._attempts.result
-        elif lost:
+        if lost:
             self.result = Result(id=unit.id, title=unit.title, status="lost", detail=str(lost))
-        else:
+        elif self.result is None:
             is_over = await self._shop.gateway.give_back(self._claim)
             detail = "" if is_over else "DevLoop did not take it. The next run here takes it up again."
             self.result = Result(id=unit.id, title=unit.title, status="given_back", detail=detail)

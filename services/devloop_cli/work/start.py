@@ -38,7 +38,7 @@ async def _run(project: str | None, orders: Orders) -> Summary:
                 raise Invalid(f"The repository has no remote {orders.remote}.", remedy="Add it, or give --remote.")
             forge = forge_for(ProjectKey((await promptly(api.call("GET", "me")))["company_id"], pid))
             stack.push_async_callback(forge.close)
-        say(f"Building on {repository.base.removeprefix('refs/heads/')}")
+        say(f"Building on {repository.base.removeprefix('refs/heads/')}. Logs: {repository.home}")
         if await repository.git("status", "--porcelain", "--", str(repository.subfolder)):
             say("You have uncommitted changes, which the agent will not see.")
         gateway = Gateway(api, pid, orders.lease, for_ever=orders.watch)

@@ -97,7 +97,7 @@ def _lines(summary: Summary) -> Iterator[str]:
         yield f"Pull request, {request.state}: {request.url}"
         if unknown := (*request.unknown_reviewers, *request.unknown_labels):
             yield f"The forge did not take these reviewers or labels: {', '.join(unknown)}."
-    if summary.worked:
+    if summary.worked and summary.outcome != "done":
         yield f"Logs: {summary.logs}"
 
 

@@ -44,7 +44,7 @@ class Worktree:
 
     async def markers(self, since: str) -> list[str]:
         """The changed files that hold conflict markers."""
-        touched = await self.git.paths("diff", "--no-renames", f"-G{_MARKER}", since, "HEAD", "--")
+        touched = await self.git.paths("diff", "--no-renames", "--text", f"-G{_MARKER}", since, "HEAD", "--")
         found = touched and await self.git.ask("grep", "-lzE", _MARKER, "--", *touched)
         return found.split("\0")[:-1] if found else []
 
