@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from devloop.models.usage import estimate_tokens
+from devloop.text.size import estimate_tokens
 from tests.support.devloop import checked
 
 

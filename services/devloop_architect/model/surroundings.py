@@ -9,9 +9,9 @@ from typing import TypeVar
 from devloop.agents.journal import LANGUAGES
 from devloop.contracts.design import Module
 from devloop.contracts.prd import Requirement
-from devloop.models.usage import estimate_tokens
 from devloop.project.contract import criteria
 from devloop.text.phrases import shorten
+from devloop.text.size import estimate_tokens
 from devloop_architect.engine import Modules
 from devloop_architect.model.replies import ModuleReply
 from devloop_architect.survey import Survey

@@ -8,11 +8,11 @@ from devloop.bus.connection import Bus
 from devloop.contracts.context import Answer, ContextPackage, Decision, Neighbour
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Requirement, Term
-from devloop.models.usage import estimate_tokens
 from devloop.project.actions import adr_view
 from devloop.project.design import Design
 from devloop.project.design_views import unit_views
 from devloop.project.state import Project
+from devloop.text.size import estimate_tokens
 from devloop.text.words import search_terms
 from devloop_gateway.queue.context_file import entry_markdown, heading, markdown
 

@@ -7,8 +7,9 @@ from anthropic.types import Message
 from devloop.contracts.runs import Usage
 from devloop.models.calls import ModelError, Reply, Request
 from devloop.models.failures import CONTEXT_EXCEEDED, answered, check_key, disconnected, quotable, stopped
-from devloop.models.usage import Prices, estimate_tokens
+from devloop.models.usage import Prices
 from devloop.runtime.settings import Settings
+from devloop.text.size import estimate_tokens
 
 PRICES = {"claude-sonnet-5-6": Prices(2, 10), "claude-sonnet-4-6": Prices(3, 15)}
 REMEDIES = {

@@ -17,8 +17,9 @@ from devloop.contracts.runs import Usage
 from devloop.models.calls import ModelError, Reply, Request
 from devloop.models.failures import CONTEXT_EXCEEDED, answered, check_key, disconnected, quotable, stopped
 from devloop.models.shape import describe
-from devloop.models.usage import Prices, estimate_tokens
+from devloop.models.usage import Prices
 from devloop.runtime.settings import Settings
+from devloop.text.size import estimate_tokens
 
 WHO = "The model server"
 EXAMPLE_URL = "http://127.0.0.1:8080/v1"

@@ -1,22 +1,12 @@
 """What a call used, and what that costs."""
 
 from dataclasses import dataclass
-from math import ceil
 
 from devloop.contracts.runs import Usage
 from devloop.runtime.settings import Settings
 
 CACHE_WRITE_RATE = 1.25
 CACHE_READ_RATE = 0.1
-
-
-def estimate_tokens(text: str) -> int:
-    """Four ASCII characters make a token, and so does any other character.
-
-    Against SmolLM3's tokenizer this was within 10% on English and on JSON, and 40% high on Chinese.
-    """
-    plain = len(text.encode("ascii", "ignore"))
-    return ceil(plain / 4) + len(text) - plain
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@
 It knows the APIs from their SDKs' source and their documentation. It has not been compared with the live ones.
 """
 
-from devloop.models.usage import estimate_tokens as count_tokens
+from devloop.text.size import estimate_tokens as count_tokens
 from tests.support.standin.script import (
     BAD_KEY,
     OVERLOADED,

@@ -2,7 +2,7 @@
 
 import json
 
-from devloop.models.usage import estimate_tokens
+from devloop.text.size import estimate_tokens
 from tests.support.standin.schemas import check_for_claude
 from tests.support.standin.script import Call, HttpError, Json, Stop, invalid, text_of
 

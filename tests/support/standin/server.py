@@ -9,7 +9,7 @@ from threading import Thread
 from time import monotonic
 from typing import Self
 
-from devloop.models.usage import estimate_tokens
+from devloop.text.size import estimate_tokens
 from tests.support.standin.completions import MODEL, Completions
 from tests.support.standin.messages import Messages
 from tests.support.standin.script import Answer, Call, Dropped, HttpError, Respond, Stop, Streamed, StreamError, invalid
