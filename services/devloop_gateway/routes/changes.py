@@ -43,7 +43,7 @@ FILE = f"{ONE}/files/{{path:path}}"
 
 @get("/changes", operation_id="list_changes")
 async def list_changes(project: Loaded, window: Window) -> Listing[ChangeView]:
-    """Oldest first. One that was superseded or cancelled has no `deltas` here."""
+    """Oldest first. One that was superseded or cancelled has no units and no count of deltas here."""
     page, project = window.of(list(project.work.changes.values())), snapshot(project)
     return Listing(items=await asyncio.to_thread(_listed, project, page.items), next=page.next)
 
@@ -146,7 +146,7 @@ def _whole(project: Project, change: SpecChange) -> ChangeView:
 def _listed(project: Project, listed: Sequence[SpecChange]) -> list[ChangeView]:
     """Working out what each dropped change held would cost as much as drawing it."""
     return [
-        ChangeView(**vars(one), unit_ids=(), deltas=0) if one.status in changes.DROPPED else _view(project, one)
+        ChangeView(**vars(one), unit_ids=(), deltas=None) if one.status in changes.DROPPED else _view(project, one)
         for one in listed
     ]
 

@@ -68,8 +68,8 @@ class RewriteArtifact(MoveChange):
 class ChangeView(SpecChange):
     unit_ids: tuple[str, ...]
     """The units whose contracts it sets."""
-    deltas: int
-    """How many requirements it adds, modifies, renames or removes."""
+    deltas: int | None
+    """How many requirements it adds, modifies, renames or removes. A list does not count those of a dropped change."""
     files: tuple[str, ...] = ()
     """The paths inside it. A list of changes leaves them out."""
 

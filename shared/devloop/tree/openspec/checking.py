@@ -52,7 +52,10 @@ def _said(text: str) -> dict[str, str]:
 def _laid_out(project: Project, change: SpecChange) -> tuple[Contents, Change]:
     content, base = content_of(project, change), specs_at(project, change.base_rev)
     files = {f"changes/{change.id}/{path}": text for path, text in content.files(project, change).items()}
-    files |= {spec_path(name): base[name].text for one in content.deltas if (name := one.capability) in base}
+    for delta in content.deltas:
+        if spec := base.get(delta.capability):
+            # OpenSpec retires no spec that has notes, lest they be lost. Here the inputs keep them.
+            files[spec_path(spec.name)] = spec.bare if delta.retires else spec.text
     contents = Contents(files)
     return contents, contents.changes[change.id]
 

@@ -69,9 +69,10 @@ def _differing(entries: Mapping[str, Entry], others: Mapping[str, Entry]) -> dic
 
 
 def _outline(entries: Mapping[str, Entry]) -> model.Spec:
-    """Enough for `difference` to choose the verbs. The Markdown itself is the entries' own."""
+    """Enough for `difference` to choose the verbs. The text is in hex, since it would overlook indentation."""
     listed = (
-        model.Requirement(one.name, one.body, tuple(map(model.Scenario, one.scenarios))) for one in entries.values()
+        model.Requirement(one.name, one.body.encode().hex(), tuple(map(model.Scenario, one.scenarios)))
+        for one in entries.values()
     )
     return model.Spec("", tuple(listed))
 

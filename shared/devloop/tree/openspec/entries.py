@@ -53,6 +53,9 @@ def entry_of(say: Words, feature: Feature, requirement: Requirement, stories: Se
 
 def _as_typed(say: Words, block: Block) -> str | None:
     """An imported requirement goes out with its own Markdown, unless OpenSpec's strict rules would refuse that."""
+    if any(one.level <= 3 for one in block.headings):
+        # A merge takes such a heading for the start of something else.
+        return None
     body = "\n".join(block.lines[1:])
     for tried in (body, f"{SHALL_LEADS[say.language == 'zh']}\n\n{body}"):
         faults = check_spec(Place(""), SpecFile(as_spec(f"### Requirement: Any\n{tried}")))

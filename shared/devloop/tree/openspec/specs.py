@@ -12,10 +12,12 @@ from devloop.openspec.findings import Place
 from devloop.openspec.parsing import SpecFile
 from devloop.openspec.prose import fold, slug
 from devloop.openspec.reading import read_spec
-from devloop.openspec.writing import write_spec
+from devloop.openspec.writing import write_requirement, write_spec
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, words_of
 from devloop.tree.openspec.entries import Entry, entry_of
+
+_SOUND = write_requirement(model.Requirement("Any", "Anything"))
 
 Grounds = tuple[Requirement, Sequence[Story]]
 
@@ -35,7 +37,7 @@ class Capability:
     def head(self) -> str:
         """All before the first requirement. No delta can change a Purpose, so it holds nothing that could go stale."""
         feature, frame = self.feature, self.feature.frame
-        if frame and all(one.rule != "purpose" for one in check_spec(Place(""), SpecFile(frame.head))):
+        if frame and not any(check_spec(Place(""), SpecFile(f"{frame.head}\n\n{_SOUND}"))):
             return frame.head
         own = read_spec(frame.head).purpose if frame else ""
         purpose = own or " / ".join(filter(None, (feature.area, feature.name)))
@@ -45,6 +47,11 @@ class Capability:
     def text(self) -> str:
         tail = self.feature.frame.tail if self.feature.frame else ""
         return "\n\n".join(filter(None, (self.head, *(one.block for one in self.entries.values()), tail))) + "\n"
+
+    @property
+    def bare(self) -> str:
+        """Without the notes that an imported one may have around its requirements."""
+        return Capability(self.name, self.feature.model_copy(update={"frame": None}), self.entries).text
 
 
 Specs = Mapping[str, Capability]

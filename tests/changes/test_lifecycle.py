@@ -1,0 +1,198 @@
+"""A change's life, through REST."""
+
+import random
+
+import pytest
+
+from tests.changes.exports import applied, archive_all, exported, main_specs
+from tests.support.devloop import checked
+
+FIRST, SECOND, THIRD = (f"/changes/change-00{number}" for number in (1, 2, 3))
+LOCKOUT = "Lock an account after N failed logins (R-001)"
+
+
+def refused(project, path, **body):
+    response = project.request("POST", path, json=body)
+    assert response.status_code == 409, response.text
+    return response.json()["detail"]
+
+
+def file(project, path):
+    return checked(project.request("GET", path)).text
+
+
+def limit(project, failures):
+    applied(project, project.edit("R-001", text=f"Lock an account after {failures} failed logins."))
+
+
+def statuses(project):
+    return [one["status"] for one in project.items("/changes")]
+
+
+def unapproved(project):
+    return project.get("/queue")["waiting"].get("approval", 0)
+
+
+def test_a_change_goes_from_draft_to_the_archive_and_no_step_is_skipped(shop):
+    (change,) = shop.items("/changes")
+    assert (change["status"], change["deltas"], change["unit_ids"]) == ("draft", 3, list(shop.units))
+    assert "is draft, so it cannot be approved" in refused(shop, f"{FIRST}/approve")
+
+    assert shop.post(f"{FIRST}/validate")["valid"]
+    for step in ("implement", "verify", "sync", "archive"):
+        assert "waiting_approval" in refused(shop, f"{FIRST}/{step}")
+    assert unapproved(shop) == len(shop.units)
+    assert shop.post(f"{FIRST}/approve", origin="lead")["approved_by"] == "lead"
+    assert unapproved(shop) == 0
+
+    assert shop.post(f"{FIRST}/implement")["status"] == "implementing"
+    assert "have not passed" in refused(shop, f"{FIRST}/verify")
+    assert "[x]" not in file(shop, f"{FIRST}/files/tasks.md")
+    shop.pass_all_units()
+    assert file(shop, f"{FIRST}/files/tasks.md").count("[x]") == len(shop.units)
+    assert shop.post(f"{FIRST}/verify", note="CI is green.")["note"] == "CI is green."
+    assert "cannot be archived" in refused(shop, f"{FIRST}/archive")
+
+    tried = shop.post(f"{FIRST}/sync?dry_run=true")
+    assert (tried["status"], main_specs(exported(shop))) == ("verified", {})
+    assert shop.post(f"{FIRST}/sync", dry_run=True) == tried
+    assert shop.post(f"{FIRST}/sync")["updates"] == tried["updates"]
+    specs = main_specs(exported(shop))
+    assert {one["capability"]: one["added"] for one in tried["updates"]} == {k: list(v) for k, v in specs.items()}
+    assert list(specs) == ["accounts", "reviews"]
+    assert "Gift" not in str(specs)
+
+    assert shop.post(f"{FIRST}/sync")["updates"] == []
+    day = shop.post(f"{FIRST}/archive")["archived_on"]
+    assert (shop.folder / f"openspec/changes/archive/{day}-change-001/proposal.md").is_file()
+    assert not (shop.folder / "openspec/changes/change-001/proposal.md").exists()
+    assert main_specs(exported(shop)) == specs
+    for step in ("fail", "cancel"):
+        assert "is archived" in refused(shop, f"{FIRST}/{step}")
+
+
+def test_a_limit_is_modified_a_title_renamed_and_the_last_requirement_retires_its_capability(shop):
+    archive_all(shop)
+    limit(shop, 3)
+    applied(shop, shop.edit(shop.story_of("R-002")["id"], title="Password reset"))
+    applied(shop, shop.remove("R-003"))
+
+    latest = f"/changes/{shop.approve_change()['id']}"
+    proposal = file(shop, f"{latest}/files/proposal.md")
+    accounts, reviews = shop.post(f"{latest}/sync")["updates"]
+
+    assert (accounts["added"], accounts["modified"], accounts["removed"]) == ([], [LOCKOUT], [])
+    assert list(accounts["renamed"].values()) == ["Password reset"]
+    assert (len(reviews["removed"]), reviews["retires"]) == (1, True)
+    assert "after 3 failed logins" in proposal
+    assert f"Units to redo\n  - {shop.unit_of('Lock')['id']}" in proposal
+    specs = main_specs(exported(shop))
+    assert {name: list(found) for name, found in specs.items()} == {"accounts": [LOCKOUT, "Password reset"]}
+    assert "after 3" in specs["accounts"][LOCKOUT]
+
+
+def test_rewriting_a_file_voids_validation_and_approval(shop):
+    read = shop.approve_change()["content_hash"]
+
+    def put(path, text):
+        return shop.request("PUT", f"{FIRST}/files/{path}", json={"text": text})
+
+    revised = checked(put("proposal.md", "## Why\nBecause.")).json()
+    assert (revised["status"], revised["approved_by"], unapproved(shop)) == ("draft", None, len(shop.units))
+    checking = shop.post(f"{FIRST}/validate")
+    assert (checking["valid"], checking["status"]) == (False, "draft")
+    assert "What Changes" in checking["issues"][0]
+
+    text = "## Why\nBecause.\n\n## What Changes\n- 一切\n"
+    checked(put("proposal.md", text))
+    assert shop.post(f"{FIRST}/validate")["valid"]
+    assert "has been revised" in refused(shop, f"{FIRST}/approve", content_hash=read)
+    shop.post(f"{FIRST}/approve")
+    assert checked(put("proposal.md", text)).json()["status"] == "ready"
+    assert exported(shop)["changes/change-001/proposal.md"] == file(shop, f"{FIRST}/files/proposal.md") == text
+
+    assert [put(*bad).status_code for bad in [("tasks.md", "x"), ("design.md", " "), ("design.md", "\0")]] == [400] * 3
+    assert [shop.request("GET", path).status_code for path in (SECOND, f"{FIRST}/files/notes.md")] == [404, 404]
+    shop.post(f"{FIRST}/sync")
+    assert put("design.md", "Too late.").status_code == 409
+
+
+def test_a_new_design_takes_in_an_unapproved_change_and_stands_on_an_approved_one(shop):
+    limit(shop, 4)
+    assert statuses(shop) == ["superseded", "draft"]
+    assert "is superseded" in refused(shop, f"{FIRST}/validate")
+    assert "after 5" in file(shop, f"{FIRST}/files/specs/accounts/spec.md")
+    assert shop.approve_change()["deltas"] == 3
+
+    limit(shop, 3)
+    assert (shop.get(THIRD)["unit_ids"], unapproved(shop)) == ([shop.unit_of("Lock")["id"]], 1)
+    assert "a later change replaces it" in file(shop, f"{SECOND}/files/tasks.md")
+    shop.approve_change()
+    assert "stands on change-002" in refused(shop, f"{THIRD}/sync", dry_run=True)
+    assert "change-003 is approved" in refused(shop, f"{SECOND}/cancel")
+
+    shop.post(f"{SECOND}/sync")
+    assert "after 4" in main_specs(exported(shop))["accounts"][LOCKOUT]
+    shop.post(f"{THIRD}/sync")
+    assert "after 3" in main_specs(exported(shop))["accounts"][LOCKOUT]
+    assert "stands on change-002" in refused(shop, f"{THIRD}/archive")
+
+
+def test_what_failed_or_was_cancelled_leaves_the_queue_and_is_not_lost(shop):
+    shop.approve_change()
+    assert shop.post(f"{FIRST}/fail", note="Wrong stack.")["status"] == "failed"
+    assert unapproved(shop) == len(shop.units)
+    assert "is failed" in refused(shop, f"{FIRST}/approve")
+    shop.approve_change()
+
+    shop.post(f"{FIRST}/cancel")
+    assert not any("change-001" in path for path in exported(shop))
+    assert [shop.post("/changes")["id"] for _ in range(2)] == ["change-002"] * 2
+    shop.approve_change()
+    limit(shop, 3)
+    shop.post(f"{SECOND}/cancel")
+
+    assert statuses(shop) == ["cancelled", "cancelled", "superseded", "draft"]
+    assert sum(len(one["added"]) for one in archive_all(shop)) == 3
+
+
+def test_there_is_no_change_before_a_design_and_none_moves_after_abandonment(server):
+    project = server.project("Members can book a class.")
+    assert (project.items("/changes"), exported(project)) == ([], {})
+    assert "no design" in refused(project, "/changes")
+
+    project.accept()
+    project.post("/abandon")
+    assert "abandoned" in refused(project, f"{FIRST}/validate")
+
+
+@pytest.mark.parametrize("seed", [1])
+def test_any_order_of_steps_and_revisions_ends_in_the_specs_of_the_prd(shop, seed):
+    dice, things = random.Random(seed), ["an invoice", "a wish list", "a receipt", "a size chart"]
+    steps = ["validate", "approve"] * 4 + ["sync", "archive"] * 2 + ["implement", "verify", "fail", "cancel"]
+
+    for turn in range(70):
+        changes = shop.items("/changes")
+        if turn % 14 == 13:
+            wanted = [key for key in shop.texts if key not in ("R-001", "R-004")]
+            revision = dice.choice(["limit", "add", "remove"])
+            if revision == "limit":
+                limit(shop, turn)
+            else:
+                adding = revision == "add" or not wanted
+                applied(shop, shop.say(f"Clerks can print {things.pop()}.") if adding else shop.remove(wanted[-1]))
+            continue
+        live = [one for one in changes if one["status"] not in ("superseded", "cancelled", "archived")]
+        response = shop.request("POST", f"/changes/{dice.choice(live or changes)['id']}/{dice.choice(steps)}")
+        after = shop.items("/changes")
+        assert response.status_code == 200 or (response.status_code, after) == (409, changes)
+        chain = [one for one in after if one["status"] not in ("superseded", "cancelled")]
+        assert [one["base_rev"] for one in chain] == [0, *(one["design_rev"] for one in chain)][:-1]
+        ranks = [{"archived": 0, "synced": 1}.get(one["status"], 2) for one in chain]
+        assert ranks == sorted(ranks)
+
+    shop.post("/changes")
+    archive_all(shop)
+    names = [name for found in main_specs(exported(shop)).values() for name in found]
+    assert sorted(name[-6:-1] for name in names) == [key for key in shop.texts if key != "R-004"]
+    assert unapproved(shop) == 0
