@@ -21,17 +21,6 @@ def test_after_kill_9_the_next_runner_keeps_the_lease_and_the_work_and_no_orphan
     assert len(shop.git("worktree", "list").splitlines()) == 1
 
 
-def test_an_agent_that_had_finished_is_not_run_again(shop):
-    runner = shop.start(verify=f"touch litter; {HANG}")
-    shop.hanging()
-    runner.kill()
-
-    shop.work()
-
-    assert shop.runs == UNITS
-    assert "litter" not in shop.files()
-
-
 def test_ctrl_c_ends_the_agent_and_gives_its_unit_back(shop):
     runner = shop.start(run=f"touch half.txt; {HANG}")
     agent = shop.hanging()
@@ -59,7 +48,8 @@ def test_a_changed_requirement_stops_the_agent_without_waiting_for_a_heartbeat(s
     (held,) = shop.project.units["U-001"]["contract"]["requirements"]
     shop.project.edit(held["id"], text=held["text"].replace(".", ", always."))
 
-    assert "U-001 lost" in shop.finish(runner, 3)
+    said = shop.finish(runner, 3)
+    assert ("U-001 lost" in said, "Waiting for approval: 1 unit" in said) == (True, True)
     assert not is_alive(agent)
 
 

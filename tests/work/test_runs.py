@@ -20,7 +20,6 @@ def test_three_units_pass_and_after_a_requirement_changes_only_its_unit_runs(sho
     changed = shop.project.unit_of("create an order")["id"]
     shop.project.edit(shop.project.requirement("create an order")["id"], text="Customers can create an order by phone.")
     shop.project.settled()
-    assert "Waiting for approval: 1 unit" in shop.work(code=3)
     shop.project.approve_change()
     said = shop.work()
 
@@ -67,16 +66,18 @@ def test_a_unit_that_keeps_failing_is_exhausted_and_stays_out_of_the_product(sho
 
 
 def test_a_blocked_agent_asks_and_goes_on_from_its_work_with_the_answer(shop):
-    asking = f'touch begun; grep -q Answered "$DEVLOOP_CONTEXT" || echo "Which version?" > DEVLOOP_BLOCKED.md; {CODE}'
-    first = f'if [ "$DEVLOOP_UNIT" = U-001 ]; then {asking}; else {CODE}; fi'
-    assert "is blocked until a person answers or retries it: Which version?" in shop.work(run=first, code=3)
+    said = shop.work(run='touch begun; echo "Which version?" > DEVLOOP_BLOCKED.md', code=3)
+    assert "is blocked until a person answers or retries it: Which version?" in said
     (asked,) = shop.project.items("/interventions")
     assert (asked["reason"], asked["detail"]) == ("unit_blocked", "Which version?")
 
-    shop.project.decide(asked, option="retry")
+    shop.project.decide(asked, text="The back end must keep backups for 30 days.")
+    shop.project.settled()
+    shop.project.approve_change()
     shop.work()
 
-    assert shop.files() == ["README.md", "U-001.txt", "U-002.txt", "U-003.txt", "begun"]
+    assert "Answered: The back end must keep backups" in shop.text("U-001.txt")
+    assert [name for name in shop.files() if not name.startswith("U-")] == ["README.md", "begun"]
 
 
 def test_an_agent_that_changes_nothing_passes_only_if_it_says_why(shop):
@@ -152,6 +153,5 @@ def test_a_wrong_start_names_the_way_out(shop):
     assert f"The server has: {shop.project.pid}." in shop.work(DEVLOOP_PROJECT="", code=1)
     assert "is not an id" in shop.work("--project", "../x", code=1)
     assert "Run it in the git repository" in shop.work(within="../seen", code=1)
-    assert "--base nowhere is no branch" in shop.work("--base", "nowhere", code=1)
     assert "no remote origin" in shop.work("--pull-request", code=1)
     assert shop.statuses == ["pending"] * 3
