@@ -49,7 +49,7 @@ class Git:
 
     async def __call__(self, *arguments: str, stdin: str = "") -> str:
         try:
-            ended = await to_the_end(asyncio.to_thread(self._run, arguments, os.fsencode(stdin)))
+            ended = await to_the_end(asyncio.to_thread(self._run, arguments, stdin.encode(errors="surrogateescape")))
         except subprocess.TimeoutExpired:
             raise GitFailed(arguments[0], f"it took over {SECONDS} s") from None
         except FileNotFoundError as error:

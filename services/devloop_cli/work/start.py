@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import sys
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
@@ -68,5 +69,6 @@ async def _checked(api: Api, pid: str | None) -> str:
 
 
 def _show(summary: Summary, *, as_json: bool) -> None:
+    text = json.dumps(summary.model_dump(mode="json")) if as_json else describe(summary)
     with suppress(BrokenPipeError):
-        print(json.dumps(summary.model_dump(mode="json")) if as_json else describe(summary), flush=True)
+        print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
