@@ -70,13 +70,17 @@ def over_cli(folder, size):
     }
 
 
+def show(title, columns):
+    print(f"\n{title:<34}{''.join(f'{size:>9,}' for size in SIZES)}   last/first")
+    for name in columns[0]:
+        row = [times[name] for times in columns]
+        print(f"  {name:<32}{''.join(f'{1000 * one:>9,.0f}' for one in row)}   {row[-1] / row[0]:>8.1f}")
+
+
 def interfaces(folder):
     with running(folder / "rest") as server:
         server.project("Clerks can warm the server up.")
         measured = [over_rest(server, size) for size in SIZES]
     columns = [times | over_cli(folder / f"cli-{size}", size) for (times, _), size in zip(measured, SIZES, strict=True)]
-    print(f"\n{'Rules engine, ms, by requirements':<34}{''.join(f'{size:>9,}' for size in SIZES)}   last/first")
-    for name in columns[0]:
-        row = [times[name] for times in columns]
-        print(f"  {name:<32}{''.join(f'{1000 * one:>9,.0f}' for one in row)}   {row[-1] / row[0]:>8.1f}")
+    show("Rules engine, ms, by requirements", columns)
     print(f"  {'KB stored by a one-line change':<32}{''.join(f'{grown / 1000:>9,.0f}' for _, grown in measured)}")

@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -94,14 +95,24 @@ def faithfulness(server, paths, most):
             terms = set(search_terms(one["text"]))
             totals.update(requirements=1, inferred=one["inferred"])
             totals["invented"] += not one["inferred"] and 2 * len(terms & said) < len(terms)
+        totals["undesigned"] = not project.accept()["ok"]
+        modules, units = project.get("/architecture")["modules"], project.items("/units")
+        for nodes, name in ((modules, "name"), (units, "id")):
+            TopologicalSorter({one[name]: one["depends_on"] for one in nodes}).prepare()
+        totals.update(modules=len(modules), units=len(units))
+        totals["uncovered"] = sum(row["status"] == "undesigned" for row in project.items("/trace"))
+        print(f"  {path.name}: {', '.join(one['name'] for one in modules)}")
         return totals + Counter(disputes=len(project.items("/interventions")))
 
+    print("\nModules")
     total = sum(each(judged, paths[:most]), Counter())
     print(f"\nDocuments: {total['documents']}, of which {total['failed']} failed")
     print(f"  statements lost          {total['lost']} of {total['statements']}")
     print(f"  requirements invented    {total['invented']} of {total['requirements']}")
     print(f"  labelled as inferred     {total['inferred']}")
     print(f"  conflicts raised         {total['disputes']}")
+    print(f"  designs that failed      {total['undesigned']}")
+    print(f"  requirements in no unit  {total['uncovered']}, with {total['units']} units in {total['modules']} modules")
 
 
 def main():

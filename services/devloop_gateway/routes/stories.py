@@ -18,10 +18,11 @@ from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, start
 
 @get("/stories", operation_id="list_stories")
 async def list_stories(
-    project: Loaded, window: Window, status: Literal[StoryStatus, "removed"] | None = None
+    project: Loaded, window: Window, status: Literal[StoryStatus, "removed"] | None = None, requirement_id: str | None = None
 ) -> Listing[StoryView]:
     """By default, all but the removed ones."""
     told = [one for one in project.prd.all(Story).values() if (one.status == "removed") == (status == "removed")]
+    told = [one for one in told if requirement_id in (None, *one.requirement_ids)]
     page = window.of([one for one in told if status in (None, "removed", project.work.standing(one.id).status)])
     return Listing(items=[stories.story_view(project, one) for one in page.items], next=page.next)
 

@@ -26,10 +26,15 @@ NOTHING = {204: ResponseSpec(None, description="No unit can be claimed. GET /que
 
 @get("/units", operation_id="list_units")
 async def list_units(
-    project: Loaded, window: Window, status: UnitStatus | None = None, module: str | None = None
+    project: Loaded,
+    window: Window,
+    status: UnitStatus | None = None,
+    module: str | None = None,
+    requirement_id: str | None = None,
 ) -> Listing[UnitView]:
     design, work = project.design, project.work
     units = (one for one in design.units.values() if module in (None, one.module))
+    units = (one for one in units if requirement_id in (None, *one.requirement_ids))
     page = window.of([one for one in units if status in (None, work.progress(one.id).status)])
     return Listing(items=unit_views(design, work, page.items), next=page.next)
 

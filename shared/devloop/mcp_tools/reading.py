@@ -14,9 +14,7 @@ async def search(project: Scope, query: str, limit: int) -> Found:
 
 async def requirement(project: Scope, key: str) -> Requirement:
     found = await project.get("requirements", key)
-    stories, units = [
-        [one for one in await project.items(kind) if key in one["requirement_ids"]] for kind in ("stories", "units")
-    ]
+    stories, units = [await project.items(kind, requirement_id=key) for kind in ("stories", "units")]
     return Requirement(
         **found,
         quote="" if found["text"] in found["source"]["quote"] else found["source"]["quote"],
