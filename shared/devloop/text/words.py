@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-import rjieba
 import Stemmer
 
 _RUN = re.compile(r"([\u3400-\u9fff]+)|([^\W_\u3400-\u9fff]+)")
@@ -25,6 +24,8 @@ def search_terms(text: str) -> list[str]:
     terms: list[str] = []
     for chinese, word in _RUN.findall(text):
         if chinese:
+            import rjieba  # Its dictionary takes a third of a second to load.
+
             terms.extend(rjieba.cut_for_search(chinese))
             continue
         parts = split_camel_case(word).split()

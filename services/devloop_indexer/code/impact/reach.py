@@ -1,0 +1,100 @@
+"""Who uses a set of files, however far away, and which tests that leads to."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from posixpath import basename, commonpath, dirname, splitext
+
+from msgspec import Struct
+
+from devloop_indexer.code.analysis import Analysis
+from devloop_indexer.code.impact.history import History
+from devloop_indexer.code.impact.model import AffectedTest, Priority
+from devloop_indexer.code.kinds import is_runnable_test
+from devloop_indexer.code.languages import SCRIPTS, language_of
+
+OFTEN = 0.3
+"""The share of a file's commits that another must be in to count as changing with it."""
+
+_TEST_AFFIX = re.compile(r"^test_|[._-](test|spec|cy|e2e)(-d)?$|(?<=[a-z\d])(Tests?|IT)$")
+_PRIORITIES: tuple[Priority, ...] = ("P0", "P1", "P2")
+
+
+class Step(Struct, frozen=True):
+    distance: int
+    via: str
+    """The file that it imports."""
+    origin: str
+
+    def __str__(self) -> str:
+        return f"imports {self.via}" + (f", which depends on {self.origin}" if self.distance > 1 else "")
+
+
+def reach(importers: Mapping[str, Sequence[str]], origins: Iterable[str]) -> dict[str, Step]:
+    """Nearest first, starting with the origins themselves."""
+    steps = {path: Step(0, path, path) for path in origins}
+    waiting = deque(steps)
+    while waiting:
+        path = waiting.popleft()
+        for user in importers.get(path, ()):
+            if user not in steps:
+                steps[user] = Step(steps[path].distance + 1, path, steps[path].origin)
+                waiting.append(user)
+    return steps
+
+
+def companions(analysis: Analysis, history: History, origins: Iterable[str]) -> dict[str, tuple[float, str]]:
+    """The files that often change with one of the origins: how often, and the evidence."""
+    found: dict[str, tuple[float, str]] = {}
+    for origin in origins:
+        for path, (count, total) in history.companions(origin).items():
+            if path in analysis.files and count / total >= max(OFTEN, found.get(path, (0, ""))[0]):
+                found[path] = count / total, f"changed with {origin} in {count} of its {total} commits"
+    return found
+
+
+def tests_for(
+    analysis: Analysis, steps: Mapping[str, Step], others: Iterable[AffectedTest] = ()
+) -> tuple[AffectedTest, ...]:
+    """P0 tests an origin, P1 a file that imports one, and P2 anything further. A test keeps its best priority."""
+    runnable = {path for path, file in analysis.files.items() if is_runnable_test(file)}
+    by_subject = defaultdict(list)
+    for path in sorted(runnable):
+        by_subject[_subject(path)].append(path)
+    namesakes = defaultdict(list)
+    for path in {*analysis.files, *steps} - runnable:
+        namesakes[_subject(path)].append(path)
+    named, importing = [], []
+    for path, step in steps.items():
+        priority = _PRIORITIES[min(step.distance, 2)]
+        suffix = f", which {step}" if step.distance == 1 else f", which depends on {step.origin}" * bool(step.distance)
+        if path in runnable:
+            why = str(step) if step.distance else "is itself changed"
+            importing.append(AffectedTest(path, _PRIORITIES[min(max(step.distance - 1, 0), 2)], why))
+        elif basename(path) == "conftest.py":
+            below = (test for test in sorted(runnable) if test.startswith(path.removesuffix("conftest.py")))
+            fixtures = _PRIORITIES[min(step.distance + 1, 2)]
+            importing += [AffectedTest(test, fixtures, f"has the fixtures of {path}{suffix}") for test in below]
+        else:
+            for test in by_subject.get(_subject(path), ()):
+                if _shared(test, path) == max(_shared(test, rival) for rival in namesakes[_subject(path)]):
+                    named.append(AffectedTest(test, priority, f"is named after {path}{suffix}"))
+    best: dict[str, AffectedTest] = {}
+    for each in sorted([*named, *importing, *others], key=lambda each: each.priority):
+        if each.path in runnable:
+            best.setdefault(each.path, each)
+    return tuple(best.values())
+
+
+def _subject(path: str) -> tuple[str, str]:
+    """The same for a file and for a test that is named after it."""
+    name = _TEST_AFFIX.sub("", splitext(basename(path))[0])
+    if name in {"index", "__init__"}:
+        name = basename(dirname(path).removesuffix("/__tests__"))
+    language = language_of(path)
+    return re.sub(r"[_.-]", "", name).lower(), "script" if language in SCRIPTS else language
+
+
+def _shared(test: str, path: str) -> tuple[int, int]:
+    """How near two files are, also when tests mirror the source's folders."""
+    return len(set(test.split("/")[:-1]) & set(path.split("/")[:-1])), len(commonpath([test, path]))

@@ -1,0 +1,74 @@
+"""From a person's text to weighted terms. It is never parsed as query syntax."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from math import log
+
+from msgspec import Struct
+
+from devloop.project.errors import Invalid
+from devloop.text.words import stem
+from devloop_indexer.code.analysis import Analysis
+from devloop_indexer.code.search.index import Index
+from devloop_indexer.code.search.terms import CHINESE, FILLER, pairs, parts, terms, tokens, words
+
+Glossary = Mapping[str, str | Iterable[str]]
+"""A term, and what the code calls it: `{"手机号": ["phone", "mobile"]}`. It is read in both directions."""
+
+JOINED = 0.5
+MOST_TERMS = 200
+
+
+class Query(Struct, frozen=True):
+    weights: dict[str, float]
+    rarity: dict[str, float]
+    """Inverse document frequency. Both mappings hold only terms that some file has."""
+    labels: dict[str, str]
+    """Each term as the person wrote it, or as `手机号 → phone`. Joined terms have none."""
+
+    def worth(self, found: Iterable[str]) -> float:
+        return sum(self.weights[term] * self.rarity[term] for term in self.weights.keys() & found)
+
+    def named(self, found: Iterable[str]) -> str:
+        """The most telling of these terms, for people."""
+        held = self.weights.keys() & found
+        best = sorted(held & self.labels.keys() or held, key=lambda term: (-self.worth([term]), term))
+        return ", ".join(list(dict.fromkeys(self.labels.get(term, term) for term in best))[:5])
+
+
+def query_of(analysis: Analysis, index: Index, text: str, glossary: Glossary | None = None) -> Query:
+    if not text.strip():
+        raise Invalid("The text to look for is empty.", remedy="Give a few words, or a name from the code.")
+    weights, labels = _written(text)
+    for source, meaning, weight in _meanings(analysis, text, glossary or {}):
+        more, named = _written(meaning)
+        for term, share in more.items():
+            weights[term] = max(weights.get(term, 0), share * weight)
+        labels = {term: f"{source} → {label}" for term, label in named.items()} | labels
+    counts = {term: count for term in weights if (count := index.count(term))}
+    rarity = {term: log(1 + len(analysis.files) / count) for term, count in counts.items()}
+    kept = sorted(rarity, key=lambda term: -weights[term] * rarity[term])[:MOST_TERMS]
+    return Query({term: weights[term] for term in kept}, rarity, labels)
+
+
+def _written(text: str) -> tuple[dict[str, float], dict[str, str]]:
+    labels: dict[str, str] = {}
+    latin: list[str] = []
+    for token in tokens(text):
+        if CHINESE.match(token):
+            labels |= {pair: pair for pair in pairs(token)}
+        else:
+            latin += parts(token)
+    labels |= {stem(word): word.lower() for word in reversed(latin)}
+    telling = [term for term in labels if term not in FILLER] or list(labels)
+    joined = [stem(first + second) for first, second in pairwise(latin)]
+    joined += [term for term in terms(text) if term not in labels and not CHINESE.match(term)]
+    return dict.fromkeys(joined, JOINED) | dict.fromkeys(telling, 1.0), labels
+
+
+def _meanings(analysis: Analysis, text: str, glossary: Glossary) -> Iterable[tuple[str, str, float]]:
+    asked = set(words(text)) | set("".join(CHINESE.findall(text)))
+    for term, meanings in glossary.items():
+        names = [term, *([meanings] if isinstance(meanings, str) else meanings)]
+        if source := next((name for name in names if (needed := words(name)) and asked.issuperset(needed)), None):
+            yield from ((source, name, 1.0) for name in names if name != source)
