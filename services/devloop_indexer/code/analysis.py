@@ -1,15 +1,18 @@
 """`analyze`: what is in a folder of code, read again only where it changed."""
 
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from devloop.project.errors import NotFound
-from devloop_indexer.code.cache import cache_folder, cache_home, digest
-from devloop_indexer.code.languages import is_test, language_of
+from devloop_indexer.code.cache import cache_folder, cache_home, digest, load, save
 from devloop_indexer.code.listing import list_files
 from devloop_indexer.code.model import Doc, File, Package, Skipped
-from devloop_indexer.code.reading import Unread, decode, read_bytes, read_text
+from devloop_indexer.code.reading import read_text
+from devloop_indexer.code.snapshot import Snapshot, refresh, version
+
+_SNAPSHOT = "analysis.msgpack"
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,15 @@ class Analysis:
         declared = {name for package in self.packages for name in package.frameworks}
         return tuple(sorted(declared | {each.framework for file in self.files.values() for each in file.routes}))
 
+    @property
+    def version(self) -> str:
+        """Of the analyser. An index that holds symbols or imports is out of date when it changes."""
+        return version()
+
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a file comes, goes or changes."""
-        return digest("\0".join(path + file.hash for path, file in self.files.items()).encode())
+        """Changes whenever a file comes, goes or changes, and with `version`."""
+        return digest("\0".join([version(), *(path + file.hash for path, file in self.files.items())]).encode())
 
     def text(self, path: str) -> str:
         """A file's text as it is now, with `\\n` line ends. Empty for any path that is not in `files`, or is gone."""
@@ -65,13 +73,13 @@ def analyze(root: Path) -> Analysis:
         raise NotFound(f"{root} is not a folder.", remedy="Name the repository's folder with --repo.")
     root = root.resolve()
     cache, warning = cache_folder(root)
+    listed_at = time.time_ns()
     listed, skipped = list_files(root, cache_home())
-    files = {}
-    for path in listed:
-        try:
-            text = decode(data := read_bytes(root / path))
-        except Unread as why:
-            skipped.append(Skipped(path, str(why)))
-        else:
-            files[path] = File(path, language_of(path), len(data), digest(data), text.count("\n"), "", is_test(path))
-    return Analysis(root, cache, files, (), (), tuple(skipped), tuple(files), (warning,) if warning else ())
+    old = load(cache / _SNAPSHOT, version(), Snapshot) or Snapshot()
+    new, parsed = refresh(root, old, listed, listed_at)
+    if new is not old and not save(cache / _SNAPSHOT, version(), new):
+        warning = f"The analysis could not be saved in {cache}. Free some space there, or set XDG_CACHE_HOME."
+    skipped += [Skipped(path, why) for path, why in new.unread.items()]
+    skipped.sort(key=lambda each: each.path)
+    warnings = (warning,) if warning else ()
+    return Analysis(root, cache, new.files, new.packages, new.docs, tuple(skipped), tuple(parsed), warnings)

@@ -52,6 +52,6 @@ def language_of(path: str) -> str:
 
 def is_test(path: str) -> bool:
     """Tests, and the code that supports them. Their data files are not tests."""
-    if language_of(path) not in _PROGRAMS or "src/main/" in path and "src/test/" not in path:
+    if language_of(path) not in _PROGRAMS or ("src/main/" in path and "src/test/" not in path):
         return False
     return bool(_TEST_NAME.search(basename(path)) or _TEST_FOLDER.search(path))

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 SymbolKind = Literal["class", "interface", "enum", "type", "function", "method", "constant", "variable"]
+Ecosystem = Literal["npm", "python", "go", "maven", "gradle"]
 ImportKind = Literal["static", "dynamic", "reexport", "implicit"]
 """`implicit` is the use of a name from the same Go or Java package, which needs no import statement."""
 Resolution = Literal["resolved", "external", "skipped", "unresolved"]
@@ -75,7 +76,7 @@ class Package(Record, frozen=True):
     name: str
     path: str
     """Its folder; `.` is the root. A folder with manifests of two ecosystems is two packages."""
-    ecosystem: Literal["npm", "python", "go", "maven", "gradle"]
+    ecosystem: Ecosystem
     manifest: str
     dependencies: tuple[str, ...] = ()
     frameworks: tuple[str, ...] = ()
