@@ -1,0 +1,42 @@
+"""The files that modules are made of, and the imports that cross from one module to another."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from devloop_indexer.code.analysis import Analysis
+from devloop_indexer.code.languages import PARSED
+
+_UNPARSED = {"c", "c++", "c#", "kotlin", "rust", "ruby", "php", "swift", "svelte"}
+_TOOLING = re.compile(r"(^|/)(\.|vendor/|(setup|noxfile)\.py$|[\w-]+\.(config|conf)(\.\w+)?\.[cm]?[jt]s$)")
+
+
+class Crossing(Struct, frozen=True):
+    path: str
+    line: int
+    imported: str
+    """As written."""
+    target: str
+    module: str
+    target_module: str
+
+
+def source_files(analysis: Analysis) -> list[str]:
+    """Programs, less tests and the configuration of tools."""
+    return [
+        path
+        for path, file in analysis.files.items()
+        if (file.language in PARSED or file.language in _UNPARSED)
+        and not file.is_test
+        and not (_TOOLING.search(path) and "src/" not in path)
+    ]
+
+
+def crossings(analysis: Analysis, owners: Mapping[str, str]) -> Iterator[Crossing]:
+    """What a module's barrel passes on is that module's own dependency, so only the first owned target counts."""
+    for path, module in owners.items():
+        for each in analysis.files[path].imports:
+            target = next((one for one in each.targets if one in owners), None)
+            if target and owners[target] != module:
+                yield Crossing(path, each.line, each.text, target, module, owners[target])
