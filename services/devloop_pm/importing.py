@@ -14,7 +14,7 @@ from devloop.openspec.parsing import SpecFile
 from devloop.openspec.reading import read_spec
 from devloop.project.prd import Prd
 from devloop.text.phrases import shorten
-from devloop.tree.openspec.imports import Span, split_specs, told_by
+from devloop.tree.openspec.imports import LONE_SPEC, Span, imported, split_specs, told_by
 from devloop.tree.openspec.specs import Capability, Speller, capability_names
 from devloop_pm.engine import Brief
 from devloop_pm.intake import CONTEXT_BY_FORM
@@ -33,7 +33,7 @@ def import_intake(request: Request, brief: Brief, prd: Prd, arrivals: Sequence[s
     earlier = [prd.inputs[key] for key in arrivals if key in prd.inputs and prd.inputs[key].specs]
     taking = _Taking(request, brief, prd, dict(_last_imported(earlier)))
     for frame, spans in split_specs(brief.text):
-        taking.take(frame, spans)
+        taking.take(_placed(frame, prd) if (request.filename or "").lower() == LONE_SPEC else frame, spans)
     names = [one.frame.capability for one in taking.specs]
     for capability in _left_out(earlier, names):
         taking.dropped += _ids(taking.before[capability])
@@ -134,6 +134,25 @@ class _Taking:
             follows=(follows,) if follows else (),
         )
         self.proposals.append(proposal)
+
+
+def differences(prd: Prd, proposal: Proposal) -> list[str]:
+    """The name and the scenarios that an imported requirement gains and loses, since its text may be the same."""
+    if not (proposal.follows and (told := imported(proposal.text, proposal.source.quote))):
+        return []
+    stories = prd.stories_of.get(proposal.follows[0], ())
+    old = [text for story in stories for text in (story.title, *(one.text for one in story.criteria))]
+    new = [told.title, *told.criteria]
+    signed = [("+", text) for text in new if text not in old] + [("−", text) for text in old if text not in new]
+    return [f"{sign} “{shorten(text, 200)}”" for sign, text in signed]
+
+
+def _placed(frame: Frame, prd: Prd) -> Frame:
+    """A lone spec is named after its title. If one imported capability has that title, it is that one."""
+    title = frame.head.partition("\n")[0]
+    frames = (one.frame for one in prd.all(Feature).values() if one.frame)
+    same = [one.capability for one in frames if one.head.partition("\n")[0] == title]
+    return frame.model_copy(update={"capability": same[0]}) if len(same) == 1 and title.startswith("# ") else frame
 
 
 def _last_imported(earlier: Sequence[Input]) -> Iterator[tuple[str, dict[str, Before]]]:

@@ -10,11 +10,13 @@ from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
+from devloop.text.quantities import find_quantities, without_amounts
 from devloop.text.shortlist import Shortlist, canonical
 from devloop.tree.openspec.imports import imported
 from devloop_pm.agenda import Agenda, Motion, cite
 from devloop_pm.drafts import ReadingDraft, RelationDraft
 from devloop_pm.engine import Case, Claim, Engine
+from devloop_pm.importing import differences
 
 # A removal may concern many requirements. Inside a first brief, a contradiction is between near neighbours.
 NEAREST, NEAREST_IN_FIRST_BRIEF = 40, 10
@@ -94,6 +96,7 @@ class _Scales:
                 for other in dict.fromkeys([*proposal.follows, *near])
                 if other in claims and other not in hidden and not self._said_together(proposal, other)
             ]
+            earlier = [one for one in earlier if not _stood_beside(proposal, one)]
             self.shown[key] = {one.id for one in earlier} - ignored
             by_words[_words(claim)] = key
             shortlist.add(key, claim.text)
@@ -147,9 +150,8 @@ class _Scales:
             self.twins[key] = self.twins.get(twin, twin)
             return self._sharpen(key)
         both = ReadingDraft(label=self.say("option_both"), retires=[], text=proposal.text)
-        revised = RelationDraft(
-            new=key, why=self.say("why_revised"), relation="conflict", earlier=[], wording="", readings=[both]
-        )
+        why = " ".join((self.say("why_revised"), *differences(self.prd, proposal)))
+        revised = RelationDraft(new=key, why=why, relation="conflict", earlier=[], wording="", readings=[both])
         for other in proposal.follows:
             if other in self.shown.get(key, ()) and other not in retires:
                 # The document has the whole new text, so no rewording is wanted.
@@ -215,6 +217,17 @@ class _Scales:
         """The parts of one sentence were meant to stand side by side, and so was what a model inferred from them."""
         other = self.motions[key].proposal if key in self.motions else None
         return other is not None and (other.source == proposal.source or other.inferred or proposal.inferred)
+
+
+def _stood_beside(proposal: Proposal, other: Claim) -> bool:
+    """An edit of nothing but a number cannot clash with a like sentence whose own number was already another."""
+    if not proposal.edits or without_amounts(proposal.edits.text) != without_amounts(proposal.text):
+        return False
+    old, theirs = (
+        {(one.dimension, one.value) for one in find_quantities(text)} for text in (proposal.edits.text, other.text)
+    )
+    same_kind = {dimension for dimension, _ in old} & {dimension for dimension, _ in theirs}
+    return proposal.edits.text != proposal.text and bool(same_kind) and old.isdisjoint(theirs)
 
 
 def _words(claim: Claim) -> tuple[str, bool]:

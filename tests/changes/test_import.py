@@ -96,6 +96,7 @@ def test_a_revised_folder_asks_about_what_changed_or_went_and_nothing_else(serve
 
     asked = sorted(one["requirement_ids"] for one in project.items("/interventions"))
     assert (result["outcome"], asked) == ("conflict", [["R-001"], ["R-003"], ["R-007"]])
+    assert "+ “Log out” − “Sign out”" in str(project.items("/interventions"))
     applied(project, result)
     accounts, orders = archive_all(project)
     assert (accounts["added"], accounts["modified"]) == (["Delete account"], ["Sign in"])
@@ -147,8 +148,9 @@ def test_a_projects_own_export_can_be_edited_outside_and_sent_back(shop):
     assert main_specs(exported(shop)) == main_specs(files)
 
 
-def test_a_lone_spec_adds_its_capability_and_gains_what_openspec_would_miss(server):
-    project = moved_in(server, FOLDER)
+def test_a_lone_spec_finds_its_capability_by_its_title_and_gains_what_openspec_would_miss(server):
+    project = moved_in(server, {"specs/login/spec.md": SHOP[ACCOUNTS]})
+    assert project.upload("spec.md", SHOP[ACCOUNTS])["outcome"] == "unchanged"
     loose = (
         "# Gift cards Specification\n## Purpose\nTBD\n## Requirements\n### Requirement: Top up\nIt can be topped up."
     )

@@ -166,7 +166,7 @@ def test_there_is_no_change_before_a_design_and_none_moves_after_abandonment(ser
     assert "abandoned" in refused(project, f"{FIRST}/validate")
 
 
-@pytest.mark.parametrize("seed", [1])
+@pytest.mark.parametrize("seed", range(2))
 def test_any_order_of_steps_and_revisions_ends_in_the_specs_of_the_prd(shop, seed):
     dice, things = random.Random(seed), ["an invoice", "a wish list", "a receipt", "a size chart"]
     steps = ["validate", "approve"] * 4 + ["sync", "archive"] * 2 + ["implement", "verify", "fail", "cancel"]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from devloop.contracts import limits
 from devloop.contracts.fields import TooLong, clean_text
 from devloop.project.errors import Invalid, TooLarge
-from devloop.tree.openspec.imports import is_import
+from devloop.tree.openspec.imports import LONE_SPEC, is_import
 from devloop_gateway.documents import specs
 from devloop_gateway.documents.formats import SPECS, identify
 from devloop_gateway.documents.isolation import read_apart
@@ -30,7 +30,7 @@ def read_document(filename: str, content: bytes) -> str:
         text = _checked(read_apart(kind, content) if kind.isolated else kind.read(content))
         if kind is not SPECS and is_import(text):
             return _checked(specs.rejoined(text))
-        return _checked(specs.alone(text)) if filename.strip().lower() == "spec.md" else text
+        return _checked(specs.alone(text)) if filename.strip().lower() == LONE_SPEC else text
 
 
 def read_specs(folder: str, texts: Mapping[str, str]) -> str:

@@ -7,8 +7,7 @@ from pydantic import AfterValidator
 
 from devloop.contracts.base import Model
 from devloop.contracts.commands import Signed
-from devloop.contracts.design_commands import Prose
-from devloop.contracts.fields import Hash, Label, clean_text
+from devloop.contracts.fields import Hash, Label, Prose, clean_text
 
 ARTIFACT_CHARACTERS = 40_000
 

@@ -120,7 +120,7 @@ def _content(project: Project, change: SpecChange, before: Point, after: Point) 
     units = units_of(change, new.units.values())
     revisions = [one.revision.change for one in project.publications[old.prd.rev : new.prd.rev]]
     files = {
-        "proposal.md": documents.proposal(say, old, new, revisions, deltas),
+        "proposal.md": documents.proposal(say, old, new, revisions, deltas, units),
         "design.md": documents.design(say, old, new, units),
         BASE_FILE: write_base({one.capability: one.base for one in deltas}),
         **{spec_path(one.capability): one.text for one in deltas},

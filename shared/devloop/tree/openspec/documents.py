@@ -25,14 +25,19 @@ class Task(NamedTuple):
 
 
 def proposal(
-    say: Words, before: Design, after: Design, revisions: Sequence[Change], deltas: Sequence[DeltaSpec]
+    say: Words,
+    before: Design,
+    after: Design,
+    revisions: Sequence[Change],
+    deltas: Sequence[DeltaSpec],
+    units: Sequence[Unit],
 ) -> str:
     reasons = [reason for one in revisions for reason in _reasons(one)]
     lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
     sections = {
         "Why": f"{lead}\n\n{_listed(say, reasons, MOST_REASONS)}".rstrip(),
         "What Changes": "\n".join(line for one in deltas for line in _changes(say, one)) or f"- {say('no_delta')}",
-        "Impact": "\n".join(_impact(say, before, after)) or f"- {say('no_work')}",
+        "Impact": "\n".join(_impact(say, before, after, units)) or f"- {say('no_work')}",
     }
     return _file(sections)
 
@@ -105,12 +110,11 @@ def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
     yield _listed(say, lines, MOST_LISTED, "  ")
 
 
-def _impact(say: Words, before: Design, after: Design) -> Iterator[str]:
-    fresh = [one for one in after.units.values() if one.rev > before.rev]
+def _impact(say: Words, before: Design, after: Design, fresh: Sequence[Unit]) -> Iterator[str]:
     groups = {
         "units_redo": [one for one in fresh if one.id in before.units],
         "units_new": [one for one in fresh if one.id not in before.units],
-        "units_gone": [one for one in before.units.values() if one.id not in after.units],
+        "units_gone": [one for key, one in before.units.items() if key not in after.units],
     }
     for key, units in groups.items():
         if units:

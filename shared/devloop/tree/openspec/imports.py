@@ -10,6 +10,7 @@ from devloop.openspec.bases import fingerprint
 from devloop.openspec.parsing import SpecFile
 from devloop.openspec.reading import read_spec
 
+LONE_SPEC = "spec.md"
 MARKER = "# OpenSpec capability: "
 MARKED = re.compile(rf"^{MARKER}(.+)\n\n", re.MULTILINE)
 _HEADER = re.compile(r"###\s*Requirement:", re.IGNORECASE)

@@ -1,6 +1,6 @@
 """The main specs that a PRD amounts to: a capability for each feature that has a requirement."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +19,7 @@ from devloop.tree.openspec.entries import Entry, entry_of
 
 _SOUND = write_requirement(model.Requirement("Any", "Anything"))
 
-Grounds = tuple[Requirement, Sequence[Story]]
+Grounds = tuple[Requirement, list[Story]]
 
 
 def words(language: Language) -> Words:
@@ -80,23 +80,26 @@ class Speller:
         """A feature whose id is not `touched` is taken from `before`."""
         features, say = prd.all(Feature), words(prd.language)
         names = capability_names(features.values())
-        members: dict[str, list[Requirement]] = {key: [] for key in features if touched(key)}
-        for one in prd.active(Requirement):
-            if one.feature_id in members and one.kind != "out_of_scope":
-                members[one.feature_id].append(one)
-        specs = {name: one for name, one in (before or {}).items() if one.feature.id not in members}
-        for key, requirements in members.items():
-            if entries := {one.id: self._entry(say, prd, one) for one in requirements}:
-                specs[names[key]] = Capability(names[key], features[key], _distinct(entries))
-        return specs
-
-    def _entry(self, say: Words, prd: Prd, requirement: Requirement) -> Entry:
-        grounds = requirement, prd.stories_of.get(requirement.id, ())
-        known = self._entries.get(requirement.id)
-        if known is None or known[0] != grounds:
-            feature = prd.all(Feature)[requirement.feature_id]
-            known = self._entries[requirement.id] = grounds, entry_of(say, feature, *grounds)
-        return known[1]
+        members: dict[str, dict[str, Entry]] = {key: {} for key in features if touched(key)}
+        wanted = (one for one in prd.all(Requirement).values() if one.feature_id in members)
+        grounds: dict[str, Grounds] = {
+            one.id: (one, []) for one in wanted if one.status == "active" and one.kind != "out_of_scope"
+        }
+        # `prd.stories_of` would index every story again for each revision.
+        for story in prd.all(Story).values():
+            for key in story.requirement_ids:
+                if key in grounds and story.status == "active":
+                    grounds[key][1].append(story)
+        for key, (one, stories) in grounds.items():
+            if key not in self._entries or self._entries[key][0] != grounds[key]:
+                self._entries[key] = grounds[key], entry_of(say, features[one.feature_id], one, stories)
+            members[one.feature_id][key] = self._entries[key][1]
+        kept = {name: one for name, one in (before or {}).items() if one.feature.id not in members}
+        return kept | {
+            names[key]: Capability(names[key], features[key], _distinct(entries))
+            for key, entries in members.items()
+            if entries
+        }
 
 
 def _distinct(entries: dict[str, Entry]) -> dict[str, Entry]:
