@@ -16,6 +16,7 @@ from devloop_indexer.code.diagnosis.reports import failures_in
 from devloop_indexer.code.diagnosis.traces import RawFrame, Reported
 from devloop_indexer.code.git import git
 from devloop_indexer.code.model import Symbol
+from devloop_indexer.code.redaction import safe_lines
 
 FILES_TRACED = 3
 """Of one failure, the files whose history is read."""
@@ -64,7 +65,7 @@ class _Examiner:
     def __init__(self, analysis: Analysis, requirements: Requirements) -> None:
         self._analysis, self._requirements, self._locator = analysis, requirements, Locator(analysis)
         self.has_history = git(analysis.root, "rev-parse", "--verify", "HEAD") is not None
-        self._lines = cache(lambda path: analysis.text(path).split("\n"))
+        self._lines = cache(lambda path: safe_lines(analysis, path))
         self._history = cache(partial(FileHistory, analysis))
         self._changes = cache(lambda path, line: self._history(path).changes(line, self._span(path, line)))
 

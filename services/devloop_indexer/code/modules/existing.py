@@ -93,13 +93,14 @@ def _description(analysis: Analysis, files: Sequence[File], paths: Sequence[str]
     holds = " and ".join(filter(None, [counted(routes, "route"), counted(components, "component")]))
     used = sorted(filter(outside_users, files), key=outside_users, reverse=True)
     chief = used or sorted(files, key=lambda file: -file.lines)
-    named = ", ".join(_short(file.path) for file in chief[:3])
+    named = ", ".join(_short(file.path, files) for file in chief[:3])
     return (
         f"{counted(len(files), 'file')} in {place}{f', with {holds}' if holds else ''}."
         f"{'' if paths[0] == files[0].path else f' Most used: {named}.' if used else f' Largest: {named}.'}"
     )
 
 
-def _short(path: str) -> str:
+def _short(path: str, files: Sequence[File]) -> str:
     name = basename(path)
-    return "/".join(path.split("/")[-2:]) if name.startswith(("index.", "__init__.")) else name
+    shared = name.startswith(("index.", "__init__.")) or sum(basename(file.path) == name for file in files) > 1
+    return "/".join(path.split("/")[-2:]) if shared else name

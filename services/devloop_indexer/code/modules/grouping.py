@@ -1,16 +1,17 @@
 """Where one module ends and the next begins, from the folders and the manifests."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from posixpath import basename, splitext
 from typing import NamedTuple
 
-MOST = 40
+MOST = 60
 WORKSPACE = 4
 """From this many packages on, the packages are the modules."""
 _CONTAINERS = {"src", "source", "packages", "apps", "libs", "services", "internal", "pkg", "cmd", "features", "modules"}
 _COLLECTIONS = {"components", "utils", "hooks", "icons", "assets", "locales", "examples", "docs", "migrations", "views"}
-_UNTELLING = {"src", "source", "main", "java", "kotlin", "com", "org"}
+_UNTELLING = re.compile(r"(^|/)(src|source)(/main(/(java|kotlin)(/(com|org))?)?)?(?=/|$)")
 
 
 class Group(NamedTuple):
@@ -77,8 +78,9 @@ def _named(groups: Sequence[Group]) -> dict[str, Group]:
     """The folder's name, with as many of the folders above it as tell it from its namesakes."""
 
     def names(group: Group) -> list[str]:
-        telling = [part for part in group.folder if part not in _UNTELLING] or list(group.folder[-1:])
-        short = [telling[-1:], telling[:1] + telling[1:][-1:], telling, list(group.folder)]
+        telling = _UNTELLING.sub("", "/".join(group.folder)).strip("/").split("/")
+        telling = telling if telling[0] else list(group.folder[-1:])
+        short = [telling[-1:], telling[-2:], telling, list(group.folder)]
         return ["-".join(filter(None, [*parts, group.suffix])) or "root" for parts in short]
 
     choices = [names(group) for group in groups]

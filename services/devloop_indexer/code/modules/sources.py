@@ -9,7 +9,7 @@ from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.languages import PARSED
 
 _UNPARSED = {"c", "c++", "c#", "kotlin", "rust", "ruby", "php", "swift", "svelte"}
-_TOOLING = re.compile(r"(^|/)(\.|vendor/|(setup|noxfile)\.py$|[\w-]+\.(config|conf)(\.\w+)?\.[cm]?[jt]s$)")
+_TOOLING = re.compile(r"(^|/)(\.|vendor/|dist/|(setup|noxfile)\.py$|[\w-]+\.(config|conf)(\.\w+)?\.[cm]?[jt]s$)")
 
 
 class Crossing(Struct, frozen=True):
