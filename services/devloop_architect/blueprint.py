@@ -25,6 +25,8 @@ class Blueprint:
         self.adrs, self.insights, self.studies = dict(before.adrs), dict(before.insights), dict(before.studies)
         self.assignments = dict(before.assignments)
         self.renamed: dict[str, str] = {}
+        self.reaffirmed: set[str] = set()
+        """The ADRs whose requirements were reworded, and that would be decided the same way again."""
         self.homes: dict[str, str] = {}
         """Feature id → module, for the features that the run is about. Empty where the engine named none."""
         self._units_made = before.units_made

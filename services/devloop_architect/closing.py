@@ -48,5 +48,5 @@ def _announcements(design: Design, change: DesignChange) -> Iterator[events.Anno
         yield events.ModuleMapAnnounced(call_id=call_id, version=design.map_version, modules=modules, more=more)
     for insight in (one for one in change.insights if one.rev == change.rev):
         yield events.InsightAnnounced(call_id=call_id, **vars(insight))
-    for adr in (one for one in change.adrs if not one.superseded):
+    for adr in (one for one in change.adrs if one.rev == change.rev):
         yield events.ActionProposed(call_id=call_id, action_id=action_id(adr), adr_id=adr.id, title=adr.title)

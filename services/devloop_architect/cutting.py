@@ -95,7 +95,8 @@ def _revise(blueprint: Blueprint, survey: Survey, unit: Unit, new: UnitDraft) ->
     new = new.model_copy(update={"requirement_ids": list(unit.requirement_ids)})
     contract = _contract(survey, unit.requirement_ids, new).model_copy(update=written)
     title = unit.title if "title" in unit.edited else _title(survey, new)
-    blueprint.change_unit(unit, contract, title=title, needs_review=bool(written))
+    needs = blueprint.units[unit.id].depends_on
+    blueprint.change_unit(unit, contract, title=title, depends_on=needs, needs_review=bool(written))
 
 
 def _contract(survey: Survey, ids: Iterable[str], one: UnitDraft) -> Contract:

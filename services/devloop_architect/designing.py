@@ -42,6 +42,7 @@ async def design(blueprint: Blueprint, engine: Engine, request: events.DesignReq
     if any(graph.faults(graph.graph_of(blueprint.modules))) or not all(blueprint.homes.values()):
         # Such a map goes straight to the validator, which returns it before more is spent on it.
         return
+    retiring.retire(blueprint, survey.gone)
     # The units may add to the map's dependencies, and a recorded prompt must not depend on who finishes first.
     modules = dict(blueprint.modules)
     jobs = {
@@ -55,8 +56,8 @@ async def design(blueprint: Blueprint, engine: Engine, request: events.DesignReq
 
 def _finish(blueprint: Blueprint, survey: Survey) -> None:
     for unit in survey.kept:
-        blueprint.change_unit(unit)
-    retiring.retire(blueprint, survey.gone)
+        blueprint.change_unit(unit, depends_on=blueprint.units[unit.id].depends_on)
+    retiring.wind_up(blueprint)
     mapping.drop_empty(blueprint)
     records.lapse(blueprint, survey)
     holders, since = blueprint.holders(), blueprint.before.prd.rev

@@ -5,6 +5,8 @@ from devloop.contracts.design import Contract, Module, Unit
 from devloop.text.shortlist import Shortlist
 from devloop_architect.blueprint import Blueprint
 
+_BLANK = Module(name="", responsibility="", stack="", depends_on=())
+
 
 def apply(blueprint: Blueprint, request: events.DesignRequest) -> None:
     if isinstance(request, events.ModuleMapEdited):
@@ -17,12 +19,15 @@ def _replace_map(blueprint: Blueprint, request: events.ModuleMapEdited) -> None:
     """A story keeps the name of a module that has gone, until a person assigns it again. A unit needs a home now."""
     before, renamed = blueprint.before, {old: one.name for one in request.modules for old in one.replaces}
     blueprint.modules, blueprint.renamed = {}, {old: new for old, new in renamed.items() if old != new}
+    listed = {entry.name for entry in request.modules}
     for entry in request.modules:
+        old = next((before.modules[name] for name in (entry.name, *entry.replaces) if name in before.modules), _BLANK)
+        # A dependency that only follows a renamed or removed module is no word of the person's.
+        followed = {renamed.get(name, name) for name in old.depends_on} & listed - {entry.name}
+        written = [name for name in ("name", "responsibility", "stack") if getattr(entry, name) != getattr(old, name)]
+        written += ["depends_on"] * (set(entry.depends_on) != followed)
         fields = entry.model_dump(exclude={"replaces"}) | {"depends_on": tuple(dict.fromkeys(entry.depends_on))}
-        old = before.modules.get(entry.name)
-        blueprint.modules[entry.name] = (
-            old if old and old == old.model_copy(update=fields) else Module(**fields, edited=True)
-        )
+        blueprint.modules[entry.name] = Module(**fields, edited=tuple(dict.fromkeys([*old.edited, *written])))
     for key, names in before.assignments.items() if renamed else ():
         blueprint.assignments[key] = tuple(dict.fromkeys(renamed.get(name, name) for name in names))
     if orphans := [unit for unit in before.units.values() if unit.module not in blueprint.modules]:
@@ -56,7 +61,7 @@ def _edit_unit(blueprint: Blueprint, request: events.UnitEdited) -> None:
     terms = {name: value for name, value in given.items() if name in Contract.model_fields}
     fields = {name: value for name, value in given.items() if name not in terms}
     fields |= {"edited": tuple(dict.fromkeys([*unit.edited, *given])), "needs_review": unit.needs_review and not terms}
-    blueprint.change_unit(unit, unit.contract.model_copy(update=terms), **fields)
+    blueprint.change_unit(unit, unit.contract.model_copy(update=terms), edited_in=blueprint.rev, **fields)
     if "module" in given:
         holders = blueprint.holders()
         for story in (story for key in unit.requirement_ids for story in blueprint.prd.stories_of.get(key, ())):

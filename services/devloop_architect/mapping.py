@@ -52,13 +52,15 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
         homes |= {key: name for key in one.features if homes.get(key) == ""}
         if (old := blueprint.modules.get(name)) is None:
             blueprint.modules[name] = drafted
-        elif not old.edited:
+        else:
             # Units rest on the dependencies that it has, so it can only gain more.
             news: dict[str, object] = {"stack": drafted.stack} if restacked else {}
             if any_may_grow or name in stirred or name in homes.values():
                 news["responsibility"] = drafted.responsibility or old.responsibility
                 news["depends_on"] = tuple(dict.fromkeys(old.depends_on + drafted.depends_on))
-            blueprint.modules[name] = old.model_copy(update=news)
+            blueprint.modules[name] = old.model_copy(
+                update={field: news[field] for field in news if field not in old.edited}
+            )
 
 
 def drop_empty(blueprint: Blueprint) -> None:
@@ -67,7 +69,7 @@ def drop_empty(blueprint: Blueprint) -> None:
     needed |= {name for name, module in blueprint.modules.items() if module.edited}
     emptied = {unit.module for unit in blueprint.before.units.values()} - needed
     for name, module in blueprint.modules.items():
-        if not module.edited and emptied.intersection(module.depends_on):
+        if "depends_on" not in module.edited and emptied.intersection(module.depends_on):
             kept = tuple(one for one in module.depends_on if one not in emptied)
             blueprint.modules[name] = module.model_copy(update={"depends_on": kept})
     for name in blueprint.modules.keys() - reachable(graph_of(blueprint.modules), needed):

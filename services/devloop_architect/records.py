@@ -30,7 +30,7 @@ async def draft(
     blueprint: Blueprint, engine: Engine, survey: Survey, modules: Modules, requirements: Sequence[Requirement]
 ) -> None:
     review = await engine.review(survey, modules, requirements)
-    known = {plain(one.decision) for one in _standing(blueprint) if survey.touched.isdisjoint(one.requirement_ids)}
+    known = {plain(one.decision): one for one in _standing(blueprint)}
     undecided = _open_to_decision(blueprint, survey)
     decided = {
         plain(one.decision): one
@@ -38,6 +38,13 @@ async def draft(
         if one.title.strip() and one.decision.strip()
         if not (blueprint.before.rev and undecided.isdisjoint(one.requirement_ids))
     }
+    for decision in known.keys() & decided.keys():
+        old = known[decision]
+        ids = dict.fromkeys(
+            [*(key for key in old.requirement_ids if key in survey.wanted), *_cited(survey, decided[decision])]
+        )
+        blueprint.adrs[old.id] = old.model_copy(update={"requirement_ids": tuple(ids)})
+        blueprint.reaffirmed.add(old.id)
     for adr in [one for decision, one in decided.items() if decision not in known][:MOST_ADRS]:
         _add_adr(blueprint, survey, adr)
     noticed = {plain(one.text): one for one in review.insights if one.text.strip()}
@@ -53,7 +60,8 @@ async def draft(
 
 def lapse(blueprint: Blueprint, survey: Survey) -> None:
     def is_outdated(record: Note) -> bool:
-        return record.rev < blueprint.rev and not survey.touched.isdisjoint(record.requirement_ids)
+        is_old = record.rev < blueprint.rev and record.id not in blueprint.reaffirmed
+        return is_old and not survey.touched.isdisjoint(record.requirement_ids)
 
     successors = {old: adr.id for adr in blueprint.adrs.values() for old in adr.supersedes}
     for adr in filter(is_outdated, _standing(blueprint)):
@@ -72,7 +80,9 @@ def _add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> None:
     supersedes = tuple(
         old.id
         for old in _standing(blueprint)
-        if old.rev < blueprint.rev and not survey.touched.isdisjoint(old.requirement_ids)
+        if old.rev < blueprint.rev
+        and old.id not in blueprint.reaffirmed
+        and not survey.touched.isdisjoint(old.requirement_ids)
         if any(heir in ids for key in old.requirement_ids for heir in (key, *known[key].superseded_by))
     )
     stem = "-".join(re.findall(r"[a-z0-9]+", one.slug.lower()))[:48].strip("-") or "decision"

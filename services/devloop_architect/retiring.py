@@ -17,7 +17,9 @@ def retire(blueprint: Blueprint, gone: Sequence[Unit]) -> None:
         inherited = sorted(reachable(needs, unit.depends_on))
         kept = (key for key in dict.fromkeys([*unit.depends_on, *inherited]) if key not in needs)
         blueprint.change_unit(unit, depends_on=tuple(kept))
-    built = {unit.id: (unit, code) for unit in gone if (code := blueprint.work.progress(unit.id).built)}
+    built = {
+        unit.id: (unit, code) for unit in gone if not unit.removes and (code := blueprint.work.progress(unit.id).built)
+    }
     # Code comes out in the reverse of the order in which it went in.
     users: dict[str, list[str]] = {key: [] for key in built}
     for key in built:
@@ -27,6 +29,17 @@ def retire(blueprint: Blueprint, gone: Sequence[Unit]) -> None:
     for key, after in untangled(users).items():
         ids[key] = blueprint.next_unit_id()
         _add_removal(blueprint, ids[key], *built[key], tuple(ids[one] for one in after))
+
+
+def wind_up(blueprint: Blueprint) -> None:
+    """A module that holds only removals says so. Once they have passed they go, and it can go too."""
+    emptied = blueprint.modules.keys() - {unit.module for unit in blueprint.units.values() if not unit.removes}
+    removals = [unit for unit in blueprint.units.values() if unit.module in emptied]
+    for name in {unit.module for unit in removals}:
+        if "responsibility" not in (module := blueprint.modules[name]).edited:
+            blueprint.modules[name] = module.model_copy(update={"responsibility": blueprint.say("wound_up")})
+    unfinished = {unit.module for unit in removals if blueprint.work.progress(unit.id).status != "passed"}
+    retire(blueprint, [unit for unit in removals if unit.module not in unfinished])
 
 
 def _add_removal(blueprint: Blueprint, key: str, unit: Unit, built: Contract, after: tuple[str, ...]) -> None:

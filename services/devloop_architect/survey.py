@@ -25,6 +25,7 @@ class Survey:
         """Units with the ids of the requirements that they now hold, and their old contract."""
         self.gone: list[Unit] = []
         taken = set(before.holders)
+        self._said_anew = {plain(one.text): one.id for one in revised if one.id not in was}
         for unit in self._concerned([one.id for one in revised]):
             self._sort(unit, self._heirs(unit, taken))
         self.fresh = [one for key, one in self.wanted.items() if key not in taken]
@@ -51,10 +52,12 @@ class Survey:
         return list({holders[key].id: holders[key] for key in ids if key in holders}.values())
 
     def _heirs(self, unit: Unit, taken: set[str]) -> list[str]:
-        """A requirement that replaces another takes its place, so that the code is changed and not written twice."""
+        """A requirement that replaces or repeats a retired one takes its place, so that no code is written twice."""
         heirs: list[str] = []
         for key in unit.requirement_ids:
-            waiting = [] if key in self.wanted else list(self.prd.all(Requirement)[key].superseded_by)
+            old = self.prd.all(Requirement)[key]
+            again = self._said_anew.get(plain(old.text))
+            waiting = [] if key in self.wanted else [*old.superseded_by, *([again] if again else [])]
             heirs += [key] * (key in self.wanted)
             for successor in (one for one in waiting if one not in taken):
                 taken.add(successor)

@@ -13,8 +13,7 @@ def wire(
     blueprint: Blueprint, survey: Survey, drafts: Sequence[UnitDraft]
 ) -> Iterator[tuple[str, UnitDraft, tuple[str, ...]]]:
     """Each draft after those that it needs, with its id and theirs. No earlier unit gains a dependency."""
-    gone = {unit.id for unit in survey.gone}
-    old = [unit for unit in blueprint.units.values() if unit.id not in gone]
+    old = list(blueprint.units.values())
     new = {f"new {place}": one for place, one in enumerate(drafts)}
     module_of = {unit.id: unit.module for unit in old} | {key: one.module for key, one in new.items()}
     holder = {key: unit.id for unit in (*old, *survey.kept) for key in unit.requirement_ids}
@@ -43,7 +42,7 @@ def _link(blueprint: Blueprint, user: str, used: str) -> bool:
     modules, module = graph_of(blueprint.modules), blueprint.modules[user]
     if used in reachable(modules, [user]):
         return True
-    if module.edited or user in reachable(modules, [used]):
+    if "depends_on" in module.edited or user in reachable(modules, [used]):
         return False
     blueprint.modules[user] = module.model_copy(update={"depends_on": (*module.depends_on, used)})
     return True

@@ -5,6 +5,7 @@ from litestar.datastructures import State
 from litestar.di import Provide
 
 from devloop.bus.tokens import TokenStore
+from devloop.contracts import limits
 from devloop_gateway import guards, problems
 from devloop_gateway.desk import Desk
 from devloop_gateway.reference import openapi_config
@@ -28,8 +29,6 @@ from devloop_gateway.routes import (
 )
 
 ROOT = "/api/devloop"
-# Room for the longest feedback, with every character escaped.
-JSON_BYTES = 256 * 1024
 
 
 def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Litestar:
@@ -65,7 +64,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             memory.list_memory,
             memory.forget,
             *tokens.ROUTES,
-            mcp.route(JSON_BYTES),
+            mcp.route(limits.JSON_BYTES),
             project,
         ],
         dependencies={"cid": Provide(common.provide_cid), "window": Provide(common.provide_window)},
@@ -77,7 +76,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
         guards=[guards.check_access],
         before_request=guards.check_named_company,
         exception_handlers={Exception: problems.respond},
-        request_max_body_size=JSON_BYTES,
+        request_max_body_size=limits.JSON_BYTES,
         logging_config=None,
         openapi_config=openapi_config(ROOT),
     )

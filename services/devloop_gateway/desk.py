@@ -127,9 +127,8 @@ class Desk:
 
     async def edit_unit(self, key: ProjectKey, unit_id: str, command: EditUnit) -> None:
         fields = UnitFields.model_validate(command.model_dump())
-        await self._request_design(
-            key, events.UnitEdited, command, unit_id=unit_id, contract_hash=command.contract_hash, fields=fields
-        )
+        seen = command.model_dump(include={"contract_hash", "base_rev"})
+        await self._request_design(key, events.UnitEdited, command, unit_id=unit_id, fields=fields, **seen)
 
     async def applied(self, key: ProjectKey, call_id: str) -> Project:
         """The project, once an edit to its design has taken effect."""

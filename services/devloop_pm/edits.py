@@ -37,7 +37,8 @@ def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned
     )
     if all(getattr(proposal, name) == getattr(old, name) for name in ("text", "kind", "priority", "inferred")):
         return Agenda()
-    harmless = proposal.text == old.text and (proposal.kind == "out_of_scope") == (old.kind == "out_of_scope")
+    # To put a requirement out of scope is to retire it, which contradicts nothing. To bring one back may.
+    harmless = proposal.text == old.text and (old.kind != "out_of_scope" or proposal.kind == old.kind)
     agenda = Agenda(motions=[Motion(proposal, harmless=harmless)])
     if planned:
         sent = planned.input.model_copy(update={"ledger": ()})

@@ -29,11 +29,11 @@ def check_design(
     yield from _only_what_changed(before, design, change, request)
 
 
-def check_built(work: Work, change: DesignChange) -> Iterator[Issue]:
+def check_built(before: Design, work: Work, change: DesignChange) -> Iterator[Issue]:
     """Asked at the moment of publishing, since a unit may pass until then."""
     taken_out = {unit.removes for unit in change.units}
     for key in change.removed_units:
-        if work.progress(key).built and key not in taken_out:
+        if work.progress(key).built and key not in taken_out and not before.units[key].removes:
             yield Issue(rule=OVERTAKEN, message=f"{key} has passed, and no unit removes its code.")
 
 
@@ -101,7 +101,7 @@ def _only_what_changed(
             yield Issue(rule="unchanged_unit_stands", message=f"{key} would go, though a requirement of it stands.")
     if not isinstance(request, events.ModuleMapEdited):
         for name, module in before.modules.items():
-            if module.edited and design.modules.get(name) != module:
+            if any(getattr(design.modules.get(name), field, None) != getattr(module, field) for field in module.edited):
                 yield Issue(rule="edit_is_kept", message=f"{name} would change, and a person wrote it.")
 
 

@@ -163,3 +163,58 @@ def test_an_insight_lapses_when_a_later_constraint_answers_it(gym):
     gym.say("The system must use Twilio.")
 
     assert about_sms() == []
+
+
+def test_a_limit_that_is_changed_and_changed_back_needs_no_work(built):
+    before, lockout = built.units, built.requirement("locked")
+
+    built.edit(lockout["id"], text="An account is locked after 3 failed sign-in attempts.")
+    assert (
+        pending(built)[0]["contract"]["interfaces"] == before[built.unit_of("locked")["id"]]["contract"]["interfaces"]
+    )
+    built.edit(lockout["id"], text=lockout["text"])
+
+    assert (pending(built), [one["flagged_by"] for one in built.units.values()]) == ([], [[]] * len(before))
+
+
+def test_code_that_replaces_retired_code_comes_after_its_removal_and_a_repeat_keeps_it(gym):
+    gym.pass_all_units()
+    sms, paying = gym.unit_of("SMS"), gym.unit_of("by card")
+    gym.say("Lock the account after 3 failed sign-in attempts.")
+    for words in ("SMS", "by card"):
+        gym.remove(gym.requirement(words)["id"])
+    gym.say("Members can sign in with an SMS code.")
+    gym.say("Members can pay for a membership by card or PayPal.")
+
+    gym.accept()
+
+    removal, new = pending(gym)
+    assert (removal["removes"], removal["id"] in new["depends_on"]) == (paying["id"], True)
+    assert (gym.unit_of("SMS")["id"], gym.unit_of("SMS")["status"]) == (sms["id"], "passed")
+
+
+def test_a_retired_feature_leaves_the_map_once_its_code_is_removed(server):
+    project = server.project(
+        "# Loans", "Members can borrow a tool.", "# Payments", "Members can pay a late fee by card."
+    )
+    project.accept()
+    project.pass_all_units()
+    module = project.unit_of("late fee")["module"]
+
+    project.remove(project.requirement("late fee")["id"])
+    assert "late fee" not in json.dumps(project.settled()["modules"])
+    project.pass_all_units()
+    project.say("Members can return a tool.")
+
+    assert module not in [one["name"] for one in project.settled()["modules"]]
+    assert [one["title"] for one in pending(project)] == ["Return a tool"]
+
+
+def test_a_reworded_constraint_leaves_its_accepted_adr_alone(gym):
+    key = gym.requirement("PostgreSQL")["id"]
+    (adr,) = [one for one in gym.get("/architecture")["adrs"] if key in one["requirement_ids"]]
+    accepted = gym.post(f"/adrs/{adr['id']}/accept")
+
+    gym.edit(key, text="The backend has to use PostgreSQL.")
+
+    assert [one for one in gym.settled()["adrs"] if key in one["requirement_ids"]] == [accepted]

@@ -123,8 +123,15 @@ class Product:
         features = tuple(Feature(id=thing, rev=1, name=f"{thing.title()}s", area="", summary="") for thing in THINGS)
         stories = tuple(
             Story(
-                **{"id": f"S{one.id}", "rev": rev, "basis": "stated", "feature_id": one.feature_id, "actor": "clerk"},
-                **{"title": one.text, "want": one.text, "benefit": "", "requirement_ids": (one.id,)},
+                id=f"S{one.id}",
+                rev=rev,
+                basis="stated",
+                feature_id=one.feature_id,
+                actor="clerk",
+                title=one.text,
+                want=one.text,
+                benefit="",
+                requirement_ids=(one.id,),
                 criteria=(Criterion(text=one.text, basis="stated"),),
                 status=one.status if one.kind == "functional" else "removed",
             )
@@ -147,7 +154,7 @@ class Product:
         asyncio.run(design(blueprint, RulesEngine(), request, self))
         change = blueprint.change(request, "rules")
         self.design = before.after(change, self.prd)
-        assert [*check_design(before, self.design, change, request), *check_built(self.work, change)] == []
+        assert [*check_design(before, self.design, change, request), *check_built(before, self.work, change)] == []
 
 
 @settings(max_examples=60)
@@ -171,10 +178,13 @@ def test_whatever_happens_to_a_prd_only_the_units_that_hold_the_change_are_touch
             product.patch()
             after, diff = product.design, product.design.diff
             holding = {key for key, unit in before.units.items() if not touched.isdisjoint(unit.requirement_ids)}
-            assert {*diff.changed, *diff.removed} == holding
-            assert all(after.units[key].contract == before.units[key].contract for key in before.units.keys() - holding)
+            assert {key for key in (*diff.changed, *diff.removed) if not before.units[key].removes} == holding
+            assert all(
+                after.units[key].contract == before.units[key].contract
+                for key in before.units.keys() - holding - {*diff.removed}
+            )
             assert len(after.units) == len(diff.added) + len(diff.changed) + diff.unchanged
-            built = {key for key in diff.removed if product.work.progress(key).built}
+            built = {key for key in diff.removed if product.work.progress(key).built} & holding
             assert {after.units[key].removes for key in diff.added} - {None} == built
             assert ids_ever.isdisjoint(diff.added)
             ids_ever |= set(diff.added)

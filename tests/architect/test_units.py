@@ -76,3 +76,13 @@ def test_a_moved_unit_takes_its_story_along_and_stays_passed(built):
 
     assert (moved["module"], moved["status"]) == ("Texting", "passed")
     assert built.story_of(built.requirement("SMS")["id"])["module_ids"] == ["Texting"]
+
+
+def test_the_second_of_two_edits_to_a_title_is_told_though_the_hash_is_the_same(gym):
+    unit = gym.unit_of("locked")
+
+    first, second = edit(gym, unit, title="Mine"), edit(gym, unit, title="No, mine")
+
+    assert (first.status_code, second.status_code) == (200, 409)
+    assert edit(gym, unit, title="Ours", base_rev=gym.get()["design_rev"]).json()["title"] == "Ours"
+    assert edit(gym, unit, interfaces=[{"signature": " ", "purpose": ""}]).status_code == 400

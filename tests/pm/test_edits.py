@@ -154,3 +154,15 @@ def test_a_model_infers_nothing_from_feedback(claude):
     project.say("Members can rate a trainer.")
 
     assert list(project.texts.values()) == ["Members can book a class.", "Members can rate a trainer."]
+
+
+def test_a_new_number_or_a_move_out_of_scope_clashes_with_no_look_alike(server):
+    project = server.project(
+        *("The inland claim is kept for 10 days.", "The annual claim is kept for 48 days."),
+        *("Members can borrow a tool.", "Members can renew a loan."),
+    )
+
+    longer = project.edit(project.requirement("inland")["id"], text="The inland claim is kept for 999 days.")
+    dropped = project.edit(project.requirement("renew")["id"], kind="out_of_scope")
+
+    assert (longer["outcome"], dropped["outcome"]) == ("published", "published")

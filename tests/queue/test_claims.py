@@ -108,3 +108,11 @@ async def test_the_queue_answers_over_nats_as_it_does_over_rest(shop):
         assert passed == (200, shop.units[unit["id"]])
     finally:
         await client.close()
+
+
+def test_a_report_with_no_lease_cannot_undo_anothers_pass(shop):
+    claimed = claim(shop)
+    assert shop.request("POST", "/sign-off").status_code == 409
+    passed = finish(shop, claimed, detail="\x1b[32m3 passed\x1b[0m").json()
+
+    assert (passed["detail"], finish(shop, claimed, "failed", lease=None).status_code) == ("3 passed", 409)

@@ -61,3 +61,11 @@ def test_a_question_lapses_when_its_unit_is_retried_or_changed(shop):
     shop.settled()
 
     assert (shop.items("/interventions"), shop.units[unit_id]["status"]) == ([], "pending")
+
+
+def test_an_answer_that_is_overruled_never_reaches_the_executor(shop):
+    _, asked = block(shop)
+
+    shop.decide(shop.decide(asked, text="The back end must use MySQL."), "keep")
+
+    assert "MySQL" not in claim(shop)["markdown"]

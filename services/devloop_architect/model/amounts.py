@@ -12,12 +12,6 @@ def amounts(*texts: str) -> dict[float, str]:
     return {one.value: text[one.start : one.end] for text in texts for one in find_quantities(text)}
 
 
-def without_amounts(text: str) -> str:
-    for one in reversed(find_quantities(text)):
-        text = f"{text[: one.start]}#{text[one.end :]}"
-    return text
-
-
 def without_borrowed(draft: UnitDraft, own: Iterable[str], others: Iterable[str]) -> UnitDraft:
     """A check of another unit's limit goes: nothing would bring it up to date."""
     written = {*amounts(*others).values()} - {*amounts(*own).values()}

@@ -9,10 +9,11 @@ from devloop.agents.journal import Journal
 from devloop.contracts.design import Module
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Issue
+from devloop.text.quantities import without_amounts
 from devloop.text.words import search_terms
 from devloop_architect.drafts import ModuleDraft, ModulesDraft
 from devloop_architect.engine import Area, Modules
-from devloop_architect.model.amounts import amounts, without_amounts
+from devloop_architect.model.amounts import amounts
 from devloop_architect.model.habits import mended_modules
 from devloop_architect.model.replies import ModulesReply
 from devloop_architect.model.surroundings import MOST_NAMES, Material, Surroundings, aside, filled, first, pieces
@@ -61,7 +62,7 @@ class Mapper:
     def _material(self, piece: Sequence[Area]) -> Material:
         around, leads = self._around, [self._telling(area)[0] for area in piece]
         homes = first((area.home for area in piece), MOST_NAMES)
-        stacks = {one.stack: name for name, one in self._known.items() if self._restacked and not one.edited}
+        stacks = {one.stack: name for name, one in self._known.items() if self._restacked and "stack" not in one.edited}
         constraints = [one for one in self._survey.news if one.kind == "constraint"]
         shown = around.map(self._modules, around.neighbours(leads), *homes, *stacks.values())
         self._seen.update(one["name"] for one in shown)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Requirement
 from devloop.contracts.studies import Study
+from devloop.text.quantities import without_amounts
 from devloop_architect import drafts
 from devloop_architect.engine import Area, Batch, Modules
 from devloop_architect.rules import modules, units
@@ -36,7 +37,14 @@ class RulesEngine:
     async def revise(self, survey: Survey, modules: Modules, unit: Unit) -> drafts.UnitDraft:
         product = (await self._plan(survey, modules)).placing.product
         notes = map(product.note, survey.requirements(unit.requirement_ids))
-        return await asyncio.to_thread(lambda: units.unit(product, list(notes), unit.module))
+        draft = await asyncio.to_thread(lambda: units.unit(product, list(notes), unit.module))
+        was, now = unit.contract.requirements, survey.requirements(unit.requirement_ids)
+        if [without_amounts(one.text) for one in was] != [without_amounts(one.text) for one in now]:
+            return draft
+        # The PM sketches a changed requirement again, and a new number must not bring a new screen with it.
+        offered = {without_amounts(one.signature) for one in unit.contract.interfaces}
+        kept = [one for one in draft.interfaces if without_amounts(one.signature) in offered]
+        return draft.model_copy(update={"interfaces": kept})
 
     async def review(self, survey: Survey, modules: Modules, requirements: Sequence[Requirement]) -> drafts.ReviewDraft:
         placing = (await self._plan(survey, modules)).placing

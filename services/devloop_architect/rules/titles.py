@@ -22,9 +22,7 @@ def numberless(text: str) -> str:
     for amount in reversed(found):
         before, after = text[: amount.start], text[amount.end :]
         if is_chinese(text):
-            text = (before if re.search("[多少].{1,4} ?$", before) else BOUND.sub("", before)).rstrip() + re.sub(
-                "^ ?(?:以内|之内|内|以上|以下|的|人)?", "", after
-            )
+            text = _chinese_without(before, after)
         elif before.endswith((" a ", " an ", " the ")) or after.startswith("-"):
             text = before + re.sub(r"^-\w+", "", after).lstrip()
         elif amount.dimension in ("number", "count"):
@@ -37,6 +35,16 @@ def numberless(text: str) -> str:
     while len(words) > 1 and is_filler(words[-1]) and not (words[-2] in EFFECTS and words[-1] in _PARTICLES):
         words.pop()
     return bare(" ".join(words))
+
+
+def _chinese_without(before: str, after: str) -> str:
+    """What frames an amount goes with it: 在…内, 最多 and the measure word."""
+    lead = (before if re.search("[多少].{1,4} ?$", before) else BOUND.sub("", before)).rstrip()
+    if re.match(" ?(?:以内|之内|内)", after):
+        lead = re.sub("(?<![现正存所实自])[在于]$", "", lead)
+    rest = re.sub("^ ?(?:以内|之内|内|以上|以下|的|人|[只个条张件位名本份台辆项篇笔])?", "", after)
+    # With nothing counted after it, "最多借" is all that tells the rule from the function.
+    return (re.sub("(?:最多|至多|至少|最少)(?=.{1,4}$)", "", lead) if bare(rest) else lead) + rest
 
 
 def title_of(say: Words, note: Note, feature: str) -> str:

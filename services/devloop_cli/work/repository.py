@@ -24,7 +24,7 @@ def name_of(unit_id: str) -> str:
 
 
 def commit_named(unit: UnitView) -> str | None:
-    commit = (unit.evidence and unit.evidence.commit) or ""
+    commit = unit.passed_commit or ""
     return commit if re.fullmatch(r"[0-9a-f]{7,64}", commit) else None
 
 

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from devloop.contracts.access import CALLER
 from devloop.contracts.base import Language, Model
-from devloop.contracts.fields import FeedbackText, Id, Label, Timestamp
+from devloop.contracts.fields import FeedbackText, Id, Label, Prose, Timestamp
 from devloop.contracts.prd import Kind, Priority
 from devloop.contracts.runs import Mode
 
@@ -100,7 +100,7 @@ class StoryFields(Model):
     title: Label | None = None
     actor: Label | None = None
     want: FeedbackText | None = None
-    benefit: FeedbackText | Literal[""] | None = None
+    benefit: Prose | None = None
     criteria: tuple[FeedbackText, ...] | None = Field(default=None, min_length=1, max_length=100)
 
 

@@ -17,8 +17,8 @@ class Module(Model):
     responsibility: str
     stack: str
     depends_on: tuple[str, ...]
-    edited: bool = False
-    """A person wrote it, so no engine changes or drops it."""
+    edited: tuple[Literal["name", "responsibility", "stack", "depends_on"], ...] = ()
+    """What a person wrote. No engine changes that, or drops the module."""
 
 
 class Operation(Model):
@@ -66,6 +66,8 @@ class Unit(Model):
     """The retired unit whose code it takes out."""
     edited: tuple[UnitField, ...] = ()
     """What a person wrote. A patch keeps it."""
+    edited_in: int = 0
+    """The design revision of the last such edit."""
     needs_review: bool = False
     """Its requirements have changed since a person last edited its contract."""
 

@@ -2,22 +2,28 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from devloop.contracts import limits
 from devloop.contracts.base import Model
 from devloop.contracts.commands import Call, Signed
 from devloop.contracts.design import Entity, Operation
-from devloop.contracts.fields import FeedbackText, Label
+from devloop.contracts.fields import FeedbackText, Label, Prose, clean_text
 
 StoryStatus = Literal["draft", "ready", "in_progress", "done"]
 UnitStatus = Literal["pending", "running", "passed", "failed", "blocked"]
-Prose = FeedbackText | Literal[""]
 Lines = Annotated[tuple[FeedbackText, ...], Field(max_length=100)]
 
 
 def _joined(stack: object) -> object:
     return ", ".join(map(str, stack)) if isinstance(stack, list) else "" if stack is None else stack
+
+
+def _checked(entry: Operation | Entity) -> Operation | Entity:
+    name, rest = (entry.signature, [entry.purpose]) if isinstance(entry, Operation) else (entry.name, entry.fields)
+    for text in (name, *filter(None, rest)):
+        clean_text(text, limits.FEEDBACK_CHARACTERS)
+    return entry
 
 
 class AcceptHandoff(Call):
@@ -48,10 +54,10 @@ class EditModuleMap(Call):
 class UnitFields(Model):
     title: Label | None = None
     module: Label | None = None
-    depends_on: tuple[Label, ...] | None = None
+    depends_on: Annotated[tuple[Label, ...], AfterValidator(lambda ids: tuple(dict.fromkeys(ids)))] | None = None
     goal: FeedbackText | None = None
-    interfaces: tuple[Operation, ...] | None = Field(default=None, max_length=100)
-    data: tuple[Entity, ...] | None = Field(default=None, max_length=100)
+    interfaces: tuple[Annotated[Operation, AfterValidator(_checked)], ...] | None = Field(default=None, max_length=100)
+    data: tuple[Annotated[Entity, AfterValidator(_checked)], ...] | None = Field(default=None, max_length=100)
     checks: Lines | None = None
     notes: Prose | None = None
 
@@ -62,6 +68,8 @@ class EditUnit(Call, UnitFields):
     model_config = ConfigDict(extra="forbid")
 
     contract_hash: Label
+    base_rev: int = Field(default=0, ge=0)
+    """The design revision that they read. It is needed to replace another edit to what the hash leaves out."""
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:

@@ -60,6 +60,9 @@ class UnitView(Unit):
     executor: str | None
     """Who holds its lease."""
     evidence: Evidence | None
+    """Of its last report."""
+    passed_commit: str | None
+    """Where the code that it changes or removes was last seen to pass."""
 
 
 class StoryView(Model):

@@ -11,6 +11,7 @@ from devloop.contracts import limits
 
 ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 
@@ -42,6 +43,15 @@ def _feedback(text: str) -> str:
     return clean_text(text, limits.FEEDBACK_CHARACTERS)
 
 
+def _prose(text: str) -> str:
+    return text.strip() and _feedback(text)
+
+
+def _printed(text: str) -> str:
+    """A program's output comes with colours, and its end matters most."""
+    return _prose(_NOT_TEXT.sub("", _COLOUR.sub("", text))[-limits.FEEDBACK_CHARACTERS :].replace("\ufeff", ""))
+
+
 def _label(text: str) -> str:
     return " ".join(clean_text(text, 200).split())
 
@@ -58,6 +68,9 @@ Id = Annotated[str, AfterValidator(check_id), Field(json_schema_extra={"pattern"
 FeedbackText = Annotated[
     str, AfterValidator(_feedback), Field(json_schema_extra={"minLength": 1, "maxLength": limits.FEEDBACK_CHARACTERS})
 ]
+Prose = Annotated[str, AfterValidator(_prose), Field(json_schema_extra={"maxLength": limits.FEEDBACK_CHARACTERS})]
+"""It may be empty."""
+Printed = Annotated[str, AfterValidator(_printed)]
 Label = Annotated[str, AfterValidator(_label)]
 Timestamp = Annotated[str, AfterValidator(_timestamp)]
 Hash = str

@@ -8,8 +8,8 @@ from pydantic import Field
 from devloop.contracts import limits
 from devloop.contracts.base import Model
 from devloop.contracts.commands import Signed
-from devloop.contracts.design_commands import Prose, UnitStatus
-from devloop.contracts.fields import Label
+from devloop.contracts.design_commands import UnitStatus
+from devloop.contracts.fields import Label, Printed
 
 Wait = Literal["approval", "dependencies", "design", "conflict"]
 """Its change is not approved; a dependency has not passed; its requirements have moved on; they are disputed."""
@@ -21,7 +21,7 @@ class Evidence(Model):
     branch: Label | None = None
     commit: Label | None = None
     attempts: int | None = Field(default=None, ge=0)
-    output: Prose = ""
+    output: Printed = ""
     """The end of what the verification printed."""
 
 
@@ -42,7 +42,7 @@ class ReportUnit(Signed):
     status: UnitStatus | Literal["exhausted"]
     contract_hash: Label
     lease: Label | None = None
-    detail: Prose | None = None
+    detail: Printed | None = None
     evidence: Evidence | None = None
 
 

@@ -52,6 +52,11 @@ def check_edit(design: Design, request: events.DesignRequest) -> None:
                 raise Unsound(cause, remedy="Name a module of the current map.", path=(module.name, old))
     elif isinstance(request, events.UnitEdited):
         unit, fields = current_unit(design, request.unit_id, request.contract_hash), request.fields
+        unhashed = (name for name in ("title", "module", "depends_on") if name in unit.edited)
+        lost = [name for name in unhashed if getattr(fields, name) not in (None, getattr(unit, name))]
+        if lost and request.base_rev < unit.edited_in:
+            cause = f"Someone set the {lost[0]} of {unit.id} by design revision {unit.edited_in}."
+            raise Refused(cause, remedy=f"Read it again. To replace theirs, add base_rev: {design.rev}.")
         if fields.module and fields.module not in design.modules:
             cause = f"The module map has no {fields.module}."
             raise Unsound(cause, remedy="Name a module of GET /architecture.", path=(unit.id, fields.module))

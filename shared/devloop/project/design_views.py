@@ -40,6 +40,7 @@ def unit_views(design: Design, work: Work, units: Iterable[Unit]) -> list[UnitVi
             flagged_by=progress.flagged_by,
             executor=progress.lease.executor if progress.lease else None,
             evidence=progress.evidence,
+            passed_commit=progress.commit,
             redo=redo(progress.built, unit.contract) if progress.built and progress.status != "passed" else None,
         )
 

@@ -134,7 +134,7 @@ def _end(project: Project, job: Job, done: events.AgentDone, record: Record) -> 
     job.enter("ended", record)
     asked = None if job.failed else project.interventions.pop(job.request.answers or "", None)
     if asked and asked.unit_id and isinstance(job, Run):
-        queue.answered(project, asked, job.request)
+        queue.answered(project, asked, job)
 
 
 def _publish(project: Project, run: Run, record: Record) -> None:

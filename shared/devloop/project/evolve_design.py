@@ -1,7 +1,6 @@
 """The fold, for designs and the work on them."""
 
 import hashlib
-from dataclasses import replace
 
 from devloop.contracts import events
 from devloop.contracts.design import DesignChange
@@ -80,15 +79,7 @@ def _publish(project: Project, run: DesignRun, change: DesignChange, record: Rec
     run.published, run.prd = Edition(record.seq, timestamp(record), so_far, change, design.diff, replaced), Prd()
     project.editions.append(run.published)
     work = project.work
-    for key in design.diff.changed:
-        again = replace(work.progress(key), status="pending", detail="", lease=None, ended_by=None)
-        queue.set_progress(project, key, again)
-    for key in design.diff.removed:
-        queue.set_progress(project, key, None)
-    for unit in before.units.values() if replaced else ():
-        if (causes := [key for key in unit.depends_on if key in replaced]) and unit.id in design.units:
-            was = work.progress(unit.id)
-            work.units[unit.id] = replace(was, flagged_by=tuple(dict.fromkeys([*was.flagged_by, *causes])))
+    queue.follow_design(project, before)
     run.demoted = stories.revalidate(work, design, change)
     changes.open_change(work, run.published, run.published.ts)
     actions.follow_adrs(work, change.adrs)

@@ -8,12 +8,16 @@ from datetime import datetime, timedelta
 
 from devloop.contracts import events
 from devloop.contracts.design import Unit
+from devloop.contracts.design_commands import UnitStatus
 from devloop.contracts.prd import Requirement
 from devloop.contracts.queue import ClaimUnit, QueueView, ReportUnit, Wait
 from devloop.contracts.runs import Option
 from devloop.project import changes
+from devloop.project.contract import contract_hash
+from devloop.project.design import Design
 from devloop.project.design_requests import current_unit, unit_of
 from devloop.project.errors import Refused, Superseded
+from devloop.project.jobs import Run
 from devloop.project.state import Project
 from devloop.project.work import Lease, Progress
 
@@ -103,6 +107,9 @@ def report(project: Project, key: str, command: ReportUnit) -> events.UnitReport
         raise Superseded("The same report came before.")
     if command.lease or progress.lease:
         by = _held(project, unit, command.lease).executor
+    elif progress.status == "passed" != command.status and progress.ended_by:
+        # It would most likely come from an executor whose own lease had expired.
+        raise Refused(f"Another executor has passed {key} under a lease.", remedy="To reopen it, retry it.")
     fields = {"status": command.status, "detail": command.detail or "", "evidence": command.evidence}
     return events.UnitReported(unit_id=key, contract_hash=unit.contract_hash, by=by, **fields)
 
@@ -163,10 +170,37 @@ def set_progress(project: Project, key: str, progress: Progress | None) -> None:
         project.work.units.pop(key, None)
 
 
-def answered(project: Project, asked: events.InterventionNeeded, request: events.Request) -> None:
+def follow_design(project: Project, before: Design) -> None:
+    """Reopens what a new revision has changed, and flags what depends on that."""
+    design, work = project.design, project.work
+    undone: set[str] = set()
+    disturbed = set(design.diff.removed)
+    for unit in (design.units[key] for key in design.diff.changed):
+        was = work.progress(unit.id)
+        # A change that is taken back before its work has passed leaves the code as it should be.
+        is_built = was.built is not None and contract_hash(was.built) == unit.contract_hash
+        (undone if is_built else disturbed).add(unit.id)
+        status: UnitStatus = "passed" if is_built else "pending"
+        set_progress(project, unit.id, replace(was, status=status, detail="", lease=None, ended_by=None))
+    for unit in (design.units[key] for key in design.diff.added):
+        if unit.removes:
+            work.units[unit.id] = Progress(commit=work.progress(unit.removes).commit)
+    for key in design.diff.removed:
+        set_progress(project, key, None)
+    for unit in before.units.values() if undone or disturbed else ():
+        was = work.progress(unit.id)
+        causes = (key for key in unit.depends_on if key in disturbed and not before.units[key].removes)
+        flags = tuple(key for key in dict.fromkeys([*was.flagged_by, *causes]) if key not in undone)
+        if flags != was.flagged_by and unit.id in design.units:
+            work.units[unit.id] = replace(was, flagged_by=flags)
+
+
+def answered(project: Project, asked: events.InterventionNeeded, run: Run) -> None:
     """The PM has dealt with the answer, so the unit is free again, and its next executor reads the answer."""
     was = project.work.progress(asked.unit_id or "")
-    answers = (*was.answers, (was.detail, request.text_hash)) if request.excerpt else was.answers
+    # One that contradicts the PRD may yet be overruled. If it wins, it comes as a new contract.
+    stands = run.request.excerpt and not run.interventions
+    answers = (*was.answers, (was.detail, run.request.text_hash)) if stands else was.answers
     set_progress(project, asked.unit_id or "", replace(was, status="pending", answers=answers))
 
 
@@ -180,7 +214,9 @@ def _reported(was: Progress, unit: Unit, event: events.UnitReported) -> Progress
         return now
     # A dependency that changed during the work was not seen by it.
     unseen = tuple(key for key in was.flagged_by if was.lease and key not in was.lease.flagged_by)
-    return replace(now, built=unit.contract, flagged_by=unseen)
+    return replace(
+        now, built=unit.contract, commit=event.evidence.commit if event.evidence else None, flagged_by=unseen
+    )
 
 
 def _question(project: Project, unit: Unit, event: events.UnitReported, seq: int) -> events.InterventionNeeded:

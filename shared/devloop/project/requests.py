@@ -109,6 +109,9 @@ def sign_off(project: Project, by: str) -> events.ProjectClosed:
         raise Refused("A run is still under way.", remedy="Wait for it or cancel it, then sign off.")
     if project.interventions:
         raise Refused(f"{next(iter(project.interventions))} is still open.", remedy="Resolve it, then sign off.")
+    for key, progress in project.work.units.items():
+        if progress.lease:
+            raise Refused(f"{progress.lease.executor} is working on {key}.", remedy="Wait or cancel it, then sign off.")
     if not project.prd_rev:
         raise Refused("There is no PRD to sign off.", remedy="Send a brief, or abandon the project.")
     return events.ProjectClosed(type="project.signed_off", by=by, prd_rev=project.prd_rev)

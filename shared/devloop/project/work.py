@@ -31,6 +31,8 @@ class Progress:
     detail: str = ""
     built: Contract | None = None
     """The contract that last passed, and so what the code does."""
+    commit: str | None = None
+    """That of its last pass. A removal starts with that of the unit which it takes out."""
     flagged_by: tuple[str, ...] = ()
     lease: Lease | None = None
     ended_by: tuple[str, str] | None = None

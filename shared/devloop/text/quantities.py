@@ -105,3 +105,9 @@ def _number(written: str) -> float:
             group, digit = group + (digit or 1) * scale, 0
     # Spoken Chinese leaves out the last scale: 一百五 is 150.
     return total + group + digit * (scale / 10 if scale > 10 and not written.isascii() else 1)
+
+
+def without_amounts(text: str) -> str:
+    for one in reversed(find_quantities(text)):
+        text = f"{text[: one.start]}#{text[one.end :]}"
+    return text

@@ -73,7 +73,11 @@ class Designed:
 
         modules = {
             name(key): one.model_copy(
-                update={"name": name(key), "depends_on": tuple(map(name, one.depends_on)), "edited": key == old}
+                update={
+                    "name": name(key),
+                    "depends_on": tuple(map(name, one.depends_on)),
+                    "edited": ("name",) * (key == old),
+                }
             )
             for key, one in self.modules.items()
         }

@@ -42,6 +42,7 @@ class UnitEdited(BaseDesignRequest):
     type: Literal["unit.edited"] = "unit.edited"
     unit_id: str
     contract_hash: str
+    base_rev: int
     fields: UnitFields
 
 
