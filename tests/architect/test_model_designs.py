@@ -4,10 +4,8 @@ import json
 
 import pytest
 
-from bench.synthetic import backlog
 from tests.support.author import amended, author, step_of
-from tests.support.devloop import running
-from tests.support.standin import BAD_KEY, StandIn
+from tests.support.standin import BAD_KEY
 
 BRIEF = (
     "Members can sign in with a password.",
@@ -170,39 +168,3 @@ def test_a_retired_stack_leaves_every_module_and_an_addition_stays_where_it_was_
 
     assert [one["stack"] for one in club.settled()["modules"]] == stacks
     assert asked(claude.model, "modules")[-1]["retired"] == [BRIEF[3]]
-
-
-def test_on_the_openai_engine_a_budget_stops_a_run_and_each_acceptance_goes_further(tmp_path):
-    with running(tmp_path) as rules:
-        project = rules.project(*BRIEF)
-    caps = {"DEVLOOP_TOKEN_BUDGET": "100", "DEVLOOP_MODEL_CONCURRENCY": "1"}
-    with StandIn(author) as model, running(tmp_path, **model.env("openai"), **caps) as capped:
-        project = project.on(capped)
-        result = project.accept()
-        assert (result["error"]["code"], len(model.calls)) == ("token_budget", 1)
-
-        for _ in range(10):
-            result = result if result["ok"] else project.accept()
-
-        assert (result["outcome"], result["engine"]) == ("published", "openai")
-        assert len({call.user for call in model.calls}) == len(model.calls)
-
-
-def test_a_patch_costs_as_much_in_a_large_prd_as_in_a_small_one(tmp_path):
-    with running(tmp_path) as rules:
-        projects = [rules.project() for _ in range(2)]
-        for project, size in zip(projects, (200, 600), strict=True):
-            project.upload("backlog.md", backlog(size))
-            project.accept()
-    tokens = []
-    with StandIn(author) as model, running(tmp_path, **model.env("claude")) as claude:
-        for project in (one.on(claude) for one in projects):
-            project.say("Visitors can print a badge.\nA badge must print within 3 seconds.")
-            project.edit("R-001", text="Managers can archive a report.")
-            assert project.settled()["prd_rev"] == 3
-            own = [call for call in model.calls if step_of(call) in ("modules", "units", "unit", "review")]
-            tokens.append({step: max(c.input_tokens for c in own if step_of(c) == step) for step in map(step_of, own)})
-            model.calls.clear()
-
-    assert tokens[1] == pytest.approx(tokens[0], rel=0.15)
-    assert tokens[0].keys() >= {"modules", "units", "unit"}

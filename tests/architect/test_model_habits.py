@@ -16,7 +16,7 @@ def test_loose_names_and_ids_are_understood_without_a_repair(claude):
 
     def carelessly(draft, _):
         first, second = draft["units"]
-        first |= {"requirement_ids": ["r-1"], "module": "core ", "checks": ["N/A"]}
+        first |= {"requirement_ids": ["r-1"], "title": "Core", "module": "core ", "checks": ["N/A"]}
         second |= {"requirement_ids": ["R-002: Members can rate a class.", "R-904"], "needs": ["", "R1", "R-901"]}
 
     claude.model.respond = amended(modules=loosely, units=carelessly)
@@ -27,7 +27,7 @@ def test_loose_names_and_ids_are_understood_without_a_repair(claude):
 
     assert [(one["name"], one["depends_on"]) for one in project.settled()["modules"]] == [("Core", [])]
     assert (project.unit_of("book")["contract"]["checks"], project.unit_of("rate")["depends_on"]) == ([], ["U-001"])
-    assert len(claude.model.calls) == 3
+    assert (project.unit_of("book")["title"], len(claude.model.calls)) == ("Members can book a class.", 3)
 
 
 def test_a_record_that_cites_nothing_given_is_dropped(claude):

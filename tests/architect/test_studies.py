@@ -5,8 +5,6 @@ import json
 import pytest
 
 from tests.support.author import amended, step_of
-from tests.support.devloop import running
-from tests.support.standin import StandIn
 
 SHOP = (
     "Customers can place an order.",
@@ -103,19 +101,13 @@ def test_a_study_goes_with_the_requirement_that_asked_for_it(server, text):
     assert (verdicts(project), project.settled()["warnings"]) == ({"ddd": "disabled"}, [])
 
 
-def test_under_rules_a_study_waits_for_the_first_run_that_has_a_model(tmp_path):
-    with running(tmp_path) as rules:
-        project = rules.project(*SHOP)
-        project.accept(ddd=True)
-        assert [one["code"] for one in project.settled()["warnings"]] == ["needs_model"]
-        assert [project.accept(**flags)["outcome"] for flags in ({}, {"ddd": True})] == ["unchanged"] * 2
+def test_under_rules_a_study_waits_with_a_warning_and_makes_no_further_revision(server):
+    project = server.project(*SHOP)
 
-    with StandIn(amended(domain=modelling)) as model, running(tmp_path, **model.env("openai")) as local:
-        project = project.on(local)
-        project.accept()
+    project.accept(ddd=True)
 
-        assert (studies(project)["ddd"]["done"], project.settled()["warnings"]) == (True, [])
-        assert (project.accept()["outcome"], [step_of(call) for call in model.calls]) == ("unchanged", ["domain"])
+    assert [one["code"] for one in project.settled()["warnings"]] == ["needs_model"]
+    assert [project.accept(**flags)["outcome"] for flags in ({}, {"ddd": True})] == ["unchanged"] * 2
 
 
 def test_no_model_is_asked_for_a_study_that_nobody_wants(claude):

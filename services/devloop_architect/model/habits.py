@@ -74,8 +74,9 @@ def mended_modules(reply: ModulesReply, areas: Sequence[Area], known: Modules) -
 def mended_unit(unit: UnitDraft, own: Collection[str], others: Collection[str], modules: Modules) -> UnitDraft:
     ids = cited(unit.requirement_ids, own)
     needs = [one for one in cited(unit.needs, [*own, *others]) if one not in ids]
+    title = "" if key(unit.title) == key(unit.module) else unit.title
     mended = {"requirement_ids": ids, "needs": needs, "module": spelled(unit.module, modules)}
-    return unit.model_copy(update=mended | {"checks": said(unit.checks)})
+    return unit.model_copy(update=mended | {"title": title, "checks": said(unit.checks)})
 
 
 def unlumped(unit: UnitDraft, texts: Mapping[str, str]) -> UnitDraft:
