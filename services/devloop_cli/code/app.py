@@ -8,5 +8,5 @@ app.command("devloop_cli.code.diagnose:diagnose", name="diagnose", help="Trace f
 app.command("devloop_cli.code.drift:drift", name="drift", help="List the imports that break a module map.")
 app.command("devloop_cli.code.search:search", name="search", help="Find files by their paths, symbols and contents.")
 app.command("devloop_cli.code.impact:impact", name="impact", help="List what a requirement or a diff touches.")
-app.command("devloop_cli.code.tests:tests", name="tests", help="List the tests to run, and criteria that have none.")
+app.command("devloop_cli.code.tests:select_tests", name="tests", help="List tests to run, and untested criteria.")
 app.command("devloop_cli.code.context:context", name="context", help="Pack what an agent should read for a change.")

@@ -5,7 +5,7 @@ from devloop_indexer.code.impact.changes import changes_of
 from devloop_indexer.code.impact.history import history_of
 from devloop_indexer.code.impact.model import AffectedFile, AffectedTest, Change, Impact
 from devloop_indexer.code.impact.orphans import orphans
-from devloop_indexer.code.impact.reach import Step, companions, reach, tests_for
+from devloop_indexer.code.impact.reach import Step, affected_tests, companions, reach
 from devloop_indexer.code.impact.risk import Finding, listed, risk_of
 
 
@@ -30,7 +30,7 @@ def impact_of_diff(analysis: Analysis, range: str | None = None) -> Impact:
     for path in dict.fromkeys([*steps, *usual]):
         if path not in files and not analysis.files[path].is_test:
             files[path] = _affected(analysis, path, steps.get(path), usual.get(path), stale.get(path))
-    tests = tests_for(analysis, steps, (AffectedTest(path, "P2", why) for path, (_, why) in usual.items()))
+    tests = affected_tests(analysis, steps, (AffectedTest(path, "P2", why) for path, (_, why) in usual.items()))
     known: list[Finding] = [
         ("high", f"{old} was {gone[old].status}, and is still imported by {listed(users)}.")
         for old, users in broken.items()

@@ -53,7 +53,7 @@ def companions(analysis: Analysis, history: History, origins: Iterable[str]) -> 
     return found
 
 
-def tests_for(
+def affected_tests(
     analysis: Analysis, steps: Mapping[str, Step], others: Iterable[AffectedTest] = ()
 ) -> tuple[AffectedTest, ...]:
     """P0 tests an origin, P1 a file that imports one, and P2 anything further. A test keeps its best priority."""

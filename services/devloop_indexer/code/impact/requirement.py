@@ -6,7 +6,7 @@ from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.impact.history import History, history_of
 from devloop_indexer.code.impact.model import AffectedFile, AffectedTest, Impact, Level, counted
 from devloop_indexer.code.impact.ranking import SEEDS, best, combined, neighbours, signals_of
-from devloop_indexer.code.impact.reach import companions, reach, tests_for
+from devloop_indexer.code.impact.reach import affected_tests, companions, reach
 from devloop_indexer.code.impact.risk import Finding, risk_of
 from devloop_indexer.code.search.hits import hit_in, require_positive
 from devloop_indexer.code.search.index import FIELDS, Index
@@ -46,7 +46,7 @@ def impact_of_requirement(analysis: Analysis, text: str, glossary: Glossary | No
 
     worded = {path: value for path, value in signals["text"].items() if analysis.files[path].is_test and value >= 0.5}
     others = [AffectedTest(path, "P1", hit_in(analysis, query, path, 0).why) for path in best(worded, MATCHING_TESTS)]
-    tests = tests_for(analysis, steps, others + [AffectedTest(path, "P2", why) for path, (_, why) in usual.items()])
+    tests = affected_tests(analysis, steps, others + [AffectedTest(path, "P2", why) for path, (_, why) in usual.items()])
     notes = list(history.notes)
     if len(scores) > limit:
         notes.append(f"{counted(len(scores) - limit, 'file')} with weaker evidence left out; raise the limit for more.")

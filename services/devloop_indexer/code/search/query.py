@@ -11,6 +11,7 @@ from devloop.text.words import stem
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.search.index import Index
 from devloop_indexer.code.search.terms import CHINESE, FILLER, pairs, parts, terms, tokens, words
+from devloop_indexer.code.search.translations import translate
 
 Glossary = Mapping[str, str | Iterable[str]]
 """A term, and what the code calls it: `{"手机号": ["phone", "mobile"]}`. It is read in both directions."""
@@ -32,19 +33,25 @@ class Query(Struct, frozen=True):
     def named(self, found: Iterable[str]) -> str:
         """The most telling of these terms, for people."""
         held = self.weights.keys() & found
-        best = sorted(held & self.labels.keys() or held, key=lambda term: (-self.worth([term]), term))
-        return ", ".join(list(dict.fromkeys(self.labels.get(term, term) for term in best))[:5])
+        names: dict[str, float] = {}
+        last = ""
+        for term in filter(held.__contains__, self.labels):
+            name, worth = self.labels[term], self.worth([term])
+            if CHINESE.fullmatch(name) and CHINESE.fullmatch(last) and last[-1] == name[0]:
+                name, worth = last + name[1:], worth + names.pop(last)
+            names[last := name] = worth
+        return ", ".join(sorted(names or held, key=lambda name: (-names.get(name, 0), name))[:5])
 
 
 def query_of(analysis: Analysis, index: Index, text: str, glossary: Glossary | None = None) -> Query:
     if not text.strip():
         raise Invalid("The text to look for is empty.", remedy="Give a few words, or a name from the code.")
     weights, labels = _written(text)
-    for source, meaning, weight in _meanings(analysis, text, glossary or {}):
+    for source, meaning, weight in meanings(analysis, text, glossary or {}):
         more, named = _written(meaning)
         for term, share in more.items():
             weights[term] = max(weights.get(term, 0), share * weight)
-        labels = {term: f"{source} → {label}" for term, label in named.items()} | labels
+        labels |= {term: f"{source} → {label}" for term, label in named.items() if term not in labels}
     counts = {term: count for term in weights if (count := index.count(term))}
     rarity = {term: log(1 + len(analysis.files) / count) for term, count in counts.items()}
     kept = sorted(rarity, key=lambda term: -weights[term] * rarity[term])[:MOST_TERMS]
@@ -66,9 +73,11 @@ def _written(text: str) -> tuple[dict[str, float], dict[str, str]]:
     return dict.fromkeys(joined, JOINED) | dict.fromkeys(telling, 1.0), labels
 
 
-def _meanings(analysis: Analysis, text: str, glossary: Glossary) -> Iterable[tuple[str, str, float]]:
+def meanings(analysis: Analysis, text: str, glossary: Glossary) -> Iterable[tuple[str, str, float]]:
+    """Pieces of the text, each with another name for it and the weight of that."""
     asked = set(words(text)) | set("".join(CHINESE.findall(text)))
-    for term, meanings in glossary.items():
-        names = [term, *([meanings] if isinstance(meanings, str) else meanings)]
+    for term, others in glossary.items():
+        names = [term, *([others] if isinstance(others, str) else others)]
         if source := next((name for name in names if (needed := words(name)) and asked.issuperset(needed)), None):
             yield from ((source, name, 1.0) for name in names if name != source)
+    yield from translate(analysis, text)
