@@ -65,7 +65,7 @@ def test_a_change_goes_from_draft_to_the_archive_and_no_step_is_skipped(shop):
     assert shop.post(f"{FIRST}/sync")["updates"] == []
     day = shop.post(f"{FIRST}/archive")["archived_on"]
     assert (shop.folder / f"openspec/changes/archive/{day}-change-001/proposal.md").is_file()
-    assert not (shop.folder / "openspec/changes/change-001/proposal.md").exists()
+    assert not (shop.folder / "openspec/changes/change-001").exists()
     assert main_specs(exported(shop)) == specs
     for step in ("fail", "cancel"):
         assert "is archived" in refused(shop, f"{FIRST}/{step}")

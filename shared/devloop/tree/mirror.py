@@ -94,6 +94,10 @@ def _write(folder: Path, before: Manifest, wanted: Manifest, changed: dict[str, 
             _replace(folder / path, content)
         for path in found.files.keys() - wanted.files.keys():
             (folder / path).unlink()
+            # OpenSpec takes an empty folder for a change. This stops at the first that holds anything.
+            with suppress(OSError):
+                for inner in Path(path).parents[:-2]:
+                    (folder / inner).rmdir()
         _replace(folder / MANIFEST, wanted.model_dump_json().encode())
         return True
     finally:
