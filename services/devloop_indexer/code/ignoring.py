@@ -2,10 +2,14 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from devloop_indexer.code.reading import read_text
+
+_END = "\0"
+"""Put after both pattern and path. pathspec lets a pattern match all that is below a folder; git asks at each level."""
 
 
 class _Patterns:
@@ -15,22 +19,27 @@ class _Patterns:
         self.source, self.folder, self.prefix = source, folder, prefix
 
     @cached_property
-    def _compiled(self) -> list[tuple[re.Pattern[str], bool]]:
+    def _compiled(self) -> list[tuple[re.Pattern[str], bool, bool]]:
+        """Last first: each pattern, whether it ignores, and whether it is for folders only."""
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
         compiled = []
         for line in read_text(self.source).split("\n"):
-            try:
-                pattern = GitIgnoreSpecPattern(line)
-            except (ValueError, re.error):
-                continue
-            if pattern.regex is not None:
-                compiled.append((pattern.regex, bool(pattern.include)))
+            line = line if line.endswith("\\ ") else line.rstrip(" ")
+            glob = line.removesuffix("/")
+            with suppress(ValueError, re.error):
+                pattern = GitIgnoreSpecPattern(glob + ("/*" if glob.endswith("/**") else "") + _END)
+                if pattern.regex is not None:
+                    compiled.append((pattern.regex, bool(pattern.include), glob != line))
         return compiled[::-1]
 
     def verdict(self, path: str) -> bool | None:
         relative = self.prefix + path[len(self.folder) :]
-        return next((ignores for regex, ignores in self._compiled if regex.search(relative)), None)
+        is_folder, marked = relative.endswith("/"), relative.removesuffix("/") + _END
+        for regex, ignores, folders_only in self._compiled:
+            if (is_folder or not folders_only) and regex.search(marked):
+                return ignores
+        return None
 
 
 class Rules:

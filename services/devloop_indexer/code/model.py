@@ -7,7 +7,7 @@ from msgspec import Struct
 SymbolKind = Literal["class", "interface", "enum", "type", "function", "method", "constant", "variable"]
 Ecosystem = Literal["npm", "python", "go", "maven", "gradle"]
 ImportKind = Literal["static", "dynamic", "reexport", "implicit"]
-"""`implicit` is the use of a name from the same Go or Java package, which needs no import statement."""
+"""`implicit` is the use of a name that needs no import: from the same Go or Java package, or a Nuxt component."""
 Resolution = Literal["resolved", "external", "skipped", "unresolved"]
 """`skipped` names a file that exists and was not read, such as an image. `unresolved` points inside and finds none."""
 

@@ -64,7 +64,7 @@ class Outline(Struct, array_like=True, gc=False):
     components: list[Component] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
     uses: dict[str, int] = field(default_factory=dict)
-    """Go and Java: the names that it takes from elsewhere, each with its first line."""
+    """Go, Java and Vue templates: the names that it takes from elsewhere, each with its first line."""
     renamed: dict[str, str] = field(default_factory=dict)
     """Go: the name that an import was given."""
     endpoints: list[Endpoint] = field(default_factory=list)

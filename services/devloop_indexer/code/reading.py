@@ -2,18 +2,11 @@
 
 import codecs
 import os
-import re
 import stat
 
 LARGEST = 2_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 class Unread(Exception):
@@ -48,25 +41,14 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    head = data[:8000]
-    if b"\0" in head:
+    if b"\0" in data[:8000] and not data.startswith(_WIDE_MARKS):
         raise Unread("binary")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        if len(_CONTROL.findall(head)) * 50 > len(head):
-            raise Unread("binary") from None
-    import chardet
+        # Loading the detector costs more than the rest of a warm run.
+        import chardet
 
-    telling = b"\n".join(line for line in data.split(b"\n") if not line.isascii())
-    guess = chardet.detect(telling[:20_000])["encoding"]
-    try:
-        # A wrong guess must not garble the code, which is ASCII.
-        if guess and bytes(range(32, 127)).decode(guess, "replace") == bytes(range(32, 127)).decode():
-            return data.decode(guess, "replace")
-    except LookupError:
-        pass
-    return data.decode("utf-8", "replace")
+    if (encoding := chardet.detect(data, compat_names=False, prefer_superset=True)["encoding"]) is None:
+        raise Unread("binary")
+    return data.decode(encoding, "replace")

@@ -7,6 +7,7 @@ from devloop_indexer.code.languages import language_of
 
 _LOCK = re.compile(r"\.lock$|[-.]lock\.(json|yaml)$|^(go(\.work)?\.sum|npm-shrinkwrap\.json)$")
 _SECRET = re.compile(r"^\.env(\.(.+\.)?local)?$|\.(pem|key)$|^id_(rsa|dsa|ecdsa|ed25519)$|^\.(netrc|npmrc|pypirc)$")
+_COMMENTS = re.compile(r"(?:\s+|//.*|#.*|/\*[\s\S]*?\*/|<[!?][\s\S]*?>|.use strict.;?)*+")
 _GENERATED = re.compile(
     r"^[ \t]*(?://|#|/?\*+|<!--)[ \t]*(?:@generated\b"
     r"|(?:this (?:file|code) (?:is|was|has been) )?auto(?:-?|matically )generated (?:by|from|file)\b"
@@ -23,11 +24,16 @@ def why_unwanted(path: str, text: str) -> str | None:
         return "lock file"
     if name.endswith((".js.map", ".css.map", ".mjs.map", ".ts.map")):
         return "generated"
-    if language != "markdown" and _GENERATED.search(text[:1500]):
+    if language != "markdown" and _GENERATED.search(_opening_comments(text)):
         return "generated"
     if language in ("javascript", "typescript", "css") and (".min." in name or _is_packed(text)):
         return "minified"
     return None
+
+
+def _opening_comments(text: str) -> str:
+    """A generator's own source holds the same marks further down, in its templates."""
+    return found[0] if (found := _COMMENTS.match(text[:3000])) else ""
 
 
 def _is_packed(text: str) -> bool:

@@ -104,7 +104,7 @@ def _relink(root: Path, snapshot: Snapshot, parsed: dict[str, Outline], same_pat
     before = msgspec.msgpack.decode(snapshot.outlines, type=dict[str, Outline])
     outlines = {path: parsed.get(path) or before[path] for path in snapshot.files}
     is_local = same_paths and all(outline.surface == before[path].surface for path, outline in parsed.items())
-    tree = Tree(root.name, outlines, set(snapshot.unread))
+    tree = Tree(root.name.encode(errors="replace").decode(), outlines, set(snapshot.unread))
     snapshot.files, snapshot.packages = link(tree, snapshot.files, parsed if is_local else outlines)
     snapshot.docs = tuple(outline.doc for outline in outlines.values() if outline.doc)
     snapshot.outlines = Raw(msgspec.msgpack.encode(outlines))

@@ -11,7 +11,7 @@ from devloop_indexer.code.parsing.syntax import Nesting, Source, arguments, chil
 _PATTERNS = """
 (class_definition name: (_) @name) @class
 (decorated_definition (decorator (call) @call) definition: (function_definition name: (_) @name)) @decorated
-(assignment left: (identifier) @name right: [(call) (string)] @value) @assigned
+(assignment left: (identifier) @name right: [(call) (string) (list) (tuple)] @value) @assigned
 (call function: [(identifier) @name (attribute attribute: (_) @name)]
   (#any-of? @name "include_router" "register_blueprint" "add_url_rule" "add_api_route" "register"
                   "path" "re_path" "url")) @called
@@ -22,6 +22,7 @@ _HAS_ROUTES = re.compile(
     r"|include_router|register_blueprint|add_url_rule|add_api_route|urlpatterns|Router\(|Blueprint\("
 )
 _URLS = "urlpatterns"
+_LONGEST_PATH = 2000
 
 
 class _Call:
@@ -39,109 +40,137 @@ class _Call:
 
 
 def read_routes(source: Source, outline: Outline) -> None:
-    if not _HAS_ROUTES.search(source.code):
-        return
-    libraries = {each.text.partition(".")[0] for each in outline.imports}
-    framework = next((name for name in ("fastapi", "flask", "sanic", "quart") if name in libraries), "")
-    classes, included = Nesting(""), Nesting("")
-    for capture, node, match in source.matches(_PATTERNS):
-        name = source.text(match["name"])
-        if capture == "class":
-            classes.enter(node, name)
-        elif capture == "decorated":
-            _decorator(source, outline, _Call(source, match["call"]), name, classes.around(node), framework)
-        elif capture == "assigned" and match["value"].type == "call":
-            _router(source, outline, _Call(source, match["value"]), name)
-        elif capture == "assigned":
-            if name == "path" and classes.around(node):
-                outline.bases.setdefault(classes.around(node), source.string(match["value"]) or "")
-        elif name in ("path", "re_path", "url", "register"):
-            if _URLS in source.code:
-                _django(source, outline, _Call(source, node), included)
-        else:
-            _registration(source, outline, _Call(source, node))
-    routers = [each.router for each in outline.endpoints] + [each.router for each in outline.mounts]
-    outline.imported_routers = {name: found for name in routers if (found := source.reference(name)).source}
+    if _HAS_ROUTES.search(source.code):
+        _Reader(source, outline).read()
+        routers = [each.router for each in outline.endpoints] + [each.router for each in outline.mounts]
+        outline.imported_routers = {name: found for name in routers if (found := source.reference(name)).source}
 
 
-def _decorator(source: Source, outline: Outline, call: _Call, function: str, owner: str, framework: str) -> None:
-    if call.name not in _VERBS and call.name not in ("route", "api_route"):
-        return
-    given = call.argument(0, "path", "rule")
-    paths = source.strings(given)
-    if source.reference(call.receiver or call.name).source.startswith("litestar"):
-        _add(source, outline, call, paths or [_unknown(source, given)], "litestar", owner or function, function)
-    elif call.receiver and paths and paths[0][:1] in ("/", ""):
-        framework = framework or ("flask" if call.name == "route" else "fastapi")
-        _add(source, outline, call, paths, framework, call.receiver, function)
+class _Reader:
+    def __init__(self, source: Source, outline: Outline) -> None:
+        self._source, self._outline = source, outline
+        self._libraries = {each.text.partition(".")[0] for each in outline.imports}
+        self._constants: dict[str, str] = {}
+        self._classes, self._lists, self._included = Nesting(""), Nesting(_URLS), Nesting("")
 
+    def read(self) -> None:
+        for capture, node, match in self._source.matches(_PATTERNS):
+            name = self._source.text(match["name"])
+            if capture == "class":
+                self._classes.enter(node, name)
+            elif capture == "decorated":
+                self._decorator(_Call(self._source, match["call"]), name, self._classes.around(node))
+            elif capture == "assigned":
+                self._assignment(name, match["value"])
+            elif name not in ("path", "re_path", "url", "register"):
+                self._registration(_Call(self._source, node))
+            elif _URLS in self._source.code:
+                self._django(_Call(self._source, node))
 
-def _add(
-    source: Source, outline: Outline, call: _Call, paths: list[str], framework: str, router: str, handler: str
-) -> None:
-    listed = source.strings(call.argument(None, "methods", "http_method"))
-    outline.endpoints += [
-        Endpoint(Route(path, method.upper(), framework, line(call.node), handler), router, source.reference(handler))
-        for path in paths
-        for method in ([call.name] if call.name in _VERBS else listed or ["GET"])
-    ]
+    def _path(self, node: Node | None) -> str:
+        """With this file's constants filled in. Any other name is left as `${name}`."""
+        if node is None or node.type != "string":
+            name = self._source.name(node)
+            return self._constants.get(name, f"${{{name}}}") if name and name != "None" else ""
+        parts = [self._piece(part) for part in children(node)[1:-1]]
+        # Constants that each hold the last one twice would double in length at every step.
+        return "".join(parts) if sum(map(len, parts)) < _LONGEST_PATH else self._source.text(node)
 
+    def _piece(self, part: Node) -> str:
+        if part.type == "interpolation":
+            return self._path(part.child_by_field_name("expression"))
+        return self._source.text(part).replace("{{", "{").replace("}}", "}")
 
-def _unknown(source: Source, node: Node | None) -> str:
-    """A prefix as written, or the name of the setting that holds it."""
-    text = source.string(node)
-    return text if text is not None else f"${{{name}}}" if (name := source.name(node)) else ""
+    def _paths(self, node: Node | None) -> list[str]:
+        return [self._path(each) for each in children(node)] if node and node.type == "list" else [self._path(node)]
 
+    def _assignment(self, name: str, value: Node) -> None:
+        if value.type == "string":
+            if not (owner := self._classes.around(value)):
+                self._constants[name] = self._path(value)
+            elif name == "path":
+                self._outline.bases.setdefault(owner, self._path(value))
+        elif value.type != "call":
+            self._lists.enter(value, name)
+            if "litestar" in self._libraries:
+                self._mount_all(name, value)
+        elif (call := _Call(self._source, value)).name in ("APIRouter", "Blueprint"):
+            self._outline.bases[name] = self._path(call.argument(None, "prefix", "url_prefix"))
+        elif call.name == "Router" and (handlers := call.argument(None, "route_handlers")):
+            self._outline.bases[name] = self._path(call.argument(0, "path"))
+            self._mount_all(name, handlers)
 
-def _router(source: Source, outline: Outline, call: _Call, name: str) -> None:
-    if call.name in ("APIRouter", "Blueprint"):
-        outline.bases[name] = _unknown(source, call.argument(None, "prefix", "url_prefix"))
-    elif call.name == "Router" and (handlers := call.argument(None, "route_handlers")):
-        outline.bases[name] = _unknown(source, call.argument(0, "path"))
-        outline.mounts += [Mount(name, "", source.reference(source.name(each))) for each in children(handlers)]
+    def _mount_all(self, router: str, handlers: Node) -> None:
+        waiting = [handlers]
+        while waiting:
+            if (node := waiting.pop()).type in ("list", "tuple", "list_splat", "parenthesized_expression"):
+                waiting += children(node)
+            # The grammar reads `[*a.b]` as an attribute of `*a`.
+            elif node.type in ("identifier", "attribute"):
+                name = self._source.text(node).lstrip("*")
+                self._outline.mounts.append(Mount(router, "", self._source.reference(name)))
 
+    def _decorator(self, call: _Call, function: str, owner: str) -> None:
+        if call.name not in _VERBS and call.name not in ("route", "api_route"):
+            return
+        paths = self._paths(given := call.argument(0, "path", "rule"))
+        if self._source.reference(call.receiver or call.name).source.startswith("litestar"):
+            self._add(call, paths, "litestar", owner or function, function)
+        elif call.receiver and given and all(path[:1] in ("/", "$", "") for path in paths):
+            known = (name for name in ("fastapi", "flask", "sanic", "quart") if name in self._libraries)
+            self._add(call, paths, next(known, "flask" if call.name == "route" else "fastapi"), call.receiver, function)
 
-def _registration(source: Source, outline: Outline, call: _Call) -> None:
-    if call.name.startswith("add_"):
-        is_flask = call.name == "add_url_rule"
-        view = _view(source, call.argument(2, "view_func") if is_flask else call.argument(1, "endpoint"))
-        paths = source.strings(call.argument(0, "rule", "path"))
-        _add(source, outline, call, paths, "flask" if is_flask else "fastapi", call.receiver, view)
-    elif child := source.name(call.argument(0, "router", "blueprint")):
-        prefix = _unknown(source, call.argument(None, "prefix", "url_prefix"))
-        replaces_base = bool(prefix) and call.name == "register_blueprint"
-        outline.mounts.append(Mount(call.receiver, prefix, source.reference(child), replaces_base))
+    def _add(self, call: _Call, paths: list[str], framework: str, router: str, handler: str) -> None:
+        listed = self._source.strings(call.argument(None, "methods", "http_method"))
+        reference = self._source.reference(handler)
+        self._outline.endpoints += [
+            Endpoint(Route(path, method.upper(), framework, line(call.node), handler), router, reference)
+            for path in paths
+            for method in ([call.name] if call.name in _VERBS else listed or ["GET"])
+        ]
 
+    def _registration(self, call: _Call) -> None:
+        if call.name.startswith("add_"):
+            is_flask = call.name == "add_url_rule"
+            view = self._view(call.argument(2, "view_func") if is_flask else call.argument(1, "endpoint"))
+            paths = self._paths(call.argument(0, "rule", "path"))
+            self._add(call, paths, "flask" if is_flask else "fastapi", call.receiver, view)
+        elif child := self._source.name(call.argument(0, "router", "blueprint")):
+            prefix = self._path(call.argument(None, "prefix", "url_prefix"))
+            replaces_base = bool(prefix) and call.name == "register_blueprint"
+            self._outline.mounts.append(Mount(call.receiver, prefix, self._source.reference(child), replaces_base))
 
-def _view(source: Source, node: Node | None) -> str:
-    """The name in `view`, `View.as_view()` or `login_required(view)`."""
-    while node and node.type == "call":
-        call = _Call(source, node)
-        if call.name == "as_view":
-            return call.receiver
-        node = call.argument(0)
-    return source.name(node)
+    def _view(self, node: Node | None) -> str:
+        """The name in `view`, `View.as_view()` or `login_required(view)`."""
+        while node and node.type == "call":
+            call = _Call(self._source, node)
+            if call.name == "as_view":
+                return call.receiver
+            node = call.argument(0)
+        return self._source.name(node)
 
+    def _django(self, call: _Call) -> None:
+        view = call.argument(1, "view", "viewset")
+        is_viewset = call.name == "register"
+        if view is None or (is_viewset and "router" not in call.receiver.lower()):
+            return
+        pattern = self._path(call.argument(0, "route", "prefix")).removeprefix("^").removesuffix("$")
+        path, router = join_route(self._included.around(call.node), pattern), self._lists.around(call.node)
+        if view.type == "call" and (inner := _Call(self._source, view)).name == "include":
+            self._included.enter(view, path)
+            if child := self._included_urls(inner.argument(0)):
+                self._outline.mounts.append(Mount(router, path, child))
+            return
+        if is_viewset and f"include({call.receiver}.urls" in self._source.code:
+            router = call.receiver
+        route = Route(path, "ANY", "django", line(call.node), name := self._view(view))
+        self._outline.endpoints.append(Endpoint(route, router, self._source.reference(name)))
 
-def _django(source: Source, outline: Outline, call: _Call, included: Nesting[str]) -> None:
-    pattern, view = source.string(call.argument(0, "route", "prefix")), call.argument(1, "view", "viewset")
-    if pattern is None or view is None or (call.name == "register" and "router" not in call.receiver.lower()):
-        return
-    path = join_route(included.around(call.node), pattern.removeprefix("^").removesuffix("$"))
-    if view.type == "call" and (inner := _Call(source, view)).name == "include":
-        included.enter(view, path)
-        target = inner.argument(0)
-        target = next(iter(children(target)), None) if target and target.type == "tuple" else target
-        if module := source.string(target):
-            outline.mounts.append(Mount(_URLS, path, Reference(module, _URLS)))
-        elif name := source.name(target):
-            is_module = name.partition(".")[0] in source.bindings and not name.endswith("patterns")
-            child = f"{name}.{_URLS}" if is_module else name.removesuffix(".urls")
-            outline.mounts.append(Mount(_URLS, path, source.reference(child)))
-        return
-    name = _view(source, view)
-    router = call.receiver if call.name == "register" else _URLS
-    if router != _URLS and f"include({router}.urls" not in source.code:
-        router = _URLS
-    route = Route(path, "ANY", "django", line(call.node), name)
-    outline.endpoints.append(Endpoint(route, router, source.reference(name)))
+    def _included_urls(self, node: Node | None) -> Reference | None:
+        node = next(iter(children(node)), None) if node and node.type == "tuple" else node
+        if module := self._source.string(node):
+            return Reference(module, _URLS)
+        if not (name := self._source.name(node)):
+            return None
+        is_module = name.partition(".")[0] in self._source.bindings and not name.endswith("patterns")
+        return self._source.reference(f"{name}.{_URLS}" if is_module else name.removesuffix(".urls"))

@@ -73,7 +73,7 @@ def _require(source: Source, outline: Outline, node: Node) -> None:
         return
     holder, member = node.parent, ""
     if holder and holder.type == "member_expression":
-        holder, member = holder.parent, source.field(holder, "property")
+        member, holder = source.field(holder, "property"), holder.parent
     pattern = holder.child_by_field_name("name") if holder and holder.type == "variable_declarator" else None
     taken = [(source.name(pattern), member)]
     if pattern and pattern.type == "object_pattern" and not member:

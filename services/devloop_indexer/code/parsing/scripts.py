@@ -45,12 +45,20 @@ _BUNDLER_CONFIG = re.compile(r"(^|/)(vite|vitest|webpack|vue|nuxt|next|craco|rsp
 
 def outline_script(path: str, text: str) -> Outline:
     grammar = "tsx" if path.endswith(".tsx") else "typescript" if path.endswith("ts") else "javascript"
-    outline = outline_source(path, source := Source(grammar, text))
+    outline = outline_source(path, source := parse(grammar, text))
     if _BUNDLER_CONFIG.search(path) and "alias" in text:
         from devloop_indexer.code.parsing.aliases import read_aliases
 
         outline.surface.aliases = read_aliases(source)
     return outline
+
+
+def parse(grammar: str, text: str) -> Source:
+    source = Source(grammar, text)
+    # TSX reads most of Flow's annotations, and JSX attributes that JavaScript's grammar takes for keywords.
+    if grammar == "javascript" and source.root.has_error and not (typed := Source("tsx", text)).root.has_error:
+        return typed
+    return source
 
 
 def outline_source(path: str, source: Source) -> Outline:

@@ -48,10 +48,10 @@ class Go:
 
     def link(self, path: str) -> Iterator[Import]:
         outline = self._tree.outlines[path]
-        by_qualifier, members = defaultdict(list), []
-        for use in outline.uses:
-            qualifier, dot, name = use.rpartition(".")
-            (members if dot and not qualifier else by_qualifier[qualifier]).append(name if qualifier else use)
+        members = [use for use in outline.uses if use.startswith(".")]
+        by_qualifier: dict[str, list[str]] = defaultdict(list)
+        for qualifier, _, name in (use.rpartition(".") for use in outline.uses if not use.startswith(".")):
+            by_qualifier[qualifier].append(name)
         for written in outline.imports:
             folder, namespace = self._imported(folder_of(path), written.text)
             if folder is None:

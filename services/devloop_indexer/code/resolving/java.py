@@ -6,7 +6,7 @@ from posixpath import basename
 
 from msgspec.structs import replace
 
-from devloop_indexer.code.model import Import
+from devloop_indexer.code.model import Import, Resolution
 from devloop_indexer.code.outline import Reference
 from devloop_indexer.code.resolving.tree import Place, Tree, implicit, nearest
 
@@ -43,7 +43,7 @@ class Java:
                 )
             else:
                 found = self._holder(path, written.text)
-                otherwise = "unresolved" if namespace in self._namespaces else "external"
+                otherwise: Resolution = "unresolved" if namespace in self._namespaces else "external"
                 yield self._tree.linked(replace(written, names=(name,)), [found] if found else [], otherwise)
         yield from implicit(path, outline, used)
 

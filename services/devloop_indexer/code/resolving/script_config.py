@@ -12,7 +12,9 @@ from devloop_indexer.code.resolving.tree import Tree, folder_of, join, nearest, 
 Paths = dict[str, list[str]]
 
 _BUILT = {"dist", "build", "lib", "out", "es", "esm", "cjs", "types", "dev", "prod"}
-_CONVENTIONS = {f"{start}/*": ["src/*", "app/*", "*"] for start in ("@", "~", "@@", "~~")} | {"$lib/*": ["src/lib/*"]}
+_CONVENTIONS = {f"{start}/*": ["src/*", "app/*", "*"] for start in ("@", "~", "@@", "~~", "@site")} | {
+    "$lib/*": ["src/lib/*"]
+}
 
 
 class ScriptConfig:
@@ -51,6 +53,10 @@ class ScriptConfig:
     def home(self, folder: str) -> str:
         """The folder of the nearest package.json."""
         return next((each for each in upwards(folder) if each in self._packages), "")
+
+    def imports_components_itself(self, home: str) -> bool:
+        needed = self._packages[home].package.dependencies if home in self._packages else ()
+        return "nuxt" in needed or "unplugin-vue-components" in needed
 
     def entries(self, folder: str, subpath: str) -> Iterator[str]:
         """What a package's `exports`, `imports` and `main` give, and the sources that these are built from."""

@@ -11,7 +11,7 @@ from devloop_indexer.code.model import Import, Resolution
 from devloop_indexer.code.outline import Reference
 from devloop_indexer.code.resolving.barrels import Barrels
 from devloop_indexer.code.resolving.script_config import ScriptConfig
-from devloop_indexer.code.resolving.tree import Place, Tree, folder_of, join
+from devloop_indexer.code.resolving.tree import Place, Tree, folder_of, implicit, join
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".vue", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
 _COMPILED_FROM = {".js": (".ts", ".tsx", ".jsx", ".d.ts"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -31,6 +31,10 @@ class Scripts:
             if len(found) == 1:
                 found += tuple(self._barrels.definition(found[0], name)[0] for name in written.names)
             yield self._tree.linked(written, found, otherwise)
+        if tags := (outline := self._tree.outlines[path]).uses:
+            home = self._config.home(folder_of(path))
+            used = ((file, tag) for tag in tags if (file := self._components.get((home, _squashed(tag)))))
+            yield from implicit(path, outline, used)
 
     def locate(self, path: str, reference: Reference) -> Place | None:
         if not reference.source:
@@ -79,6 +83,19 @@ class Scripts:
         return next(filter(self._tree.has, candidates), None)
 
     @cached_property
+    def _components(self) -> dict[tuple[str, str], str]:
+        """Those that need no import, by package and tag. Nuxt puts the names of the folders before the file's."""
+        found = {}
+        for path in self._tree.outlines:
+            if not path.endswith(".vue") or "/components/" not in f"/{path}":
+                continue
+            if self._config.imports_components_itself(home := self._config.home(folder_of(path))):
+                inside = path.rpartition("components/")[2].removesuffix(".vue").removesuffix("/index")
+                found[home, _squashed(inside)] = path
+                found.setdefault((home, _squashed(inside.rpartition("/")[2])), path)
+        return found
+
+    @cached_property
     def _paths(self) -> list[str]:
         return sorted([*self._tree.outlines, *self._tree.skipped])
 
@@ -94,3 +111,7 @@ class Scripts:
             if "**" in rest or path.count("/") == pattern.count("/")
             if any(fnmatchcase(path[len(start) :], each.replace("**/", "*")) for each in variants)
         )
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"[-/_]", "", name).lower()
