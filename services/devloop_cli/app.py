@@ -24,7 +24,7 @@ app = App(name="devloop", help="Turns a brief, in Chinese or English, into a liv
 app.command(token_commands.app)
 app.command("devloop_cli.mcp_stdio:mcp", name="mcp", help="Serve DevLoop's tools to a coding agent, over stdio.")
 app.command("devloop_cli.connect:connect", name="connect", help="Point Claude Code, Cursor and Codex at a project.")
-app.command("devloop_cli.spec:app", name="spec", help="Validate and archive changes in an OpenSpec folder.")
+app.command("devloop_cli.spec:app", name="spec", help="Validate, archive or import an OpenSpec folder.")
 app.command("devloop_cli.code.app:app", name="code", help="Analyse and search a repository. No server is needed.")
 app.command("devloop_cli.work.command:work", name="work", help="Run a coding agent on the units, in git worktrees.")
 
@@ -62,7 +62,7 @@ def draft(
     from devloop_cli.data_folder import DRAFT
 
     project = CreateProject(pid=DRAFT.pid, name=name, language=language)
-    return _one_run(drafting.draft, out, as_json, project, drafting.read_brief(text_or_file, origin))
+    return one_run(drafting.draft, out, as_json, project, drafting.read_brief(text_or_file, origin))
 
 
 @app.command
@@ -84,7 +84,7 @@ def decide(intervention: str, answer: str, /, *, out: Path, origin: str = "user"
     """
     from devloop_cli import drafting
 
-    return _one_run(drafting.decide, out, as_json, intervention, answer, origin)
+    return one_run(drafting.decide, out, as_json, intervention, answer, origin)
 
 
 @app.command
@@ -114,7 +114,7 @@ def design(
     from devloop.contracts.design_commands import AcceptHandoff
     from devloop_cli import drafting
 
-    return _one_run(drafting.design, out, as_json, AcceptHandoff(ddd=ddd, patterns=patterns, origin=origin))
+    return one_run(drafting.design, out, as_json, AcceptHandoff(ddd=ddd, patterns=patterns, origin=origin))
 
 
 @app.command
@@ -133,7 +133,7 @@ def resume(token: str, /, *, out: Path, as_json: Json = False) -> int:
     from devloop.contracts.commands import Resume
     from devloop_cli import drafting
 
-    return _one_run(drafting.resume, out, as_json, Resume(resume_token=token))
+    return one_run(drafting.resume, out, as_json, Resume(resume_token=token))
 
 
 @app.command
@@ -210,7 +210,7 @@ def setup() -> None:
     print(f"nats-server is ready: {binary}")
 
 
-def _one_run(job: Callable[..., Coroutine[Any, Any, "Outcome"]], out: Path, as_json: bool, *arguments: object) -> int:
+def one_run(job: Callable[..., Coroutine[Any, Any, "Outcome"]], out: Path, as_json: bool, *arguments: object) -> int:
     from devloop_cli.assembly import run_until_signalled
     from devloop_cli.data_folder import DataFolder
     from devloop_cli.progress import describe

@@ -17,7 +17,7 @@ from devloop.runtime.settings import Settings
 from devloop.tree.design_files import snapshot
 from devloop.tree.openspec.checking import issues_of
 from devloop_cli import drafting
-from devloop_cli.app import _one_run
+from devloop_cli.app import one_run
 from devloop_cli.assembly import own_bus, services
 from devloop_cli.data_folder import DRAFT, DataFolder
 from devloop_cli.options import Json
@@ -65,7 +65,7 @@ def import_specs(
         raise NotFound(f"{root} has no specs/CAPABILITY/spec.md.", remedy="Archive one of its changes first.")
     brief = SendDocument(filename="openspec", text=read_specs(str(root), texts), origin=origin)
     project = CreateProject(pid=DRAFT.pid, name=name or root.parent.name or None, language=language)
-    return _one_run(_import, out, as_json, project, brief)
+    return one_run(_import, out, as_json, project, brief)
 
 
 async def _import(settings: Settings, folder: DataFolder, project: CreateProject, brief: SendDocument) -> Outcome:

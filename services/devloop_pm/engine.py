@@ -39,6 +39,8 @@ class Brief:
     """Statements that an earlier copy of the document had. What a plan makes of these alone is ignored."""
     conventions: Sequence[str] = ()
     """From the company's memory."""
+    question: str = ""
+    """What a unit's executor asked, if the text answers that."""
 
 
 class Claim(NamedTuple):

@@ -63,6 +63,9 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
             known=known(prd),
             settled=frozenset(copy.carried),
             conventions=[memory.text for memory in memories],
+            question=asked.detail or asked.questions[0]
+            if (asked := project.work.asked.get(request.answers or ""))
+            else "",
         )
         plan = await engine.plan(brief) if planned and len(copy.carried) < len(statements) else _NO_PLAN
         return await asyncio.to_thread(make_intake, request, brief, plan, copy)

@@ -39,7 +39,13 @@ def test_the_answer_becomes_feedback_frees_the_unit_and_reaches_its_next_executo
 
 
 @pytest.mark.parametrize(
-    "answer", [{"text": "Try again, the database was down."}, {"text": "已修复，再试一次。"}, {"option": "retry"}]
+    "answer",
+    [
+        {"text": "Try again, the database was down."},
+        {"text": "Version 16 is fine, go ahead."},
+        {"text": "用 16 就行。"},
+        {"option": "retry"},
+    ],
 )
 def test_an_answer_that_holds_no_requirement_frees_the_unit_all_the_same(shop, answer):
     unit_id, asked = block(shop)

@@ -39,6 +39,7 @@ class ModelEngine:
             if brief.known:
                 material["prd"] = await asyncio.to_thread(_known, brief.known, piece)
             given = {"names_so_far": so_far, "company_conventions": list(brief.conventions)}
+            given["question"] = brief.question[-1000:]
             material |= {name: value for name, value in given.items() if value}
             material["brief"] = [_statement(one) for one in pieces.with_ancestors(piece, brief.statements)]
             material["account_for"] = [one.number for one in piece if one.form not in CONTEXT_BY_FORM]

@@ -179,6 +179,9 @@ class Sorter:
             comma = ("，" if not gap else ",") if GRAMMAR["condition"].opens(scope.lead) else ""
             text = f"{scope.lead}{comma}{gap}{lower(text)}"
         role = role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1)
+        if self.brief.question and CUES["assent"].find(text):
+            self.context[one.number] = "note"
+            return
         is_talk = self._is_talk and one.form == "sentence" and not scope.section
         if is_talk and one.number > 1 and not self._breaks_before(one) and self._takes_up(one, scope):
             return
