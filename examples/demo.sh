@@ -1,5 +1,5 @@
 #!/bin/sh
-# Takes a brief through feedback, a conflict and its decision; then drafts a Chinese one. Usage: demo.sh DEVLOOP FOLDER
+# Takes a brief through feedback, a conflict and its units; then drafts a Chinese one. Usage: demo.sh DEVLOOP FOLDER
 set -eu
 devloop=$1
 examples=$(dirname "$0")
@@ -22,7 +22,12 @@ echo "$said"
 step "A person decides"
 "$devloop" decide "$(echo "$said" | sed -n 's/^  devloop decide \([^ ]*\).*/\1/p')" replace --out "$out/clinic"
 
+step "A scripted coder takes the units"
+sh "$examples/work-demo.sh" "$devloop" "$out/clinic" "$out/clinic-code"
+
 step "A brief in Chinese"
 "$devloop" draft "$examples/community-groupbuy.zh.md" --out "$out/groupbuy"
 
-printf '\nThe sites:\n  %s\n  %s\n' "$out/clinic/prd/index.html" "$out/groupbuy/prd/index.html"
+printf '\nThe results:\n'
+printf '  %s\n' "$out/clinic/prd/index.html" "$out/clinic/sdd/index.html" "$out/clinic/openspec" "$out/clinic-code" \
+    "$out/groupbuy/prd/index.html" "$out/groupbuy/sdd/index.html"
