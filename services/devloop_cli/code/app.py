@@ -10,3 +10,4 @@ app.command("devloop_cli.code.search:search", name="search", help="Find files by
 app.command("devloop_cli.code.impact:impact", name="impact", help="List what a requirement or a diff touches.")
 app.command("devloop_cli.code.tests:select_tests", name="tests", help="List tests to run, and untested criteria.")
 app.command("devloop_cli.code.context:context", name="context", help="Pack what an agent should read for a change.")
+app.command("devloop_cli.code.web:web", name="web", help="Write a site of the modules, routes, docs and impact.")

@@ -11,7 +11,7 @@ from devloop.site.policy import CONTENT_SECURITY_POLICY
 from devloop.text.phrases import Words, shorten
 
 # Several small files are easier to work on, and one of each is quicker to load.
-_STYLES = ("base.css", "shell.css", "content.css", "design.css", "diagrams.css", "print.css")
+_STYLES = ("base.css", "shell.css", "content.css", "design.css", "code.css", "diagrams.css", "print.css")
 _SCRIPTS = ("dom.js", "menu.js", "tabs.js", "revisions.js", "search.js", "start.js")
 _SCRIPT_WORDS = (
     *("search", "search_hint", "no_hits", "no_index", "menu", "theme", "previous", "next", "pages"),
