@@ -26,8 +26,6 @@ MOST_NAMES = 8
 PIECE_TOKENS, LARGEST_PIECE = 4_000, 60
 LONGEST_ASIDE = 200
 """Of a text that is shown for orientation. One that is worked on is shown whole."""
-# A small model follows the language of the prompt's example, unless it is told last, and in the other language.
-REMINDERS = {"zh": "除代码标识符外，名称、标题和说明一律用简体中文书写。"}
 
 
 class Surroundings:
@@ -41,7 +39,7 @@ class Surroundings:
         """What is empty is left out, since a small model writes about whatever it is shown."""
         prd = self.survey.prd
         given = {"language": LANGUAGES[prd.language], "product": aside(prd.title), "summary": aside(prd.summary)}
-        return filled(**given, **parts, reminder=REMINDERS.get(prd.language))
+        return filled(**given, **parts)
 
     def with_criteria(self, requirements: Iterable[Requirement]) -> list[Material]:
         told = self.survey.prd.stories_of
