@@ -92,3 +92,20 @@ def test_a_product_branch_that_the_person_has_checked_out_is_not_moved_under_the
     assert shop.git("rev-parse", shop.product) == product["commit"]
     shop.work()
     assert "later.txt" in shop.files()
+
+
+def test_code_that_git_ignores_cannot_pass_a_unit_and_the_agent_is_told(shop):
+    shop.commit({".gitignore": "lib/\n*.gen\n"})
+    write = "mkdir -p lib a/新; echo code | tee lib/$DEVLOOP_UNIT a/新/x.gen > $DEVLOOP_UNIT.txt"
+    mend = "test -f a/新/x.gen && git add --force lib"
+    coder = f'if grep -q "without what git ignores: .*lib/"; then {mend}; else {write}; fi'
+
+    shop.work("--attempts", 2, run=coder, verify='test -f "lib/$DEVLOOP_UNIT"')
+
+    assert [name for name in shop.files() if "/" in name] == [f"lib/{key}" for key in UNITS]
+
+
+def test_what_the_verification_commits_is_dropped(shop):
+    shop.work(verify="touch $DEVLOOP_UNIT.litter; git add .; git commit -m Litter")
+
+    assert shop.files() == ["README.md", *(f"{key}.txt" for key in UNITS)]

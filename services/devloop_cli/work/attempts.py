@@ -156,7 +156,8 @@ class Attempts:
         self._say(step)
         ended = await tree.verify(orders.verify, self._environment, orders.timeout, self._log("verify"))
         if ended.code != 0:
-            raise _Failed(f"The verification {ended.how}.", ended.output)
+            unseen = f" It ran without what git ignores: {_listed(tree.ignored)}." * bool(tree.ignored)
+            raise _Failed(f"The verification {ended.how}.{unseen}", ended.output)
         return ended.output
 
     async def _result(self, tree: Worktree, status: str, detail: str, output: str = "") -> Result:

@@ -22,6 +22,8 @@ def _blocks(verify: str, absent: Sequence[str], conflicts: Sequence[str], failur
     )
     yield _fenced(verify)
     yield (
+        "- That command sees only what is committed, so keep code out of paths that git ignores. If it needs something "
+        "installed and does not install it, say that you are blocked.\n"
         f"- If you cannot go on without a person, write your question to `{BLOCKED}` in the current folder, and stop.\n"
         f"- If the code already does all that is asked, write why to `{UNCHANGED}` there, and stop."
     )

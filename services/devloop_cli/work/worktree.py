@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from secrets import token_hex
@@ -26,7 +26,10 @@ class Worktree:
     def __init__(self, repository: Repository, path: Path, branch: str | None, lock: BinaryIO) -> None:
         self._repository, self._branch, self._lock = repository, branch, lock
         self.path, self.git = path, repository.git.within(path)
-        self._unsaved = path.with_suffix(".unsaved")
+        self._unsaved, self._aside = path.with_suffix(".unsaved"), path.with_suffix(".aside")
+        self._has_coded = False
+        self.ignored: list[str] = []
+        """What the agent left that git ignores, and the last verification therefore did not see."""
 
     async def head(self) -> str:
         return await self.git("rev-parse", "HEAD")
@@ -52,13 +55,21 @@ class Worktree:
         self, command: str, environment: Mapping[str, str], seconds: float, context: Path, log: Path
     ) -> processes.Ended:
         self._unsaved.touch()
+        self._has_coded = True
         return await self._run(command, environment, seconds, log, context)
 
     async def verify(self, command: str, environment: Mapping[str, str], seconds: float, log: Path) -> processes.Ended:
-        """What the command writes is dropped, unless git ignores it."""
+        """It sees nothing of the agent's but the commit. What it writes is dropped, unless git ignores it."""
+        head, self.ignored = await self.head(), await self._ignored() if self._has_coded else []
+        self._has_coded = False
+        await asyncio.to_thread(_move, self.ignored, self.path, self._aside)
         ended = await self._run(command, environment, seconds, log, Path("/dev/null"))
-        await self.git("reset", "--hard", "--quiet")
-        await self.git("clean", "-fdq")
+        await self.git("reset", "--hard", "--quiet", head)
+        await self.git("clean", "-ffdq")
+        if ended.code != 0 and self.ignored:
+            await self.git("clean", "-ffdxq")
+            await asyncio.to_thread(_move, self.ignored, self._aside, self.path)
+        await asyncio.to_thread(shutil.rmtree, self._aside, ignore_errors=True)
         return ended
 
     def take_note(self, name: str) -> str | None:
@@ -94,10 +105,15 @@ class Worktree:
             except GitFailed as error:
                 remedy = f"Mend that, or take what you want from {self.path} and delete it."
                 raise Refused(f"An agent's work cannot be committed. {error.cause}", remedy=remedy) from None
-        await asyncio.to_thread(shutil.rmtree, self.path, ignore_errors=True)
+        for folder in (self.path, self._aside):
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
         async with self._repository.arranging():
             await self._repository.git.ask("worktree", "remove", "--force", "--force", str(self.path))
         self._unsaved.unlink(missing_ok=True)
+
+    async def _ignored(self) -> list[str]:
+        listed = await self.git("status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=normal")
+        return [one[3:] for one in listed.split("\0") if one.startswith("!! ")]
 
     async def _run(
         self, command: str, environment: Mapping[str, str], seconds: float, log: Path, stdin: Path
@@ -108,6 +124,12 @@ class Worktree:
         return await processes.run(
             line, folder=folder, environment=environment, seconds=seconds, stdin=stdin, log=log, lock=self._lock
         )
+
+
+def _move(paths: Iterable[str], source: Path, target: Path) -> None:
+    for path in paths:
+        (target / path).parent.mkdir(parents=True, exist_ok=True)
+        (source / path).rename(target / path)
 
 
 @asynccontextmanager
