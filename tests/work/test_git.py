@@ -109,3 +109,15 @@ def test_what_the_verification_commits_is_dropped(shop):
     shop.work(verify="touch $DEVLOOP_UNIT.litter; git add .; git commit -m Litter")
 
     assert shop.files() == ["README.md", *(f"{key}.txt" for key in UNITS)]
+
+
+def test_the_files_of_a_repository_that_the_agent_makes_inside_reach_the_product(shop):
+    inner = "git init -q $DEVLOOP_UNIT; (cd $DEVLOOP_UNIT; touch code; git init -q deep; touch deep/code; eval $THEN)"
+    coder = f"""
+        [ $DEVLOOP_UNIT = U-001 ] || THEN='git add code && git commit -m Inner'
+        {inner}
+        [ $DEVLOOP_UNIT != U-003 ] || (git add . && git commit -m Outer)"""
+
+    shop.work("--attempts", 1, run=coder)
+
+    assert shop.files() == ["README.md", *(f"{key}/{name}" for key in UNITS for name in ("code", "deep/code"))]

@@ -91,6 +91,7 @@ class Worktree:
         if await self.git.ask("symbolic-ref", "HEAD") != (ref := f"refs/heads/{self._branch}"):
             await self.git("update-ref", ref, "HEAD")
             await self.git("symbolic-ref", "HEAD", ref)
+        await self._flatten()
         await self.git("add", "--all")
         if (own / "MERGE_HEAD").exists():
             await self.git("commit", "--quiet", "--no-edit", "--cleanup=strip")
@@ -110,6 +111,21 @@ class Worktree:
         async with self._repository.arranging():
             await self._repository.git.ask("worktree", "remove", "--force", "--force", str(self.path))
         self._unsaved.unlink(missing_ok=True)
+
+    async def _flatten(self) -> None:
+        """Of a repository inside this one, as a scaffolder makes, git would commit a pointer and none of the files."""
+        listed = await self.git.ask("config", "-z", "--file=.gitmodules", "--get-regexp", r"\.path$") or ""
+        submodules = {one.partition("\n")[2] for one in listed.split("\0")}
+        staged = (await self.git("ls-files", "--stage", "-z")).split("\0")
+        pointers = {one.partition("\t")[2] for one in staged if one.startswith("160000 ")} - submodules
+        if pointers := {one for one in pointers if (self.path / one / ".git").exists()}:
+            await self.git("update-index", "--force-remove", "--", *pointers)
+        while True:
+            untracked = (await self.git("ls-files", "--others", "--exclude-standard", "-z")).split("\0")
+            if not (inner := [self.path / one / ".git" for one in untracked if one.endswith("/")]):
+                return
+            for history in inner:
+                history.rename(self.path.with_suffix(f".git-{token_hex(4)}"))
 
     async def _ignored(self) -> list[str]:
         listed = await self.git("status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=normal")
