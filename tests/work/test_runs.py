@@ -155,3 +155,20 @@ def test_a_wrong_start_names_the_way_out(shop):
     assert "Run it in the git repository" in shop.work(within="../seen", code=1)
     assert "no remote origin" in shop.work("--pull-request", code=1)
     assert shop.statuses == ["pending"] * 3
+
+
+def test_unfinished_work_counts_only_for_the_contract_that_it_was_done_for(shop):
+    ask = 'echo "$DEVLOOP_UNIT" >> begun; echo "Is that right?" > DEVLOOP_BLOCKED.md'
+    shop.work(run=ask, code=3)
+    shop.project.post("/units/U-001/retry")
+    shop.work(run=f'[ "$DEVLOOP_UNIT" = U-001 ] || {{ {ask}; }}', code=3)
+    assert shop.statuses == ["passed", "blocked", "pending"]
+
+    shop.project.edit(shop.project.units["U-002"]["requirement_ids"][0], text="Customers can create an order by phone.")
+    shop.project.settled()
+    shop.project.approve_change()
+    shop.work("--attempts", 1, run='cat > "$SEEN/context"', code=3)
+
+    assert "changed nothing" in shop.project.units["U-002"]["detail"]
+    assert "## Work on an earlier contract" in shop.note("context")
+    assert shop.text("begun") == "U-001"

@@ -56,6 +56,7 @@ class Attempts:
 
     async def run(self, tree: Worktree) -> Result:
         await self._find_needs()
+        self._note(began=self.standing.began or await tree.head())
         limit = self._shop.orders.attempts
         while self.standing.last is None or self.standing.failures < limit:
             try:
@@ -122,7 +123,8 @@ class Attempts:
 
     async def _code(self, tree: Worktree, conflicts: Sequence[str] = ()) -> None:
         orders, context = self._shop.orders, self._folder / "context.md"
-        text = briefing(self._claim.markdown, orders.verify, self._absent, conflicts, self.standing.last)
+        outdated = await self._has_work(tree, self._began)
+        text = briefing(self._claim.markdown, orders.verify, self._absent, conflicts, self.standing.last, outdated)
         context.write_text(text, encoding="utf-8", errors="replace")
         log = self._log("agent")
         ended = await tree.code(orders.run, self._environment, orders.timeout, context, log)
@@ -139,9 +141,13 @@ class Attempts:
             self._note(unchanged=f"The agent found nothing to change. {unchanged}".strip())
 
     async def _has_own_work(self, tree: Worktree) -> bool:
-        """Tests that passed before the unit began say nothing about it."""
-        own = ("--max-count=1", "--no-merges", "--full-history", "HEAD", "--not", *await self._sources())
-        return self._has_resolved or bool(await tree.git("rev-list", *own, "--", "."))
+        """Neither tests that passed before the unit began, nor work on an earlier contract, say anything about it."""
+        return self._has_resolved or await self._has_work(tree, "HEAD", self._began)
+
+    async def _has_work(self, tree: Worktree, tip: str, *since: str) -> bool:
+        """Whether a commit that has not passed changes a file."""
+        own = ("--max-count=1", "--no-merges", "--full-history", tip, "--not", *since, *await self._sources())
+        return bool(await tree.git("rev-list", "--ignore-missing", *own, "--", "."))
 
     async def _markers(self, tree: Worktree) -> list[str]:
         return await tree.markers((await self._sources())[0])
@@ -165,6 +171,10 @@ class Attempts:
         evidence = Evidence(branch=branch, commit=await tree.head(), attempts=attempts, output=output)
         unit = self._unit
         return Result(id=unit.id, title=unit.title, status=status, detail=detail.strip(), evidence=evidence)
+
+    @property
+    def _began(self) -> str:
+        return self.standing.began or "HEAD"
 
     @property
     def _number(self) -> int:

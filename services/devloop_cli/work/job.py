@@ -39,7 +39,10 @@ class Job:
                 # Last, so that no crash leaves a passed unit outside the product. The next run repeats a lost report.
                 await self._shop.gateway.report(self._claim, result.status, result.detail, result.evidence)
                 self.result = result
-                self._journal.forget_standing()
+                if result.status == "passed":
+                    self._journal.forget_standing()
+                else:
+                    self._journal.forget_attempts()
             except LeaseLost as error:
                 lost = error
             finally:

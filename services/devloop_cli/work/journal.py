@@ -21,6 +21,8 @@ class Failure(Model):
 
 class Standing(Model):
     contract_hash: str
+    began: str | None = None
+    """Where the unit's branch stood when the work on this contract began."""
     failures: int = 0
     last: Failure | None = None
     coded: bool = False
@@ -56,6 +58,11 @@ class Journal:
 
     def forget_standing(self) -> None:
         self._standing.unlink(missing_ok=True)
+
+    def forget_attempts(self) -> None:
+        """What was done for this contract still counts as done for it."""
+        if found := _read(Standing, self._standing):
+            self.keep(Standing(contract_hash=found.contract_hash, began=found.began))
 
 
 def abandoned(records: Path) -> Iterator[tuple[Claim, BinaryIO]]:
