@@ -196,3 +196,19 @@ def test_any_order_of_steps_and_revisions_ends_in_the_specs_of_the_prd(shop, see
     names = [name for found in main_specs(exported(shop)).values() for name in found]
     assert sorted(name[-6:-1] for name in names) == [key for key in shop.texts if key != "R-004"]
     assert unapproved(shop) == 0
+
+
+@pytest.mark.parametrize("step", ["fail", "cancel"])
+def test_calling_a_change_off_ends_the_leases_on_its_units_and_no_others(shop, step):
+    shop.approve_change()
+    limit(shop, 3)
+    shop.approve_change()
+    keys = [shop.unit_of(words)["id"] for words in ("Lock", "review")]
+    stopped, other = (shop.post("/units/claim", executor="agent", unit_id=key) for key in keys)
+
+    shop.post(f"{SECOND}/{step}")
+
+    report = {"status": "passed", "contract_hash": stopped["unit"]["contract_hash"], "lease": stopped["lease"]}
+    assert "has ended" in refused(shop, f"/units/{keys[0]}/status", **report)
+    assert (shop.units[keys[0]]["status"], unapproved(shop)) == ("pending", 1)
+    assert shop.report(other["unit"], "passed", lease=other["lease"])["status"] == "passed"

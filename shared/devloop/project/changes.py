@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from devloop.contracts import events
@@ -155,10 +156,19 @@ def evolve(project: Project, event: events.ChangeEvent, ts: str) -> None:
             status, day = event.type.removeprefix("change."), ts[:10] if event.type == "change.archived" else None
             approver = change.approved_by if status in APPROVED else None
             _set(work, change, status=status, note=event.note or change.note, archived_on=day, approved_by=approver)
+            if status in ("failed", "cancelled"):
+                _end_leases(project, change)
             if status == "cancelled" and any(one.design_rev > change.design_rev for one in chain(work)):
                 # What stood on it has lost its base.
                 open_change(work, project.editions[-1], ts)
     return None
+
+
+def _end_leases(project: Project, change: SpecChange) -> None:
+    """Or an agent would finish, and merge, what a person has just called off."""
+    for unit in units_of(change, project.design.units.values()):
+        if (progress := project.work.progress(unit.id)).lease:
+            project.work.units[unit.id] = replace(progress, status="pending", lease=None)
 
 
 def _set(work: Work, change: SpecChange, **news: object) -> None:
