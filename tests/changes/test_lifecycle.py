@@ -212,3 +212,12 @@ def test_calling_a_change_off_ends_the_leases_on_its_units_and_no_others(shop, s
     assert "has ended" in refused(shop, f"/units/{keys[0]}/status", **report)
     assert (shop.units[keys[0]]["status"], unapproved(shop)) == ("pending", 1)
     assert shop.report(other["unit"], "passed", lease=other["lease"])["status"] == "passed"
+
+
+def test_a_cancelled_change_of_a_signed_off_project_can_still_reach_the_specs(shop):
+    shop.post("/sign-off")
+    shop.post(f"{FIRST}/cancel")
+
+    assert shop.post("/changes")["id"] == "change-002"
+    archive_all(shop)
+    assert list(main_specs(exported(shop))) == ["accounts", "reviews"]

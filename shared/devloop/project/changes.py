@@ -72,7 +72,7 @@ def units_of(change: SpecChange, units: Iterable[Unit]) -> list[Unit]:
 
 def reopen(project: Project, by: str) -> events.ChangeOpened:
     """After a cancellation, a new change for the design as it stands."""
-    standing = chain(project.still_open().work)
+    standing = chain(_unless_abandoned(project).work)
     if not project.design.rev:
         raise Refused("There is no design.", remedy="Accept the handoff first.")
     if standing and standing[-1].design_rev == project.design.rev:
@@ -179,11 +179,13 @@ def _set(work: Work, change: SpecChange, **news: object) -> None:
     work.changes[change.id] = change
 
 
+def _unless_abandoned(project: Project) -> Project:
+    """After a sign-off, what was shipped may still be synced and archived."""
+    return project.still_open() if project.existing().status == "abandoned" else project
+
+
 def _current(project: Project, key: str, command: MoveChange) -> SpecChange:
-    if project.existing().status == "abandoned":
-        # After a sign-off, what was shipped may still be synced and archived.
-        project.still_open()
-    change = change_of(project, key)
+    change = change_of(_unless_abandoned(project), key)
     if command.content_hash not in (None, change.content_hash):
         raise Refused(f"{key} has been revised since that content_hash.", remedy="Read it again.")
     return change
