@@ -221,3 +221,17 @@ def test_a_cancelled_change_of_a_signed_off_project_can_still_reach_the_specs(sh
     assert shop.post("/changes")["id"] == "change-002"
     archive_all(shop)
     assert list(main_specs(exported(shop))) == ["accounts", "reviews"]
+
+
+def test_a_change_is_no_longer_verified_once_one_of_its_units_is_done_again(shop):
+    shop.approve_change()
+    shop.pass_all_units()
+    shop.post(f"{FIRST}/verify")
+    shop.report(shop.units["U-001"], "passed")
+    assert statuses(shop) == ["verified"]
+
+    shop.post("/units/U-001/retry")
+    shop.post("/units/claim", executor="agent")
+
+    assert statuses(shop) == ["implementing"]
+    assert "have not passed: U-001" in refused(shop, f"{FIRST}/verify")

@@ -165,7 +165,7 @@ def _view(project: Project, change: SpecChange) -> ChangeView:
 ROUTES = (
     *(list_changes, get_change, reopen_change, validate_change, sync_change, get_change_file, rewrite_change_file),
     _step("approve", "Lets its units be claimed. With `content_hash`, 409 if it has been revised since."),
-    _step("implement", "Marks the work as begun. The first claim of one of its units does the same."),
+    _step("implement", "Marks the work as begun. A claim of one of its units does the same."),
     _step("verify", "409 until all of its units have passed. `note` is the evidence."),
     _step("archive", "Moves a synced change to `changes/archive/`, after those that it stands on."),
     _step("fail", "Takes its units out of the queue until it is validated and approved again."),

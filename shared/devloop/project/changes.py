@@ -133,8 +133,9 @@ def open_change(work: Work, edition: Edition, ts: str) -> None:
 
 
 def begin(work: Work, unit: Unit) -> None:
-    """Work on one of its units shows that a change is being implemented."""
-    for change in (one for one in work.changes.values() if one.status == "ready" and units_of(one, [unit])):
+    """Work on one of its units shows that a change is being implemented, and is verified no longer."""
+    before = ("ready",) if work.progress(unit.id).status == "passed" else MOVES["implement"].start
+    for change in (one for one in work.changes.values() if one.status in before and units_of(one, [unit])):
         return _set(work, change, status="implementing")
     return None
 
