@@ -18,6 +18,7 @@ from devloop.project.state import Project
 from devloop.runtime.settings import Settings
 from devloop_architect.closing import close
 from devloop_architect.engine import Engine
+from devloop_architect.existing import CodeAway
 from devloop_architect.leases import watch_units
 from devloop_architect.model.engine import ModelEngine
 from devloop_architect.pull_requests.app import pull_requests
@@ -45,6 +46,8 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
             return await draft(reporter, engine, settings.engine)
         except ModelError as error:
             return await reporter.end(Failure(code=error.code, message=str(error)))
+        except CodeAway as error:
+            return await reporter.end(Failure(code="repository_unavailable", message=str(error)))
         except Problem as error:
             return await reporter.end(Failure(code="stale_edit", message=str(error)))
 

@@ -10,7 +10,7 @@ from devloop.contracts.prd import Story
 from devloop.contracts.runs import TodoStatus
 from devloop.project import graph
 from devloop.project.design_requests import check_edit
-from devloop_architect import cutting, edits, mapping, records, retiring, studies
+from devloop_architect import cutting, edits, existing, mapping, records, retiring, studies
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.engine import Engine
 from devloop_architect.survey import Survey
@@ -22,12 +22,17 @@ class Todos(Protocol):
     async def step(self, step: str, status: TodoStatus) -> None: ...
 
 
-async def design(blueprint: Blueprint, engine: Engine, request: events.DesignRequest, todos: Todos) -> None:
+async def design(
+    blueprint: Blueprint, engine: Engine, request: events.DesignRequest, todos: Todos, code: existing.Code | None = None
+) -> None:
     check_edit(blueprint.before, request)
     await asyncio.to_thread(edits.apply, blueprint, request)
     survey = await asyncio.to_thread(Survey, blueprint.before, blueprint.prd)
-    areas, reviewed = mapping.areas(blueprint, survey), records.to_review(blueprint, survey)
-    wanted_studies = studies.decide(blueprint, survey, request)
+    if code:
+        await existing.adopt(blueprint, code, request)
+        await existing.locate(blueprint, code, survey)
+    areas, reviewed = existing.housed(survey, mapping.areas(blueprint, survey)), records.to_review(blueprint, survey)
+    wanted_studies = await asyncio.to_thread(studies.decide, blueprint, survey, request)
     due = {"modules": areas, "units": survey.fresh or survey.stale, "review": reviewed, "studies": wanted_studies}
     await todos.plan([step for step, material in due.items() if material])
 

@@ -20,13 +20,19 @@ def _replace_map(blueprint: Blueprint, request: events.ModuleMapEdited) -> None:
     before, renamed = blueprint.before, {old: one.name for one in request.modules for old in one.replaces}
     blueprint.modules, blueprint.renamed = {}, {old: new for old, new in renamed.items() if old != new}
     listed = {entry.name for entry in request.modules}
+    claimed = {path for entry in request.modules for path in entry.paths or ()}
     for entry in request.modules:
-        old = next((before.modules[name] for name in (entry.name, *entry.replaces) if name in before.modules), _BLANK)
+        olds = [before.modules[name] for name in (entry.name, *entry.replaces) if name in before.modules]
+        old = next(iter(olds), _BLANK)
+        inherited = [path for one in olds for path in one.paths if path not in claimed or path in (entry.paths or ())]
+        paths = tuple(dict.fromkeys(inherited if entry.paths is None else entry.paths))
         # A dependency that only follows a renamed or removed module is no word of the person's.
         followed = {renamed.get(name, name) for name in old.depends_on} & listed - {entry.name}
         written = [name for name in ("name", "responsibility", "stack") if getattr(entry, name) != getattr(old, name)]
         written += ["depends_on"] * (set(entry.depends_on) != followed)
+        written += ["paths"] * (set(paths) != set(inherited))
         fields = entry.model_dump(exclude={"replaces"}) | {"depends_on": tuple(dict.fromkeys(entry.depends_on))}
+        fields |= {"paths": paths, "seeded": any(one.seeded for one in olds)}
         blueprint.modules[entry.name] = Module(**fields, edited=tuple(dict.fromkeys([*old.edited, *written])))
     for key, names in before.assignments.items() if renamed else ():
         blueprint.assignments[key] = tuple(dict.fromkeys(renamed.get(name, name) for name in names))

@@ -52,7 +52,7 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
         homes |= {key: name for key in one.features if homes.get(key) == ""}
         if (old := blueprint.modules.get(name)) is None:
             blueprint.modules[name] = drafted
-        else:
+        elif not old.seeded:
             # Units rest on the dependencies that it has, so it can only gain more.
             news: dict[str, object] = {"stack": drafted.stack} if restacked else {}
             if any_may_grow or name in stirred or name in homes.values():
@@ -64,9 +64,9 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
 
 
 def drop_empty(blueprint: Blueprint) -> None:
-    """A module goes with its last unit, unless a person wrote it or one that stays depends on it."""
+    """A module goes with its last unit, unless a person wrote it, it was seeded, or one that stays depends on it."""
     needed = {unit.module for unit in blueprint.units.values()}
-    needed |= {name for name, module in blueprint.modules.items() if module.edited}
+    needed |= {name for name, module in blueprint.modules.items() if module.edited or module.seeded}
     emptied = {unit.module for unit in blueprint.before.units.values()} - needed
     for name, module in blueprint.modules.items():
         if "depends_on" not in module.edited and emptied.intersection(module.depends_on):

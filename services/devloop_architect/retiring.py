@@ -36,7 +36,7 @@ def wind_up(blueprint: Blueprint) -> None:
     emptied = blueprint.modules.keys() - {unit.module for unit in blueprint.units.values() if not unit.removes}
     removals = [unit for unit in blueprint.units.values() if unit.module in emptied]
     for name in {unit.module for unit in removals}:
-        if "responsibility" not in (module := blueprint.modules[name]).edited:
+        if "responsibility" not in (module := blueprint.modules[name]).edited and not module.seeded:
             blueprint.modules[name] = module.model_copy(update={"responsibility": blueprint.say("wound_up")})
     unfinished = {unit.module for unit in removals if blueprint.work.progress(unit.id).status != "passed"}
     retire(blueprint, [unit for unit in removals if unit.module not in unfinished])

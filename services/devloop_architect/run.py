@@ -8,6 +8,7 @@ from devloop.contracts.base import EngineName
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.designing import design
 from devloop_architect.engine import Engine
+from devloop_architect.existing import RecordedCode
 from devloop_architect.reporter import Reporter
 
 
@@ -16,7 +17,7 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
     blueprint = Blueprint(before, run.prd, reporter.project.work.snapshot())
     mode = "patch" if before.rev else "generate"
     await reporter.report("started", events.AgentStarted(call_id=call_id, agent="architect", mode=mode, engine=name))
-    await design(blueprint, engine, run.request, reporter)
+    await design(blueprint, engine, run.wish, reporter, RecordedCode(reporter) if run.link else None)
     if (change := await asyncio.to_thread(blueprint.change, run.request, name)) is None:
         return await reporter.report("unchanged", events.DesignUnchanged(call_id=call_id))
     await reporter.step("validate", "doing")

@@ -30,6 +30,8 @@ class Survey:
             self._sort(unit, self._heirs(unit, taken))
         self.fresh = [one for key, one in self.wanted.items() if key not in taken]
         """The requirements that no unit holds. They get units of their own, so an addition resets none."""
+        self.in_code: dict[str, str] = {}
+        """Those of them whose subject the linked repository has → the module that holds it."""
         self.news = [one for key, one in self.wanted.items() if key in self.touched or key not in before.holders]
 
     def requirements(self, ids: Iterable[str]) -> list[Requirement]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import App, Parameter, validators
 
-from devloop.project.errors import Problem
+from devloop.project.errors import NotFound, Problem
 from devloop_cli import token_commands
 from devloop_cli.options import Json, load_settings
 
@@ -18,6 +18,7 @@ FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
 LOOPBACK = "127.0.0.1"
 
 Port = Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))]
+Repos = Annotated[tuple[Path, ...], Parameter(name="--repo", negative=(), show_default=False)]
 Flag = Annotated[bool, Parameter(negative=())]
 
 app = App(name="devloop", help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.")
@@ -35,6 +36,7 @@ def draft(
     /,
     *,
     out: Path,
+    repo: Path | None = None,
     name: str | None = None,
     language: Literal["en", "zh"] | None = None,
     origin: str = "user",
@@ -48,6 +50,8 @@ def draft(
         The brief itself, a file (Markdown, text, HTML, Word, PDF, CSV, Excel), or - for standard input.
     out
         Where to put the sites (OUT/prd, OUT/sdd) and their log.
+    repo
+        The product's existing code. The design starts from its modules, and later commands in OUT read it too.
     name
         The product's name, if the brief does not give it.
     language
@@ -62,7 +66,7 @@ def draft(
     from devloop_cli.data_folder import DRAFT
 
     project = CreateProject(pid=DRAFT.pid, name=name, language=language)
-    return one_run(drafting.draft, out, as_json, project, drafting.read_brief(text_or_file, origin))
+    return one_run(drafting.draft, out, as_json, project, drafting.read_brief(text_or_file, origin), repo=repo)
 
 
 @app.command
@@ -137,7 +141,14 @@ def resume(token: str, /, *, out: Path, as_json: Json = False) -> int:
 
 
 @app.command
-def up(*, host: str = LOOPBACK, port: Port = 3010, require_tokens: Flag = False, data_dir: Path = Path("data")) -> None:
+def up(
+    *,
+    host: str = LOOPBACK,
+    port: Port = 3010,
+    require_tokens: Flag = False,
+    data_dir: Path = Path("data"),
+    repos: Repos = (),
+) -> None:
     """Run every service, with a nats-server of their own.
 
     Parameters
@@ -150,6 +161,8 @@ def up(*, host: str = LOOPBACK, port: Port = 3010, require_tokens: Flag = False,
         Ask for tokens on loopback too, as a gateway behind a reverse proxy must.
     data_dir
         Where the log and the projects' folders are kept.
+    repos
+        A checkout that the default company's projects may link, under its folder's name. It can be repeated.
     """
     from devloop_cli import serving
     from devloop_cli.assembly import run_until_signalled
@@ -157,7 +170,7 @@ def up(*, host: str = LOOPBACK, port: Port = 3010, require_tokens: Flag = False,
     from devloop_cli.listening import Address
 
     address = Address(host, port, require_tokens)
-    run_until_signalled(serving.up(load_settings(), DataFolder(data_dir.absolute()), address))
+    run_until_signalled(serving.up(load_settings(), DataFolder(data_dir.absolute(), repos=_folders(*repos)), address))
 
 
 @app.command
@@ -169,6 +182,7 @@ def serve(
     port: Port = 3010,
     require_tokens: Flag = False,
     data_dir: Path = Path("data"),
+    repos: Repos = (),
 ) -> None:
     """Run one service against DEVLOOP_NATS_URL.
 
@@ -184,6 +198,8 @@ def serve(
         Ask for tokens on loopback too, as a gateway behind a reverse proxy must.
     data_dir
         Where the indexer writes the projects' folders.
+    repos
+        For the indexer: a checkout that the default company's projects may link. It can be repeated.
     """
     from devloop_cli import serving
     from devloop_cli.assembly import run_until_signalled
@@ -191,7 +207,9 @@ def serve(
     from devloop_cli.listening import Address
 
     address = Address(host, port, require_tokens)
-    run_until_signalled(serving.serve(load_settings(), DataFolder(data_dir.absolute()), service, address))
+    run_until_signalled(
+        serving.serve(load_settings(), DataFolder(data_dir.absolute(), repos=_folders(*repos)), service, address)
+    )
 
 
 @app.command
@@ -210,12 +228,25 @@ def setup() -> None:
     print(f"nats-server is ready: {binary}")
 
 
-def one_run(job: Callable[..., Coroutine[Any, Any, "Outcome"]], out: Path, as_json: bool, *arguments: object) -> int:
+def _folders(*repos: Path | None) -> tuple[Path, ...]:
+    for repo in repos:
+        if repo and not repo.is_dir():
+            raise NotFound(f"{repo} is not a folder.", remedy="Name the repository's folder with --repo.")
+    return tuple(repo.resolve() for repo in repos if repo)
+
+
+def one_run(
+    job: Callable[..., Coroutine[Any, Any, "Outcome"]],
+    out: Path,
+    as_json: bool,
+    *arguments: object,
+    repo: Path | None = None,
+) -> int:
     from devloop_cli.assembly import run_until_signalled
     from devloop_cli.data_folder import DataFolder
     from devloop_cli.progress import describe
 
-    folder = DataFolder(out.absolute(), drafting=True)
+    folder = DataFolder(out.absolute(), drafting=True, repos=_folders(repo))
     if (outcome := run_until_signalled(job(load_settings(), folder, *arguments))) is None:
         print(f"Stopped. The next `devloop draft` or `devloop up` in {out} finishes the run.", file=sys.stderr)
         return INTERRUPTED

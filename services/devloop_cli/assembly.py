@@ -84,7 +84,7 @@ def _service(
         case "indexer":
             import devloop_indexer.app
 
-            return devloop_indexer.app.service(bus, settings, folder)
+            return devloop_indexer.app.service(bus, settings, folder, folder.checkouts())
         case "gateway":
             import devloop_gateway.app
 

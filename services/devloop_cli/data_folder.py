@@ -15,11 +15,12 @@ from devloop.project.errors import NotFound, Refused
 DRAFT = ProjectKey("default", "draft")
 """The project of `devloop draft`. Its tree is the folder itself."""
 TREE = (
-    *("prd", "sdd", "openspec", "units.json"),
+    *("prd", "sdd", "openspec", "units.json", "module-map.json"),
     *("history", "inputs", "agent-state", "timeline.ndjson", "changelog.ndjson"),
 )
 DRAFTED = "drafted"
 NATS_URL = "nats.url"
+CHECKOUT = "checkout"
 LOCK_SECONDS = 2
 
 
@@ -27,6 +28,8 @@ LOCK_SECONDS = 2
 class DataFolder:
     root: Path
     drafting: bool = False
+    repos: tuple[Path, ...] = ()
+    """What the command line allows the default company to link."""
 
     @property
     def private(self) -> Path:
@@ -41,6 +44,17 @@ class DataFolder:
 
     def memory(self, cid: str) -> Path:
         return self.root / "companies" / cid / "memory" / "devloop" / "pm"
+
+    def checkouts(self) -> list[Path]:
+        """With the one that the last `draft --repo` named, which later commands in this folder go on reading."""
+        with suppress(FileNotFoundError):
+            kept = Path(os.fsdecode((self.private / CHECKOUT).read_bytes()))
+            if kept.name not in {one.name for one in self.repos}:
+                return [*self.repos, kept]
+        return list(self.repos)
+
+    def keep_checkout(self, checkout: Path) -> None:
+        (self.private / CHECKOUT).write_bytes(os.fsencode(checkout))
 
     def check_free_for_draft(self) -> None:
         taken = [name for name in TREE if (self.root / name).exists()]

@@ -9,6 +9,7 @@ from pathlib import Path
 from devloop.contracts import limits
 from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback
 from devloop.contracts.design_commands import AcceptHandoff
+from devloop.contracts.repository import LinkRepository
 from devloop.contracts.runs import DesignOutput, PMOutput
 from devloop.project.design_views import mismatches
 from devloop.project.errors import NotFound
@@ -55,6 +56,11 @@ async def draft(
     async def send(desk: Desk) -> None:
         folder.claim_for_draft()
         await desk.ensure(DRAFT.cid, project)
+        for checkout in folder.repos:
+            folder.keep_checkout(checkout)
+            link = (await desk.project(DRAFT)).link
+            if not link or link.name != checkout.name:
+                await desk.link(DRAFT, LinkRepository(name=checkout.name, origin=brief.origin))
         await desk.submit(DRAFT, brief)
 
     return await _one_run(settings, folder, brief, send)

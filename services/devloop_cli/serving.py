@@ -19,6 +19,8 @@ async def up(settings: Settings, folder: DataFolder, address: Address) -> None:
             print(f"DevLoop is ready at {listener.url}")
             print(f"  engine    {settings.engine}")
             print(f"  API       {listener.url}/api/devloop/openapi.json")
+            if places := [*folder.checkouts(), *filter(None, [settings.code_dir])]:
+                print(f"  code      {', '.join(map(str, places))}")
             print(f"  projects  {folder.root / 'companies'}", flush=True)
             _explain_tokens(listener, f" --data-dir {shlex.quote(str(folder.root))}")
             await asyncio.Event().wait()

@@ -18,6 +18,8 @@ _OPERATIONS: dict[Need, str] = {
         search get_diff open_site get_prd_file get_archived_page export
         get_architecture get_module_map get_trace list_units get_unit get_context get_queue list_actions
         open_sdd get_sdd_file open_pull_request list_changes get_change get_change_file
+        list_repositories get_repository get_code search_code get_code_impact get_code_tests get_code_context
+        diagnose_tests get_code_drift open_code_site get_code_page
     """,
     "developer": """
         run_pm send_requirement send_document cancel_run resume_run
@@ -26,7 +28,7 @@ _OPERATIONS: dict[Need, str] = {
         validate_change implement_change verify_change
     """,
     "maintainer": """
-        create_project resolve sign_off abandon forget
+        create_project resolve sign_off abandon forget link_repository unlink_repository
         accept_handoff edit_module_map edit_unit approve_action deny_action accept_adr
         reopen_change approve_change sync_change archive_change fail_change cancel_change rewrite_change_file
     """,

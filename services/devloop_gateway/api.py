@@ -13,6 +13,7 @@ from devloop_gateway.revocation import OpenRequests
 from devloop_gateway.routes import (
     actions,
     changes,
+    code,
     common,
     design,
     events,
@@ -22,6 +23,7 @@ from devloop_gateway.routes import (
     memory,
     prd,
     projects,
+    repository,
     runs,
     stories,
     tokens,
@@ -47,6 +49,8 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             *actions.ROUTES,
             *changes.ROUTES,
             *prd.ROUTES,
+            *repository.ROUTES,
+            code.router(),
             events.follow_events,
         ],
         dependencies={
@@ -61,6 +65,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             runs.run_pm,
             projects.create_project,
             projects.list_projects,
+            repository.list_repositories,
             memory.list_memory,
             memory.forget,
             *tokens.ROUTES,

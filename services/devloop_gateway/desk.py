@@ -12,13 +12,15 @@ from devloop.bus.blobs import digest
 from devloop.bus.connection import Bus
 from devloop.bus.log import Rule, Stored
 from devloop.contracts import commands, events, limits
+from devloop.contracts.code_queries import ListRepositories
 from devloop.contracts.commands import Call
 from devloop.contracts.design_commands import AcceptHandoff, EditModuleMap, EditUnit, UnitFields
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import Item, Requirement, Story
-from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
+from devloop.contracts.queries import Listing, Mirrored, SyncMemory, SyncMirror
+from devloop.contracts.repository import LinkRepository, RepositoryName
 from devloop.contracts.runs import DesignOutput, PMOutput, RunView
-from devloop.project import design_requests, requests
+from devloop.project import design_requests, repository, requests
 from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge, Unavailable
 from devloop.project.state import Project
 from devloop.project.views import run_view
@@ -129,6 +131,19 @@ class Desk:
         fields = UnitFields.model_validate(command.model_dump())
         seen = command.model_dump(include={"contract_hash", "base_rev"})
         await self._request_design(key, events.UnitEdited, command, unit_id=unit_id, fields=fields, **seen)
+
+    async def repositories(self, cid: str) -> list[RepositoryName]:
+        return (await self.bus.ask(ListRepositories(cid=cid), Listing[RepositoryName])).items
+
+    async def link(self, key: ProjectKey, command: LinkRepository) -> Project:
+        if RepositoryName(name=command.name) not in await self.repositories(key.cid):
+            remedy = "Choose one of GET /repositories. The operator allows them with --repo or DEVLOOP_CODE_DIR."
+            raise NotFound(f"The company has no repository named {command.name}.", remedy=remedy)
+        event = events.RepositoryLinked(call_id=command.call_id, origin=command.origin, name=command.name)
+        project = await self.execute(key, f"{command.call_id}/linked", partial(repository.link, event=event))
+        if not project.link or project.link.name != command.name:
+            raise _reused(command)
+        return project
 
     async def applied(self, key: ProjectKey, call_id: str) -> Project:
         """The project, once an edit to its design has taken effect."""

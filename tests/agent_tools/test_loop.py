@@ -149,6 +149,7 @@ async def test_it_starts_with_no_gateway_and_each_tool_says_so():
         "submit_feedback": {"text": BOOK},
         "search": {"query": "class"},
         "read_requirement": {"requirement_id": "R-1"},
+        "ask_code": {"question": "summary"},
         "claim_unit": {},
         "report_unit": unit | {"status": "passed"},
         "ask_person": unit | {"question": "Why?"},
@@ -160,7 +161,7 @@ async def test_it_starts_with_no_gateway_and_each_tool_says_so():
             errors = [await agent.error(name, **arguments) for name, arguments in calls.items()]
 
     assert [one.name for one in tools] == list(calls)
-    assert [one.name for one in tools if one.annotations.read_only_hint] == ["search", "read_requirement"]
+    assert [one.name for one in tools if one.annotations.read_only_hint] == ["search", "read_requirement", "ask_code"]
     assert all("No DevLoop answers" in one and "devloop up" in one for one in errors)
 
 

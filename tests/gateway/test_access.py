@@ -19,7 +19,7 @@ ROLES = ["viewer", "developer", "maintainer", "owner"]
 PROBES = ("/healthz", "/readyz")
 # By method and path, from the design, and not from the gateway's table. Any other read is a viewer's.
 EXPECTED = {
-    "viewer": ["POST /sign-in", "POST /sign-out", "POST /mcp"],
+    "viewer": ["POST /sign-in", "POST /sign-out", "POST /mcp", "POST ~/code/diagnose"],
     "developer": [
         *("POST /_test/run-agent/pm", "POST ~/requirement", "POST ~/documents", "POST ~/runs/*/cancel"),
         *("POST ~/resume", "PATCH ~/requirements/*", "DELETE ~/requirements/*", "POST ~/items/*/confirm"),
@@ -31,7 +31,7 @@ EXPECTED = {
     "maintainer": [
         *("POST /projects", "POST ~/interventions/*/resolve", "POST ~/handoff/accept", "PUT ~/module-map"),
         *("PATCH ~/units/*", "POST ~/actions/*/approve", "POST ~/actions/*/deny", "POST ~/adrs/*/accept"),
-        *("POST ~/sign-off", "POST ~/abandon", "DELETE /memory/*"),
+        *("POST ~/sign-off", "POST ~/abandon", "DELETE /memory/*", "PUT ~/repository", "DELETE ~/repository"),
         *("POST ~/changes", "POST ~/changes/*/approve", "POST ~/changes/*/sync", "POST ~/changes/*/archive"),
         *("POST ~/changes/*/fail", "POST ~/changes/*/cancel", "PUT ~/changes/*/files/*"),
     ],

@@ -89,7 +89,10 @@ class Placing:
             subject = found[feature := note.requirement.feature_id]
             # The product's own messages go out through one module, whatever they are about.
             notifies = not (is_small or note.reading.actor) and DEEDS["notifications"].find(note.thing) and note.deeds
-            if not subject or notifies or note.builds:
+            existing = self.groups.get(self.product.survey.in_code.get(note.id, ""))
+            if existing and not (note.builds or (subject and homes.get(feature))):
+                self._put(note, existing)
+            elif not subject or notifies or note.builds:
                 loose.append(note)
             else:
                 self._put(note, homes.get(feature) or self._group(subject.key, names[subject.key]))

@@ -14,6 +14,7 @@ from devloop.project.design_views import unit_views
 from devloop.project.state import Project
 from devloop.text.size import estimate_tokens
 from devloop.text.words import search_terms
+from devloop_gateway.linked import CLAIM_SECONDS, files_of_unit
 from devloop_gateway.queue.context_file import entry_markdown, heading, markdown
 
 T = TypeVar("T")
@@ -23,7 +24,9 @@ MOST_OF_A_KIND = 40
 LONGEST_REPORT = 2_000
 
 
-async def context_package(bus: Bus, project: Project, unit: Unit, budget: int) -> ContextPackage:
+async def context_package(
+    bus: Bus, project: Project, unit: Unit, budget: int, patience: float = CLAIM_SECONDS
+) -> ContextPackage:
     design, key, progress = project.design, project.key, project.work.progress(unit.id)
     (view,), prd = unit_views(design, project.work, [unit]), design.prd
     nearest = _ranker(unit)
@@ -33,6 +36,7 @@ async def context_package(bus: Bus, project: Project, unit: Unit, budget: int) -
     asked = progress.answers and progress.answers[-1][0] == progress.detail
     report = "" if progress.status == "passed" or asked else progress.detail
     memories = await bus.memory.all(key.cid)
+    files = await files_of_unit(bus, project, unit.id, patience)
     offered: dict[str, Sequence[object]] = {
         "answers": [
             Answer(question=question, answer=(await bus.blobs.get(key, answer)).decode())
@@ -41,6 +45,7 @@ async def context_package(bus: Bus, project: Project, unit: Unit, budget: int) -
         "last_report": [report[-LONGEST_REPORT:]] if report else [],
         "constraints": nearest((one.text for one in others if one.kind == "constraint"), str),
         "dependencies": [_neighbour(design.units[one]) for one in unit.depends_on],
+        "files": files or (),
         "decisions": nearest(
             (Decision(**dict(one)) for one in adrs if one.status in ("proposed", "accepted")), lambda one: one.decision
         ),
@@ -62,6 +67,7 @@ async def context_package(bus: Bus, project: Project, unit: Unit, budget: int) -
         contract=unit.contract,
         contract_hash=unit.contract_hash,
         redo=view.redo,
+        files_missing=files is None,
     )
     return _filled(core, offered, budget)
 

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from devloop.contracts.context import Answer, ContextPackage, Decision, Neighbour
 from devloop.contracts.design import Entity, Held, Operation
+from devloop.contracts.repository import RelevantFile
 from devloop.project.markdown import inline, one_line
 
+MOST_PATHS = 8
 _HEADINGS = {
     "requirements": "Requirements",
     "acceptance_criteria": "Acceptance criteria",
@@ -19,6 +21,7 @@ _HEADINGS = {
     "last_report": "The last report on this unit",
     "constraints": "Constraints on the whole product",
     "dependencies": "Units to build on",
+    "files": "Files to start from, named as in the repository",
     "decisions": "Architecture decisions",
     "conventions": "The company's conventions, where the above is silent",
     "terms": "Terms",
@@ -46,6 +49,9 @@ def entry_markdown(entry: object) -> str:
         case Neighbour():
             offers = (f"  {entry_markdown(one)}" for one in (*entry.interfaces, *entry.data))
             return "\n".join([f"- {entry.id} {inline(entry.title)} ({inline(entry.module)})", *offers])
+        case RelevantFile():
+            symbols = f" Symbols: {', '.join(map(_code, entry.symbols))}" if entry.symbols else ""
+            return f"- {_code(entry.path)}: {inline(entry.why)}.{symbols}"
         case Decision():
             return f"- {entry.id} ({entry.status}): {inline(entry.decision)}"
         case Answer():
@@ -60,6 +66,9 @@ def _blocks(package: ContextPackage) -> Iterator[str]:
     yield f"One unit of work on {inline(package.product)}. Do all of it, with tests, and no other unit's work."
     stack = f" Stack: {inline(module.stack)}" if module.stack else ""
     yield f"Module: {inline(module.name)}. {inline(module.responsibility)}{stack}".rstrip()
+    if module.paths:
+        more = f" and {len(module.paths) - MOST_PATHS} more" * (len(module.paths) > MOST_PATHS)
+        yield f"Its code is in {', '.join(map(_code, module.paths[:MOST_PATHS]))}{more}."
     yield f"Goal: {inline(contract.goal)}"
     if contract.notes:
         yield f"Notes: {inline(contract.notes)}"
@@ -68,6 +77,8 @@ def _blocks(package: ContextPackage) -> Iterator[str]:
         if name in _HEADINGS and isinstance(entries, tuple) and entries:
             yield heading(name)
             yield "\n".join(map(entry_markdown, entries))
+    if package.files_missing:
+        yield "The repository's index did not answer in time, so no files are listed."
     if package.omitted:
         yield f"{package.omitted:,} further entries were left out to keep this short."
 

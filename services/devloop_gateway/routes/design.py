@@ -8,7 +8,9 @@ from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import Requirement
 from devloop.contracts.queries import Listing
 from devloop.project import design_views
+from devloop.project.repository import TOPICS
 from devloop_gateway.desk import Desk
+from devloop_gateway.linked import searched
 from devloop_gateway.routes.common import DESIGNED, Loaded, Started, Window, started
 
 
@@ -38,7 +40,13 @@ async def edit_module_map(desk: Desk, key: ProjectKey, data: EditModuleMap) -> A
 
 
 @get("/trace", operation_id="get_trace")
-async def get_trace(project: Loaded, window: Window) -> Listing[TraceRow]:
-    """For each active requirement: the sentence that it came from, and its stories, module and unit."""
+async def get_trace(desk: Desk, project: Loaded, window: Window, search: bool = True) -> Listing[TraceRow]:
+    """For each active requirement: the sentence that it came from, and its stories, module, unit, code and tests.
+
+    A linked repository is searched too, for up to 200 requirements a page, unless `search` is false.
+    """
+    if search := search and project.link is not None:
+        window = Window(window.offset, min(window.limit, TOPICS))
     page = window.of(list(project.prd.active(Requirement)))
-    return Listing(items=design_views.trace(project.prd, project.design, project.work, page.items), next=page.next)
+    rows = design_views.trace(project.prd, project.design, project.work, page.items)
+    return Listing(items=await searched(desk.bus, project, rows) if search else rows, next=page.next)

@@ -16,6 +16,7 @@ from devloop.project.design_requests import unit_of
 from devloop.project.design_views import unit_views
 from devloop.project.queue import queue_view
 from devloop_gateway.desk import Desk
+from devloop_gateway.linked import READING_SECONDS
 from devloop_gateway.queue import operations
 from devloop_gateway.queue.context import context_package
 from devloop_gateway.queue.context_file import markdown
@@ -60,7 +61,7 @@ async def get_context(
     form: Annotated[Literal["json", "markdown"], Parameter(query="format")] = "json",
 ) -> Response[ContextPackage | str]:
     """What an implementer needs, within `budget` tokens."""
-    package = await context_package(desk.bus, project, unit_of(project.design, unit_id), budget)
+    package = await context_package(desk.bus, project, unit_of(project.design, unit_id), budget, READING_SECONDS)
     return Response(markdown(package), media_type="text/markdown") if form == "markdown" else Response(package)
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from devloop.contracts.base import Model
 from devloop.contracts.design import Contract, Entity, Module, Operation
 from devloop.contracts.design_views import Redo, UnitView
+from devloop.contracts.repository import RelevantFile
 
 
 class Neighbour(Model):
@@ -42,11 +43,15 @@ class ContextPackage(Model):
     """What the last executor said, if the unit did not pass."""
     constraints: tuple[str, ...] = ()
     dependencies: tuple[Neighbour, ...] = ()
+    files: tuple[RelevantFile, ...] = ()
+    """Of the linked repository."""
     decisions: tuple[Decision, ...] = ()
     conventions: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     dependents: tuple[Neighbour, ...] = ()
     out_of_scope: tuple[str, ...] = ()
+    files_missing: bool = False
+    """A repository is linked, and the indexer did not answer in time."""
     omitted: int = 0
     """How many entries did not fit."""
     tokens: int = 0

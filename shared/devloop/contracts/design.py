@@ -17,7 +17,11 @@ class Module(Model):
     responsibility: str
     stack: str
     depends_on: tuple[str, ...]
-    edited: tuple[Literal["name", "responsibility", "stack", "depends_on"], ...] = ()
+    paths: tuple[str, ...] = ()
+    """Its folders, files or globs, from the top of the linked repository."""
+    seeded: bool = False
+    """It was in the repository before the design. No engine rewords it, or drops it."""
+    edited: tuple[Literal["name", "responsibility", "stack", "depends_on", "paths"], ...] = ()
     """What a person wrote. No engine changes that, or drops the module."""
 
 

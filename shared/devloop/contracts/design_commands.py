@@ -1,5 +1,6 @@
 """What people and executors ask of a design."""
 
+from posixpath import normpath
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
@@ -26,6 +27,13 @@ def _checked(entry: Operation | Entity) -> Operation | Entity:
     return entry
 
 
+def _inside(path: str) -> str:
+    path = clean_text(path, 1000).strip().replace("\\", "/")
+    if path.startswith("/") or ".." in path.split("/") or "\n" in path:
+        raise ValueError("should be one path from the top of the repository, such as src/orders")
+    return normpath(path)
+
+
 class AcceptHandoff(Call):
     """`ddd` and `patterns` turn a study on or off. `instructions` may ask for one in words."""
 
@@ -41,6 +49,8 @@ class ModuleEntry(Model):
     responsibility: Prose = ""
     stack: Annotated[Prose, BeforeValidator(_joined)] = ""
     depends_on: tuple[Label, ...] = ()
+    paths: tuple[Annotated[str, AfterValidator(_inside)], ...] | None = None
+    """Its folders, files or globs in the repository. Left out, it keeps its own and those of what it replaces."""
     replaces: tuple[Label, ...] = ()
     """Modules that it renames or merges. Their units and stories move to it."""
 

@@ -7,6 +7,7 @@ from devloop.contracts.design import Adr, Insight, Module, Unit
 from devloop.contracts.design_commands import StoryStatus, UnitStatus
 from devloop.contracts.prd import Basis, Criterion, Kind, Source
 from devloop.contracts.queue import Evidence
+from devloop.contracts.repository import CodeFile
 from devloop.contracts.studies import Study
 
 AdrStatus = Literal["proposed", "accepted", "rejected", "superseded"]
@@ -128,3 +129,8 @@ class TraceRow(Model):
     unit_ids: tuple[str, ...]
     status: UnitStatus | Literal["out_of_scope", "undesigned"]
     """Its unit's; `undesigned` until the design has caught up with its text."""
+    code: tuple[CodeFile, ...] = ()
+    code_omitted: int = 0
+    """Further files that its unit changed."""
+    code_searched: bool = False
+    """False if the project has no repository, or the indexer did not answer: then `code` has only what was changed."""

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from operator import not_
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -73,6 +73,12 @@ class Requirement(BaseModel):
     superseded_by: IfAny[list[str]] = []
     stories: list[Story]
     units: list[Unit]
+
+
+class Code(BaseModel):
+    answer: IfAny[dict[str, Any]] = {}
+    context: IfAny[str] = ""
+    message: IfAny[str] = ""
 
 
 class Claimed(BaseModel):

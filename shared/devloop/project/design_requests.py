@@ -37,6 +37,12 @@ def check_map(modules: Sequence[ModuleEntry]) -> None:
     for name, times in Counter(names).items():
         if times > 1:
             raise Unsound(f"The map names {name} {times} times.", remedy="Name each module once.", path=(name,))
+    holders: dict[str, str] = {}
+    for one in modules:
+        for path in one.paths or ():
+            if (holder := holders.setdefault(path, one.name)) != one.name:
+                cause = f"{holder} and {one.name} both claim {path}."
+                raise Unsound(cause, remedy="Leave it to one of them.", path=(holder, one.name))
     _check_graph({one.name: one.depends_on for one in modules})
 
 

@@ -15,7 +15,7 @@ from devloop.project.graph import graph_of, reachable
 from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.stories import modules_of
-from devloop.project.work import Work
+from devloop.project.work import Changed, Work
 
 _MESSAGES = {
     "module_missing": "{about} lists {names}, which the module map no longer has. Assign it again.",
@@ -82,7 +82,7 @@ def mismatches(design: Design, work: Work, waiting: Iterable[Intervention]) -> I
         if not unit.removes and (foreign := sorted(used - may_use(unit.module))):
             yield found("against_map", unit.id, foreign)
     for study in design.studies.values():
-        if study.verdict == "enabled" and not study.done:
+        if study.verdict == "enabled" and (study.unread or not study.done):
             yield found("needs_model", study.method)
 
 
@@ -91,6 +91,7 @@ def trace(prd: Prd, design: Design, work: Work, requirements: Iterable[Requireme
         unit = design.holders.get(one.id)
         designed = unit and plain(design.prd.all(Requirement)[one.id].text) == plain(one.text)
         status = work.progress(unit.id).status if unit and designed else "undesigned"
+        changed = work.changed.get(unit.id if unit else "", Changed())
         return TraceRow(
             requirement_id=one.id,
             text=one.text,
@@ -100,6 +101,8 @@ def trace(prd: Prd, design: Design, work: Work, requirements: Iterable[Requireme
             module_ids=(unit.module,) if unit else (),
             unit_ids=(unit.id,) if unit else (),
             status="out_of_scope" if one.kind == "out_of_scope" else status,
+            code=changed.files,
+            code_omitted=changed.more,
         )
 
     return list(map(row, requirements))

@@ -29,6 +29,8 @@ def evolve(project: Project, record: Record) -> None:
             _queue(project, Run(event), record)
         case events.HandoffAccepted() | events.DesignRequested() | events.ModuleMapEdited() | events.UnitEdited():
             evolve_design.enqueue(project, DesignRun(event), record)
+        case events.RepositoryLinked():
+            evolve_design.link(project, event, record)
         case events.PrdIndexed():
             project.index[event.prd_rev] = event.entries_hash
             _indexing_ended(project, event.prd_rev, record, partial=False)

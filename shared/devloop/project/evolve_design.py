@@ -13,7 +13,7 @@ from devloop.project.pending import is_design_due
 from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.timeline import timestamp
-from devloop.project.work import Standing
+from devloop.project.work import Changed, Link, Standing
 
 
 def enqueue(project: Project, run: DesignRun, record: Record) -> None:
@@ -22,6 +22,14 @@ def enqueue(project: Project, run: DesignRun, record: Record) -> None:
     project.handed_off = True
     if not isinstance(run.request, events.DesignRequested):
         project.status, project.heard_at = "active", record.envelope.time
+
+
+def link(project: Project, event: events.RepositoryLinked, record: Record) -> None:
+    if not project.link or project.link.name != event.name:
+        project.work.changed = {}
+    project.link = Link(event.name, event.origin, timestamp(record), record.seq)
+    if project.design.rev or project.design_queue:
+        enqueue(project, DesignRun(event), record)
 
 
 def advance(project: Project, record: Record) -> None:
@@ -34,8 +42,9 @@ def advance(project: Project, record: Record) -> None:
         else:
             if project.last_patch and project.last_patch.failed:
                 run.inherit(project.last_patch)
+                run.unmet = wish if isinstance(wish := project.last_patch.wish, events.HandoffAccepted) else None
             run.prd, project.last_patch = project.prd, run
-        run.prd_rev = run.prd.rev
+        run.prd_rev, run.link = run.prd.rev, project.link
         run.enter("drafting", record)
     project.due_seq = (project.due_seq or record.seq) if is_design_due(project) else None
 
@@ -45,6 +54,8 @@ def evolve_run(project: Project, run: DesignRun, record: Record) -> None:
         case events.DesignUnchanged():
             run.unchanged, run.prd = True, Prd()
             run.enter("closing", record)
+        case events.CodeConsulted():
+            run.drafts[event.question_hash] = event.answer_hash
         case events.DesignProposed():
             run.proposal = event.change_hash
             run.enter("validating", record)
@@ -61,6 +72,13 @@ def evolve_work(project: Project, record: Record) -> None:
             queue.evolve(project, event, record.seq)
         case _ if isinstance(event, events.ChangeEvent):
             changes.evolve(project, event, timestamp(record))
+        case events.RepositoryUnlinked():
+            project.link, work.changed = None, {}
+        case events.UnitTraced():
+            was = work.changed.get(event.unit_id, Changed())
+            replaced = {*event.deleted, *(one.path for one in event.files)}
+            kept = (one for one in was.files if one.path not in replaced)
+            work.changed[event.unit_id] = Changed((*event.files, *kept), max(was.more, event.more))
         case events.StoryPlanned():
             work.stories[event.story_id] = stories.planned(work.standing(event.story_id), event.plan)
         case events.StoryMoved():

@@ -10,6 +10,7 @@ from devloop.contracts.runs import Agent, Issue, MemoryUse, TodoItem, Usage
 from devloop.project.design import Edition
 from devloop.project.prd import Prd
 from devloop.project.site import Publication
+from devloop.project.work import Link
 
 Phase = Literal["queued", "drafting", "validating", "indexing", "closing", "ended"]
 OVERTAKEN = "built_unit_is_taken_out"
@@ -27,7 +28,7 @@ class Job:
     started_at: datetime | None = None
     todos: dict[str, TodoItem] = field(default_factory=dict)
     drafts: dict[Hash, Hash] = field(default_factory=dict)
-    """Prompt → the model's recorded reply."""
+    """Prompt → the model's recorded reply; a question about the code → the indexer's."""
     usage: Usage = field(default_factory=Usage)
     proposal: Hash | None = None
     rejections: list[tuple[Issue, ...]] = field(default_factory=list)
@@ -98,9 +99,22 @@ class DesignRun(Job):
     prd: Prd = field(default_factory=Prd)
     """What it designs for. It is let go when the run ends."""
     prd_rev: int = 0
+    link: Link | None = None
+    """As it stood when the run began."""
     base: Base = field(default_factory=Base)
     demoted: list[events.StoryDemoted] = field(default_factory=list)
+    unmet: events.HandoffAccepted | None = None
+    """What the failed run before it was asked."""
+
+    @property
+    def wish(self) -> events.DesignRequest:
+        """Its request, with any study that was asked for and never done."""
+        if not (self.unmet and isinstance(self.request, events.HandoffAccepted | events.DesignRequested)):
+            return self.request
+        asked = {name: value for name, value in self.request if value and name != "type"}
+        methods = self.unmet.methods | asked.get("methods", {})
+        return self.unmet.model_copy(update=asked | {"methods": methods})
 
     @property
     def is_edit(self) -> bool:
-        return isinstance(self.request, events.ModuleMapEdited | events.UnitEdited)
+        return isinstance(self.request, events.ModuleMapEdited | events.UnitEdited | events.RepositoryLinked)

@@ -153,6 +153,7 @@ def evolve(project: Project, event: events.UnitEvent, seq: int) -> None:
             now = replace(was, status="failed", lease=None, detail=f"{event.by} cancelled it.")
         case events.UnitReported():
             now = _reported(was, unit, event)
+            work.passes += [(unit.id, now.commit)] * (now.status == "passed")
     set_progress(project, unit.id, now)
     if now.status in ("running", "passed"):
         changes.begin(work, unit)

@@ -15,7 +15,7 @@ from devloop.project.errors import NotFound, Refused
 from devloop.project.jobs import DesignRun, Job, Run
 from devloop.project.prd import Prd
 from devloop.project.site import Publication, Site
-from devloop.project.work import Work
+from devloop.project.work import Link, Work
 
 _CLOSED = {"shipped-final": "signed off", "abandoned": "abandoned"}
 
@@ -55,6 +55,7 @@ class Project:
     design: Design = field(default_factory=Design)
     editions: list[Edition] = field(default_factory=list)
     work: Work = field(default_factory=Work)
+    link: Link | None = None
     timeline: list[TimelineEntry] = field(default_factory=list)
 
     @property

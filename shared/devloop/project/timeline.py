@@ -45,6 +45,10 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
             ref, summary = event.agent, event.error.message if event.error else event.outcome
         case events.HandoffAccepted() | events.ModuleMapEdited():
             ref, summary = event.answers or "design", event.origin
+        case events.RepositoryLinked():
+            ref, summary = event.name, event.origin
+        case events.RepositoryUnlinked():
+            ref, summary = "repository", event.by
         case events.UnitEdited():
             ref, summary = event.unit_id, event.origin
         case events.DesignUpdated():

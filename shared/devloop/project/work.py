@@ -11,6 +11,7 @@ from devloop.contracts.events import InterventionNeeded
 from devloop.contracts.fields import Hash
 from devloop.contracts.prd import Story
 from devloop.contracts.queue import Evidence
+from devloop.contracts.repository import CodeFile
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,22 @@ class Standing:
     """What people have set. The rest is the design's, or the default."""
 
 
+@dataclass(frozen=True)
+class Link:
+    name: str
+    by: str
+    ts: str
+    seq: int
+
+
+@dataclass(frozen=True)
+class Changed:
+    """What a unit's passes have changed in the linked repository."""
+
+    files: tuple[CodeFile, ...] = ()
+    more: int = 0
+
+
 _UNTOUCHED, _UNPLANNED = Progress(), Standing()
 
 
@@ -65,6 +82,9 @@ class Work:
     """The questions of units, open or not."""
     changes: dict[str, SpecChange] = field(default_factory=dict)
     accepted_adrs: set[str] = field(default_factory=set)
+    passes: list[tuple[str, str | None]] = field(default_factory=list)
+    """Every pass in order: its unit, and the commit as it was reported."""
+    changed: dict[str, Changed] = field(default_factory=dict)
 
     def progress(self, unit_id: str) -> Progress:
         return self.units.get(unit_id, _UNTOUCHED)

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import DirectoryPath, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from devloop.contracts.base import EngineName
@@ -47,6 +47,9 @@ class Settings(BaseSettings):
     """More of them, as a JSON list."""
     pull_request_poll: float = Field(default=60, ge=0.1)
     """Seconds between looks at the open pull requests."""
+
+    code_dir: DirectoryPath | None = None
+    """Its subfolder COMPANY/NAME is a repository that the company may link."""
 
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
 

@@ -27,7 +27,10 @@ def snapshot(project: Project) -> Project:
 
 def design_files(project: Project) -> dict[str, Drawn | bytes]:
     files = {f"sdd/{path}": file for path, file in sdd_files(project).items()} | unit_history(project)
-    return files | {"units.json": _units(project)} if project.design.rev else files
+    if (design := project.design).rev:
+        modules = pretty({"version": design.map_version, "modules": list(design.modules.values())})
+        return files | {"units.json": _units(project), "module-map.json": modules}
+    return files
 
 
 def unit_history(project: Project) -> dict[str, Drawn]:

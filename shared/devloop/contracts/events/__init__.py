@@ -16,6 +16,7 @@ from devloop.contracts.events.base import *
 from devloop.contracts.events.design import *
 from devloop.contracts.events.prd import *
 from devloop.contracts.events.project import *
+from devloop.contracts.events.repository import *
 from devloop.contracts.events.work import *
 from devloop.contracts.revision import Revision
 
@@ -52,6 +53,9 @@ Event = (
     | UnitEvent
     | ChangeEvent
     | ActionEvent
+    | RepositoryUnlinked
+    | CodeConsulted
+    | UnitTraced
 )
 
 

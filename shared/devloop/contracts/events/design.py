@@ -46,7 +46,14 @@ class UnitEdited(BaseDesignRequest):
     fields: UnitFields
 
 
-DesignRequest = HandoffAccepted | DesignRequested | ModuleMapEdited | UnitEdited
+class RepositoryLinked(BaseDesignRequest):
+    """It queues a run only if there is a design, or one is under way: then the modules are matched to the code."""
+
+    type: Literal["repository.linked"] = "repository.linked"
+    name: str
+
+
+DesignRequest = HandoffAccepted | DesignRequested | ModuleMapEdited | UnitEdited | RepositoryLinked
 
 
 class DesignUnchanged(RunEvent):

@@ -1,0 +1,1 @@
+"""Code knowledge for projects that are linked to a repository."""
