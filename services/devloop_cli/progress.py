@@ -1,6 +1,5 @@
 """A run, shown in a terminal."""
 
-import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,9 +15,9 @@ from rich.text import Text
 from devloop.contracts.design import Unit
 from devloop.contracts.design_views import Mismatch
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunView, TodoItem
+from devloop_cli.terminal import printable
 
 MOST_LISTED = 10
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 class Outcome(NamedTuple):
@@ -85,7 +84,7 @@ def describe(outcome: Outcome, root: Path) -> str:
     if len(waiting) > MOST_LISTED:
         lines += ["", f"{len(waiting) - MOST_LISTED:,} more wait on the site's overview."]
     # A brief or a model must not be able to drive the terminal.
-    return _CONTROL.sub("", "\n".join(lines))
+    return printable("\n".join(lines))
 
 
 def _drafted(result: PMOutput, root: Path) -> Iterator[str]:

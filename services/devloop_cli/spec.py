@@ -1,8 +1,6 @@
 """`devloop spec`: OpenSpec folders on disk. Start-up is most of its cost, so it imports little."""
 
 import json
-import re
-import sys
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
@@ -15,14 +13,13 @@ from devloop.openspec.findings import Blocked, Finding, Place, passes
 from devloop.openspec.folder import Folder, find_root, locked
 from devloop.openspec.validation import validate_change, validate_spec
 from devloop_cli.options import Json
+from devloop_cli.terminal import show_lines
 
 FAILED, NOT_FOUND, NEEDS_A_REBASE = 1, 2, 3
 
 Directory = Annotated[Path, Parameter(name="--dir")]
 Result = tuple[int, dict[str, object], list[str]]
 """The exit code, the JSON and the lines of text."""
-
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 app = App(name="spec", default_parameter=Parameter(negative=()))
 app.command("devloop_cli.spec_import:import_specs", name="import", help="Make a PRD of an OpenSpec folder's specs.")
@@ -178,8 +175,7 @@ def _run(job: Callable[[Path], Result], directory: Path, as_json: bool) -> int:
     if as_json:
         print(json.dumps({"ok": code == 0, "root": root and str(root), **report}, indent=2))
     else:
-        text = "\n".join(_CONTROL.sub("\ufffd", line) for line in lines)
-        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+        show_lines(lines)
     return code
 
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from devloop.contracts.queue import Evidence
+from devloop_cli.terminal import printable
 from devloop_cli.work.briefing import briefing
 from devloop_cli.work.journal import Failure
 from devloop_cli.work.repository import name_of
-from devloop_cli.work.terminal import printable
 
 TEXT = st.text(st.one_of(st.characters(), st.sampled_from("\x1b[]m\x00\r\n`~# \u200b\ufeff\udc80\x9b")))
 

@@ -1,7 +1,6 @@
 """What every code command does: take --repo, analyse it, and print."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,12 +8,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from devloop_cli.terminal import show_lines
 from devloop_indexer.code.analysis import Analysis, analyze
 from devloop_indexer.code.model import plain
 
 Repo = Annotated[Path, Parameter(name="--repo", help="The repository, or a folder in it.")]
-
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def analysis_of(repo: Path) -> Analysis:
@@ -31,5 +29,4 @@ def print_json(report: object) -> None:
 
 def print_lines(lines: Iterable[str]) -> None:
     """A repository's names and text cannot steer the terminal."""
-    text = "\n".join(_CONTROL.sub("\ufffd", line.expandtabs(4)) for line in lines)
-    print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+    show_lines(line.expandtabs(4) for line in lines)

@@ -10,10 +10,10 @@ from devloop.contracts.queries import ProjectView
 from devloop.contracts.queue import QueueView, Wait
 from devloop.project.markdown import one_line
 from devloop.text.phrases import shorten
+from devloop_cli.terminal import printable
 from devloop_cli.work.attempts import Result
 from devloop_cli.work.gathering import Product
 from devloop_cli.work.pull_request import Proposed
-from devloop_cli.work.terminal import printable
 
 EXIT_CODES = {"done": 0, "failed": 1, "needs_a_person": 3, "waiting": 4, "interrupted": 130}
 MOST_LISTED = 10

@@ -9,10 +9,10 @@ from secrets import token_hex
 from typing import BinaryIO
 
 from devloop.project.errors import Refused
+from devloop_cli.terminal import printable
 from devloop_cli.work import processes
 from devloop_cli.work.git import GitFailed
 from devloop_cli.work.repository import Repository
-from devloop_cli.work.terminal import printable
 from devloop_cli.work.waiting import locked, to_the_end
 
 BLOCKED, UNCHANGED = "DEVLOOP_BLOCKED.md", "DEVLOOP_UNCHANGED.md"
