@@ -130,3 +130,24 @@ def test_a_second_archive_changes_nothing(shop):
 
     code, report = shop.run("archive", "drop")
     assert (code, report["already_archived"], shop.files()) == (0, True, once)
+
+
+def test_changes_that_stand_on_one_another_are_valid_and_archive_only_in_order(shop):
+    stack, files, states = {}, SHOP, []
+    for name in "432":
+        change = by_hand(f"to-{name}", modified=LOCKOUT.replace("5 failures", f"{name} failures"))
+        change[f"changes/to-{name}/{BASE_FILE}"] = write_base(base_of(files | change, f"to-{name}"))
+        stack |= change
+        files = synced(files | change, f"to-{name}")
+        states.append({ACCOUNTS: files[ACCOUNTS]})
+    shop.write(stack)
+
+    for state in (*states, SHOP):
+        shop.write(state)
+        assert shop.run("validate", "--strict", "--type", "change")[0] == 0
+    assert shop.refusal("to-3", code=3)["rule"] == "stale-base"
+    reports = [shop.run("archive", f"to-{name}") for name in "432"]
+
+    assert [code for code, _ in reports] == [0] * 3
+    assert [issue["message"] for issue in reports[1][1]["issues"]] == []
+    assert "2 failures" in shop.files()[ACCOUNTS]

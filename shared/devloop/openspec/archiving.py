@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from devloop.openspec.bases import BASE_FILE, current_base, overlay, overwritten, read_base, with_history, write_base
+from devloop.openspec.bases import (
+    BASE_FILE,
+    current_base,
+    fingerprint,
+    overlay,
+    overwritten,
+    read_base,
+    with_history,
+    write_base,
+)
 from devloop.openspec.contents import Change, Contents, spec_path
 from devloop.openspec.findings import Blocked, Finding, Place
-from devloop.openspec.parsing import DeltaFile
+from devloop.openspec.parsing import DeltaFile, SpecFile
 from devloop.openspec.syncing import Sync, Update, sync
 from devloop.openspec.tasks import tasks_of
 
@@ -60,7 +69,12 @@ def _pin_base(contents: Contents, other: Change, plan: Archive) -> None:
         if (path := spec_path(update.capability)) in other.paths:
             before = {new: old for old, new in update.renamed.items()}
             changing = {*update.removed, *(before.get(name, name) for name in update.modified)}
-            if names := changing.intersection(overwritten(DeltaFile(other.text(path)))):
+            names = changing.intersection(overwritten(DeltaFile(other.text(path))))
+            if names and update.text:
+                # It may have been written on top of this change.
+                marks, after = read_base(other).get(update.capability, {}), SpecFile(update.text).named
+                names = {name for name in names if name not in after or marks.get(name) != fingerprint(after[name])}
+            if names:
                 shared[update.capability] = names
                 message = f"{other.name} also changes " + ", ".join(f'"{name}"' for name in sorted(names)) + "."
                 remedy = f"Bring the new text into it, then run `devloop spec rebase {other.name}`."

@@ -52,6 +52,44 @@ def overlay(under: Base, over: Base) -> Base:
     return {name: {**under.get(name, {}), **over.get(name, {})} for name in {*under, *over}}
 
 
+def in_line(contents: Contents, change: Change, capability: str, base: Mapping[str, str]) -> set[str]:
+    """The requirements that differ from their base only because open changes stand on one another.
+
+    Either others lead from the spec's text to this one's base, or from this one's text to the spec's.
+    """
+    now = _fingerprints(contents.spec(capability), base)
+    if not (moved := [name for name in now if now[name] != base[name]]):
+        return set()
+    steps: dict[str, set[str]] = {}
+    for other in contents.changes.values():
+        with suppress(Blocked):
+            if other is not change and capability in other.deltas:
+                marks = read_base(other).get(capability, {})
+                for name, mark in written(other.deltas[capability]).items():
+                    steps.setdefault(marks.get(name, ""), set()).add(mark)
+    own = written(change.deltas[capability])
+    return {
+        name
+        for name in moved
+        if base[name] in _reached(steps, now[name]) or (name in own and now[name] in _reached(steps, own[name]))
+    }
+
+
+def written(delta: DeltaFile) -> dict[str, str]:
+    """The fingerprint that it leaves each requirement with, by the name that it has before."""
+    origins = delta.origins()
+    return {origins.get(block.name, block.name): fingerprint(block) for block in (*delta.modified, *delta.added)}
+
+
+def _reached(steps: Mapping[str, set[str]], start: str) -> set[str]:
+    found, waiting = set[str](), [start]
+    while waiting:
+        fresh = steps.get(waiting.pop(), set()) - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
 def with_history(contents: Contents, change: Change, recorded: Base) -> Base:
     """Adds what the archive shows, for changes archived by another tool or on another branch."""
     base = {capability: dict(recorded.get(capability, {})) for capability in change.deltas}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from devloop.openspec.bases import Base, read_base
+from devloop.openspec.bases import Base, in_line, read_base
 from devloop.openspec.checks import check_delta, check_spec
 from devloop.openspec.contents import METADATA, Change, Contents, capability_of, spec_path
 from devloop.openspec.findings import Blocked, Finding, Level, Place
@@ -56,8 +56,12 @@ def check_change(change: Change) -> Iterator[Finding]:
 def _check_against_specs(contents: Contents, change: Change, base: Base | None) -> Iterator[Finding]:
     base = read_base(change) if base is None else base
     for capability, delta in change.deltas.items():
-        merge = Merge(change.place(spec_path(capability)), contents.spec(capability), delta, base.get(capability, {}))
-        for finding in merge.findings:
+        place, marks = change.place(spec_path(capability)), dict(base.get(capability, {}))
+        for name in sorted(in_line(contents, change, capability, marks)):
+            del marks[name]
+            message = f'This and another open change to "{name}" stand on one another.'
+            yield place.note("stacked", None, message, "Archive them in order, with --skip-specs if they are synced.")
+        for finding in Merge(place, contents.spec(capability), delta, marks).findings:
             if level := _BEFORE_ARCHIVE.get(finding.rule):
                 yield finding._replace(level=level, message=f"Archive would refuse this: {finding.message}")
             else:
