@@ -150,7 +150,6 @@ def test_watching_takes_units_once_they_are_approved(server, tmp_path):
 
 
 def test_a_wrong_start_names_the_way_out(shop):
-    assert f"The server has: {shop.project.pid}." in shop.work(DEVLOOP_PROJECT="", code=1)
     assert "is not an id" in shop.work("--project", "../x", code=1)
     assert "Run it in the git repository" in shop.work(within="../seen", code=1)
     assert "no remote origin" in shop.work("--pull-request", code=1)
@@ -172,3 +171,11 @@ def test_unfinished_work_counts_only_for_the_contract_that_it_was_done_for(shop)
     assert "changed nothing" in shop.project.units["U-002"]["detail"]
     assert "## Work on an earlier contract" in shop.note("context")
     assert shop.text("begun") == "U-001"
+
+
+def test_with_no_project_named_it_takes_the_only_one_or_lists_them(shop):
+    assert f"Building {shop.project.pid} on main." in shop.work(DEVLOOP_PROJECT="")
+
+    shop.project.server.project(company=shop.project.cid, pid="other", name="Two\x9b31m")
+
+    assert "other (Two31m)" in shop.work(DEVLOOP_PROJECT="", code=1)

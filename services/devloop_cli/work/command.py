@@ -43,7 +43,7 @@ def work(
     verify
         The shell command that decides whether a unit passes, such as the tests.
     project
-        The project's id. By default, DEVLOOP_PROJECT. DEVLOOP_URL and DEVLOOP_TOKEN give the server.
+        The project's id. By default DEVLOOP_PROJECT, or else the only one. DEVLOOP_URL gives the server.
     jobs
         How many units to work on at once.
     attempts

@@ -8,10 +8,10 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from devloop.client.api import Api, connect
+from devloop.client.projects import only_project
 from devloop.client.settings import ClientSettings
 from devloop.contracts.fields import ProjectKey, check_id
 from devloop.project.errors import Invalid
-from devloop_cli.terminal import printable
 from devloop_cli.work.environment import without_credentials
 from devloop_cli.work.gateway import Gateway, promptly
 from devloop_cli.work.orders import Orders
@@ -40,7 +40,7 @@ async def _run(project: str | None, orders: Orders) -> Summary:
                 raise Invalid(f"The repository has no remote {orders.remote}.", remedy="Add it, or give --remote.")
             forge = forge_for(ProjectKey((await promptly(api.call("GET", "me")))["company_id"], pid))
             stack.push_async_callback(forge.close)
-        say(f"Building on {repository.base.removeprefix('refs/heads/')}. Logs: {repository.home}")
+        say(f"Building {pid} on {repository.base.removeprefix('refs/heads/')}. Logs: {repository.home}")
         if await repository.git("status", "--porcelain", "--", str(repository.subfolder)):
             say("You have uncommitted changes, which the agent will not see.")
         gateway = Gateway(api, pid, orders.lease, for_ever=orders.watch)
@@ -54,13 +54,9 @@ async def _run(project: str | None, orders: Orders) -> Summary:
 
 
 async def _checked(api: Api, pid: str | None) -> str:
-    """The person names the project, since its id goes into branches and paths."""
+    """Its id goes into branches and paths, so one that the server gave is checked too."""
     if pid is None:
-        page = await promptly(api.call("GET", "projects", limit=10))
-        known = printable(", ".join(one["pid"] for one in page["items"])) or "none yet"
-        raise Invalid(
-            "No project is named.", remedy=f"Give --project, or set DEVLOOP_PROJECT. The server has: {known}."
-        )
+        pid = await promptly(only_project(api, "Give --project, or set DEVLOOP_PROJECT."))
     try:
         check_id(pid)
     except ValueError as error:

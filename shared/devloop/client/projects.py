@@ -16,5 +16,6 @@ async def only_project(api: Api, how_to_name: str) -> str:
         case [project]:
             return str(project["pid"])
     names = (one["pid"] + (f" ({one['name']})" if one["name"] != one["pid"] else "") for one in page["items"])
+    listed = "".join(filter(str.isprintable, ", ".join(names)))
     more = ", and more" if page["next"] else ""
-    raise Invalid(f"There are several projects: {', '.join(names)}{more}.", remedy=how_to_name)
+    raise Invalid(f"There are several projects: {listed}{more}.", remedy=how_to_name)
