@@ -41,7 +41,7 @@ def read_glossary(path: Path) -> dict[str, list[str]]:
         except msgspec.DecodeError as error:
             raise Invalid(f"{path} is no glossary: {error}.", remedy=_GLOSSARY) from None
         return {term: [names] if isinstance(names, str) else names for term, names in read.items()}
-    glossary = defaultdict(list)
+    glossary: dict[str, list[str]] = defaultdict(list)
     for number, line in _lines(text):
         term, *names = (name.strip(" \"'[]") for name in re.split(r"[=＝:：,，、;；\t]", line))
         if not term or not any(names):

@@ -39,7 +39,7 @@ def impact_of_diff(analysis: Analysis, range: str | None = None) -> Impact:
     if absent := [each.path for each in changes if each.status != "deleted" and each.path not in analysis.files]:
         known.append(("unknown", f"Not read, or not in this checkout: {listed(absent)}."))
     ranked = sorted(files.values(), key=lambda file: (-file.score, file.path))
-    return Impact(tuple(ranked), tests, *risk_of(analysis, steps, tests, known), tuple(changes), tuple(notes))
+    return Impact(tuple(ranked), tests, *risk_of(analysis, steps, known), tuple(changes), tuple(notes))
 
 
 def _described(change: Change) -> str:

@@ -20,6 +20,8 @@ MOST_COMMITS = 3000
 SWEEP = 50
 """A commit of more files is a reformat or an import, and says nothing of what belongs together."""
 LONGEST_SUBJECT = 200
+FEW_COMMITS = 100
+"""In a shorter history a word is not common for being said once or twice."""
 
 
 class Commit(Struct, frozen=True, array_like=True, gc=False):
@@ -63,13 +65,21 @@ class History:
         scores: dict[int, float] = defaultdict(float)
         total = 0.0
         for term, weight in weights.items():
-            spaced = f" {term} "
-            if places := [place for place, commit in enumerate(self.commits) if spaced in commit.terms]:
+            if places := self._saying(term):
                 worth = weight * log(1 + len(self.commits) / len(places))
                 total += worth
                 for place in places:
                     scores[place] += worth
         return {place: score / total for place, score in scores.items()}
+
+    def rarity(self, term: str) -> float:
+        """1 for a term that no subject has, and less the more have it."""
+        count = max(len(self.commits), FEW_COMMITS)
+        return log(1 + count / (1 + len(self._saying(term)))) / log(1 + count)
+
+    def _saying(self, term: str) -> list[int]:
+        spaced = f" {term} "
+        return [place for place, commit in enumerate(self.commits) if spaced in commit.terms]
 
     def companions(self, path: str) -> dict[str, tuple[int, int]]:
         """The files that changed with it twice or more: in how many of its commits, and of how many."""
@@ -101,7 +111,7 @@ def _read(analysis: Analysis, head: str, saved: _Saved | None) -> list[Commit] |
     if saved and git(analysis.root, "merge-base", "--is-ancestor", saved.head, head) is None:
         saved = None
     command = ["log", "--no-merges", f"-{MOST_COMMITS}", "--format=%x00%x00%h %s", "--encoding=UTF-8", "--no-color"]
-    command += ["--name-status", "-z", "--relative", "--no-ext-diff", "--no-textconv"]
+    command += ["--name-status", "-z", "--root", "--relative", "--no-ext-diff", "--no-textconv"]
     span = [f"{saved.head}..{head}" if saved else head, "--", *([] if (analysis.root / ".git").exists() else ["."])]
     # A partial clone lacks the contents that an inexact rename is told by.
     printed = git(analysis.root, *command, "-M", "-l200", *span) or git(analysis.root, *command, "-M100%", *span)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from posixpath import basename, commonpath, dirname, splitext
 
 from msgspec import Struct
@@ -17,7 +17,6 @@ OFTEN = 0.3
 """The share of a file's commits that another must be in to count as changing with it."""
 
 _TEST_AFFIX = re.compile(r"^test_|[._-](test|spec|cy|e2e)(-d)?$|(?<=[a-z\d])(Tests?|IT)$")
-_PRIORITIES: tuple[Priority, ...] = ("P0", "P1", "P2")
 
 
 class Step(Struct, frozen=True):
@@ -53,37 +52,55 @@ def companions(analysis: Analysis, history: History, origins: Iterable[str]) -> 
     return found
 
 
+def namesakes(analysis: Analysis, paths: Collection[str]) -> dict[str, list[str]]:
+    """The tests that are named after each file. Of two files with one name, a test belongs to the nearer."""
+    tests: dict[tuple[str, str], list[str]] = defaultdict(list)
+    sources: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for path in dict.fromkeys([*analysis.files, *paths]):
+        is_test = path in analysis.files and is_runnable_test(analysis.files[path])
+        (tests if is_test else sources)[_subject(path)].append(path)
+    found = defaultdict(list)
+    for subject in dict.fromkeys(map(_subject, paths)):
+        for test in tests.get(subject, ()):
+            nearness = {path: _shared(test, path) for path in sources[subject]}
+            nearest = max(nearness.values(), default=None)
+            for path in (path for path, near in nearness.items() if near == nearest):
+                found[path].append(test)
+    return dict(found)
+
+
 def affected_tests(
-    analysis: Analysis, steps: Mapping[str, Step], others: Iterable[AffectedTest] = ()
+    analysis: Analysis,
+    steps: Mapping[str, Step],
+    others: Iterable[AffectedTest] = (),
+    relevance: Mapping[str, float] | None = None,
 ) -> tuple[AffectedTest, ...]:
     """P0 tests an origin, P1 a file that imports one, and P2 anything further. A test keeps its best priority."""
-    runnable = {path for path, file in analysis.files.items() if is_runnable_test(file)}
-    by_subject = defaultdict(list)
-    for path in sorted(runnable):
-        by_subject[_subject(path)].append(path)
-    namesakes = defaultdict(list)
-    for path in {*analysis.files, *steps} - runnable:
-        namesakes[_subject(path)].append(path)
+    runnable = dict.fromkeys(path for path, file in analysis.files.items() if is_runnable_test(file))
+    named_after = namesakes(analysis, steps)
     named, importing = [], []
     for path, step in steps.items():
-        priority = _PRIORITIES[min(step.distance, 2)]
-        suffix = f", which {step}" if step.distance == 1 else f", which depends on {step.origin}" * bool(step.distance)
+        suffix = f", which depends on {step.origin}" if step.distance else ""
         if path in runnable:
             why = str(step) if step.distance else "is itself changed"
-            importing.append(AffectedTest(path, _PRIORITIES[min(max(step.distance - 1, 0), 2)], why))
+            importing.append(AffectedTest(path, _priority(step.distance - 1), why))
         elif basename(path) == "conftest.py":
-            below = (test for test in sorted(runnable) if test.startswith(path.removesuffix("conftest.py")))
-            fixtures = _PRIORITIES[min(step.distance + 1, 2)]
-            importing += [AffectedTest(test, fixtures, f"has the fixtures of {path}{suffix}") for test in below]
+            below = (test for test in runnable if test.startswith(path.removesuffix("conftest.py")))
+            why = f"has the fixtures of {path}{suffix}"
+            importing += [AffectedTest(test, _priority(step.distance + 1), why) for test in below]
         else:
-            for test in by_subject.get(_subject(path), ()):
-                if _shared(test, path) == max(_shared(test, rival) for rival in namesakes[_subject(path)]):
-                    named.append(AffectedTest(test, priority, f"is named after {path}{suffix}"))
+            why = f"is named after {path}{suffix}"
+            named += [AffectedTest(test, _priority(step.distance), why) for test in named_after.get(path, ())]
+    importing.sort(key=lambda each: -(relevance or {}).get(each.path, 0))
     best: dict[str, AffectedTest] = {}
     for each in sorted([*named, *importing, *others], key=lambda each: each.priority):
         if each.path in runnable:
             best.setdefault(each.path, each)
     return tuple(best.values())
+
+
+def _priority(distance: int) -> Priority:
+    return "P0" if distance <= 0 else "P1" if distance == 1 else "P2"
 
 
 def _subject(path: str) -> tuple[str, str]:

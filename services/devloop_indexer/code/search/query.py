@@ -26,6 +26,15 @@ class Query(Struct, frozen=True):
     """Inverse document frequency. Both mappings hold only terms that some file has."""
     labels: dict[str, str]
     """Each term as the person wrote it, or as `手机号 → phone`. Joined terms have none."""
+    asked: dict[str, float]
+    """The text's own words, and its Chinese characters at half a word each."""
+    answers: dict[str, set[str]]
+    """Which of `asked` each term stands for."""
+
+    def share(self, found: Iterable[str]) -> float:
+        """How much of the text these terms say, from 0 to 1."""
+        met = set().union(*(self.answers[term] for term in self.answers.keys() & found))
+        return sum(worth for unit, worth in self.asked.items() if unit in met) / (sum(self.asked.values()) or 1)
 
     def worth(self, found: Iterable[str]) -> float:
         return sum(self.weights[term] * self.rarity[term] for term in self.weights.keys() & found)
@@ -47,15 +56,24 @@ def query_of(analysis: Analysis, index: Index, text: str, glossary: Glossary | N
     if not text.strip():
         raise Invalid("The text to look for is empty.", remedy="Give a few words, or a name from the code.")
     weights, labels = _written(text)
+    answers = {term: set(units(term) if CHINESE.match(term) else [term]) for term in labels}
+    for first, second in pairwise(part for token in tokens(text) for part in parts(token)):
+        answers.setdefault(stem(first + second), set()).update((stem(first), stem(second)))
     for source, meaning, weight in meanings(analysis, text, glossary or {}):
         more, named = _written(meaning)
         for term, share in more.items():
+            answers.setdefault(term, set()).update(units(source))
             weights[term] = max(weights.get(term, 0), share * weight)
         labels |= {term: f"{source} → {label}" for term, label in named.items() if term not in labels}
     counts = {term: count for term in weights if (count := index.count(term))}
     rarity = {term: log(1 + len(analysis.files) / count) for term, count in counts.items()}
     kept = sorted(rarity, key=lambda term: -weights[term] * rarity[term])[:MOST_TERMS]
-    return Query({term: weights[term] for term in kept}, rarity, labels)
+    return Query({term: weights[term] for term in kept}, rarity, labels, units(text), answers)
+
+
+def units(text: str) -> dict[str, float]:
+    """What a text says, in pieces that can be found or missed, each with its worth."""
+    return dict.fromkeys("".join(CHINESE.findall(text)), 0.5) | dict.fromkeys(words(CHINESE.sub(" ", text)), 1.0)
 
 
 def _written(text: str) -> tuple[dict[str, float], dict[str, str]]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.kinds import is_runnable_test
 from devloop_indexer.code.search.index import Index, name_of
-from devloop_indexer.code.search.query import Glossary, meanings, query_of
+from devloop_indexer.code.search.query import Glossary, meanings, query_of, units
 from devloop_indexer.code.search.terms import CHINESE, pairs, parts, terms, tokens, words
 from devloop_indexer.code.testing.cases import Case, cases_in
 
@@ -61,14 +61,13 @@ def coverage_of(analysis: Analysis, criteria: Sequence[str], glossary: Glossary 
 
 
 class _Needs:
-    """What a test must say. A Chinese character is half a word."""
+    """What a test must say."""
 
     def __init__(self, analysis: Analysis, criterion: str, glossary: Glossary) -> None:
         self._criterion = criterion
         self._runs = CHINESE.findall(criterion)
         telling = _EMPTY_CHINESE.sub(" ", criterion)
-        self._worth = dict.fromkeys("".join(CHINESE.findall(telling)), 0.5)
-        self._worth |= {word: 1 for word in words(CHINESE.sub(" ", telling)) if word not in _EMPTY}
+        self._worth = {unit: worth for unit, worth in units(telling).items() if unit not in _EMPTY}
         self._spelling = {
             word: part.lower() for each in tokens(criterion) for part in parts(each) for word in words(part)
         }
@@ -97,7 +96,7 @@ class _Needs:
         met.update(*(pair for run in self._runs for pair in pairs(run) if pair in said))
         for source, english in self._meanings:
             if english and 2 * len(said.intersection(english)) >= len(english):
-                met.update(words(source), *CHINESE.findall(source))
+                met.update(units(source))
         return met
 
     def _share(self, met: set[str]) -> float:
