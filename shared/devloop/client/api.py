@@ -1,8 +1,8 @@
 """Requests to a gateway. A refusal comes back as the error that the gateway raised."""
 
 import re
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -29,20 +29,25 @@ class Api:
     def __init__(self, http: httpx2.AsyncClient) -> None:
         self._http = http
 
-    async def send(self, method: str, *path: str, body: object = None, **query: Any) -> httpx2.Response:
-        """Each part of `path` is one segment, whatever it holds."""
-        if any(part in ("", ".", "..") or "/" in part for part in path):
-            raise Invalid(f"{'/'.join(path)[:200]!r} holds something that is no id.", remedy="Check the id.")
-        url = "/".join([ROOT, *(quote(part, safe="") for part in path)])
-        params = {name: value for name, value in query.items() if value is not None}
-        try:
-            response = await self._http.request(method, url, json=body, params=params)
-        except httpx2.TransportError as error:
-            cause = f"No DevLoop answers at {self._http.base_url.netloc.decode()} ({type(error).__name__})."
-            raise Unavailable(cause, remedy="Start it with `devloop up`, or check --url or DEVLOOP_URL.") from None
+    async def send(
+        self, method: str, *path: str, body: object = None, form: Mapping[str, Any] | None = None, **query: Any
+    ) -> httpx2.Response:
+        """Each part of `path` is one segment, whatever it holds. `form` is multipart: name → (filename, content)."""
+        with self._reaching():
+            response = await self._http.request(method, _url(path), json=body, files=form, params=_given(query))
         if not response.is_success:
             raise _problem(response)
         return response
+
+    @asynccontextmanager
+    async def events(self, *path: str, **query: Any) -> AsyncIterator[httpx2.EventSource]:
+        """Server-sent events, until either side closes the stream."""
+        with self._reaching():
+            async with self._http.sse(_url(path), params=_given(query), max_event_size=None) as source:
+                if not source.response.is_success:
+                    await source.response.aread()
+                    raise _problem(source.response)
+                yield source
 
     async def call(self, method: str, *path: str, body: object = None, **query: Any) -> Any:
         """The answer's JSON, or None for a 204."""
@@ -61,6 +66,14 @@ class Api:
             if (after := page["next"]) is None:
                 return found
 
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx2.TransportError as error:
+            cause = f"No DevLoop answers at {self._http.base_url.netloc.decode()} ({type(error).__name__})."
+            raise Unavailable(cause, remedy="Start it with `devloop up`, or check --url or DEVLOOP_URL.") from None
+
 
 @asynccontextmanager
 async def connect(settings: ClientSettings) -> AsyncIterator[Api]:
@@ -73,6 +86,16 @@ async def connect(settings: ClientSettings) -> AsyncIterator[Api]:
     base, proxied = settings.url.rstrip("/").removesuffix(ROOT), _host(settings.url) not in _LOOPBACK
     async with httpx2.AsyncClient(base_url=base, headers=headers, timeout=TIMEOUT, trust_env=proxied) as http:
         yield Api(http)
+
+
+def _url(path: Sequence[str]) -> str:
+    if any(part in ("", ".", "..") or "/" in part for part in path):
+        raise Invalid(f"{'/'.join(path)[:200]!r} holds something that is no id.", remedy="Check the id.")
+    return "/".join([ROOT, *(quote(part, safe="") for part in path)])
+
+
+def _given(query: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in query.items() if value is not None}
 
 
 def _problem(response: httpx2.Response) -> Problem:
