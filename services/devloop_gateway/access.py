@@ -15,6 +15,7 @@ _OPERATIONS: dict[Need, str] = {
         get_openapi options get_me open_sign_in sign_in sign_out mcp
         list_projects get_project get_timeline follow_events get_run list_interventions list_memory
         list_requirements get_requirement list_unconfirmed list_stories get_story
+        list_inbox list_company_inbox get_decision_cost get_requirement_cost get_story_cost get_requirement_history
         search get_diff open_site get_prd_file get_archived_page export
         get_architecture get_module_map get_trace list_units get_unit get_context get_queue list_actions
         open_sdd get_sdd_file open_pull_request list_changes get_change get_change_file

@@ -31,6 +31,8 @@ class ProjectView(Model):
     prd_rev: int
     design_rev: int
     design_status: DesignStatus
+    waiting: int
+    """How many things its inbox holds."""
 
 
 class Difference(Model, Generic[T]):

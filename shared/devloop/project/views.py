@@ -6,25 +6,26 @@ from devloop.contracts.queries import ProjectView
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunStatus, RunView, SectionDiff, Validation
 from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
 from devloop.project.history import archived
+from devloop.project.inbox import PAUSES, project_name, waiting
 from devloop.project.jobs import DesignRun, Job, Run
 from devloop.project.pending import design_status
 from devloop.project.requests import RESUME_PREFIX
 from devloop.project.state import Project
 
 INDEX_FILES = (INDEX_JSON, INDEX_SCRIPT)
-PAUSES = ("token_budget", "cost_budget")
 
 
 def project_view(project: Project) -> ProjectView:
     return ProjectView(
         pid=project.key.pid,
-        name=project.settings.name or project.prd.title or project.key.pid,
+        name=project_name(project),
         status=project.status,
         language=project.language,
         handoff=project.settings.handoff,
         prd_rev=project.prd_rev,
         design_rev=project.design.rev,
         design_status=design_status(project),
+        waiting=len(waiting(project)),
     )
 
 

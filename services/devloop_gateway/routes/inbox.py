@@ -1,0 +1,90 @@
+"""What waits for a person, and what an answer or an edit would cost."""
+
+from collections.abc import AsyncIterator
+from typing import Literal
+
+from litestar import get
+
+from devloop.bus.disputes import disputes_of, with_sides
+from devloop.contracts.fields import ProjectKey
+from devloop.contracts.inbox import Cost, DecisionCost, InboxItem, OptionCost, RequirementVersion
+from devloop.contracts.prd import Requirement, Story
+from devloop.contracts.queries import Listing, ListProjects, ProjectView
+from devloop.project import cost, requests
+from devloop.project.inbox import waiting
+from devloop.project.versions import versions
+from devloop_gateway.desk import Desk
+from devloop_gateway.routes.common import Loaded, Window
+
+PROJECTS_AT_ONCE = 1000
+
+
+@get("/inbox", operation_id="list_company_inbox")
+async def list_company_inbox(desk: Desk, cid: str, window: Window) -> Listing[InboxItem]:
+    """All that waits for a person in the company, by project."""
+    items: list[InboxItem] = []
+    skip = window.offset
+    async for view in _projects(desk, cid):
+        if skip >= view.waiting:
+            skip -= view.waiting
+            continue
+        end = str(window.offset + window.limit)
+        if len(items) == window.limit:
+            return Listing(items=items, next=end)
+        project = await desk.bus.log.load(ProjectKey(cid, view.pid))
+        page = await _page(desk, project, Window(skip, window.limit - len(items)))
+        items, skip = items + page.items, 0
+        if page.next:
+            return Listing(items=items, next=end)
+    return Listing(items=items, next=None)
+
+
+@get("/inbox", operation_id="list_inbox")
+async def list_inbox(desk: Desk, project: Loaded, window: Window) -> Listing[InboxItem]:
+    """All that waits for a person: conflicts, questions, blocked units, stopped runs, the handoff, approvals."""
+    return await _page(desk, project, window)
+
+
+@get("/interventions/{intervention_id:str}/cost", operation_id="get_decision_cost")
+async def get_decision_cost(desk: Desk, project: Loaded, intervention_id: str) -> DecisionCost:
+    """What each option would reopen. 409 once it is no longer open."""
+    asked = requests.intervention(project, intervention_id)
+    requests.check_answer(project, asked.id, None)
+    dispute = (await disputes_of(desk.bus.blobs, project, [asked.id])).get(asked.id)
+    costs = ((one, cost.of_option(project, dispute, one.id) if dispute else Cost()) for one in asked.options)
+    return DecisionCost(id=asked.id, options=tuple(OptionCost(**vars(one), **vars(its)) for one, its in costs))
+
+
+@get("/requirements/{item_id:str}/cost", operation_id="get_requirement_cost")
+async def get_requirement_cost(project: Loaded, item_id: str, action: Literal["change", "remove"] = "change") -> Cost:
+    """What another text would reopen; with `remove`, what retiring it or putting it out of scope would."""
+    return cost.of_requirement(project, requests.item_of(project.prd, item_id, Requirement), action)
+
+
+@get("/stories/{item_id:str}/cost", operation_id="get_story_cost")
+async def get_story_cost(project: Loaded, item_id: str) -> Cost:
+    """What other acceptance criteria would reopen. An edit to the rest of a story reopens nothing."""
+    return cost.of_story(project, requests.item_of(project.prd, item_id, Story))
+
+
+@get("/requirements/{item_id:str}/history", operation_id="get_requirement_history")
+async def get_requirement_history(project: Loaded, window: Window, item_id: str) -> Listing[RequirementVersion]:
+    """Each version, oldest first."""
+    return window.of(versions(project, requests.item_of(project.prd, item_id, Requirement).id))
+
+
+async def _page(desk: Desk, project: Loaded, window: Window) -> Listing[InboxItem]:
+    page = window.of([one.item for one in waiting(project)])
+    return Listing(items=await with_sides(desk.bus.blobs, project, page.items), next=page.next)
+
+
+async def _projects(desk: Desk, cid: str) -> AsyncIterator[ProjectView]:
+    after: str | None = ""
+    while after is not None:
+        page = await desk.bus.ask(ListProjects(cid=cid, after=after, limit=PROJECTS_AT_ONCE), Listing[ProjectView])
+        for view in page.items:
+            yield view
+        after = page.next
+
+
+ROUTES = (list_inbox, get_decision_cost, get_requirement_cost, get_story_cost, get_requirement_history)

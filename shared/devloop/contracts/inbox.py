@@ -1,0 +1,106 @@
+"""What waits for a person, and what an answer or an edit would reopen."""
+
+from typing import Literal
+
+from devloop.contracts.base import Model
+from devloop.contracts.design_commands import StoryStatus, UnitStatus
+from devloop.contracts.prd import Requirement
+from devloop.contracts.runs import Agent, Option
+
+InboxKind = Literal["conflict", "question", "unit", "handoff", "change", "action", "run"]
+
+
+class Side(Model):
+    """One statement in a conflict."""
+
+    id: str | None
+    """None for one that is not in the PRD."""
+    text: str
+    quote: str
+    """The words that it was taken from."""
+    origin: str
+    ts: str
+
+
+class Conflict(Model):
+    says: tuple[Side, ...]
+    """The PRD as it reads now; or, where a text contradicts itself, its earlier statements."""
+    asked: tuple[Side, ...]
+    """Empty where a revised document has dropped the requirement."""
+    origin: str
+    ts: str
+    why: str
+    outdated: tuple[str, ...]
+    """The requirements that have changed or gone since it was raised. No option touches them."""
+
+
+class InboxItem(Model):
+    pid: str
+    project_name: str
+    id: str
+    """That of the intervention, change, action or run; `handoff` for the handoff."""
+    kind: InboxKind
+    title: str
+    """In the project's language."""
+    since: str
+    status: str = "open"
+    """A unit's `blocked` or `exhausted`; a change's or an action's own; a run's `paused` or `failed`."""
+    detail: str = ""
+    """An executor's question, an error, or what a validation found."""
+    questions: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    takes_text: bool = False
+    """Whether it can be answered in a person's own words."""
+    requirement_ids: tuple[str, ...] = ()
+    unit_id: str | None = None
+    adr_id: str | None = None
+    agent: Agent | None = None
+    """Of a run. The Architect's is taken up by accepting the handoff again."""
+    resume_token: str | None = None
+    conflict: Conflict | None = None
+
+
+class StoryAtStake(Model):
+    id: str
+    title: str
+    status: StoryStatus
+
+
+class UnitAtStake(Model):
+    id: str
+    title: str
+    status: UnitStatus
+
+
+class ReopenedUnit(UnitAtStake):
+    effect: Literal["redo", "remove"]
+
+
+class Cost(Model):
+    """Each status is the present one."""
+
+    stories: tuple[StoryAtStake, ...] = ()
+    """Those that would be written again or retired."""
+    units: tuple[ReopenedUnit, ...] = ()
+    flagged: tuple[UnitAtStake, ...] = ()
+    """The others that depend on one of `units`. They would keep their status."""
+    passed: int = 0
+    """How many of `units` have passed."""
+
+
+class OptionCost(Cost, Option):
+    pass
+
+
+class DecisionCost(Model):
+    id: str
+    options: tuple[OptionCost, ...]
+
+
+class RequirementVersion(Requirement):
+    ts: str
+    origin: str
+    """Who made this version. `source.origin` is whose words it has."""
+    call_id: str
+    decision: str
+    """What was chosen, if the revision settled a conflict."""
