@@ -26,6 +26,7 @@ def test_three_units_pass_and_after_a_requirement_changes_only_its_unit_runs(sho
     assert shop.runs == [*UNITS, changed]
     assert shop.note(f"{changed}.files").split() == shop.files()
     assert "by phone" in shop.text(f"{changed}.txt")
+    assert "use no DevLoop tool to claim" in shop.text(f"{changed}.txt")
     assert f"holds 3 units, verified together. To take it: git merge {shop.product}" in said
     assert "Passed before a dependency changed, and not redone: U-003." in said
 

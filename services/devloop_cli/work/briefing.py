@@ -26,6 +26,8 @@ def _blocks(
     yield (
         "- That command sees only what is committed, so keep code out of paths that git ignores. If it needs something "
         "installed and does not install it, say that you are blocked.\n"
+        "- This unit is claimed and reported for you. Whatever the repository's notes say, use no DevLoop tool to "
+        "claim, report or ask.\n"
         f"- If you cannot go on without a person, write your question to `{BLOCKED}` in the current folder, and stop.\n"
         f"- If the code already does all that is asked, write why to `{UNCHANGED}` there, and stop."
     )
