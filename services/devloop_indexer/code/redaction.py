@@ -15,7 +15,9 @@ _SECRET_FILE = re.compile(
 )
 _SECRET_DATA = re.compile(r"secret|credential|service[-_]?account|(^|/)\.(ssh|aws|kube|gnupg|docker)/", re.IGNORECASE)
 _NAME = r"(?i:pass(?:word|wd|phrase)|pwd|secret|token|credentials?|(?:api|access|private|secret|signing)[_.-]?key)"
-_PRIVATE_KEY = re.compile(r"(?s)(?<=PRIVATE KEY-----).*?(?=-----END|\Z)|(?<=PRIVATE KEY BLOCK-----).*?(?=-----END|\Z)")
+_PRIVATE_KEY = re.compile(
+    r"(?s)(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:(?!-----).)++(?=-----END)|[\w+/=\s\\]{40,}+)"
+)
 _SHAPES = re.compile(
     r"(?<![\w-])(?:(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,}|(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AIza|sk-"
     r"|[sr]k_(?:live|test)_)(?=[\w-]*\d)[\w-]{16,}|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)"
@@ -37,7 +39,7 @@ def holds_secrets(path: str) -> bool:
 
 def redacted(text: str, path: str = "") -> str:
     """Every line keeps its number."""
-    text = _PRIVATE_KEY.sub(lambda key: MARK + "\n" * key[0].count("\n"), text)
+    text = _PRIVATE_KEY.sub(lambda key: key[1] + MARK + "\n" * key[2].count("\n"), text)
     # In a program, an unquoted value is an expression.
     for pattern in _VALUES if language_of(path) in PARSED else (*_VALUES, _UNQUOTED):
         text = pattern.sub(rf"\1{MARK}", text)

@@ -69,7 +69,7 @@ class FileHistory:
         commits = {int(number): commit for commit, number in _BLAME.findall(blame)}
         if before == now:
             return commits
-        origins = {}
+        origins: dict[int, str] = {}
         for kind, old, _, start, end in SequenceMatcher(None, before, now).get_opcodes():
             if kind != "equal":
                 origins |= dict.fromkeys(range(start + (end > start), end + 1), "")

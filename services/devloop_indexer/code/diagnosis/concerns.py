@@ -7,15 +7,10 @@ from math import log
 
 from msgspec import Struct
 
-from devloop.text.words import search_terms
+from devloop_indexer.code.search.terms import tokens, words
 
 MOST = 3
-_COMMON = set(
-    search_terms(
-        "a an the and or of to in on at for with by from is are be can must should shall not no it its when if any "
-        "all each as that this test tests spec src main index lib app get set has new error com org 的 了 可以 能 在 和 应"
-    )
-)
+_COMMON = set(words("test spec src main index lib app get set has new error any all each com org 可以 能够 必须 应该"))
 
 
 class Concern(Struct, frozen=True):
@@ -30,7 +25,7 @@ class Requirements:
         self._ids = {_bare(key): key for key in self._texts if not key.isdigit()}
         self._holders = defaultdict(list)
         for key, text in self._texts.items():
-            for term in set(search_terms(text)) - _COMMON:
+            for term in set(words(text)) - _COMMON:
                 self._holders[term].append(key)
 
     def concerned(self, places: dict[str, str], names: str) -> tuple[Concern, ...]:
@@ -42,8 +37,8 @@ class Requirements:
                     why.setdefault(key, f"named in {place}")
         scores: Counter[str] = Counter()
         shared = defaultdict(list)
-        words = {term: word for word in re.findall(r"[^\W_]{2,}", names) for term in search_terms(word)}
-        for term, word in words.items():
+        spelled = {term: token for token in tokens(names) for term in words(token)}
+        for term, word in spelled.items():
             for key in (holders := self._holders.get(term, ())):
                 scores[key] += round(100 * log(1 + len(self._texts) / len(holders)))
                 shared[key].append(word)

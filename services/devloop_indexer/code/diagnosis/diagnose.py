@@ -72,7 +72,9 @@ class _Examiner:
     def examine(self, failure: Reported) -> Failure:
         test_file = self._test_file(failure)
         frames = tuple(frame for raw in failure.frames if (frame := self._frame(raw, test_file)))
-        sources = [frame for frame in frames if frame.kind == "source"]
+        # What called the test, such as manage.py or a decorator, is not at fault.
+        outermost = max((at for at, frame in enumerate(frames) if frame.kind == "test"), default=len(frames))
+        sources = [frame for frame in frames[:outermost] if frame.kind == "source"]
         test_line = next((frame.line for frame in reversed(frames) if frame.path == test_file), 0)
         test_code = self._code_at(test_file, test_line)
         imports = () if sources or not test_file else self._imports(test_file, test_code)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from posixpath import basename, commonprefix, dirname, normpath
+from posixpath import basename, commonprefix, normpath
 from urllib.parse import unquote
 
 from devloop_indexer.code.analysis import Analysis
@@ -10,8 +10,9 @@ from devloop_indexer.code.diagnosis.traces import RawFrame
 
 _INSTALLED = re.compile(r"(?:^|/)(?:site|dist)-packages/")
 _LIBRARY = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|pkg/mod|lib(?:64)?/(?:python|pypy)[\d.]++t?|Python\d*+/(?:[\d.]++/\w++/)?Lib)/"
+    r"(?:^|/)(?:node_modules|pkg/mod|lib(?:64)?/(?:python|pypy)[\d.]++t?|Python\d*+/(?:[\d.]++/\w++/)?Lib)/"
     r"|/(?:local/go|lib/go[^/]*+|go/go|Go|libexec|go/[\d.]++/\w++|go1[\d.]++)/src/|^(?:node:|<)"
+    r"|(?:^|/)vendor/.*\.go$"
 )
 _URL = re.compile(r"^(?:webpack[\w-]*|file|https?)://[^/]*+(?:/@fs)?")
 
@@ -67,12 +68,9 @@ class Locator:
                 # An installed copy of this very package, as under tox.
                 fits = whole and shared > 1 and f"{above}/__init__.py" not in self._analysis.files
             else:
-                fits = whole or (
-                    not exactly
-                    and (
-                        shared > 1 or above in self._roots or dirname(above) in self._roots and basename(above) == "src"
-                    )
-                )
+                # A container may mount one package, or its src, as the root.
+                mounted = above in self._roots or above.removesuffix("src").rstrip("/") in self._roots
+                fits = whole or (not exactly and (shared > 1 or mounted))
             if shared and fits:
                 fitting[shared].append(own)
         return fitting[max(fitting)] if fitting else []

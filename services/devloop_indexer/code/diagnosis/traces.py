@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 LONGEST_LINE = 1000
+CHAINS = ("The above exception was", "During handling of the above", "Caused by:", "[cause]:")
 
 _ESCAPE = re.compile(r"(?:\x1b|#x1B|\ufffd|␛|\^\[)\[[0-9;?]*+[A-Za-z]|\x1b[\]_][^\x07\x1b\n]*+(?:\x07|\x1b\\)?")
 _STAMP = r"(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d++)?(?:Z|[+-]\d\d:?\d\d)?"
@@ -32,8 +33,6 @@ _FRAMES = {
 }
 _PATTERNS = [(language, re.compile(pattern)) for language, patterns in _FRAMES.items() for pattern in patterns]
 _NUMBERED = re.compile(r":\d|, line \d")
-_PYTHON_CHAIN = ("The above exception was", "During handling of the above")
-_ERROR = re.compile(r"\s*+(?:=> |Exception in thread \S++ |Caused by: )?([\w.$]*(?:Error|Exception|Failure)\b.*)")
 _NOISE = re.compile(r"[\s\d>|^~_─⎯-]*+$|\s*+>?\s*+\d++ ?\||\s*+(?:Traceback \(|\[.*›)|.* ›.*──")
 
 
@@ -55,7 +54,7 @@ class Reported(NamedTuple):
 
 def clean_lines(text: str) -> Iterator[str]:
     """Without colours, and without what CI systems put before each line."""
-    for line in _ESCAPE.sub("", text).splitlines():
+    for line in _ESCAPE.sub("", text).replace("\xa0", " ").splitlines():
         prefix = _PREFIX.match(line, 0, 300)
         yield line[prefix.end() if prefix else 0 :][:LONGEST_LINE].rstrip()
 
@@ -76,7 +75,7 @@ def reported(test: str, file: str, lines: Sequence[str], message: str = "") -> R
     for line in lines:
         if frame := frame_of(line):
             chain[-1].append(frame)
-        elif line.lstrip().startswith((*_PYTHON_CHAIN, "Caused by:", "[cause]:")):
+        elif line.lstrip().startswith(CHAINS):
             chain.append([])
     # Python prints the cause first and the innermost call last. The others do the opposite.
     if is_python := any(frame.language == "python" for part in chain for frame in part):
@@ -89,11 +88,15 @@ def reported(test: str, file: str, lines: Sequence[str], message: str = "") -> R
 def _message(lines: Sequence[str], is_python: bool) -> str:
     marked = [at for at, line in enumerate(lines) if line.startswith("E  ")]
     if marked:
-        last = max((at for at, line in enumerate(lines[: marked[-1]]) if line.startswith(_PYTHON_CHAIN)), default=0)
+        last = max((at for at, line in enumerate(lines[: marked[-1]]) if line.startswith(CHAINS)), default=0)
         said = [lines[at][1:] for at in marked if at >= last]
         return next((line for line in said if not line.startswith("    ") and not frame_of(line)), said[0]).strip()
     if is_python:
-        return next((found[1] for line in reversed(lines) if line[:1] != " " and (found := _ERROR.match(line))), "")
-    first = next((line for line in lines if not _NOISE.match(line)), "").strip().removeprefix("=> ")
+        last = max(at for at, line in enumerate(lines) if frame_of(line))
+        return next((line for line in lines[last + 1 :] if line[:1].strip()), "")
+    told = (line.strip() for line in lines if not _NOISE.match(line))
+    first = next(told, "").removeprefix("=> ")
+    if first.endswith(":"):
+        first = f"{first} {next(told, '')}".strip()
     values = (line.strip() for line in lines if line.lstrip().startswith(("Expected: ", "Received: ")))
     return "; ".join([first, *list(values)[:2]])

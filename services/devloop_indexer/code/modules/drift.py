@@ -81,7 +81,7 @@ def drift(analysis: Analysis, modules: Sequence[MappedModule]) -> Drift:
     unchecked = tuple(path for path in owners if analysis.files[path].language not in PARSED)
     if len(unchecked) == len(owners):
         raise Invalid(
-            "No module of the map matches a TypeScript, JavaScript, Vue, Python, Go or Java file, so nothing was checked.",
+            "No module of the map matches a file whose imports are read, so nothing was checked.",
             remedy="Give each module `paths` relative to the repository, or start a map with `drift --write-map FILE`.",
         )
     graph = {each.name: each.depends_on for each in modules}

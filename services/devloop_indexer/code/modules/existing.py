@@ -69,7 +69,8 @@ def modules_of(analysis: Analysis) -> Modules:
 def _stack(analysis: Analysis, files: Sequence[File]) -> tuple[str, ...]:
     """Its languages, and those of its packages' frameworks that its own files use."""
     languages = [name for name, _ in Counter(file.language for file in files).most_common()]
-    found = {each.framework for file in files for each in (*file.routes, *file.components)}
+    found = {each.framework for file in files for each in file.routes}
+    found |= {each.framework for file in files for each in file.components}
     external = " ".join({each.text.lower() for file in files for each in file.imports if each.resolution == "external"})
     holders = {file.package for file in files}
     declared = {name for package in analysis.packages if package.path in holders for name in package.frameworks}

@@ -59,16 +59,14 @@ def draw_flowchart(source: str, name: str, key: str) -> Markup | None:
     boxes, wanted = dict(chart.boxes), defaultdict[str, list[str]](list)
     for number, (start, end, label) in enumerate(dict.fromkeys(chart.arrows)):
         if label:
-            boxes[f" {number}"] = Box(label, look="leaf")
-            wanted[start].append(start := f" {number}")
-        wanted[start].append(end)
+            boxes[f" {number}"], wanted[f" {number}"] = Box(label, look="leaf"), [end]
+        wanted[start].append(f" {number}" if label else end)
     kept = untangled({one: wanted[one] for one in boxes})
     arrows = defaultdict(list)
-    for start, end in [(start, end) for start in boxes for end in wanted[start]]:
-        if end not in kept[start] or end in reachable(kept, (one for one in kept[start] if one != end)):
+    for start, end in [(one, to) for one in boxes for to in wanted[one]]:
+        if copied := end not in kept[start] or end in reachable(kept, set(kept[start]) - {end}):
             boxes[f"{start} {end}"] = Box(f"→ {boxes[end].label}", look="dashed")
-            end = f"{start} {end}"
-        arrows[start].append(end)
+        arrows[start].append(f"{start} {end}" if copied else end)
     return draw_graph(boxes, arrows, name, key) if len(boxes) <= MOST_BOXES else None
 
 

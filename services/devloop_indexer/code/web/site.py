@@ -47,7 +47,7 @@ class Page(NamedTuple):
 def site_files(
     analysis: Analysis, language: Language = "en", asked: tuple[str, Impact] | None = None, title: str = ""
 ) -> dict[str, bytes]:
-    """Path → content. `asked` is a requirement or a range, with its impact. The title is by default the folder's name."""
+    """Path → content. `asked` is a requirement or a range, with its impact. The default title is the folder's name."""
     site = _Site(analysis, words_of(language, "devloop.site", __package__), title or analysis.root.name)
     site.modules()
     site.lists()
