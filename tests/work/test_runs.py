@@ -2,6 +2,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.devloop import eventually
 from tests.work.checkout import CODE, UNITS, Checkout, designed, is_alive
 
@@ -104,9 +106,10 @@ def test_a_mistyped_command_costs_no_unit(shop):
     assert (shop.statuses, shop.project.items("/interventions")) == (["pending"] * 3, [])
 
 
-def test_an_agent_that_always_fails_stops_the_runner(server, tmp_path):
+@pytest.mark.parametrize("command", [{"run": "exit 9"}, {"verify": "mkae test"}])
+def test_a_command_that_always_fails_stops_the_runner(server, tmp_path, command):
     with Checkout(designed(server, {}), tmp_path) as shop:
-        assert "failed on 3 units in a row" in shop.work("--watch", "--attempts", 1, run="exit 9", code=1)
+        assert "failed on 3 units in a row" in shop.work("--watch", "--attempts", 1, code=1, **command)
 
 
 def test_hostile_text_stays_text_and_credentials_stay_with_the_runner(shop):

@@ -37,8 +37,8 @@ class Result(Model):
 
 
 class _Failed(Exception):
-    def __init__(self, cause: str, output: str = "", *, of_agent: bool = False) -> None:
-        self.failure = Failure(cause=printable(cause), output=output, of_agent=of_agent)
+    def __init__(self, cause: str, output: str = "", *, of_command: bool = False) -> None:
+        self.failure = Failure(cause=printable(cause), output=output, of_command=of_command)
 
 
 class _Blocked(Exception):
@@ -79,7 +79,7 @@ class Attempts:
             self._say(f"running the agent, attempt {self._number}")
             await self._code(tree)
             if self.standing.unchanged is None and not await self._has_own_work(tree):
-                raise _Failed(f"The agent changed nothing, and did not say why in {UNCHANGED}.", of_agent=True)
+                raise _Failed(f"The agent changed nothing, and did not say why in {UNCHANGED}.", of_command=True)
             self._note(coded=True)
         output = await self._verify(tree, "verifying")
         # Conflicts are resolved within the turn, or a slow unit would meet new ones for ever.
@@ -137,7 +137,7 @@ class Attempts:
             remedy = "It runs in a worktree, which has only committed files: give a script's full path."
             raise Invalid(f"The --run command could not be started: {ended.output[-300:]}.", remedy=remedy)
         if ended.code != 0:
-            raise _Failed(f"The agent {ended.how}.", ended.output, of_agent=True)
+            raise _Failed(f"The agent {ended.how}.", ended.output, of_command=True)
         if unchanged is not None and not conflicts:
             self._note(unchanged=f"The agent found nothing to change. {unchanged}".strip())
 
@@ -164,7 +164,9 @@ class Attempts:
         ended = await tree.verify(orders.verify, self._environment, orders.timeout, self._log("verify"))
         if ended.code != 0:
             unseen = f" It ran without what git ignores: {_listed(tree.ignored)}." * bool(tree.ignored)
-            raise _Failed(f"The verification {ended.how}.{unseen}", ended.output)
+            raise _Failed(
+                f"The verification {ended.how}.{unseen}", ended.output, of_command=ended.code in NOT_A_COMMAND
+            )
         return ended.output
 
     async def _result(self, tree: Worktree, status: str, detail: str, output: str = "") -> Result:

@@ -25,9 +25,9 @@ class Job:
         self.result: Result | None = None
 
     @property
-    def agent_is_at_fault(self) -> bool:
+    def command_is_at_fault(self) -> bool:
         last = self._attempts and self._attempts.standing.last
-        return bool(self.result and self.result.status == "exhausted" and last and last.of_agent)
+        return bool(self.result and self.result.status == "exhausted" and last and last.of_command)
 
     async def run(self) -> None:
         """However it ends, the agent is gone, its work is on the branch, and the unit is reported or given back."""

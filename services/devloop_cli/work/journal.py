@@ -16,7 +16,8 @@ M = TypeVar("M", bound=Model)
 class Failure(Model):
     cause: str
     output: str = ""
-    of_agent: bool = False
+    of_command: bool = False
+    """It may well be no fault of the unit's."""
 
 
 class Standing(Model):

@@ -18,7 +18,7 @@ from devloop_cli.work.terminal import say
 from devloop_cli.work.waiting import to_the_end
 from devloop_cli.work.workshop import Workshop
 
-# An agent that is signed out, or out of credit, would otherwise raise a question for every unit.
+# An agent that is signed out, or a mistyped --verify, would otherwise raise a question for every unit.
 FAULTS_IN_A_ROW = 3
 
 
@@ -86,9 +86,10 @@ class Runner:
     def _collect(self, task: asyncio.Task[None]) -> None:
         job = self._jobs.pop(task)
         self._worked += [job.result] if job.result else []
-        self._faults = self._faults + 1 if job.agent_is_at_fault else 0
+        self._faults = self._faults + 1 if job.command_is_at_fault else 0
         if self._faults == FAULTS_IN_A_ROW:
-            self._trouble(f"The agent itself failed on {FAULTS_IN_A_ROW} units in a row. See its logs.")
+            what = "The agent itself, or the start of the verification,"
+            self._trouble(f"{what} failed on {FAULTS_IN_A_ROW} units in a row. See the logs.")
         try:
             if not task.cancelled():
                 task.result()
