@@ -71,7 +71,7 @@ class _Examiner:
 
     def examine(self, failure: Reported) -> Failure:
         test_file = self._test_file(failure)
-        frames = tuple(frame for raw in failure.frames if (frame := self._frame(raw, test_file)))
+        frames = tuple(dict.fromkeys(frame for raw in failure.frames if (frame := self._frame(raw, test_file))))
         # What called the test, such as manage.py or a decorator, is not at fault.
         outermost = max((at for at, frame in enumerate(frames) if frame.kind == "test"), default=len(frames))
         sources = [frame for frame in frames[:outermost] if frame.kind == "source"]

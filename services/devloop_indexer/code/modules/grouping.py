@@ -31,7 +31,7 @@ def grouped(files: Sequence[str], packages: Collection[str]) -> dict[str, Group]
     whole = roots if len(roots) >= WORKSPACE else set()
 
     def divides(group: Group) -> bool:
-        name = group.folder[-1] if group.folder else ""
+        name = group.folder[-1].lstrip("_") if group.folder else ""
         if group.suffix or group.folder in whole or name in _COLLECTIONS:
             return False
         folders = [part for part in _parts(group) if not part.suffix]
