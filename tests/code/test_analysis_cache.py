@@ -55,9 +55,9 @@ def test_after_any_edits_a_warm_analysis_equals_a_cold_one(tmp_path):
     python = ["x = 1", "from .b import *", "from p import x", "from . import b\napp.include_router(b.r, prefix='/a')"]
     choices = {
         **dict.fromkeys(["a.ts", "b.ts", "b/index.ts", "c.js"], scripts),
-        **dict.fromkeys(["p/__init__.py", "p/b.py", "m.py"], [*python, "@r.get('/x')\ndef x(): ..."]),
-        **dict.fromkeys(["a.go", "b.go"], ["package a\nvar X = Y", "package a\nvar Y = X", "package b\nvar Y = 1"]),
-        **dict.fromkeys(["A.java", "B.java"], ["package a; class A { B b; }", "package a; class B { A a; }"]),
+        **dict.fromkeys(["p/__init__.py", "p/b.py", "m.py"], (*python, "@r.get('/x')\ndef x(): ...")),
+        **dict.fromkeys(["a.go", "b.go"], ("package a\nvar X = Y", "package a\nvar Y = X", "package b\nvar Y = 1")),
+        **dict.fromkeys(["A.java", "B.java"], ("package a; class A { B b; }", "package a; class B { A a; }")),
         "tsconfig.json": ['{"compilerOptions": {"paths": {"#/*": ["./*"]}}}', "{}"],
         "package.json": ['{"name": "one"}', '{"imports": {"#/a": "./c.js"}}'],
     }

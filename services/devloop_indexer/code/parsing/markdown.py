@@ -8,6 +8,10 @@ from markdown_it import MarkdownIt
 
 from devloop_indexer.code.model import Diagram, Doc, Heading
 from devloop_indexer.code.outline import Outline
+from devloop_indexer.code.reading import Unread
+
+MOST_LINES = 50_000
+"""The parser keeps every token: a list of 400,000 short lines takes a gigabyte."""
 
 _FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n---\n", re.DOTALL)
 _ARCHITECTURE_PATH = re.compile(
@@ -22,6 +26,8 @@ def _parser() -> MarkdownIt:
 
 
 def outline_markdown(path: str, text: str) -> Outline:
+    if text.count("\n") > MOST_LINES:
+        raise Unread(f"more than {MOST_LINES:,} lines of Markdown")
     headings: list[Heading] = []
     diagrams = []
     tokens = _parser().parse(_FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
