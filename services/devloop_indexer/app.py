@@ -10,8 +10,10 @@ from devloop.bus.connection import Bus
 from devloop.bus.worker import Task, consume, work
 from devloop.contracts.code_queries import AskCode, ListRepositories
 from devloop.contracts.queries import ListProjects, Search, SyncMemory, SyncMirror
+from devloop.contracts.status import CheckStore
 from devloop.project.pending import for_indexer
 from devloop.runtime.settings import Settings
+from devloop_indexer.checking import check_store
 from devloop_indexer.indexing import do_pending
 from devloop_indexer.linked.allowed import Allowed
 from devloop_indexer.linked.librarian import Librarian
@@ -20,6 +22,7 @@ from devloop_indexer.mirror import Folders, Mirror
 from devloop_indexer.projects import ProjectList
 from devloop_indexer.relay import relay
 from devloop_indexer.search import Searcher
+from devloop_indexer.webhook import webhooks
 
 SLOTS = 2
 MIRROR_SLOTS = 4
@@ -33,6 +36,7 @@ async def service(
     await bus.answer(SyncMirror, mirror.answer)
     await bus.answer(SyncMemory, mirror.answer)
     await bus.answer(ListProjects, ProjectList(bus).answer)
+    await bus.answer(CheckStore, partial(check_store, bus, folders))
     await bus.answer(Search, Searcher(bus).answer)
     workers = Workers()
     librarian = Librarian(bus, Allowed(settings.code_dir, checkouts), workers)
@@ -46,7 +50,8 @@ async def service(
     )
     rebuilding = asyncio.create_task(mirror.rebuild())
     try:
-        yield
+        async with webhooks(bus, settings):
+            yield
     finally:
         rebuilding.cancel()
         workers.close()

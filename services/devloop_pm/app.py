@@ -4,12 +4,15 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from functools import partial
 
 from devloop.agents.journal import Journal
 from devloop.bus.connection import Bus
 from devloop.bus.worker import Task, work
 from devloop.contracts.runs import Failure
+from devloop.contracts.status import CheckEngine
 from devloop.models.calls import ModelError
+from devloop.models.checking import check_engine
 from devloop.models.clients import open_client
 from devloop.project.errors import Invalid, Problem, Refused, TooLarge
 from devloop.project.pending import for_pm
@@ -48,6 +51,7 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
 
     sweeping = asyncio.create_task(sweep(bus, timedelta(days=settings.idle_days)))
     try:
+        await bus.answer(CheckEngine, partial(check_engine, settings.engine, client))
         await work(bus, "pm", Task(for_pm, do, give_up), ack_wait=settings.ack_wait, slots=SLOTS)
         yield
     finally:

@@ -33,7 +33,7 @@ EXPECTED = {
         *("PATCH ~/units/*", "POST ~/actions/*/approve", "POST ~/actions/*/deny", "POST ~/adrs/*/accept"),
         *("POST ~/sign-off", "POST ~/abandon", "DELETE /memory/*", "PUT ~/repository", "DELETE ~/repository"),
         *("POST ~/changes", "POST ~/changes/*/approve", "POST ~/changes/*/sync", "POST ~/changes/*/archive"),
-        *("POST ~/changes/*/fail", "POST ~/changes/*/cancel", "PUT ~/changes/*/files/*"),
+        *("POST ~/changes/*/fail", "POST ~/changes/*/cancel", "PUT ~/changes/*/files/*", "GET /status"),
     ],
     "owner": ["DELETE ~", "POST /tokens", "GET /tokens", "DELETE /tokens/*"],
 }

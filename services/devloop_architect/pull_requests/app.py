@@ -8,6 +8,8 @@ from functools import partial
 from devloop.bus.connection import Bus
 from devloop.bus.worker import consume
 from devloop.contracts.forge_queries import LocatePullRequest, Location
+from devloop.contracts.status import CheckForges
+from devloop.forges.checking import check_forges
 from devloop.forges.directory import Forges
 from devloop.runtime.settings import Settings
 from devloop_architect.pull_requests.following import Follower
@@ -25,6 +27,7 @@ async def pull_requests(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         return Location(url=forge.page(query.number) if forge else None)
 
     await bus.answer(LocatePullRequest, locate)
+    await bus.answer(CheckForges, partial(check_forges, forges))
     await consume(bus, "actions", partial(carry_out, bus, forges), ack_wait=settings.ack_wait, slots=SLOTS)
     following = asyncio.create_task(Follower(bus, forges).run(settings.pull_request_poll))
     try:

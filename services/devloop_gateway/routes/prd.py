@@ -13,13 +13,20 @@ from devloop.project.history import diff
 from devloop.sdd.site import sdd_files
 from devloop.site.policy import CONTENT_SECURITY_POLICY
 from devloop.tree.design_files import snapshot, unit_history
-from devloop.tree.export import export_zip
+from devloop.tree.export import Format, export
 from devloop.tree.files import File, fingerprint, history_files, read_file, site_files
+from devloop.tree.handout.formats import POLICY
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import Loaded, Window
 
 # An answer must fit one NATS message.
 MOST_HITS = 200
+_EXPORTS = {
+    "zip": (".zip", "application/zip"),
+    "html": ("-prd.html", "text/html"),
+    "markdown": ("-prd.md", "text/markdown"),
+    "csv": ("-requirements.csv", "text/csv"),
+}
 _NO_PRD_FILE = "The PRD has no {path}.", "Start from prd/index.html, once a run has published."
 _NO_SDD_FILE = "The design has no {path}.", "Start from sdd/index.html, once the handoff is accepted."
 _NO_ARCHIVE = "No revision has left {path}.", "Take its name from `files_archived`, or from sdd/revisions.html."
@@ -79,10 +86,16 @@ async def get_archived_page(request: Request[Any, Any, Any], desk: Desk, project
 
 
 @get("/export", operation_id="export", media_type="application/zip")
-async def export(desk: Desk, project: Loaded) -> Response[bytes]:
-    """The project's folder, as a zip."""
-    disposition = f'attachment; filename="{project.key.pid}.zip"'
-    return Response(await export_zip(desk.bus.blobs, project), headers={"content-disposition": disposition})
+async def get_export(
+    desk: Desk, project: Loaded, form: Annotated[Format, Parameter(query="format")] = "zip"
+) -> Response[bytes]:
+    """The project's folder as a zip; the PRD as one HTML or Markdown file; or its requirements as CSV."""
+    ending, media_type = _EXPORTS[form]
+    headers = {
+        "content-disposition": f'attachment; filename="{project.key.pid}{ending}"',
+        "content-security-policy": POLICY,
+    }
+    return Response(await export(desk.bus.blobs, project, form), media_type=media_type, headers=headers)
 
 
 async def _serve(
@@ -108,4 +121,4 @@ async def _serve(
     return Response(content, media_type=media_type, headers=headers)
 
 
-ROUTES = (search, get_diff, open_site, get_prd_file, open_sdd, get_sdd_file, get_archived_page, export)
+ROUTES = (search, get_diff, open_site, get_prd_file, open_sdd, get_sdd_file, get_archived_page, get_export)

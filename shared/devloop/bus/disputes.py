@@ -10,7 +10,7 @@ from devloop.project.state import Project
 
 
 async def disputes_of(blobs: BlobStore, project: Project, ids: Iterable[str]) -> dict[str, Dispute]:
-    """By intervention id, for those that are open conflicts. A run's assessment is read once, however many it raised."""
+    """By intervention id, for the open conflicts. A run's assessment is read once, however many it raised."""
     asked = (one for key in ids if (one := project.interventions.get(key)))
     places = {one.id: (project.runs[one.call_id].assessment, one.dispute) for one in asked if one.dispute is not None}
     names = {name for name, _ in places.values() if name}

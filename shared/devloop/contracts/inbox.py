@@ -104,3 +104,19 @@ class RequirementVersion(Requirement):
     call_id: str
     decision: str
     """What was chosen, if the revision settled a conflict."""
+
+
+class Arrivals(Model):
+    company_id: str
+    pid: str
+    items: tuple[InboxItem, ...]
+    more: int
+    """How many further items came with these. The inbox has them."""
+
+
+class Notice(Model):
+    """The body of a webhook."""
+
+    type: Literal["inbox.waiting"] = "inbox.waiting"
+    timestamp: str
+    data: Arrivals

@@ -18,6 +18,8 @@ from devloop.project.state import Project
 PAUSES = ("token_budget", "cost_budget")
 FUTILE = ("stale_edit", "too_many_requirements")
 """Failures that a resume would only repeat."""
+RAISING = ("agent.done", "run.cancelled", "unit.reported", "action.failed", "change.")
+"""How the types begin of the events that can leave something for a person."""
 LONGEST_TITLE = 200
 _TITLES = {
     "handoff": ("The PRD is ready to be designed", "PRD 已就绪，等待移交设计"),
@@ -50,7 +52,9 @@ def raised_by(project: Project, seq: int, event: events.Event) -> list[InboxItem
     def is_about(item: InboxItem) -> bool:
         if isinstance(event, events.ActionFailed):
             return event.final and item.id == event.action_id
-        return isinstance(event, events.ChangeEvent) and item.kind == "change"
+        if isinstance(event, events.ChangeOpened) or event.type == "change.cancelled":
+            return item.kind == "change" and item.id == next(reversed(project.work.changes))
+        return isinstance(event, events.ChangeEvent) and item.id == event.change_id
 
     return [item for since, item in waiting(project) if since == seq or is_about(item)]
 

@@ -7,6 +7,7 @@ from pydantic import DirectoryPath, Field, SecretStr, ValidationError, Validatio
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from devloop.contracts.base import EngineName
+from devloop.runtime.receivers import Receiver, more_receivers, receiver
 from devloop.runtime.repositories import Repository, check_apart
 
 
@@ -48,6 +49,11 @@ class Settings(BaseSettings):
     pull_request_poll: float = Field(default=60, ge=0.1)
     """Seconds between looks at the open pull requests."""
 
+    webhook: Annotated[Receiver | None, NoDecode] = None
+    """Told of what waits for a person: DEVLOOP_WEBHOOK_URL, DEVLOOP_WEBHOOK_SECRET, DEVLOOP_WEBHOOK_COMPANY."""
+    webhooks: Annotated[tuple[Receiver, ...], NoDecode] = ()
+    """Those of further companies, as a JSON list."""
+
     code_dir: DirectoryPath | None = None
     """Its subfolder COMPANY/NAME is a repository that the company may link."""
 
@@ -56,6 +62,20 @@ class Settings(BaseSettings):
     @property
     def repositories(self) -> tuple[Repository, ...]:
         return (self.forge, *self.forges) if self.forge else self.forges
+
+    @property
+    def receivers(self) -> tuple[Receiver, ...]:
+        return (self.webhook, *self.webhooks) if self.webhook else self.webhooks
+
+    @field_validator("webhook", mode="before")
+    @classmethod
+    def _one_receiver(cls, value: Any) -> Receiver | None:
+        return None if value is None else receiver(value)
+
+    @field_validator("webhooks", mode="before")
+    @classmethod
+    def _more_receivers(cls, value: Any, info: ValidationInfo) -> list[Receiver]:
+        return more_receivers(value, info.data.get("webhook"))
 
     @field_validator("forge", mode="before")
     @classmethod

@@ -1,0 +1,88 @@
+"""Where a company's webhooks go. An address is as secret as its key, so no message here repeats a value."""
+
+import json
+import re
+from base64 import b64decode
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError, field_validator
+
+from devloop.contracts.fields import ID_PATTERN
+
+SECRET_PREFIX = "whsec_"
+SHORTEST_KEY = 24
+
+
+class Receiver(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    url: SecretStr
+    secret: SecretStr
+    company: str = "default"
+
+    @property
+    def key(self) -> bytes:
+        return _key(self.secret)
+
+    @field_validator("url")
+    @classmethod
+    def _address(cls, value: SecretStr) -> SecretStr:
+        address = value.get_secret_value().strip()
+        with suppress(ValueError):
+            parts = urlsplit(address)
+            if (
+                parts.scheme in ("http", "https")
+                and parts.hostname
+                and parts.port != 0
+                and re.fullmatch("[!-~]+", address)
+            ):
+                return SecretStr(address)
+        raise ValueError("should read like https://HOST/PATH, in ASCII and with no spaces")
+
+    @field_validator("secret")
+    @classmethod
+    def _secret(cls, value: SecretStr) -> SecretStr:
+        with suppress(ValueError):
+            if len(_key(value)) >= SHORTEST_KEY:
+                return value
+        made = f"echo {SECRET_PREFIX}$(openssl rand -base64 32)"
+        raise ValueError(f"should be {SHORTEST_KEY} or more random bytes in base64; make one with `{made}`")
+
+    @field_validator("company")
+    @classmethod
+    def _company(cls, value: str) -> str:
+        if not re.fullmatch(ID_PATTERN, value):
+            raise ValueError("should be one company's id")
+        return value
+
+
+def receiver(fields: object, place: str = "") -> Receiver:
+    if isinstance(fields, str):
+        raise ValueError(f"{place}needs a url and a secret, as in DEVLOOP_WEBHOOK_URL and DEVLOOP_WEBHOOK_SECRET")
+    try:
+        return Receiver.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["type"] == "extra_forbidden":
+            raise ValueError(f"{place}the only fields are {', '.join(Receiver.model_fields)}") from None
+        raise ValueError(
+            place + ": ".join((*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")))
+        ) from None
+
+
+def more_receivers(value: object, first: Receiver | None) -> list[Receiver]:
+    with suppress(json.JSONDecodeError):
+        value = json.loads(value) if isinstance(value, str) else value
+    if not isinstance(value, list | tuple):
+        raise ValueError('should be a JSON list, such as [{"company": "acme", "url": "…", "secret": "…"}]')
+    more = [receiver(entry, f"entry {number}: ") for number, entry in enumerate(value, 1)]
+    companies = [one.company for one in (first, *more) if one]
+    for company in (one for one in companies if companies.count(one) > 1):
+        raise ValueError(f"{company} is given two webhooks; keep one")
+    return more
+
+
+def _key(secret: SecretStr) -> bytes:
+    text = secret.get_secret_value().strip().removeprefix(SECRET_PREFIX).rstrip("=")
+    return b64decode(text + "=" * (-len(text) % 4), validate=True)

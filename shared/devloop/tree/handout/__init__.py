@@ -1,0 +1,1 @@
+"""The PRD as one file, for people who do not use DevLoop."""
