@@ -51,7 +51,10 @@ def _ends(root: Path, span: str) -> list[str]:
 
     if span.endswith("^!"):
         only = commit(span[:-2])
-        return [_commit(root, f"{only}^") or _empty_tree(root), only]
+        parent = _commit(root, f"{only}^")
+        if not parent and b"\nparent " in (git(root, "cat-file", "commit", only) or b"").partition(b"\n\n")[0]:
+            raise Invalid(f"This shallow clone lacks the parent of {span[:-2]}.", remedy="Run `git fetch --deepen=1`.")
+        return [parent or _empty_tree(root), only]
     first, *rest = re.split(r"(\.\.\.?)", span, maxsplit=1)
     if not rest:
         return [commit(first)]

@@ -97,7 +97,7 @@ def history_of(analysis: Analysis) -> History:
     file = analysis.cache / "history"
     saved = load(file, VERSION, _Saved)
     if saved is None or (saved.head, saved.shallow) != (head, shallow):
-        commits = _read(analysis, head, saved if saved and not (shallow or saved.shallow) else None)
+        commits = _read(analysis, head, None if shallow or not saved or saved.shallow else saved, bool(shallow))
         if commits is None:
             return History([], ("git could not read the history, so only text and imports were used.",))
         save(file, VERSION, saved := _Saved(head, shallow, commits))
@@ -107,15 +107,17 @@ def history_of(analysis: Analysis) -> History:
     return History(saved.commits, tuple(notes))
 
 
-def _read(analysis: Analysis, head: str, saved: _Saved | None) -> list[Commit] | None:
+def _read(analysis: Analysis, head: str, saved: _Saved | None, shallow: bool) -> list[Commit] | None:
     if saved and git(analysis.root, "merge-base", "--is-ancestor", saved.head, head) is None:
         saved = None
     command = ["log", "--no-merges", f"-{MOST_COMMITS}", "--format=%x00%x00%h %s", "--encoding=UTF-8", "--no-color"]
-    command += ["--name-status", "-z", "--root", "--relative", "--no-ext-diff", "--no-textconv"]
+    command += ["--name-status", "-z", "--relative", "--no-ext-diff", "--no-textconv"]
+    # The oldest commit of a shallow clone seems to add every file.
+    command.append("--min-parents=1" if shallow else "--root")
     span = [f"{saved.head}..{head}" if saved else head, "--", *([] if (analysis.root / ".git").exists() else ["."])]
     # A partial clone lacks the contents that an inexact rename is told by.
-    printed = git(analysis.root, *command, "-M", "-l200", *span) or git(analysis.root, *command, "-M100%", *span)
-    if printed is None:
+    printed = git(analysis.root, *command, "-M", "-l200", *span)
+    if printed is None and (printed := git(analysis.root, *command, "-M100%", *span)) is None:
         return None
     now: dict[str, str] = {}
     commits = list(_commits(printed, now))

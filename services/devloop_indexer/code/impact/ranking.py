@@ -38,7 +38,7 @@ class Ranking(Struct, frozen=True):
 
 def rank(analysis: Analysis, index: Index, history: History, query: Query) -> Ranking:
     worded = _worded(index, history, query)
-    alike = history.like(query.weights)
+    alike = history.like(query.weights | query.absent)
     activity = _scaled({path: log1p(value) for path, value in history.activity(HALF_LIFE).items()}, analysis)
     scores: dict[str, float] = {}
 

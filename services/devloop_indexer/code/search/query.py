@@ -10,7 +10,7 @@ from devloop.project.errors import Invalid
 from devloop.text.words import stem
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.search.index import Index
-from devloop_indexer.code.search.terms import CHINESE, FILLER, pairs, parts, terms, tokens, words
+from devloop_indexer.code.search.terms import CHINESE, FILLER, pairs, parts, terms, tokens, without_filler, words
 from devloop_indexer.code.search.translations import translate
 
 Glossary = Mapping[str, str | Iterable[str]]
@@ -30,6 +30,8 @@ class Query(Struct, frozen=True):
     """The text's own words, and its Chinese characters at half a word each."""
     answers: dict[str, set[str]]
     """Which of `asked` each term stands for."""
+    absent: dict[str, float]
+    """The weights of the terms that no file has. A commit's subject still may."""
 
     def share(self, found: Iterable[str]) -> float:
         """How much of the text these terms say, from 0 to 1."""
@@ -55,11 +57,12 @@ class Query(Struct, frozen=True):
 def query_of(analysis: Analysis, index: Index, text: str, glossary: Glossary | None = None) -> Query:
     if not text.strip():
         raise Invalid("The text to look for is empty.", remedy="Give a few words, or a name from the code.")
+    written, text = text, without_filler(text)
     weights, labels = _written(text)
     answers = {term: set(units(term) if CHINESE.match(term) else [term]) for term in labels}
     for first, second in pairwise(part for token in tokens(text) for part in parts(token)):
         answers.setdefault(stem(first + second), set()).update((stem(first), stem(second)))
-    for source, meaning, weight in meanings(analysis, text, glossary or {}):
+    for source, meaning, weight in meanings(analysis, written, glossary or {}):
         more, named = _written(meaning)
         for term, share in more.items():
             answers.setdefault(term, set()).update(units(source))
@@ -68,7 +71,8 @@ def query_of(analysis: Analysis, index: Index, text: str, glossary: Glossary | N
     counts = {term: count for term in weights if (count := index.count(term))}
     rarity = {term: log(1 + len(analysis.files) / count) for term, count in counts.items()}
     kept = sorted(rarity, key=lambda term: -weights[term] * rarity[term])[:MOST_TERMS]
-    return Query({term: weights[term] for term in kept}, rarity, labels, units(text), answers)
+    absent = dict([(term, weight) for term, weight in weights.items() if term not in counts][:MOST_TERMS])
+    return Query({term: weights[term] for term in kept}, rarity, labels, units(text), answers, absent)
 
 
 def units(text: str) -> dict[str, float]:

@@ -16,6 +16,13 @@ _FILLER = """a an and are as at be been but by can could do does for from had ha
 no not of on or our shall should so than that the their them then there these they this to us was we were when where
 which while who will with would you your"""
 FILLER = frozenset(map(stem, _FILLER.split()))
+_CHINESE_FILLER = re.compile("可以|能够|应该|应当|必须|需要|(?<!目)的")
+
+
+def without_filler(text: str) -> str:
+    """English filler is dropped word by word. Chinese filler must go first, or it would pair with its neighbours."""
+    kept = _CHINESE_FILLER.sub(" ", text)
+    return kept if tokens(kept) else text
 
 
 def tokens(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.cache import digest, load, save
 from devloop_indexer.code.kinds import kind_of
 from devloop_indexer.code.search.messages import messages
-from devloop_indexer.code.search.terms import CHINESE, FILLER, pairs, parts, tokens
+from devloop_indexer.code.search.terms import CHINESE, FILLER, pairs, parts, tokens, without_filler
 
 VERSION = "translations-1"
 LONGEST_PHRASE = 40
@@ -26,7 +26,7 @@ _PLACEHOLDER = re.compile(r"\{[^{}]*\}|<[^<>]*>|%\(?\w+\)?s?")
 
 def translate(analysis: Analysis, text: str) -> Iterator[tuple[str, str, float]]:
     """Pieces of the text's Chinese, each with English for it and the weight that this deserves."""
-    if not (runs := CHINESE.findall(text)):
+    if not (runs := CHINESE.findall(without_filler(text))):
         return
     phrases = _phrases(analysis)
     overall = Counter(word for _, english in phrases for word in {stem(word) for word in english})

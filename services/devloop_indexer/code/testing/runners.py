@@ -22,11 +22,11 @@ _STARTS = {
     "pytest": "python -m pytest",
     "unittest": "python -m unittest",
     "go": "go test",
-    "playwright": "npx --no playwright test",
-    "vitest": "npx --no vitest run",
+    "playwright": "npx --no -- playwright test",
+    "vitest": "npx --no -- vitest run",
     "jest": "npx --no -- jest --runTestsByPath",
-    "vue-cli": "npx --no vue-cli-service test:unit",
-    "mocha": "npx --no mocha",
+    "vue-cli": "npx --no -- vue-cli-service test:unit",
+    "mocha": "npx --no -- mocha",
     "node": "node --test",
 }
 
