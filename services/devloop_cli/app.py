@@ -1,36 +1,74 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
 
+import os
+import shlex
 import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from cyclopts import App, Parameter, validators
+from cyclopts import App, Group, Parameter, validators
 
-from devloop.project.errors import NotFound, Problem
-from devloop_cli import token_commands
-from devloop_cli.options import Json, load_settings
+from devloop.project.errors import Invalid, NotFound, Problem
+from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
+from devloop_cli.help_page import help_panel
+from devloop_cli.options import FAILED, INTERRUPTED, Json, faults, load_settings
+from devloop_cli.terminal import printable
 
 if TYPE_CHECKING:
     from devloop_cli.progress import Outcome
 
-FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
 LOOPBACK = "127.0.0.1"
 
 Port = Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))]
 Repos = Annotated[tuple[Path, ...], Parameter(name="--repo", negative=(), show_default=False)]
 Flag = Annotated[bool, Parameter(negative=())]
+Out = Annotated[Path | None, Parameter(help="A folder that `draft` made, instead of a server.")]
 
-app = App(name="devloop", help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.")
-app.command(token_commands.app)
-app.command("devloop_cli.mcp_stdio:mcp", name="mcp", help="Serve DevLoop's tools to a coding agent, over stdio.")
-app.command("devloop_cli.connect:connect", name="connect", help="Point Claude Code, Cursor and Codex at a project.")
-app.command("devloop_cli.spec:app", name="spec", help="Validate, archive or import an OpenSpec folder.")
-app.command("devloop_cli.code.app:app", name="code", help="Analyse and search a repository. No server is needed.")
-app.command("devloop_cli.work.command:work", name="work", help="Run a coding agent on the units, in git worktrees.")
+LOOP, RECORDS, AGENTS, LOCAL, SERVER, OTHER = (
+    Group(name, sort_key=place)
+    for place, name in enumerate(
+        ("The loop", "Read and edit", "Coding agents", "With no server", "Run a server", "Other")
+    )
+)
+# Imported only when they are called, or their own help is asked for.
+LAZY = (
+    (LOOP, "projects", "client.projects:app", "List, create, show, link, sign off, abandon or purge projects."),
+    (LOOP, "send", "client.feedback:send", "Send a brief, feedback or a file, and watch the run."),
+    (LOOP, "inbox", "client.feedback:inbox", "List what waits for a person, in one project or in all."),
+    (LOOP, "changes", "client.changes:app", "Read, approve, verify, sync and archive changes."),
+    (RECORDS, "requirements", "client.requirements:app", "List, search, show, edit or remove requirements."),
+    (RECORDS, "stories", "client.stories:app", "List, show, edit, move or assign stories."),
+    (RECORDS, "architecture", "client.architecture:app", "Show the architecture; get or set the module map."),
+    (RECORDS, "adrs", "client.adrs:app", "Read and decide ADRs and their pull requests."),
+    (RECORDS, "units", "client.units:app", "List, show, retry or cancel units of work."),
+    (RECORDS, "diff", "client.history:diff", "Show what changed between two revisions of the PRD."),
+    (RECORDS, "timeline", "client.history:timeline", "Show or follow what happens in a project."),
+    (RECORDS, "export", "client.history:export", "Save a project as a zip, HTML, Markdown or CSV."),
+    (RECORDS, "memory", "client.memory:app", "List or forget the company's conventions."),
+    (AGENTS, "work", "work.command:work", "Run a coding agent on the units, in git worktrees."),
+    (AGENTS, "connect", "connect:connect", "Point Claude Code, Cursor and Codex at a project."),
+    (AGENTS, "mcp", "mcp_stdio:mcp", "Serve DevLoop's tools to a coding agent, over stdio."),
+    (LOCAL, "spec", "spec:app", "Validate, archive or import an OpenSpec folder."),
+    (LOCAL, "code", "code.app:app", "Analyse and search a repository."),
+    (SERVER, "doctor", "client.doctor:doctor", "Check the server, bus, engine, forge and data; give remedies."),
+    (SERVER, "token", "token_commands:app", "Make, list and revoke the tokens that a gateway asks for."),
+)
+
+app = App(
+    name="devloop",
+    help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.",
+    # Markdown and boxes would take as long as all the rest of `--help`.
+    help_format="plaintext",
+    help_formatter=help_panel,
+)
+for _group, _name, _place, _summary in LAZY:
+    app.command(f"devloop_cli.{_place}", name=_name, help=_summary, group=_group)
+for _flag in ("--help", "--version"):
+    app[_flag].group = OTHER
 
 
-@app.command
+@app.command(group=LOCAL)
 def draft(
     text_or_file: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
@@ -42,7 +80,7 @@ def draft(
     origin: str = "user",
     as_json: Json = False,
 ) -> int:
-    """Draft a PRD and its design from a brief, or send feedback to them. No server is needed.
+    """Draft a PRD and its design from a brief, or send feedback to them.
 
     Parameters
     ----------
@@ -69,78 +107,71 @@ def draft(
     return one_run(drafting.draft, out, as_json, project, drafting.read_brief(text_or_file, origin), repo=repo)
 
 
-@app.command
-def decide(intervention: str, answer: str, /, *, out: Path, origin: str = "user", as_json: Json = False) -> int:
-    """Decide a conflict, or answer a question, in a folder that `draft` made.
+@app.command(group=LOOP)
+def decide(
+    intervention: Annotated[str, Parameter(name="id", help="As `inbox` or a run printed it, or a blocked unit's.")],
+    answer: Annotated[
+        str | None,
+        Parameter(help="An option, such as replace or keep, or a sentence. Without it, they are shown."),
+    ] = None,
+    /,
+    *,
+    dry_run: CostOnly = False,
+    yes: Yes = False,
+    origin: Origin = "user",
+    out: Out = None,
+    server: Server = HERE,
+) -> int:
+    """Decide a conflict, or answer a question or a blocked unit."""
+    if out is None:
+        from devloop_cli.client import feedback
 
-    Parameters
-    ----------
-    intervention
-        Its id, as `draft` printed it.
-    answer
-        One of its options, such as replace or keep, or a sentence of your own.
-    out
-        The folder.
-    origin
-        Who decides.
-    as_json
-        Print the result as JSON.
-    """
+        return _on_server(feedback.decide(server, intervention, answer, origin, yes, dry_run))
+    if answer is None or dry_run:
+        remedy = "Give an answer and no --dry-run, or serve the folder with `devloop up --data-dir`."
+        raise Invalid("Only a server shows options and their cost.", remedy=remedy)
     from devloop_cli import drafting
 
-    return one_run(drafting.decide, out, as_json, intervention, answer, origin)
+    return one_run(drafting.decide, _only(out, server), server.as_json, intervention, answer, origin)
 
 
-@app.command
+@app.command(group=LOOP)
 def design(
     *,
-    out: Path,
-    ddd: bool | None = None,
-    patterns: bool | None = None,
-    origin: str = "user",
-    as_json: Json = False,
+    ddd: Annotated[bool | None, Parameter(help="Model the domain. It needs a model engine.")] = None,
+    patterns: Annotated[bool | None, Parameter(help="Select design patterns. It needs a model engine.")] = None,
+    origin: Origin = "user",
+    out: Out = None,
+    server: Server = HERE,
 ) -> int:
-    """Bring the design up to date in a folder that `draft` made, after a failure or to ask for a study.
+    """Hand the PRD to the Architect, retry a design, or ask for a study."""
+    if out is None:
+        from devloop_cli.client import feedback
 
-    Parameters
-    ----------
-    out
-        The folder.
-    ddd
-        Model the domain. It needs a model engine.
-    patterns
-        Select design patterns. It needs a model engine.
-    origin
-        Who asks.
-    as_json
-        Print the result as JSON.
-    """
+        return _on_server(feedback.design(server, ddd=ddd, patterns=patterns, origin=origin))
     from devloop.contracts.design_commands import AcceptHandoff
     from devloop_cli import drafting
 
-    return one_run(drafting.design, out, as_json, AcceptHandoff(ddd=ddd, patterns=patterns, origin=origin))
+    command = AcceptHandoff(ddd=ddd, patterns=patterns, origin=origin)
+    return one_run(drafting.design, _only(out, server), server.as_json, command)
 
 
-@app.command
-def resume(token: str, /, *, out: Path, as_json: Json = False) -> int:
-    """Start a paused or failed run again, in a folder that `draft` made.
+@app.command(group=LOOP)
+def resume(
+    token: Annotated[str, Parameter(help="The run's resume token.")], /, *, out: Out = None, server: Server = HERE
+) -> int:
+    """Start a paused or failed run again."""
+    if out is None:
+        from devloop_cli.client import feedback
 
-    Parameters
-    ----------
-    token
-        The run's resume token.
-    out
-        The folder.
-    as_json
-        Print the result as JSON.
-    """
+        return _on_server(feedback.resume(server, token))
     from devloop.contracts.commands import Resume
     from devloop_cli import drafting
 
-    return one_run(drafting.resume, out, as_json, Resume(resume_token=token))
+    return one_run(drafting.resume, _only(out, server), server.as_json, Resume(resume_token=token))
 
 
-@app.command
+@app.command(group=SERVER)
 def up(
     *,
     host: str = LOOPBACK,
@@ -173,7 +204,7 @@ def up(
     run_until_signalled(serving.up(load_settings(), DataFolder(data_dir.absolute(), repos=_folders(*repos)), address))
 
 
-@app.command
+@app.command(group=SERVER)
 def serve(
     service: Literal["gateway", "pm", "architect", "validator", "indexer"],
     /,
@@ -212,7 +243,7 @@ def serve(
     )
 
 
-@app.command
+@app.command(group=SERVER)
 def setup() -> None:
     """Install nats-server, unless one that is new enough is there."""
     from devloop_cli.nats_binary import find_server, install_server
@@ -226,6 +257,24 @@ def setup() -> None:
         print("Installing nats-server from this system's package source…", flush=True)
         binary = install_server()
     print(f"nats-server is ready: {binary}")
+
+
+@app.command(group=OTHER)
+def completion(shell: Annotated[Literal["bash", "zsh", "fish"], Parameter(help="Yours.")], /) -> None:
+    """Print a shell's completion script."""
+    print(app.generate_completion(shell=shell))
+
+
+def _on_server(job: Coroutine[Any, Any, int]) -> int:
+    import asyncio
+
+    return asyncio.run(job)
+
+
+def _only(out: Path, server: Server) -> Path:
+    if server.flags:
+        raise Invalid(f"--out names a folder, and{server.flags} a server's project.", remedy="Give one of them.")
+    return out
 
 
 def _folders(*repos: Path | None) -> tuple[Path, ...]:
@@ -243,17 +292,19 @@ def one_run(
     repo: Path | None = None,
 ) -> int:
     from devloop_cli.assembly import run_until_signalled
+    from devloop_cli.client.output import print_json
     from devloop_cli.data_folder import DataFolder
-    from devloop_cli.progress import describe
+    from devloop_cli.progress import Place, describe
 
     folder = DataFolder(out.absolute(), drafting=True, repos=_folders(repo))
     if (outcome := run_until_signalled(job(load_settings(), folder, *arguments))) is None:
         print(f"Stopped. The next `devloop draft` or `devloop up` in {out} finishes the run.", file=sys.stderr)
         return INTERRUPTED
-    print(outcome.to_json() if as_json else describe(outcome, folder.root))
-    if not all(result.ok for result in outcome.results):
-        return FAILED
-    return NEEDS_A_PERSON if any(result.intervention for result in outcome.results) else 0
+    if as_json:
+        print_json(outcome.to_data())
+    else:
+        print(describe(outcome, Place(str(folder.root), f" --out {shlex.quote(str(folder.root))}")))
+    return outcome.exit_code
 
 
 def main() -> None:
@@ -262,7 +313,11 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Problem as problem:
-        sys.exit(str(problem))
+        sys.exit(printable(str(problem)))
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again as it flushes on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(FAILED)
     except OSError as error:
         sys.exit(f"{error.filename or 'DevLoop'}: {error.strerror or error}.")
     except ValueError as error:
@@ -270,8 +325,4 @@ def main() -> None:
 
         if not isinstance(error, ValidationError):
             raise
-        for fault in error.errors():
-            field = str(fault["loc"][0]) if fault["loc"] else "input"
-            name = f"DEVLOOP_{field.upper()}" if error.title == "Settings" else field
-            print(f"{name}: {fault['msg'].removeprefix('Value error, ')}.", file=sys.stderr)
-        sys.exit(FAILED)
+        sys.exit(printable("\n".join(faults(error))))

@@ -1,18 +1,12 @@
 """`devloop draft`, `decide`, `design` and `resume`: the same services as a server has, for one change."""
 
-import os
-import re
-import sys
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
-from devloop.contracts import limits
 from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback
 from devloop.contracts.design_commands import AcceptHandoff
 from devloop.contracts.repository import LinkRepository
-from devloop.contracts.runs import DesignOutput, PMOutput
+from devloop.contracts.runs import DesignOutput, PMOutput, Usage
 from devloop.project.design_views import mismatches
-from devloop.project.errors import NotFound
 from devloop.project.pending import design_status
 from devloop.project.requests import intervention
 from devloop.project.state import Project
@@ -21,31 +15,15 @@ from devloop.runtime.settings import Settings
 from devloop_cli.assembly import WORKERS, own_bus, services
 from devloop_cli.data_folder import DRAFT, DataFolder
 from devloop_cli.progress import Outcome, show_progress
+from devloop_cli.typed import answer_field, named_file
 from devloop_gateway.desk import Desk
-from devloop_gateway.documents import check_size, read_document
-
-# A mistyped file name must not become the brief of a project.
-_LOOKS_LIKE_A_FILE = re.compile(
-    r"[./~]\S*|\S+\.[A-Za-z]{2,8}|.*\.(md|txt|docx|pdf|xlsx)|\S*/.*\.(md|txt|docx|pdf|csv|xlsx|html)", re.ASCII
-)
-_LOOKS_LIKE_AN_OPTION = re.compile(r"[A-Za-z0-9-]+")
+from devloop_gateway.documents import read_document
 
 
 def read_brief(argument: str, origin: str) -> SendFeedback | SendDocument:
-    if argument == "-":
-        return _document("stdin", sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1), origin)
-    if os.path.exists(argument):  # noqa: PTH110 - Path.exists raises on a text that is too long for a name.
-        path = Path(argument)
-        check_size(path.name, path.stat().st_size)
-        with path.open("rb") as file:
-            return _document(path.name, file.read(limits.DOCUMENT_BYTES + 1), origin)
-    if _LOOKS_LIKE_A_FILE.fullmatch(argument):
-        raise NotFound(f"There is no file {argument}.", remedy="Check its name, or give the brief as a sentence.")
+    if file := named_file(argument):
+        return SendDocument(filename=file[0], text=read_document(*file), origin=origin)
     return SendFeedback(text=argument, origin=origin)
-
-
-def _document(filename: str, content: bytes, origin: str) -> SendDocument:
-    return SendDocument(filename=filename, text=read_document(filename, content), origin=origin)
 
 
 async def draft(
@@ -72,8 +50,7 @@ async def decide(settings: Settings, folder: DataFolder, intervention_id: str, a
 
     async def send(desk: Desk) -> None:
         offered = [option.id for option in intervention(await desk.project(DRAFT), intervention_id).options]
-        # A mistyped option must not be taken for a requirement.
-        field = "option" if answer in offered or _LOOKS_LIKE_AN_OPTION.fullmatch(answer) else "text"
+        field = answer_field(answer, offered)
         await desk.resolve(DRAFT, intervention_id, Resolve.model_validate({**call.model_dump(), field: answer}))
 
     return await _one_run(settings, folder, call, send)
@@ -122,4 +99,4 @@ async def _start_design(desk: Desk, call: Call) -> str | None:
 
 async def _watched(desk: Desk, call_id: str) -> PMOutput | DesignOutput:
     with show_progress() as watch:
-        return await desk.result(DRAFT, call_id, watch)
+        return await desk.result(DRAFT, call_id, lambda run: watch(run.todolist, Usage()))

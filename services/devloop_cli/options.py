@@ -1,11 +1,16 @@
-"""What several commands take: the --json flag, and the settings in the environment."""
+"""What several commands take: the --json flag, the settings in the environment, and the exit codes."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 if TYPE_CHECKING:
+    from pydantic import ValidationError
+
     from devloop.runtime.settings import Settings
+
+FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
 
 Json = Annotated[bool, Parameter(name="--json", negative=())]
 
@@ -17,3 +22,10 @@ def load_settings() -> "Settings":
     settings = Settings()
     configure_logging(settings.log_level)
     return settings
+
+
+def faults(error: "ValidationError") -> Iterator[str]:
+    for fault in error.errors():
+        field = str(fault["loc"][0]) if fault["loc"] else "input"
+        name = f"DEVLOOP_{field.upper()}" if error.title == "Settings" else field
+        yield f"{name}: {fault['msg'].removeprefix('Value error, ')}."

@@ -18,7 +18,7 @@ DataDir = Annotated[
     Parameter(help="The folder of a `devloop up`, running or not. By default DEVLOOP_NATS_URL, or else ./data."),
 ]
 
-app = App(name="token", help="Make, list and revoke the tokens that a gateway asks for.")
+app = App(name="token")
 
 
 @app.command

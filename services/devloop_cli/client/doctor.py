@@ -1,0 +1,102 @@
+"""`devloop doctor`: what a server says of itself, and what can be checked on this machine without one."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+from pydantic import ValidationError
+
+from devloop.contracts.status import Check, Status
+from devloop.project.errors import Invalid, Problem, Refused
+from devloop.runtime.settings import Settings
+from devloop_cli.client.options import HERE, Server
+from devloop_cli.client.output import Fields, print_json, print_table
+from devloop_cli.data_folder import DataFolder
+from devloop_cli.nats_binary import find_server, version_of
+from devloop_cli.options import FAILED, faults
+
+LEAST_FREE_BYTES = 100 * 2**20
+CHECKS: Fields = {"check": "name", "status": "status", "detail": lambda one: f"{one['detail']} {one['remedy']}"}
+
+
+async def doctor(
+    *,
+    local: Annotated[
+        bool, Parameter(negative=(), help="Ask no server: check whether `devloop up` could start here.")
+    ] = False,
+    data_dir: Annotated[Path, Parameter(help="The folder to check when no server answers.")] = Path("data"),
+    server: Server = HERE,
+) -> int:
+    checks = [] if local else await _asked(server)
+    if local or checks[0].status == "failed":
+        checks += _here(DataFolder(data_dir.absolute()))
+    rows = [one.model_dump() for one in checks]
+    failed = any(one.status == "failed" for one in checks)
+    if server.as_json:
+        print_json({"ok": not failed, "checks": rows})
+    else:
+        print_table(rows, CHECKS)
+    return FAILED if failed else 0
+
+
+async def _asked(server: Server) -> list[Check]:
+    try:
+        async with server.open(project=False) as company:
+            status = Status.model_validate(await company.get("status"))
+    except Problem as problem:
+        return [_failed("server", problem)]
+    except ValidationError as error:
+        return [_failed("server", Invalid(" ".join(faults(error)), remedy="Check --url and the DEVLOOP_* variables."))]
+    found = Check(name="server", status="ok", detail=f"DevLoop {status.version} answers.")
+    if status.version != (own := version("devloop")):
+        found = found.model_copy(update={"status": "warning", "remedy": f"This is {own}: install the same on both."})
+    return [found, *status.checks]
+
+
+def _here(folder: DataFolder) -> Iterator[Check]:
+    chosen = os.environ.get("DEVLOOP_NATS_SERVER") or None
+    probes: dict[str, Callable[[], str]] = {
+        "settings": _settings,
+        "nats-server": partial(_nats_server, chosen),
+        "data folder": partial(_data_folder, folder),
+    }
+    for name, probe in probes.items():
+        try:
+            yield Check(name=name, status="ok", detail=probe())
+        except Problem as problem:
+            yield _failed(name, problem)
+
+
+def _failed(name: str, problem: Problem) -> Check:
+    return Check(name=name, status="failed", detail=problem.cause, remedy=problem.remedy)
+
+
+def _settings() -> str:
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        raise Invalid(" ".join(faults(error)), remedy="Correct it, or unset it.") from None
+    return f"The engine is {settings.engine}."
+
+
+def _nats_server(chosen: str | None) -> str:
+    binary = find_server(chosen)
+    return f"{binary} is version {'.'.join(map(str, version_of(binary) or ()))}."
+
+
+def _data_folder(folder: DataFolder) -> str:
+    other = "Choose another with --data-dir."
+    nearest = next(one for one in (folder.private, *folder.private.parents) if os.path.lexists(one))
+    if not nearest.is_dir():
+        raise Refused(f"{nearest} is not a folder.", remedy=other)
+    if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
+        raise Refused(f"This user cannot write to {nearest}.", remedy=f"Run DevLoop as its owner. {other}")
+    if (free := shutil.disk_usage(nearest).free) < LEAST_FREE_BYTES:
+        raise Refused(f"The disk of {nearest} has only {free // 2**20} MB free.", remedy=f"Free some. {other}")
+    state = "holds a log" if nearest == folder.private else "holds no log yet"
+    return f"{folder.root} {state}, and its disk has {free / 2**30:.1f} GB free."

@@ -1,0 +1,98 @@
+"""Starts a run on a server, and shows it and the design that follows it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from typing import Any
+
+from devloop.contracts.design import Unit
+from devloop.contracts.design_views import Mismatch
+from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunView, SectionDiff, TodoItem, Usage
+from devloop.project.errors import Unavailable
+from devloop_cli.client.events import Event, following
+from devloop_cli.client.output import note
+from devloop_cli.client.session import Session
+from devloop_cli.progress import MOST_LISTED, Outcome, Place, describe, show_progress
+
+ENDINGS = ("agent.done", "run.cancelled")
+CLOSINGS = ("project.abandoned", "project.signed_off", "project.purged")
+# For an event that the log already holds to arrive.
+LAG_SECONDS = 5
+
+
+async def run(project: Session, method: str, *path: str, **request: Any) -> int:
+    """Gives the exit code."""
+    async with following(project) as events:
+        held = (await project.get())["design_status"] == "held"
+        call_id = (await project.call(method, *path, **request))["call_id"]
+        try:
+            results = [first := await _watched(project, events, call_id)]
+            moved_on = isinstance(first, PMOutput) and first.ok and (held or first.diff != SectionDiff())
+            if moved_on and (design := await _design_after(project, events, first.prd_rev)):
+                results.append(design)
+        except (asyncio.CancelledError, Unavailable):
+            note(f"Run {call_id} was accepted, and goes on. See `devloop timeline{project.server.flags}`.")
+            raise
+    outcome = await _outcome(project, results)
+    text = describe(outcome, Place(project.address, project.server.flags))
+    if (await project.get())["design_status"] == "offered" and not outcome.waiting:
+        text += f"\n\nTo hand it to the Architect: devloop design{project.server.flags}"
+    project.tell(outcome.to_data(), text)
+    return outcome.exit_code
+
+
+async def _watched(project: Session, events: AsyncIterator[Event], call_id: str) -> PMOutput | DesignOutput:
+    todos: dict[str, TodoItem] = {}
+    usage = Usage()
+    with show_progress() as watch:
+        async for event in events:
+            if event["type"] in CLOSINGS or (event["type"] in ENDINGS and event["call_id"] == call_id):
+                break
+            match event if event.get("call_id") == call_id else None:
+                case {"type": "agent.todolist", "items": items}:
+                    todos = {one["id"]: TodoItem(**one) for one in items}
+                case {"type": "agent.step", "step_id": step, "status": status} if step in todos:
+                    todos[step] = todos[step].model_copy(update={"status": status})
+                case {"type": "agent.model_called", "usage": paid}:
+                    usage += Usage(**paid)
+                case _:
+                    continue
+            watch(tuple(todos.values()), usage)
+        view = RunView.model_validate(await project.get("runs", call_id))
+        watch(view.todolist, usage)
+    if view.result is None:
+        raise Unavailable("The project was closed before the run ended.", remedy="See `devloop projects show`.")
+    return view.result
+
+
+async def _design_after(project: Session, events: AsyncIterator[Event], prd_rev: int) -> PMOutput | DesignOutput | None:
+    """The run that takes the design to that revision. There is none before the handoff, or while a conflict is open."""
+    while (status := (await project.get())["design_status"]) in ("designing", "current", "failed"):
+        event = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None if status == "designing" else LAG_SECONDS):
+                event = await _next(events, lambda one: one["type"] in ("agent.started", *ENDINGS, *CLOSINGS))
+        if event is None or event["type"] in CLOSINGS:
+            break
+        if event["type"] == "agent.started" and event["agent"] == "architect":
+            result = await _watched(project, events, event["call_id"])
+            if result.prd_rev >= prd_rev or not result.ok:
+                return result
+    return None
+
+
+async def _next(events: AsyncIterator[Event], wanted: Callable[[Event], bool]) -> Event:
+    while not wanted(event := await anext(events)):
+        pass
+    return event
+
+
+async def _outcome(project: Session, results: list[PMOutput | DesignOutput]) -> Outcome:
+    waiting = [Intervention(**one) for one in await project.items("interventions")]
+    if not isinstance(design := results[-1], DesignOutput) or not design.ok:
+        return Outcome(results, waiting, (), ())
+    touched = (*design.diff.changed, *design.diff.added)[:MOST_LISTED] if design.mode == "patch" else ()
+    units = [Unit.model_validate(await project.get("units", key)) for key in touched]
+    return Outcome(
+        results, waiting, units, [Mismatch(**one) for one in (await project.get("architecture"))["warnings"]]
+    )

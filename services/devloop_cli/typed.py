@@ -1,0 +1,40 @@
+"""What an argument means: a file or a sentence, an option or an answer in one's own words."""
+
+import os
+import re
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import Literal
+
+from devloop.contracts import limits
+from devloop.project.errors import NotFound
+
+# A mistyped file name must not become the brief of a project.
+_LOOKS_LIKE_A_FILE = re.compile(
+    r"[./~]\S*|\S+\.[A-Za-z]{2,8}|.*\.(md|txt|docx|pdf|xlsx)|\S*/.*\.(md|txt|docx|pdf|csv|xlsx|html)", re.ASCII
+)
+_LOOKS_LIKE_AN_OPTION = re.compile(r"[A-Za-z0-9-]+")
+
+
+def named_file(argument: str) -> tuple[str, bytes] | None:
+    """Its name and content, or None for a sentence."""
+    if argument == "-":
+        return "stdin", sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1)
+    if os.path.exists(argument):  # noqa: PTH110 - Path.exists raises on a text that is too long for a name.
+        path = Path(argument)
+        if (size := path.stat().st_size) > limits.DOCUMENT_BYTES:
+            # The readers are slow to import, and a client needs them only for this refusal.
+            from devloop_gateway.documents import check_size
+
+            check_size(path.name, size)
+        with path.open("rb") as file:
+            return path.name, file.read(limits.DOCUMENT_BYTES + 1)
+    if _LOOKS_LIKE_A_FILE.fullmatch(argument):
+        raise NotFound(f"There is no file {argument}.", remedy="Check its name, or give the brief as a sentence.")
+    return None
+
+
+def answer_field(answer: str, offered: Collection[str]) -> Literal["option", "text"]:
+    """A mistyped option must not be taken for a requirement."""
+    return "option" if answer in offered or _LOOKS_LIKE_AN_OPTION.fullmatch(answer) else "text"
