@@ -51,7 +51,7 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
 
     sweeping = asyncio.create_task(sweep(bus, timedelta(days=settings.idle_days)))
     try:
-        await bus.answer(CheckEngine, partial(check_engine, settings.engine, client))
+        await bus.answer(CheckEngine, partial(check_engine, settings))
         await work(bus, "pm", Task(for_pm, do, give_up), ack_wait=settings.ack_wait, slots=SLOTS)
         yield
     finally:
