@@ -11,7 +11,7 @@ from cyclopts import App, Group, Parameter, validators
 
 from devloop.project.errors import Invalid, NotFound, Problem
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
-from devloop_cli.help_page import help_panel
+from devloop_cli.help_page import PlainHelp, overview
 from devloop_cli.options import FAILED, INTERRUPTED, Json, faults, load_settings
 from devloop_cli.terminal import printable
 
@@ -58,9 +58,8 @@ LAZY = (
 app = App(
     name="devloop",
     help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.",
-    # Markdown and boxes would take as long as all the rest of `--help`.
     help_format="plaintext",
-    help_formatter=help_panel,
+    help_formatter=PlainHelp(),
 )
 for _group, _name, _place, _summary in LAZY:
     app.command(f"devloop_cli.{_place}", name=_name, help=_summary, group=_group)
@@ -309,7 +308,10 @@ def one_run(
 
 def main() -> None:
     try:
-        app()
+        if sys.argv[1:] in ([], ["--help"], ["-h"]):
+            print("\n".join(overview(app)))
+        else:
+            app()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Problem as problem:

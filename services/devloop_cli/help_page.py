@@ -1,6 +1,13 @@
-"""A part of `--help`, as two plain columns."""
+"""`--help`, as two plain columns."""
 
-from typing import TYPE_CHECKING
+import shutil
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from cyclopts import App
+from cyclopts.group_extractors import groups_from_app
+
+from devloop_cli.columns import aligned, wrapped
 
 if TYPE_CHECKING:
     from cyclopts.help import HelpEntry, HelpPanel
@@ -9,13 +16,31 @@ if TYPE_CHECKING:
 INDENT = "  "
 
 
-def help_panel(console: "Console", options: "ConsoleOptions", panel: "HelpPanel") -> None:
-    from devloop_cli.columns import aligned
+def overview(app: App) -> Iterator[str]:
+    """The first page, from the commands as they are registered.
 
-    if rows := [entry_cells(one) for one in panel.entries]:
-        console.out(panel.title, style="bold", highlight=False)
-        lines = aligned(rows, options.max_width - len(INDENT))
-        console.out("".join(f"{INDENT}{line}\n" for line in lines), highlight=False)
+    Cyclopts would import a console and a docstring parser for it, which nearly doubles its time.
+    """
+    width = shutil.get_terminal_size().columns
+    yield from (f"Usage: {app.name[0]} COMMAND [--help]", "", *wrapped(app.help, width))
+    for title, commands in command_groups(app):
+        yield from ("", title, *_listed(commands, width))
+
+
+def command_groups(app: App) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """Each group's name, and its commands' names and summaries. No lazy command is imported."""
+    for group, commands in sorted(groups_from_app(app), key=lambda pair: pair[0].sort_key or 0):
+        named = [(", ".join(one.names), (one.app.help or "").partition("\n")[0]) for one in commands if one.app.show]
+        yield group.name, sorted(named, key=lambda row: (row[0].startswith("-"), row[0]))
+
+
+class PlainHelp:
+    def __call__(self, console: "Console", options: "ConsoleOptions", panel: "HelpPanel") -> None:
+        if rows := [entry_cells(one) for one in panel.entries]:
+            console.out("\n".join([panel.title, *_listed(rows, options.max_width), ""]), highlight=False)
+
+    def render_usage(self, console: "Console", options: "ConsoleOptions", usage: Any) -> None:
+        console.print("Usage:", usage)
 
 
 def entry_cells(entry: "HelpEntry") -> tuple[str, str]:
@@ -30,3 +55,7 @@ def entry_cells(entry: "HelpEntry") -> tuple[str, str]:
         "Required." if entry.required else "",
     ]
     return names, " ".join(filter(None, said))
+
+
+def _listed(rows: Sequence[tuple[str, str]], width: int) -> list[str]:
+    return [INDENT + line for line in aligned(rows, width - len(INDENT))]

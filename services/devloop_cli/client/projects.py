@@ -27,11 +27,8 @@ SHOWN: Fields = {
     "Name": "name",
     "Status": "status",
     "Language": "language",
-    "PRD": lambda one: (one["prd_rev"] and f"revision {one['prd_rev']}, {one['address']}/prd/index.html") or "none",
-    "Design": lambda one: (
-        one["design_status"]
-        + f", revision {one['design_rev']}, {one['address']}/sdd/index.html" * (one["design_rev"] > 0)
-    ),
+    "PRD": lambda one: _site(one, "prd", one["prd_rev"]) or "none",
+    "Design": lambda one: [one["design_status"], _site(one, "sdd", one["design_rev"])],
     "Units": lambda one: ", ".join(f"{count:,} {status}" for status, count in one["queue"]["units"].items() if count),
     "Held for": lambda one: ", ".join(f"{why}: {count:,}" for why, count in one["queue"]["waiting"].items() if count),
     "Repository": "repository.name",
@@ -96,7 +93,7 @@ async def abandon(pid: Pid = None, /, *, yes: Yes = False, server: Server = HERE
 
 @app.command
 async def purge(
-    pid: Annotated[str, Parameter(help="The project. It has no default.")],
+    pid: Annotated[str, Parameter(help="It has no default.")],
     /,
     *,
     yes: Yes = False,
@@ -131,6 +128,10 @@ async def unlink(*, server: Server = HERE) -> None:
     async with server.open() as project:
         await project.call("DELETE", "repository")
         project.tell({"pid": project.pid, "repository": None}, f"{project.pid} has no repository.")
+
+
+def _site(view: dict[str, Any], site: str, rev: int) -> str | None:
+    return f"revision {rev}, {view['address']}/{site}/index.html" if rev else None
 
 
 def _naming(server: Server, pid: str | None) -> Server:

@@ -11,9 +11,8 @@ from devloop_cli.client.output import Fields, joined, when
 from devloop_cli.client.session import given
 
 Key = Annotated[str, Parameter(name="id", help="Such as R-003.")]
-Kind = Annotated[
-    Literal["functional", "non_functional", "constraint", "out_of_scope"] | None, Parameter(help="Its kind.")
-]
+Kinds = Literal["functional", "non_functional", "constraint", "out_of_scope"]
+Kind = Annotated[Kinds | None, Parameter(help="Its kind.")]
 Priority = Annotated[Literal["must", "should", "could", "unset"] | None, Parameter(help="Its priority.")]
 
 _time = when("ts")

@@ -93,6 +93,5 @@ async def _outcome(project: Session, results: list[PMOutput | DesignOutput]) -> 
         return Outcome(results, waiting, (), ())
     touched = (*design.diff.changed, *design.diff.added)[:MOST_LISTED] if design.mode == "patch" else ()
     units = [Unit.model_validate(await project.get("units", key)) for key in touched]
-    return Outcome(
-        results, waiting, units, [Mismatch(**one) for one in (await project.get("architecture"))["warnings"]]
-    )
+    warnings = [Mismatch(**one) for one in (await project.get("architecture"))["warnings"]]
+    return Outcome(results, waiting, units, warnings)

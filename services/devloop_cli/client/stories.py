@@ -76,7 +76,7 @@ async def edit(
 @app.command
 async def move(
     key: Key,
-    status: Annotated[Status, Parameter(help="A step on, a step back, or draft.")],
+    status: Annotated[Status, Parameter(help="A step on or back, or draft.")],
     /,
     *,
     server: Server = HERE,
