@@ -84,11 +84,11 @@ async def locate(blueprint: Blueprint, code: Code, survey: Survey) -> None:
 
 
 def housed(survey: Survey, areas: Sequence[Area]) -> list[Area]:
-    """A new feature belongs to the module where the code for half of it, or more, is."""
+    """A new feature of which the code has half or more belongs to the module that has the most."""
 
     def home(area: Area) -> str:
         functions = [one.id for one in area.requirements if one.kind == "functional"]
         votes = Counter(survey.in_code[key] for key in functions if key in survey.in_code)
-        return next((name for name, count in votes.most_common(1) if 2 * count >= len(functions)), "")
+        return next((name for name, _ in votes.most_common(1) if 2 * votes.total() >= len(functions)), "")
 
     return [area if area.home else area._replace(home=home(area)) for area in areas]

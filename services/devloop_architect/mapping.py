@@ -44,6 +44,8 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
     # A new unit may go to another module than its feature's.
     any_may_grow = any(one.kind != "constraint" for one in survey.fresh)
     drafts = (await engine.modules(survey, dict(blueprint.modules), given)).modules
+    stacks = Counter(one.stack for one in blueprint.modules.values() if one.seeded)
+    usual = max(stacks, key=stacks.__getitem__, default="")
     spelling = {_key(name): name for name in [*(_name(one.name) for one in reversed(drafts)), *blueprint.modules]}
     for one in (one for one in drafts if one.name.strip()):
         name = spelling[_key(one.name)]
@@ -51,7 +53,7 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
         drafted = _module(one, name, tuple(dict.fromkeys(need for need in needs if need and need != name)))
         homes |= {key: name for key in one.features if homes.get(key) == ""}
         if (old := blueprint.modules.get(name)) is None:
-            blueprint.modules[name] = drafted
+            blueprint.modules[name] = drafted.model_copy(update={"stack": drafted.stack or usual})
         elif not old.seeded:
             # Units rest on the dependencies that it has, so it can only gain more.
             news: dict[str, object] = {"stack": drafted.stack} if restacked else {}

@@ -54,7 +54,7 @@ def describe(error: Exception) -> ProblemDetails:
             status, remedy = 413, "Send a long brief as a document, and split a longer one."
             detail = (
                 f"The request is too large. The limits are {limits.FEEDBACK_CHARACTERS:,} characters of feedback, "
-                f"{limits.JSON_BYTES // 1024} KB of JSON, "
+                f"{limits.JSON_BYTES // 1024} KB of JSON, {limits.TEST_OUTPUT_BYTES // 1024} KB of test output, "
                 f"and {limits.DOCUMENT_BYTES // 2**20} MB for a document."
             )
         case HTTPException() if error.status_code < 500:

@@ -26,6 +26,7 @@ class Placing:
     def __init__(self, product: Product, known: Modules, areas: Sequence[Area]) -> None:
         self.product, survey = product, product.survey
         self.groups = {name: Group("", name, [], one.responsibility) for name, one in known.items()}
+        self._in_code = {self.groups[name] for name, one in known.items() if one.paths}
         self.held: dict[str, Group] = {}
         """Requirement id → its module."""
         for unit in (*survey.before.units.values(), *survey.kept, *survey.stale):
@@ -90,7 +91,8 @@ class Placing:
             # The product's own messages go out through one module, whatever they are about.
             notifies = not (is_small or note.reading.actor) and DEEDS["notifications"].find(note.thing) and note.deeds
             existing = self.groups.get(self.product.survey.in_code.get(note.id, ""))
-            if existing and not (note.builds or (subject and homes.get(feature))):
+            # One stray word does not take a requirement out of a feature that the code does not have.
+            if existing and not note.builds and (not subject or homes.get(feature) in self._in_code):
                 self._put(note, existing)
             elif not subject or notifies or note.builds:
                 loose.append(note)

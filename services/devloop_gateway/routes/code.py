@@ -22,8 +22,6 @@ from devloop_gateway import linked
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import Limit, Loaded
 
-# With the rest of the query, it must fit one NATS message.
-OUTPUT_BYTES = 900 * 1024
 Text = Annotated[str | None, Parameter(max_length=limits.FEEDBACK_CHARACTERS)]
 PAGED = {
     200: ResponseSpec(
@@ -108,7 +106,13 @@ async def get_code_context(
     return await reader.ask(question, "text/markdown" if question.markdown else "application/json")
 
 
-@post("/diagnose", operation_id="diagnose_tests", status_code=200, responses=PAGED, request_max_body_size=OUTPUT_BYTES)
+@post(
+    "/diagnose",
+    operation_id="diagnose_tests",
+    status_code=200,
+    responses=PAGED,
+    request_max_body_size=limits.TEST_OUTPUT_BYTES,
+)
 async def diagnose_tests(reader: Asking, data: TestOutput) -> Response[bytes]:
     """Each failure's source, the recent changes there, and its requirements. It takes 900 KB, and stores nothing."""
     return await reader.ask(asked.Diagnose(output=data.output, **reader.window))

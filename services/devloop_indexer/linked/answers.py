@@ -7,7 +7,7 @@ import msgspec
 from cachetools import LRUCache
 
 from devloop.contracts import code_queries as asked
-from devloop.contracts.code_queries import CodeAnswer, UnitFiles
+from devloop.contracts.code_queries import CodeAnswer, Topic, UnitFiles
 from devloop.contracts.repository import RelevantFile
 from devloop.project.errors import NotFound, TooLarge
 from devloop.project.repository import pack
@@ -24,6 +24,7 @@ from devloop_indexer.code.search import Glossary, search
 from devloop_indexer.code.search.terms import words
 from devloop_indexer.code.testing import plan_tests
 from devloop_indexer.linked.job import Job, text_of
+from devloop_indexer.linked.locating import Finder
 
 FILES, TESTS, SYMBOLS = 8, 4, 6
 
@@ -72,12 +73,18 @@ def files_of_unit(job: Job, analysis: Analysis, glossary: Glossary) -> UnitFiles
     assert job.unit
     text, own = text_of(job.unit), (job.unit.id, job.unit.removes)
     impact = impact_of_requirement(analysis, text, glossary, FILES)
+    finder, held = Finder(analysis, glossary), job.unit.contract.requirements
+    found = [finder.find(Topic(id=one.id, feature="", text=one.text)) for one in held]
+    named, near = ([path for pair in found for path in pair[side]] for side in (0, 1))
     changed = [(key, path, f"changed by {key}") for key, paths in job.changed.items() for path in paths]
     offered = [
         *((path, why) for key, path, why in changed if key in own),
-        *((one.path, one.why) for one in impact.files if one.level != "possible"),
+        *((one.path, one.why) for one in impact.files if one.level == "direct"),
+        *((path, "named for what a requirement is about") for path in named[:FILES]),
+        *((one.path, one.why) for one in impact.files if one.level == "indirect"),
         *[(path, why) for key, path, why in changed if key not in own][:FILES],
-        *((one.path, f"test; {one.why}") for one in impact.tests[:TESTS]),
+        *((one.path, f"test; {one.why}") for one in impact.tests[:TESTS] if one.priority == "P0"),
+        *((path, "test; has a requirement's words") for path in near[:TESTS]),
     ]
     wanted, files = set(words(text)), dict[str, RelevantFile]()
     for path, why in offered:

@@ -8,8 +8,6 @@ from devloop_indexer.code.git import git
 from devloop_indexer.code.impact.changes import changes_in
 from devloop_indexer.code.impact.model import Change
 
-NEIGHBOURS = 50
-"""So many earlier passes are looked at. Each commonly holds all that passed before it."""
 _HEX = re.compile("[0-9a-f]{7,64}")
 _FILES = ("--name-status", "-z", "--relative", "--no-renames", "--no-ext-diff", "--no-textconv", "--format=")
 
@@ -36,7 +34,7 @@ def on_a_branch(root: Path, commit: str) -> bool:
 
 def ahead(root: Path, reported: Sequence[str | None]) -> str | None:
     """The commit to read instead of the checkout, given the passes in order."""
-    commits = known(root, reported[-NEIGHBOURS:])
+    commits = known(root, reported)
     if not (last := commits.get(reported[-1] or "") if reported else None):
         return None
     # Parallel units may report out of order.

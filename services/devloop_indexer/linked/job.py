@@ -12,6 +12,9 @@ from devloop.project.design_requests import unit_of
 from devloop.project.errors import Refused
 from devloop.project.state import Project
 
+NEIGHBOURS = 50
+"""So many earlier passes are looked at. Each commonly holds all that passed before it."""
+
 
 @dataclass
 class Job:
@@ -21,7 +24,7 @@ class Job:
     question: Question
     language: Language
     commits: list[str | None]
-    """Of the passes, in order. Empty to read the checkout."""
+    """Of the last passes, in order. Empty to read the checkout."""
     terms: dict[str, str]
     unit: Unit | None = None
     changed: dict[str, list[str]] = field(default_factory=dict)
@@ -32,7 +35,8 @@ class Job:
 
 def job_of(project: Project, name: str, root: Path, question: Question, *, checkout: bool = False) -> Job:
     design, work = project.design, project.work
-    commits = [] if checkout else [commit for _, commit in work.passes]
+    checkout = checkout or (isinstance(question, AboutChange) and question.diff == "")
+    commits = [] if checkout else [commit for _, commit in work.passes[-NEIGHBOURS:]]
     terms = {one.name: one.definition for one in project.prd.active(Term)}
     job = Job(project.key, name, root, question, project.language or "en", commits, terms)
     match question:

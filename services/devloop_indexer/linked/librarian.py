@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import cast
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
 from nats.aio.msg import Msg
 
 from devloop.bus.connection import Bus
@@ -18,9 +19,8 @@ from devloop.contracts.queries import Listing
 from devloop.contracts.repository import RepositoryName
 from devloop.project.errors import Problem, Superseded, Unavailable
 from devloop.project.repository import link_of, report_traced
-from devloop.project.state import Project
 from devloop_indexer.linked.allowed import Allowed
-from devloop_indexer.linked.job import Job, job_of
+from devloop_indexer.linked.job import NEIGHBOURS, Job, job_of
 from devloop_indexer.linked.workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,8 @@ class Librarian:
     def __init__(self, bus: Bus, allowed: Allowed, workers: Workers) -> None:
         self._bus, self._allowed, self._workers = bus, allowed, workers
         self._turns: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
-        self._warmed: dict[ProjectKey, tuple[int, int]] = {}
+        self._followed: LRUCache[tuple[ProjectKey, int], int] = LRUCache(1024)
+        """For a project's link, how many passes were seen."""
 
     async def names(self, query: ListRepositories) -> Listing[RepositoryName]:
         found = await asyncio.to_thread(self._allowed.of, query.cid)
@@ -42,7 +43,8 @@ class Librarian:
         try:
             async with asyncio.timeout(query.patience):
                 project = await self._bus.log.load(query.project)
-                job = job_of(project, *await self._folder(project), query.question, checkout=query.checkout)
+                root = await self._folder(project.key, name := link_of(project).name)
+                job = job_of(project, name, root, query.question, checkout=query.checkout)
                 return cast("CodeAnswer", await self._in_turn("answer", job))
         except TimeoutError:
             return CodeAnswer(fault=_BUSY)
@@ -55,31 +57,33 @@ class Librarian:
             return
         project = await self._bus.log.load(key := key_of(message.subject))
         link, passes = project.link, project.work.passes.copy()
-        if link is None or self._warmed.get(key) == (link.seq, len(passes)):
+        if link is None or (seen := self._followed.get((key, link.seq), -1)) == len(passes):
             return
+        ids = {at: f"traced/{link.seq}/{at}" for at in range(max(0, seen - NEIGHBOURS), len(passes)) if passes[at][1]}
+        places = [place for place in ids if ids[place] not in project.command_ids]
         try:
-            name, root = await self._folder(project)
-            ids = {place: f"traced/{link.seq}/{place}" for place, (_, commit) in enumerate(passes) if commit}
-            places = [place for place in ids if ids[place] not in project.command_ids]
-            for place, event in (await self._workers.call("trace", root, passes, places)).items() if places else ():
-                with suppress(Superseded):
-                    rule = partial(report_traced, event=event, link_seq=link.seq)
-                    await self._bus.log.execute("indexer", key, ids[place], rule)
+            name, root = link.name, await self._folder(project.key, link.name)
+            traced = await self._workers.call("trace", root, passes, places) if places else {}
+        except Unavailable as error:
+            logger.warning("%s: %s", key, error)
+            return
+        for place, event in traced.items():
+            with suppress(Superseded):
+                rule = partial(report_traced, event=event, link_seq=link.seq)
+                await self._bus.log.execute("indexer", key, ids[place], rule)
+        self._followed[key, link.seq] = len(passes)
+        # It only saves the next question some time, and that question will say what is wrong.
+        with suppress(Exception):
             await self._in_turn("warm", job_of(project, name, root, Summarise()))
-        except (Problem, OSError) as error:
-            logger.warning("The repository of %s was not read: %s", key, error)
-        else:
-            self._warmed[key] = link.seq, len(passes)
 
-    async def _folder(self, project: Project) -> tuple[str, Path]:
+    async def _folder(self, key: ProjectKey, name: str) -> Path:
         """Looked up anew each time, so that the operator's word holds at once."""
-        name = link_of(project).name
-        if (root := (await asyncio.to_thread(self._allowed.of, project.key.cid)).get(name)) is None:
+        if (root := (await asyncio.to_thread(self._allowed.of, key.cid)).get(name)) is None:
             raise Unavailable(
                 f"The repository {name} is gone, or is no longer allowed.",
                 remedy="The operator can bring it back (--repo, DEVLOOP_CODE_DIR), or a maintainer can unlink it.",
             )
-        return name, root
+        return root
 
     async def _in_turn(self, task: str, job: Job) -> object:
         """A project takes one worker at a time. Work that has begun keeps the turn, even if its asker has left."""

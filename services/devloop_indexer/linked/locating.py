@@ -52,7 +52,7 @@ def modules(analysis: Analysis, known: Mapping[str, Sequence[str]]) -> FoundModu
 
 
 def topics(analysis: Analysis, question: LocateTopics, glossary: Glossary) -> Located:
-    finder = _Finder(analysis, glossary)
+    finder = Finder(analysis, glossary)
     owners = owners_of(list(finder.sources), question.modules)[0]
     files, homes = {}, {}
     for topic in question.topics:
@@ -70,7 +70,7 @@ def topics(analysis: Analysis, question: LocateTopics, glossary: Glossary) -> Lo
     return Located(files=files, modules=homes)
 
 
-class _Finder:
+class Finder:
     """Some file has some word of any sentence. So a file counts only if it is named for what the sentence is about."""
 
     def __init__(self, analysis: Analysis, glossary: Glossary) -> None:

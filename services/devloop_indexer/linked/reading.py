@@ -19,7 +19,7 @@ from devloop_indexer.code.project_files import glossary_of
 from devloop_indexer.code.search.index import Index
 from devloop_indexer.linked import answers, commits, locating
 from devloop_indexer.linked.following import copy_at
-from devloop_indexer.linked.job import Job
+from devloop_indexer.linked.job import NEIGHBOURS, Job
 
 MOST_CHANGED = 200
 
@@ -45,7 +45,7 @@ def warm(job: Job) -> None:
 
 def trace(root: Path, passes: Sequence[tuple[str, str | None]], places: Sequence[int]) -> dict[int, UnitTraced]:
     """For those of the passes at `places` whose commit the repository has."""
-    before = {place: passes[max(0, place - commits.NEIGHBOURS) : place] for place in places}
+    before = {place: passes[max(0, place - NEIGHBOURS) : place] for place in places}
     reported = {one for place in places for _, one in (passes[place], *before[place])}
     known, traced = commits.known(root, reported), {}
     for place in places:

@@ -5,6 +5,8 @@ DOCUMENT_CHARACTERS = 1_000_000
 DOCUMENT_BYTES = 20 * 1024 * 1024
 # Room for the longest feedback, with every character escaped.
 JSON_BYTES = 256 * 1024
+# With the rest of its query, it must fit one NATS message.
+TEST_OUTPUT_BYTES = 900 * 1024
 REQUIREMENTS = 20_000
 MODULES = 500
 QUEUED_RUNS = 1_000

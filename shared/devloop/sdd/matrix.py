@@ -23,4 +23,4 @@ def _sheet(book: Book, page: Page, rows: Sequence[TraceRow]) -> Sheet:
         "sources": {key: book.sources[key] for key in keys if key in book.sources},
         "links": book.links(keys, units, *(one.story_ids for one in rows)),
     }
-    return Sheet(page, fixed, lambda moment: {"statuses": moment.statuses(units)})
+    return Sheet(page, fixed, lambda moment: {"statuses": moment.statuses(units), "changed": moment.changed(units)})

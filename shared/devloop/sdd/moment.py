@@ -16,6 +16,7 @@ from devloop.project.work import Work
 from devloop.sdd.book import Book
 
 STATUSES: tuple[UnitStatus, ...] = ("passed", "running", "failed", "blocked", "pending")
+FILES_SHOWN = 6
 
 
 class Told(NamedTuple):
@@ -44,6 +45,14 @@ class Moment:
 
     def statuses(self, keys: Iterable[str]) -> dict[str, UnitStatus]:
         return {} if self.book.pinned else {key: self.work.progress(key).status for key in keys}
+
+    def changed(self, keys: Iterable[str]) -> dict[str, tuple[list[str], int]]:
+        """For each unit, some of the files that it changed, and how many more there are."""
+        found = {key: one for key in keys if not self.book.pinned and (one := self.work.changed.get(key)) and one.files}
+        return {
+            key: ([file.path for file in one.files[:FILES_SHOWN]], one.more + len(one.files[FILES_SHOWN:]))
+            for key, one in found.items()
+        }
 
     def tally(self, keys: Iterable[str]) -> dict[UnitStatus, int]:
         counted = Counter(self.statuses(keys).values())
