@@ -1,5 +1,6 @@
 import pytest
 
+from bench.code_quality import recalls
 from devloop.project.errors import Invalid, NotFound
 from devloop_indexer.code.impact import impact_of_diff, impact_of_requirement
 from devloop_indexer.code.impact.history import history_of
@@ -200,3 +201,12 @@ def test_with_no_git_a_requirement_works_and_a_diff_says_why_not(tmp_path):
         impact_of_diff(repo.analyze())
     repo.git("init")
     assert set(levels(impact_of_diff(repo.analyze()))) == set(SHOP)
+
+
+def test_the_benchmark_sees_nothing_after_its_base_commit(shop):
+    base = shop.git("rev-parse", "HEAD").strip()
+    shop.commit("Add newsletters", {"src/mailer.ts": "// newsletters"})
+    cases = [{"requirement": "newsletters", "gold": ["src/mailer.ts"]}]
+    [before] = recalls(shop.root, {"base_commit": base, "cases": cases})
+    [after] = recalls(shop.root, {"base_commit": shop.git("rev-parse", "HEAD").strip(), "cases": cases})
+    assert (set(before.values()), set(after.values())) == ({0}, {1})

@@ -43,10 +43,12 @@ def read_glossary(path: Path) -> dict[str, list[str]]:
         return {term: [names] if isinstance(names, str) else names for term, names in read.items()}
     glossary: dict[str, list[str]] = defaultdict(list)
     for number, line in _lines(text):
-        term, *names = (name.strip(" \"'[]") for name in re.split(r"[=＝:：,，、;；\t]", line))
+        term, *names = (name.strip().strip("\"'[]") for name in re.split(r"[=＝:：,，、;；\t]", line))
         if not term or not any(names):
             raise Invalid(f"Line {number} of {path} is not a term with its meanings.", remedy=_GLOSSARY)
         glossary[term] += filter(None, names)
+    if not glossary:
+        raise Invalid(f"{path} holds no terms.", remedy=_GLOSSARY)
     return dict(glossary)
 
 

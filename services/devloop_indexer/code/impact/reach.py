@@ -61,8 +61,14 @@ def namesakes(analysis: Analysis, paths: Collection[str]) -> dict[str, list[str]
         (tests if is_test else sources)[_subject(path)].append(path)
     found = defaultdict(list)
     for subject in dict.fromkeys(map(_subject, paths)):
+        in_folder = defaultdict(list)
+        for path in sources[subject]:
+            for folder in set(path.split("/")[:-1]):
+                in_folder[folder].append(path)
         for test in tests.get(subject, ()):
-            nearness = {path: _shared(test, path) for path in sources[subject]}
+            # A thousand folders may each have a `service.ts`, so a test's rarest folder narrows the choice first.
+            rivals = min(filter(None, map(in_folder.get, test.split("/")[:-1])), key=len, default=sources[subject])
+            nearness = {path: _shared(test, path) for path in rivals}
             nearest = max(nearness.values(), default=None)
             for path in (path for path, near in nearness.items() if near == nearest):
                 found[path].append(test)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from heapq import nsmallest
+from itertools import islice
 
 from msgspec import Struct
 
@@ -15,7 +16,8 @@ from devloop_indexer.code.search.terms import terms
 FIELD_WEIGHTS: dict[Field, float] = {"text": 1.0, "name": 0.5, "folder": 0.25, "symbols": 0.25}
 KIND_WEIGHTS = {"source": 1.0, "test": 0.7, "doc": 0.7, "other": 0.7, "translation": 0.5, "generated": 0.3}
 SNIPPET = 160
-LINES_WEIGHED = 2000
+LINES_TRIED, LINES_WEIGHED = 2000, 40
+CLUES = 30
 
 
 class Hit(Struct, frozen=True):
@@ -56,24 +58,25 @@ def hit_in(analysis: Analysis, query: Query, path: str, score: float) -> Hit:
     symbols = analysis.files[path].symbols
     declared = {symbol.line for symbol in symbols}
     used = {each.line for each in analysis.files[path].imports if each.kind != "implicit"}
-    text = analysis.text(path)
-    # Splitting every line into terms would be most of a search, so a substring test goes first.
-    clues = {term: term[: max(3, len(term) - 2)] for term in query.weights if term in query.labels} or {"": ""}
-    lines, lowered = text.split("\n"), text.lower().split("\n")
+    lower = (text := analysis.text(path)).lower()
+    # Splitting every line into terms would be most of a search, so a substring test goes first. A stem can end
+    # in a letter that its word lacks: `retri` for retry, `make` for making.
+    sought = [term for term in query.weights if term in query.labels or term in lower][:CLUES]
+    clues = {term: term[:-1] if len(term) > 3 and term[-1] in "ei" else term for term in sought} or {"": ""}
+    lines, lowered = text.split("\n"), lower.split("\n")
     likely: dict[int, float] = defaultdict(float)
     for term, clue in clues.items():
         worth = query.worth([term])
         for number in [number for number, line in enumerate(lowered, 1) if clue in line]:
             likely[number] += worth
-    found = {
-        number: query.weights.keys() & terms(lines[number - 1])
-        for number in nsmallest(LINES_WEIGHED, likely, key=lambda number: -likely[number])
-    }
+    tried = nsmallest(LINES_TRIED, likely, key=lambda number: -likely[number])
+    held = ((number, query.weights.keys() & terms(lines[number - 1])) for number in tried)
+    found = dict(islice((each for each in held if each[1]), LINES_WEIGHED))
 
     def telling(number: int) -> tuple[float, int]:
         return query.worth(found[number]) * (1.5 if number in declared else 0.5 if number in used else 1), -number
 
-    line = max((number for number in found if found[number]), key=telling, default=1)
+    line = max(found, key=telling, default=1)
     around = [symbol for symbol in symbols if symbol.line <= line <= symbol.end_line]
     places = {"path": query.named(terms(path)), "text": query.named(set().union(*found.values()))}
     why = "; ".join(f"{place} has {named}" for place, named in places.items() if named)

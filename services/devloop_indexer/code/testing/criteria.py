@@ -23,7 +23,8 @@ CANDIDATES = 30
 _EMPTY = frozenset(words("given user system able allow ensure support successfully after before all any each every"))
 _EMPTY_CHINESE = re.compile("支持|系统|用户|[了时后在并和与或将被把能应为按]")
 _NEGATIVE = re.compile(
-    r"\b(not|no|never|cannot|(ca|does|do|is|are|wo|must|should)n[ '’]?t|only|without|reject\w*|refus\w*|den(y|ies|ied)|forbid\w*)\b"
+    r"\b(not|no|never|cannot|(ca|does|do|is|are|wo|must|should)n[ '’]?t|only|without"
+    r"|reject\w*|refus\w*|den(y|ies|ied)|forbid\w*)\b"
     r"|不能|不可|不得|不允许|无法|禁止|拒绝|只有|只能|仅"
 )
 _NUMBER = re.compile(r"(?<![A-Za-z\d])\d+")
