@@ -17,6 +17,7 @@ async def up(settings: Settings, folder: DataFolder, address: Address) -> None:
     with listen(address) as listener:
         async with own_bus(settings, folder) as bus, services([*WORKERS, "gateway"], bus, settings, folder, listener):
             print(f"DevLoop is ready at {listener.url}")
+            print(f"  dashboard {listener.url}/")
             print(f"  engine    {settings.engine}")
             print(f"  API       {listener.url}/api/devloop/openapi.json")
             if places := [*folder.checkouts(), *filter(None, [settings.code_dir])]:

@@ -9,7 +9,8 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from devloop.contracts.access import DEFAULT_COMPANY, Caller
 from devloop.project.errors import Problem, Unauthenticated
-from devloop_gateway import access, credentials, problems, sign_in_page
+from devloop_gateway import access, credentials, problems
+from devloop_gateway.dashboard import files as dashboard
 from devloop_gateway.revocation import OpenRequests
 from devloop_gateway.routes.common import checked_id
 
@@ -62,6 +63,8 @@ class Gate:
     async def _admit(self, headers: Headers, scope: Scope, receive: Receive, send: Send) -> None:
         if not self.require_tokens:
             credentials.check_loopback(headers)
+        if scope.get("method") == "GET" and (file := dashboard.response(scope["path"], headers.get("if-none-match"))):
+            return await file(scope, receive, send)
         named = headers.get("x-company-id")
         if (credential := credentials.presented(headers)) is None:
             with access.acting_as(self._without_token(headers, scope, named)):
@@ -90,8 +93,8 @@ def _refusal(error: Exception, headers: Headers, scope: Scope) -> ASGIResponse:
     if isinstance(error, Unauthenticated):
         extra |= problems.CHALLENGE
         if scope.get("method") == "GET" and "text/html" in headers.get("accept", ""):
-            body, media_type = sign_in_page.HTML, "text/html"
-            extra |= sign_in_page.HEADERS
+            body, media_type = dashboard.page(), "text/html"
+            extra |= dashboard.page_headers()
         if credentials.COOKIE in headers.get("cookie", "") and "authorization" not in headers:
             # On loopback a dead cookie would lock its browser out of what needs no token.
             extra["set-cookie"] = credentials.cookie(headers, None).to_header(header="").strip()

@@ -125,7 +125,7 @@ async def test_a_browser_signs_in_reads_follows_events_and_signs_out(server):
         await page.get_by_text("PRD").click()
         await page.get_by_text("book a class").first.wait_for(state="attached")
 
-        await page.goto(f"{api}/sign-in")
+        await page.goto(server.url)
         listen = "url => new Promise(heard => new EventSource(url).addEventListener('prd.updated', e => heard(e.type)))"
         assert await page.evaluate(listen, f"{api}/projects/{project.pid}/events?after=0") == "prd.updated"
         await page.get_by_role("button", name="Sign out").click()

@@ -7,7 +7,7 @@ from litestar import Request, Response, delete, get, post
 from devloop.bus.tokens import TokenStore
 from devloop.contracts.access import Caller, IssuedToken, NewToken, Token
 from devloop.contracts.queries import Listing
-from devloop_gateway import credentials, sign_in_page
+from devloop_gateway import credentials
 from devloop_gateway.access import caller, company, no_token
 from devloop_gateway.revocation import OpenRequests
 from devloop_gateway.routes.common import Window
@@ -38,12 +38,6 @@ async def get_me() -> Caller:
     return caller()
 
 
-@get("/sign-in", operation_id="open_sign_in", media_type="text/html")
-async def open_sign_in() -> Response[str]:
-    """A page to sign in or out on."""
-    return Response(sign_in_page.HTML, media_type="text/html", headers=sign_in_page.HEADERS)
-
-
 @post("/sign-in", operation_id="sign_in", status_code=200)
 async def sign_in(request: Request[Any, Any, Any]) -> Response[Caller]:
     """Puts the token of the Authorization header in a cookie, for pages and server-sent events."""
@@ -58,4 +52,4 @@ async def sign_out(request: Request[Any, Any, Any]) -> Response[None]:
     return Response(None, cookies=[credentials.cookie(request.headers, None)])
 
 
-ROUTES = (create_token, list_tokens, revoke_token, get_me, open_sign_in, sign_in, sign_out)
+ROUTES = (create_token, list_tokens, revoke_token, get_me, sign_in, sign_out)

@@ -1,6 +1,6 @@
 """The site's drawings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
@@ -11,6 +11,14 @@ from devloop.site.diagrams.graph import Box, draw_graph
 from devloop.text.phrases import Words
 
 MOST_BOXES = 40
+
+
+def busiest(modules: Sequence[Module], sizes: Mapping[str, int]) -> Sequence[Module]:
+    """As many as a drawing has room for."""
+    if len(modules) <= MOST_BOXES:
+        return modules
+    users = Counter(name for one in modules for name in one.depends_on)
+    return sorted(modules, key=lambda one: (-len(one.depends_on) - users[one.name], -sizes[one.name]))[:MOST_BOXES]
 
 
 def module_graph(say: Words, modules: Sequence[Module], sizes: Mapping[str, int]) -> Markup:

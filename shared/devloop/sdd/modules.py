@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from devloop.contracts.design import Module, Unit
 from devloop.sdd.book import Book, brief
-from devloop.sdd.figures import MOST_BOXES
+from devloop.sdd.figures import busiest
 from devloop.sdd.moment import Moment
 from devloop.sdd.sheet import Facts, Page, Sheet, page_of
 
@@ -18,10 +18,9 @@ def sheets(book: Book) -> Iterator[Sheet]:
 
 def _map(book: Book) -> Sheet:
     modules, sizes = list(book.design.modules.values()), {name: len(own) for name, own in book.units_of.items()}
-    busiest = sorted(modules, key=lambda one: (-len(one.depends_on) - len(book.users[one.name]), -sizes[one.name]))
     fixed = {
         "modules": modules,
-        "drawn": busiest[:MOST_BOXES] if len(modules) > MOST_BOXES else modules,
+        "drawn": busiest(modules, sizes),
         "sizes": sizes,
         "version": book.design.map_version,
     }

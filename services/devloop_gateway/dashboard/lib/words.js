@@ -1,0 +1,22 @@
+import phrases from "../phrases.js";
+import { language } from "./preferences.js";
+
+const locale = () => (language.get() === "zh" ? "zh-CN" : "en");
+
+export const number = (value) => value.toLocaleString(locale());
+
+/** A phrase is [English, Chinese]. The English may be "one|many", chosen by `n`. */
+export function say(key, values = {}) {
+  const forms = (phrases[key]?.[language.get() === "zh" ? 1 : 0] ?? key).split("|");
+  const shown = (value) => (typeof value === "number" ? number(value) : value);
+  return (values.n === 1 ? forms[0] : forms.at(-1)).replace(/\{(\w+)\}/g, (_, name) => shown(values[name]));
+}
+
+/** The word for one of the API's values. One that has none yet is shown as it is. */
+export const term = (value, group = "is") =>
+  `${group}_${value}` in phrases ? say(`${group}_${value}`) : value.replaceAll("_", " ");
+
+export const moment = (ts) => new Date(ts).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
+
+export const spent = ({ input_tokens, output_tokens, cost_usd }) =>
+  say("spent", { n: input_tokens + output_tokens, cost: `$${cost_usd.toFixed(cost_usd && cost_usd < 0.1 ? 4 : 2)}` });

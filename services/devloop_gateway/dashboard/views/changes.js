@@ -1,0 +1,56 @@
+import { all, post } from "../lib/api.js";
+import { html } from "../lib/html.js";
+import { useLoad } from "../lib/load.js";
+import { useProject } from "../lib/project.js";
+import { go, here, link, route } from "../lib/route.js";
+import { moment, say } from "../lib/words.js";
+import { Empty, Facts, Head, Ids, Loaded, pageOf, Pager, Section, Tag } from "../parts/basics.js";
+import { ChangeFile, Issues, Steps } from "../parts/change.js";
+import { Act, Field } from "../parts/controls.js";
+
+export function Changes() {
+  const { api, pid } = useProject();
+  const changes = useLoad(`${api}/changes`, { read: async (path) => (await all(path)).reverse() });
+  const row = (one) => html`
+    <li class="row" key=${one.id}>
+      <div class="grow">
+        <a class="whole" href=${link(pid, "changes", one.id)}><b>${one.id}</b></a>
+        <p class="soft">${say("design_of", one)} · ${say("cost_units", { n: one.unit_ids.length })}</p>
+      </div>
+      <time class="soft">${moment(one.ts)}</time>
+      <${Tag} is=${one.status} group="change" />
+    </li>`;
+  return html`
+    <${Head} title=${say("changes")} note=${say("changes_note")}>
+      ${changes.data?.[0]?.status === "cancelled" &&
+      html`<${Act} op="reopen_change" label=${say("reopen_change")} send=${() => post(`${api}/changes`)} />`}
+    <//>
+    <${Loaded} from=${changes}>${(items) => items.length
+      ? html`<ul class="rows">${pageOf(items).map(row)}</ul><${Pager} total=${items.length} />`
+      : html`<${Empty} text=${say("no_design")} />`}
+    <//>`;
+}
+
+function Shown({ change }) {
+  const files = change.files.filter((one) => one.endsWith(".md"));
+  const file = [route.get().query.file, "proposal.md"].find((one) => files.includes(one));
+  const choice = html`
+    <${Field} label=${say("file")} options=${files.map((one) => [one, one])} value=${file}
+      onChange=${(event) => go(here({ file: event.target.value }))} />`;
+  return html`
+    <${Head} title=${change.id} note=${say("design_of", change)}><${Steps} change=${change} /><//>
+    <div class="stack">
+      <p><${Tag} is=${change.status} group="change" /></p>
+      <${Issues} change=${change} />
+      <${Facts} rows=${{
+        approved_by: change.approved_by,
+        notes: change.note,
+        units: change.unit_ids.length && html`<${Ids} ids=${change.unit_ids} />`,
+      }} />
+    </div>
+    ${file && html`
+      <${Section} title=${say("what_it_holds")} aside=${choice}><${ChangeFile} key=${file} change=${change} path=${file} first=${200} /><//>`}`;
+}
+
+export const Change = ({ id }) => html`
+  <${Loaded} from=${useLoad(`${useProject().api}/changes/${id}`)}>${(one) => html`<${Shown} change=${one} />`}<//>`;

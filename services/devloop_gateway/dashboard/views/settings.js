@@ -1,0 +1,74 @@
+// What is done to a project as a whole: exports, its repository, and closing it.
+import { post, request } from "../lib/api.js";
+import { start } from "../lib/calls.js";
+import { html } from "../lib/html.js";
+import { useLoad } from "../lib/load.js";
+import { useCan, useProject } from "../lib/project.js";
+import { say } from "../lib/words.js";
+import { Head, Section } from "../parts/basics.js";
+import { Act } from "../parts/controls.js";
+import { totalOf } from "../parts/records.js";
+
+const FORMATS = ["html", "markdown", "csv", "zip"];
+
+const Row = ({ title, note, children }) => html`
+  <li class="row"><div class="grow"><b>${title}</b><p class="soft">${note}</p></div>${children}</li>`;
+
+function Exports() {
+  const { site } = useProject();
+  return html`
+    <${Section} title=${say("exports")}><ul class="rows">
+      ${FORMATS.map((format) => html`
+        <${Row} title=${say(`export_${format}`)} note=${say(`export_${format}_note`)}>
+          <a class="button" download href=${site(`export?format=${format}`)}>
+            ${say("download")}<span class="unseen"> ${say(`export_${format}`)}</span>
+          </a>
+        <//>`)}
+    </ul><//>`;
+}
+
+function Repository() {
+  const { api, repository } = useProject();
+  const offered = useLoad("/repositories", { version: 0 }).data?.items.map((one) => one.name) ?? [];
+  const names = repository ? [repository] : offered;
+  const path = `${api}/repository`;
+  return names.length > 0 && html`
+    <${Section} title=${say("repository")}><ul class="rows">
+      ${names.map((name) => html`
+        <${Row} key=${name} title=${name} note=${say(repository ? "linked" : "link_note")}>
+          ${repository
+            ? html`<${Act} op="unlink_repository" label=${say("unlink")} send=${() => request("DELETE", path)} />`
+            : html`<${Act} op="link_repository" label=${say("link")} send=${() => start("PUT", path, { name })} />`}
+        <//>`)}
+    </ul><//>`;
+}
+
+function Unfinished() {
+  const units = useLoad(`${useProject().api}/queue`).data?.units ?? {};
+  const n = totalOf(units) - (units.passed ?? 0);
+  return n > 0 && html`<p class="note warn">${say("unfinished", { n })}</p>`;
+}
+
+function Closing() {
+  const project = useProject();
+  return html`
+    <${Section} title=${say("close_project")}><ul class="rows">
+      <${Row} title=${say("sign_off")} note=${say("sign_off_note")}>
+        <${Act} op="sign_off" label=${say("sign_off")} send=${() => post(`${project.api}/sign-off`)}
+          confirm=${html`<p>${say("sign_off_warning", project)}</p><${Unfinished} />`} />
+      <//>
+      <${Row} title=${say("abandon")} note=${say("abandon_note")}>
+        <${Act} op="abandon" label=${say("abandon")} tone="danger" send=${() => post(`${project.api}/abandon`)}
+          confirm=${say("abandon_warning", project)} />
+      <//>
+    </ul><//>`;
+}
+
+export function Settings() {
+  const { prd_rev, closed, status } = useProject();
+  return html`
+    <${Head} title=${say("settings")} note=${closed ? say(`closed_${status}`) : !prd_rev && say("no_exports")} />
+    ${prd_rev > 0 && html`<${Exports} />`}
+    <${Repository} />
+    ${useCan()("sign_off") && html`<${Closing} />`}`;
+}

@@ -1,0 +1,69 @@
+import { post } from "../lib/api.js";
+import { html } from "../lib/html.js";
+import { useLoad } from "../lib/load.js";
+import { useProject } from "../lib/project.js";
+import { link, withQuery } from "../lib/route.js";
+import { say } from "../lib/words.js";
+import { Bullets, Facts, Head, Id, Ids, Loaded, Section, Tag } from "../parts/basics.js";
+import { Act } from "../parts/controls.js";
+
+const bullets = (items) => items.length && html`<${Bullets} items=${items} />`;
+const ids = (items) => items.length && html`<${Ids} ids=${items} />`;
+const output = (text) => text && html`<pre tabindex="0">${text}</pre>`;
+
+const Contract = ({ contract: one }) => html`
+  <${Facts} rows=${{
+    goal: one.goal,
+    requirements: bullets(one.requirements.map(({ id, text }) => html`<${Id} id=${id} /> ${text}`)),
+    criteria: bullets(one.acceptance_criteria),
+    interfaces: bullets(one.interfaces.map(({ signature, purpose }) => html`<code>${signature}</code> ${purpose}`)),
+    data: bullets(one.data.map(({ name, fields }) => html`<b>${name}</b> ${fields.join(", ")}`)),
+    checks: bullets(one.checks),
+    notes: one.notes,
+  }} />`;
+
+function Shown({ unit }) {
+  const { api, pid } = useProject();
+  const { id, status, redo, evidence } = unit;
+  const act = (name, confirm) => html`
+    <${Act} key=${name} op="${name}_unit" label=${say(`${name}_unit`)} confirm=${confirm} send=${() => post(`${api}/units/${id}/${name}`)} />`;
+  return html`
+    <${Head} title=${unit.title}>
+      ${["pending", "running"].includes(status) && act("cancel", say("cancel_unit_warning"))}
+      ${["failed", "blocked", "passed"].includes(status) && act("retry", status === "passed" && say("retry_warning"))}
+      ${status === "blocked" && html`<a class="button primary" href=${link(pid, "inbox")}>${say("answer")}</a>`}
+    <//>
+    <div class="stack">
+      <p class="line">
+        <span class="key">${id}</span><${Tag} is=${status} />${unit.needs_review && html`<${Tag} is="needs_review" />`}
+      </p>
+      <${Facts} rows=${{
+        module: html`<a href=${withQuery(link(pid, "units"), { module: unit.module })}>${unit.module}</a>`,
+        depends_on: ids(unit.depends_on),
+        flagged_by: ids(unit.flagged_by),
+        takes_out: unit.removes,
+        executor: unit.executor,
+        last_report: output(unit.detail),
+      }} />
+    </div>
+    ${redo && html`
+      <${Section} title=${say("what_to_redo")}>
+        <${Facts} rows=${{
+          redo_added: bullets(redo.added.map((one) => html`<ins>${one}</ins>`)),
+          redo_dropped: bullets(redo.dropped.map((one) => html`<del>${one}</del>`)),
+        }} />
+      <//>`}
+    <${Section} title=${say("contract")}><${Contract} contract=${unit.contract} /><//>
+    ${evidence && html`
+      <${Section} title=${say("evidence")}>
+        <${Facts} rows=${{
+          branch: evidence.branch && html`<code>${evidence.branch}</code>`,
+          commit: evidence.commit && html`<code>${evidence.commit}</code>`,
+          attempts: evidence.attempts,
+          output: output(evidence.output),
+        }} />
+      <//>`}`;
+}
+
+export const Unit = ({ id }) => html`
+  <${Loaded} from=${useLoad(`${useProject().api}/units/${id}`)}>${(one) => html`<${Shown} unit=${one} />`}<//>`;
