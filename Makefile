@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
 
-.PHONY: setup demo run test lint bench eval lock
+.PHONY: setup demo run test lint docs bench eval lock
 
 setup: .venv/installed
 	$(BIN)/devloop setup
@@ -29,7 +29,11 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: setup
+	$(BIN)/python -m docs.reference.generate
+
 bench: setup
+	$(BIN)/python -m bench.startup
 	$(BIN)/python -m bench.speed
 	$(BIN)/python -m bench.openspec
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs the placeholder coder on a drafted project, then on what one more requirement touches.
-# Usage: work-demo.sh DEVLOOP DRAFTED_FOLDER NEW_REPOSITORY. It needs git and curl.
+# Usage: work-demo.sh DEVLOOP DRAFTED_FOLDER NEW_REPOSITORY. It needs git.
 set -eu
 devloop=$(cd "$(dirname "$(command -v "$1")")" && pwd)/$(basename "$1")
 coder=$(cd "$(dirname "$0")" && pwd)/placeholder-coder.sh
@@ -17,21 +17,18 @@ until url=$(grep -om1 'http://[0-9.:]*' "$repository.log"); do
     sleep 0.1
 done
 
-api() { path=$1; shift; curl --silent --show-error --fail --noproxy '*' "$url/api/devloop/projects/draft$path" "$@"; }
+export DEVLOOP_URL="$url" DEVLOOP_PROJECT=draft DEVLOOP_TOKEN= DEVLOOP_COMPANY=
 
 approve_and_work() {
-    change=$(api /changes | grep -o '{"id":"[^"]*"' | tail -n 1 | cut -d '"' -f 4)
-    api "/changes/$change/validate" -X POST -o /dev/null
-    api "/changes/$change/approve" -X POST -o /dev/null
-    echo "Approved $change. The coder is a script that writes a placeholder for each unit, and no code."
-    (cd "$repository" && CODER=$coder XDG_STATE_HOME=$repository.state DEVLOOP_URL=$url DEVLOOP_TOKEN= DEVLOOP_COMPANY= \
-        "$devloop" work --project draft --run 'sh "$CODER"' --verify 'test -s "placeholders/$DEVLOOP_UNIT.md"')
+    "$devloop" changes approve
+    echo "The coder is a script that writes a placeholder for each unit, and no code."
+    (cd "$repository" && CODER=$coder XDG_STATE_HOME=$repository.state \
+        "$devloop" work --run 'sh "$CODER"' --verify 'test -s "placeholders/$DEVLOOP_UNIT.md"')
 }
 
 approve_and_work
 
 feedback="Patients can download a receipt for each appointment."
 printf '\nFeedback: %s\n' "$feedback"
-api '/requirement?wait=true' -H 'Content-Type: application/json' -d "{\"text\": \"$feedback\"}" -o /dev/null
-while api '' | grep -q '"design_status":"designing"'; do sleep 0.1; done
+"$devloop" send "$feedback"
 approve_and_work

@@ -109,7 +109,9 @@ def draft(
 
 @app.command(group=LOOP)
 def decide(
-    intervention: Annotated[str, Parameter(name="id", help="As `inbox` or a run printed it, or a blocked unit's.")],
+    intervention: Annotated[
+        str, Parameter(name="id", help="As `inbox` prints it. On a server, also its requirement's or its unit's.")
+    ],
     answer: Annotated[
         str | None,
         Parameter(help="An option, such as replace or keep, or a sentence. Without it, they are shown."),

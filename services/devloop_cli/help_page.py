@@ -37,7 +37,7 @@ def command_groups(app: App) -> Iterator[tuple[str, list[tuple[str, str]]]]:
 class PlainHelp:
     def __call__(self, console: "Console", options: "ConsoleOptions", panel: "HelpPanel") -> None:
         if rows := [entry_cells(one) for one in panel.entries]:
-            console.out("\n".join([panel.title, *_listed(rows, options.max_width), ""]), highlight=False)
+            console.out("\n".join([str(panel.title), *_listed(rows, options.max_width), ""]), highlight=False)
 
     def render_usage(self, console: "Console", options: "ConsoleOptions", usage: Any) -> None:
         console.print("Usage:", usage)
@@ -51,7 +51,7 @@ def entry_cells(entry: "HelpEntry") -> tuple[str, str]:
     said = [
         " ".join(entry.description.primary_renderable.plain.split()) if entry.description else "",
         f"One of: {', '.join(entry.choices)}." if entry.choices else "",
-        f"Default: {entry.default}." if entry.default not in (None, "False") else "",
+        f"Default: `{entry.default}`." if entry.default not in (None, "False") else "",
         "Required." if entry.required else "",
     ]
     return names, " ".join(filter(None, said))

@@ -11,8 +11,8 @@ from typing import Annotated
 from cyclopts import Parameter
 from pydantic import ValidationError
 
-from devloop.contracts.status import Check, Status
-from devloop.project.errors import Invalid, Problem, Refused
+from devloop.contracts.status import Check, CheckEngine, Status
+from devloop.project.errors import Forbidden, Invalid, Problem, Refused, Unauthenticated
 from devloop.runtime.settings import Settings
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.client.output import Fields, print_json, print_table
@@ -33,8 +33,8 @@ async def doctor(
     server: Server = HERE,
 ) -> int:
     checks = [] if local else await _asked(server)
-    if local or checks[0].status == "failed":
-        checks += _here(DataFolder(data_dir.absolute()))
+    if local or (checks[0].name, checks[0].status) == ("server", "failed"):
+        checks += [*await _settings(), *_here(DataFolder(data_dir.absolute()))]
     rows = [one.model_dump() for one in checks]
     failed = any(one.status == "failed" for one in checks)
     if server.as_json:
@@ -48,8 +48,10 @@ async def _asked(server: Server) -> list[Check]:
     try:
         async with server.open(project=False) as company:
             status = Status.model_validate(await company.get("status"))
+    except Forbidden as problem:
+        return [Check(name="access", status="warning", detail=problem.cause, remedy=problem.remedy)]
     except Problem as problem:
-        return [_failed("server", problem)]
+        return [_failed("access" if isinstance(problem, Unauthenticated) else "server", problem)]
     except ValidationError as error:
         return [_failed("server", Invalid(" ".join(faults(error)), remedy="Check --url and the DEVLOOP_* variables."))]
     found = Check(name="server", status="ok", detail=f"DevLoop {status.version} answers.")
@@ -61,7 +63,6 @@ async def _asked(server: Server) -> list[Check]:
 def _here(folder: DataFolder) -> Iterator[Check]:
     chosen = os.environ.get("DEVLOOP_NATS_SERVER") or None
     probes: dict[str, Callable[[], str]] = {
-        "settings": _settings,
         "nats-server": partial(_nats_server, chosen),
         "data folder": partial(_data_folder, folder),
     }
@@ -76,12 +77,15 @@ def _failed(name: str, problem: Problem) -> Check:
     return Check(name=name, status="failed", detail=problem.cause, remedy=problem.remedy)
 
 
-def _settings() -> str:
+async def _settings() -> list[Check]:
+    from  import check_engine
+
     try:
         settings = Settings()
     except ValidationError as error:
-        raise Invalid(" ".join(faults(error)), remedy="Correct it, or unset it.") from None
-    return f"The engine is {settings.engine}."
+        return [_failed("settings", Invalid(" ".join(faults(error)), remedy="Correct it, or unset it."))]
+    engine = await check_engine(settings, CheckEngine(cid="default"))
+    return [Check(name="settings", status="ok", detail="The DEVLOOP_* variables are valid."), *engine.checks]
 
 
 def _nats_server(chosen: str | None) -> str:

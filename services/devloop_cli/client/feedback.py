@@ -1,4 +1,4 @@
-"""`devloop send` and `inbox`; and `decide`, `design` and `resume` on a server."""
+"""`devloop send`, `inbox` and `cancel`; and `decide`, `design` and `resume` on a server."""
 
 import shlex
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from devloop.project.errors import NotFound
+from devloop.project.errors import Invalid, NotFound
 from devloop_cli.client.costs import cost_lines, goes_ahead
 from devloop_cli.client.options import HERE, Origin, Server
 from devloop_cli.client.output import Fields, ask, can_ask, note
@@ -62,8 +62,8 @@ async def decide(server: Server, key: str, answer: str | None, origin: str, yes:
             project.tell(item | {"options": list(costs.values())}, "\n".join(_matter(item, costs)))
             # They have just read each option's cost.
             yes = True
-            if dry_run or server.as_json or not can_ask() or not (answer := ask(f"\n{_choices(item)}:")):
-                note(f"\nTo answer: devloop decide {item['id']} OPTION_OR_ANSWER{server.flags}")
+            if dry_run or server.as_json or not can_ask() or not (answer := ask(f"{_choices(item)}:")):
+                note(f"To answer: devloop decide {item['id']} OPTION_OR_ANSWER{server.flags}")
                 return NEEDS_A_PERSON
         field = answer_field(answer, costs)
         # A person's own sentence takes the place of the new text, so it can reopen as much as `replace` does.
@@ -79,14 +79,22 @@ async def decide(server: Server, key: str, answer: str | None, origin: str, yes:
 
 
 async def _waiting(project: Session, key: str) -> dict[str, Any]:
-    for one in await project.items("inbox"):
-        if one["kind"] in DECIDED and key in (one["id"], one["unit_id"]):
-            return dict(one)
-    raise NotFound(f"No conflict, question or blocked unit {key[:80]} waits.", remedy="See `devloop inbox`.")
+    """By its own id, or by that of the unit or a requirement that it is about."""
+    items = [one for one in await project.items("inbox") if one["kind"] in DECIDED]
+    found = [one for one in items if key in (one["id"], one["unit_id"])]
+    match found or [one for one in items if one["kind"] == "conflict" and key in one["requirement_ids"]]:
+        case []:
+            raise NotFound(f"No conflict, question or blocked unit {key[:80]} waits.", remedy="See `devloop inbox`.")
+        case [item]:
+            return dict(item)
+        case several:
+            names = ", ".join(one["id"] for one in several)
+            raise Invalid(f"{key} is in {len(several)} conflicts.", remedy=f"Name one of: {names}.")
 
 
 def _choices(item: dict[str, Any]) -> str:
-    return f"Answer {', '.join(one['id'] for one in item['options'])}" + ", or in your own words" * item["takes_text"]
+    options = ", ".join(one["id"] for one in item["options"])
+    return f"Answer {options}, or in your own words" if item["takes_text"] else f"Answer {options}"
 
 
 def _matter(item: dict[str, Any], costs: dict[str, Any]) -> Iterator[str]:
@@ -101,6 +109,18 @@ def _matter(item: dict[str, Any], costs: dict[str, Any]) -> Iterator[str]:
         yield f"\n{option['id']}: {option['label']}"
         if conflict:
             yield from (f"  {line}" for line in cost_lines(option))
+
+
+async def cancel(
+    run: Annotated[str, Parameter(help="Its call id, which Ctrl+C and `timeline --json` print.")],
+    /,
+    *,
+    server: Server = HERE,
+) -> None:
+    async with server.open() as project:
+        view = await project.post("runs", run, "cancel")
+        again = f"resume {token}" if (token := view["result"].get("resume_token")) else "design"
+        project.tell(view, f"Cancelled {run}. To start it again: devloop {again}{server.flags}")
 
 
 async def design(server: Server, **body: object) -> int:

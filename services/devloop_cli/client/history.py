@@ -93,12 +93,12 @@ async def export(
     form = form or _format_of(file)
     async with server.open() as project:
         content = await project.content("export", format=form)
-        if str(file := file or Path(project.pid + SUFFIXES[form]).name) == "-":
+        if str(file := file or Path(project.pid + SUFFIXES[form])) == "-":
             if sys.stdout.isatty():
                 raise Refused("An export is not for a terminal.", remedy="Name a file, or pipe it.")
             sys.stdout.buffer.write(content)
             return
-        _save(Path(file), content, force)
+        _save(file, content, force)
         project.tell({"file": str(file), "format": form, "bytes": len(content)}, f"Wrote {file}.")
 
 

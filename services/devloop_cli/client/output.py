@@ -74,7 +74,7 @@ def joined(key: str) -> Field:
     return lambda record: ", ".join(record[key])
 
 
-def when(key: str) -> Field:
+def when(key: str) -> Callable[[Any], str]:
     return lambda record: datetime.fromisoformat(record[key]).astimezone().strftime("%Y-%m-%d %H:%M:%S")
 
 

@@ -31,7 +31,8 @@ async def run(project: Session, method: str, *path: str, **request: Any) -> int:
             if moved_on and (design := await _design_after(project, events, first.prd_rev)):
                 results.append(design)
         except (asyncio.CancelledError, Unavailable):
-            note(f"Run {call_id} was accepted, and goes on. See `devloop timeline{project.server.flags}`.")
+            flags = project.server.flags
+            note(f"The run goes on. See `devloop timeline{flags}`, or stop it: devloop cancel {call_id}{flags}")
             raise
     outcome = await _outcome(project, results)
     text = describe(outcome, Place(project.address, project.server.flags))

@@ -12,10 +12,13 @@ class ClientSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="DEVLOOP_", env_ignore_empty=True, frozen=True)
 
     url: str = "http://127.0.0.1:3010"
+    """The gateway."""
     token: SecretStr | None = None
+    """What `devloop token create` printed. A gateway on loopback needs none."""
     company: Id | None = None
     """Only a caller with no token needs to say."""
     project: Id | None = None
+    """By default, the company's only one."""
 
     @classmethod
     def given(cls, **options: Any) -> Self:

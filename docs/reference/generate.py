@@ -1,0 +1,170 @@
+"""Writes the pages beside it from the code. Run: make docs"""
+
+import ast
+import inspect
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from cyclopts import App, Group
+from cyclopts.help import create_parameter_help_panel
+from pydantic import BaseModel
+
+from devloop.client.api import ROOT
+from devloop.client.settings import ClientSettings
+from devloop.runtime.settings import Settings
+from devloop_cli.app import app
+from devloop_cli.client.options import COMMON
+from devloop_cli.help_page import command_groups, entry_cells
+from tests.support.devloop import running
+
+FOLDER = Path(__file__).parent
+NOTICE = "<!-- Written by `make docs`. Change the code, not this page. -->"
+PROJECT = f"{ROOT}/projects/{{pid}}"
+CALL_FIELDS = ("origin", "iso_ts", "call_id")
+PAGE_FIELDS = ("limit", "after")
+# For the fields that have no docstring. One that gains it no longer needs a line here.
+MEANINGS = {
+    "ENGINE": "What drafts: see [engines](../engines.md).",
+    "MODEL": "The model's name.",
+    "OUTPUT_PRICE": "The same, for what the model writes.",
+    "MODEL_CONCURRENCY": "A run's model calls at once.",
+    "TOKEN_BUDGET": "Tokens after which a run pauses.",
+    "OPENAI_KEY": "That server's key, if it has one.",
+    "NATS_URL": "The bus, for `devloop serve`.",
+    "NATS_SERVER": "The `nats-server` program. By default it is looked for, first on PATH.",
+    "FORGE_TOKEN": "See [ADRs](../adrs.md#settings) for its rights.",
+    "FORGE_KIND": "Known for github.com, gitlab.com and gitea.com.",
+    "FORGE_PROJECTS": "Whom it serves: `COMPANY/PROJECT` or `COMPANY/*`.",
+    "WEBHOOK_URL": "Where to post what waits for a person.",
+    "WEBHOOK_SECRET": "What each message is signed with.",
+    "WEBHOOK_COMPANY": "Whose projects it is told of.",
+    "LOG_LEVEL": "How much DevLoop logs.",
+}
+
+
+def pages(openapi: dict[str, Any]) -> dict[str, str]:
+    parts = {"settings.md": _settings(), "api.md": _api(openapi), "commands.md": _commands()}
+    return {name: "\n\n".join([NOTICE, *blocks]) + "\n" for name, blocks in parts.items()}
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = ([" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *cells))
+
+
+def _settings() -> Iterator[str]:
+    yield "# Settings"
+    yield "Each is an environment variable. An empty one counts as unset."
+    for title, model in (("The server, and `devloop draft`", Settings), ("Clients", ClientSettings)):
+        yield f"## {title}"
+        yield _table(("Variable", "Default", "Sets"), _variables(model, ""))
+
+
+def _variables(model: type[BaseModel], prefix: str) -> Iterator[tuple[str, str, str]]:
+    (definition,) = ast.parse(inspect.getsource(model)).body
+    documented = {
+        field.target.id: after.value.value
+        for field, after in pairwise(definition.body)
+        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
+    }
+    for name, field in model.model_fields.items():
+        key, kinds = prefix + name.upper(), (field.annotation, *get_args(field.annotation))
+        nested = [one for one in kinds if inspect.isclass(one) and issubclass(one, BaseModel)]
+        if nested and get_origin(field.annotation) is not tuple:
+            yield from _variables(nested[0], f"{key}_")
+            continue
+        if not (meaning := documented.get(name) or MEANINGS.get(key)):
+            raise SystemExit(f"{model.__name__}.{name} has no docstring, so the reference cannot say what it sets.")
+        if choices := [f"`{value}`" for one in kinds if get_origin(one) is Literal for value in get_args(one)]:
+            meaning += f" One of {', '.join(choices)}."
+        unset = field.is_required() or field.default in (None, ())
+        yield f"`DEVLOOP_{key}`", "" if unset else f"`{field.default}`", meaning
+
+
+def _api(openapi: dict[str, Any]) -> Iterator[str]:
+    yield "# HTTP routes"
+    yield (
+        f"`GET {ROOT}/openapi.json` has every field's type, and [HTTP and events](../http.md) the conventions.\n"
+        "The role is the [least that may call](../access.md). `?name` is a query parameter, a bare name a field of\n"
+        "the body; those in bold are required. Left out are `origin`, `iso_ts` and `call_id`, and a list's `limit`\n"
+        "and `after`."
+    )
+    paths = sorted(openapi["paths"])
+    for prefix in (PROJECT, ROOT, ""):
+        under = [path for path in paths if path.startswith(prefix)]
+        paths = [path for path in paths if path not in under]
+        yield f"## Under `{prefix or '/'}`"
+        yield _table(
+            ("Route", "Role", "Takes", "Answers", "Does"),
+            (
+                (f"`{method.upper()} {path.removeprefix(prefix) or '/'}`", *_operation(one, openapi))
+                for path in under
+                for method, one in openapi["paths"][path].items()
+            ),
+        )
+
+
+def _operation(operation: dict[str, Any], openapi: dict[str, Any]) -> tuple[str, str, str, str]:
+    takes = {
+        f"?{one['name']}": one["required"]
+        for one in operation.get("parameters", ())
+        if one["in"] == "query" and one["name"] not in (*CALL_FIELDS, *PAGE_FIELDS)
+    }
+    for reference in re.findall(r"#/components/schemas/([^']+)", str(operation.get("requestBody")))[:1]:
+        body = openapi["components"]["schemas"][reference]
+        takes |= {name: name in body.get("required", ()) for name in body["properties"] if name not in CALL_FIELDS}
+    does = operation["description"].rpartition("Least role")[0].strip()
+    return (
+        operation["x-least-role"],
+        ", ".join(f"**`{name}`**" if required else f"`{name}`" for name, required in takes.items()),
+        ", ".join(sorted(status for status in operation["responses"] if status < "400")),
+        does or operation["operationId"].replace("_", " ").capitalize() + ".",
+    )
+
+
+def _commands() -> Iterator[str]:
+    yield "# Commands"
+    yield "[Using the commands](../commands.md) has their output and exit codes. `[SERVER]` stands for these options:"
+    yield _table(("Option", "Meaning"), _parameters(app["diff"], common=True))
+    for title, commands in command_groups(app):
+        yield f"## {title}"
+        for name, _ in commands:
+            if not name.startswith("-"):
+                yield from _command(app[name], f"devloop {name}")
+
+
+def _command(command: App, line: str) -> Iterator[str]:
+    if names := [name for name in command if not name.startswith("-")]:
+        for name in names:
+            optional = command[name].default_command is command.default_command is not None
+            yield from _command(command[name], f"{line} [{name}]" if optional else f"{line} {name}")
+        return
+    rows = list(_parameters(command, common=False))
+    yield f"### `{line}{' [SERVER]' * bool(list(_parameters(command, common=True)))}`"
+    yield command.help.partition("\nParameters\n")[0].strip()
+    if rows:
+        yield _table(("Argument", "Meaning"), rows)
+
+
+def _parameters(command: App, *, common: bool) -> Iterator[tuple[str, str]]:
+    arguments = command.assemble_argument_collection(parse_docstring=True)
+    groups: list[Group] = [one for one in arguments.groups if (one.name == COMMON.name) == common and one.show]
+    for group in groups:
+        for entry in create_parameter_help_panel(group, arguments.filter_by(group=group), "plaintext").entries:
+            names, meaning = entry_cells(entry)
+            yield f"`{names}`", meaning
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, running(folder) as server:
+        openapi = server.http.get("/openapi.json").json()
+    for name, text in pages(openapi).items():
+        (FOLDER / name).write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

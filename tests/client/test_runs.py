@@ -1,0 +1,112 @@
+"""Sending, deciding and editing, which start runs."""
+
+from threading import Event
+
+from tests.support.author import amended, author
+from tests.support.standin import BAD_KEY
+
+FEWER = "Lock an account after 3 failed logins."
+
+
+def test_a_file_is_drafted_and_the_design_that_follows_is_waited_for(server, devloop, tmp_path):
+    project = devloop.at(server.project(handoff="auto"))
+    (brief := tmp_path / "团购.md").write_text("# 团购\n\n- 团长可以发起团购。\n")
+
+    result = devloop.json("send", brief, "--origin", "小王")
+
+    assert (result["prd_rev"], result["design"]["prd_rev"]) == (1, 1)
+    assert project.requirement("发起团购")["source"]["origin"] == "小王"
+    assert devloop.json("send", "团长可以发起团购。")["design"] is None
+
+
+def test_a_mistyped_file_name_is_not_sent_as_feedback(shop, devloop):
+    assert "There is no file breif.md" in devloop("send", "breif.md", code=1).err
+    assert shop.rev == 1
+
+
+def test_a_conflict_shows_its_cost_and_changes_nothing_until_it_is_answered(shop, devloop):
+    shop.approve_change()
+    shop.pass_all_units()
+    unit = shop.unit_of("failed logins")["id"]
+    key = devloop.json("send", FEWER, code=3)["intervention"]["id"]
+
+    assert devloop("inbox").rows[0][:3] == [shop.pid, key, "conflict"]
+    assert "of which 1 had passed" in devloop("decide", key, code=3).out
+    assert [one["id"] for one in devloop.json("decide", key, "replace", "--dry-run")["units"]] == [unit]
+    assert "not on offer" in devloop("decide", key, "replcae", code=1).err
+    assert shop.rev == 1
+
+    decided = devloop("decide", key, "replace")
+
+    assert f"redo    {unit}" in decided.err
+    assert f"redo {unit}" in decided.out
+    assert [row[0] for row in devloop("units", "--status", "pending").rows] == [unit]
+
+
+def test_keeping_the_prd_releases_the_design_that_a_conflict_held(shop, devloop):
+    devloop("send", FEWER, code=3)
+    assert devloop.json("send", "Customers can rate a product.")["design"] is None
+
+    kept = devloop.json("decide", shop.requirement("failed logins")["id"], "keep")
+
+    assert len(kept["design"]["diff"]["added"]) == 1
+
+
+def test_a_blocked_unit_is_answered_by_its_own_id(shop, devloop):
+    shop.approve_change()
+    unit = shop.unit_of("export")
+    shop.report(unit, "blocked", detail="Which file format?")
+
+    assert "Which file format?" in devloop("decide", unit["id"], code=3).out
+    devloop("decide", unit["id"], "Orders are exported as CSV.")
+
+    assert "exported as CSV" in devloop("units", "context", unit["id"]).out
+    assert shop.units[unit["id"]]["status"] == "pending"
+
+
+def test_a_requirement_is_edited_and_removed_and_keeps_its_history(shop, devloop):
+    key = shop.requirement("failed logins")["id"]
+
+    assert "Reopens" in devloop("requirements", "edit", key, FEWER, "--dry-run").out
+    assert shop.rev == 1
+    devloop("requirements", "edit", key, FEWER)
+    assert f"+ {key} {FEWER}" in devloop("diff").out
+    assert "remove " in devloop("requirements", "remove", key).err
+
+    assert [one["rev"] for one in devloop.json("requirements", "show", key)["history"]] == [1, 2, 3]
+    assert [row[0] for row in devloop("requirements", "--status", "removed").rows] == [key]
+
+
+def test_a_storys_criteria_are_replaced(shop, devloop):
+    key = shop.story_of(shop.requirement("export")["id"])["id"]
+
+    devloop("stories", "edit", key, "--criterion", "The file is CSV.", "--criterion", "[1] is a footnote.")
+
+    assert "- [1] is a footnote." in devloop("stories", "show", key).out
+    devloop("stories", "move", key, "ready")
+    assert [row[0] for row in devloop("stories", "--status", "ready").rows] == [key]
+
+
+def test_a_failed_run_says_how_to_resume_it_and_what_it_cost(claude, devloop):
+    devloop.at(claude.project())
+    claude.model.respond = amended(flows=lambda *_: BAD_KEY)
+    hint = devloop("send", "Members can book a class.", code=1).out.split("To try again: devloop ")[1].split()
+    claude.model.respond = author
+
+    assert " tokens, $" in devloop(*hint).out
+
+
+def test_a_run_is_cancelled(claude, devloop):
+    project, released = devloop.at(claude.project()), Event()
+    claude.model.respond = amended(plan=lambda *_: released.wait(60) and None)
+    call_id = project.start("Members can book a class.")
+
+    try:
+        assert "devloop resume " in devloop("cancel", call_id).out
+    finally:
+        released.set()
+    assert project.result(call_id)["outcome"] == "failed"
+
+
+def test_a_folder_and_a_server_are_not_named_together(devloop, tmp_path):
+    assert "Give one of them" in devloop("design", "--out", tmp_path, "--project", "shop", code=1).err
