@@ -78,7 +78,7 @@ def _failed(name: str, problem: Problem) -> Check:
 
 
 async def _settings() -> list[Check]:
-    from  import check_engine
+    from devloop.models.checking import check_engine
 
     try:
         settings = Settings()
