@@ -1,6 +1,6 @@
 """Asks about a project's linked repository."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from devloop.mcp_tools.results import Code
 from devloop.mcp_tools.scope import Scope
@@ -10,11 +10,11 @@ Question = Literal["search", "impact", "context", "tests", "diagnose", "drift", 
 
 async def ask(project: Scope, question: Question, text: str, unit_id: str, diff: str, limit: int, after: int) -> Code:
     window = {"limit": limit, "after": after}
-    subject = {"requirement": text or None, "unit_id": unit_id or None, "diff": diff or None}
+    subject: dict[str, Any] = {"requirement": text or None, "unit_id": unit_id or None, "diff": diff or None}
     match question:
         case "context":
             path = ("projects", project.pid, "code", "context")
-            return Code(context=(await project.api.send("GET", *path, body=None, format="markdown", **subject)).text)
+            return Code(context=(await project.api.send("GET", *path, format="markdown", **subject)).text)
         case "diagnose":
             found = await project.post("code", "diagnose", body={"output": text}, **window)
         case "search":
