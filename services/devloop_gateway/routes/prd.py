@@ -11,13 +11,12 @@ from devloop.contracts.queries import DiffView, Listing, Search, SearchHit
 from devloop.project.errors import NotFound
 from devloop.project.history import diff
 from devloop.sdd.site import sdd_files
-from devloop.site.policy import CONTENT_SECURITY_POLICY
 from devloop.tree.design_files import snapshot, unit_history
 from devloop.tree.export import Format, export
 from devloop.tree.files import File, fingerprint, history_files, read_file, site_files
 from devloop.tree.handout.formats import POLICY
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Loaded, Window
+from devloop_gateway.routes.common import Loaded, Window, page_headers
 
 # An answer must fit one NATS message.
 MOST_HITS = 200
@@ -108,11 +107,7 @@ async def _serve(
 ) -> Response[bytes]:
     if (file := files.get(path)) is None:
         raise NotFound(absent[0].format(path=path[:200]), remedy=absent[1])
-    headers = {
-        "etag": f'"{await asyncio.to_thread(fingerprint, file)}"',
-        "cache-control": "private, no-cache",
-        "content-security-policy": CONTENT_SECURITY_POLICY,
-    }
+    headers = page_headers(await asyncio.to_thread(fingerprint, file))
     if request.headers.get("if-none-match") == headers["etag"]:
         return Response(b"", status_code=304, headers=headers)
     content = await read_file(desk.bus.blobs, project.key, file)

@@ -28,7 +28,7 @@ class Handout:
 
     @property
     def stamp(self) -> str:
-        say, engines = self.say, list(dict.fromkeys(one.revision.change.engine for one in self.publications))
+        say, engines = self.say, tuple(dict.fromkeys(one.revision.change.engine for one in self.publications))
         rev, day = say("revision", rev=self.prd.rev), self.publications[-1].ts[:10]
         return " · ".join((say("document"), rev, day, say("drafted_by", engine=say.join(engines))))
 
@@ -143,7 +143,7 @@ class Handout:
     def _original(self) -> Iterator[Block]:
         for sent in self.prd.inputs.values():
             rows = []
-            for entry in (entry for entry in sent.ledger if not entry.carried):
+            for entry in (entry for entry in sent.ledger if not entry.carried and entry.statement.form != "heading"):
                 fate = "" if entry.became in ("requirement", "context") else self.say(f"became_{entry.became}")
                 rows.append((entry.statement.text, f"{fate} {self._ids(entry.requirement_ids)}".strip()))
             title = " · ".join(filter(None, (sent.filename, sent.origin, sent.iso_ts[:10])))
