@@ -17,10 +17,9 @@ from devloop.contracts.base import Model
 from devloop.project.errors import Invalid
 from devloop.project.repository import link_of
 from devloop.project.state import Project
-from devloop.site.policy import CONTENT_SECURITY_POLICY
 from devloop_gateway import linked
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Limit, Loaded
+from devloop_gateway.routes.common import Limit, Loaded, page_headers
 
 Text = Annotated[str | None, Parameter(max_length=limits.FEEDBACK_CHARACTERS)]
 PAGED = {
@@ -133,11 +132,7 @@ async def open_code_site(project: Loaded) -> Redirect:
 async def get_code_page(request: Request[Any, Any, Any], reader: Asking, path: str) -> Response[bytes]:
     """A file of the knowledge site."""
     response = await reader.ask(asked.ReadPage(path=path.lstrip("/")), mimetypes.guess_type(path)[0])
-    headers = {
-        "etag": f'"{digest(response.content)}"',
-        "cache-control": "private, no-cache",
-        "content-security-policy": CONTENT_SECURITY_POLICY,
-    }
+    headers = page_headers(digest(response.content))
     if request.headers.get("if-none-match") == headers["etag"]:
         return Response(b"", status_code=304, headers=headers)
     return Response(response.content, media_type=response.media_type, headers=headers)

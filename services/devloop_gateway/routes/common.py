@@ -16,6 +16,7 @@ from devloop.contracts.queries import Listing
 from devloop.contracts.runs import DesignOutput, PMOutput
 from devloop.project.errors import Invalid
 from devloop.project.state import Project
+from devloop.site.policy import CONTENT_SECURITY_POLICY
 from devloop_gateway.access import company
 from devloop_gateway.desk import Desk
 
@@ -50,6 +51,14 @@ async def started(desk: Desk, key: ProjectKey, call: Call, wait: bool) -> Starte
     if wait:
         return Response(await desk.result(key, call.call_id), status_code=200)
     return Response(Accepted(call_id=call.call_id))
+
+
+def page_headers(mark: str) -> dict[str, str]:
+    return {
+        "etag": f'"{mark}"',
+        "cache-control": "private, no-cache",
+        "content-security-policy": CONTENT_SECURITY_POLICY,
+    }
 
 
 def checked_id(name: str, value: str) -> str:
