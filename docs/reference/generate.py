@@ -12,6 +12,7 @@ from typing import Any, Literal, get_args, get_origin
 from cyclopts import App, Group
 from cyclopts.help import create_parameter_help_panel
 from pydantic import BaseModel
+from pydantic.dataclasses import dataclass
 
 from devloop.client.api import ROOT
 from devloop.client.settings import ClientSettings
@@ -64,14 +65,14 @@ def _settings() -> Iterator[str]:
         yield _table(("Variable", "Default", "Sets"), _variables(model, ""))
 
 
-def _variables(model: type[BaseModel], prefix: str) -> Iterator[tuple[str, str, str]]:
+def _variables(model: type, prefix: str) -> Iterator[tuple[str, str, str]]:
     (definition,) = ast.parse(inspect.getsource(model)).body
     documented = {
         field.target.id: after.value.value
         for field, after in pairwise(definition.body)
         if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
     }
-    for name, field in model.model_fields.items():
+    for name, field in (model if issubclass(model, BaseModel) else dataclass(model)).__pydantic_fields__.items():
         key, kinds = prefix + name.upper(), (field.annotation, *get_args(field.annotation))
         nested = [one for one in kinds if inspect.isclass(one) and issubclass(one, BaseModel)]
         if nested and get_origin(field.annotation) is not tuple:

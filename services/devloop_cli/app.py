@@ -314,7 +314,7 @@ def main() -> None:
         if sys.argv[1:] in ([], ["--help"], ["-h"]):
             print("\n".join(overview(app)))
         else:
-            app()
+            app(sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Problem as problem:
@@ -325,6 +325,8 @@ def main() -> None:
         sys.exit(FAILED)
     except OSError as error:
         sys.exit(f"{error.filename or 'DevLoop'}: {error.strerror or error}.")
+    except UnicodeEncodeError:
+        sys.exit("An argument, or the terminal, is not in UTF-8. Check LANG and PYTHONIOENCODING.")
     except ValueError as error:
         from pydantic import ValidationError
 

@@ -66,7 +66,8 @@ def test_bash_completes_lazy_commands_their_options_and_choices(devloop, tmp_pat
 
     def offered(line):
         tab = """source "$0"; read -ra COMP_WORDS <<< "$1"; COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
-            COMP_LINE=$1; COMP_POINT=${#1}; $(complete -p devloop | sed 's/.*-F //; s/ .*//'); echo "${COMPREPLY[@]}" """
+            COMP_LINE=$1; COMP_POINT=${#1}
+            $(complete -p devloop | sed 's/.*-F //; s/ .*//'); echo "${COMPREPLY[@]}" """
         environment = clean_environment(PATH=f"{Path(DEVLOOP).parent}:{os.environ['PATH']}")
         return subprocess.check_output(["bash", "-c", tab, script, line], env=environment, text=True).split()
 

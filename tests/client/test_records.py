@@ -6,7 +6,10 @@ import zipfile
 
 import pytest
 
+from devloop.client import settings
+from devloop.contracts.fields import ID_PATTERN
 from tests.support.access import issue
+from tests.support.devloop import running
 
 LISTS = ("projects", "inbox", "requirements", "stories", "units", "changes", "adrs", "timeline")
 
@@ -25,6 +28,11 @@ def test_one_of_several_projects_must_be_named(shop, devloop):
     assert "second (第二个)" in devloop("units", code=1).err
     assert f"--project {shop.pid}" in devloop("inbox").err
     assert devloop.json("units", "--project", "second") == []
+
+
+def test_a_client_holds_ids_to_the_servers_rule(devloop):
+    assert settings.ID_PATTERN == ID_PATTERN
+    assert "is not an id" in devloop("units", "--company", "acme\n", code=1).err
 
 
 def test_a_search_needs_every_word(shop, devloop):
@@ -56,6 +64,13 @@ def test_a_change_goes_from_draft_to_archive(shop, devloop):
     devloop("changes", "sync")
     assert devloop("changes", "archive").out == "change-001 is archived.\n"
     assert "[x]" in devloop("changes", "show", "--file", "tasks.md").out
+
+
+def test_a_change_that_is_not_valid_is_not_approved(shop, devloop):
+    assert shop.request("PUT", "/changes/change-001/files/proposal.md", json={"text": "Trust me."}).is_success
+
+    assert "is not valid" in devloop("changes", "approve", code=1).out
+    assert shop.get("/changes/change-001")["status"] == "draft"
 
 
 def test_a_cancelled_change_can_be_read_and_reopened(shop, devloop):
@@ -106,6 +121,19 @@ def test_an_export_takes_its_format_from_its_name_and_overwrites_nothing(shop, d
     assert "prd/index.html" in zipfile.ZipFile(io.BytesIO((tmp_path / f"{shop.pid}.zip").read_bytes())).namelist()
     assert "--force" in devloop("export", "prd.md", "--format", "csv", code=1).err
     assert (tmp_path / "prd.md").read_text().startswith("# ")
+
+
+def test_a_repository_that_the_server_offers_is_linked_and_unlinked(devloop, tmp_path):
+    (checkout := tmp_path / "code/acme/till").mkdir(parents=True)
+    (checkout / "orders.py").write_text("def export_orders(): ...\n")
+    with running(tmp_path / "data", DEVLOOP_CODE_DIR=str(tmp_path / "code")) as server:
+        devloop.at(server.project(company="acme"))
+
+        assert devloop("projects", "link").rows == [["till"]]
+        devloop("projects", "link", "till")
+        assert devloop.json("projects", "show")["repository"]["name"] == "till"
+        devloop("projects", "unlink")
+        assert devloop.json("projects", "show")["repository"] is None
 
 
 def test_a_convention_is_listed_and_forgotten(server, devloop):

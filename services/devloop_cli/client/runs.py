@@ -7,7 +7,7 @@ from typing import Any
 
 from devloop.contracts.design import Unit
 from devloop.contracts.design_views import Mismatch
-from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunView, SectionDiff, TodoItem, Usage
+from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunView, TodoItem, Usage
 from devloop.project.errors import Unavailable
 from devloop_cli.client.events import Event, following
 from devloop_cli.client.output import note
@@ -23,11 +23,11 @@ LAG_SECONDS = 5
 async def run(project: Session, method: str, *path: str, **request: Any) -> int:
     """Gives the exit code."""
     async with following(project) as events:
-        held = (await project.get())["design_status"] == "held"
+        held = (before := await project.get())["design_status"] == "held"
         call_id = (await project.call(method, *path, **request))["call_id"]
         try:
             results = [first := await _watched(project, events, call_id)]
-            moved_on = isinstance(first, PMOutput) and first.ok and (held or first.diff != SectionDiff())
+            moved_on = isinstance(first, PMOutput) and first.ok and (held or first.prd_rev > before["prd_rev"])
             if moved_on and (design := await _design_after(project, events, first.prd_rev)):
                 results.append(design)
         except (asyncio.CancelledError, Unavailable):

@@ -30,7 +30,7 @@ def start(project: str | None, orders: Orders) -> int:
 
 
 async def _run(project: str | None, orders: Orders) -> Summary:
-    settings, forge = ClientSettings(), None
+    settings, forge = ClientSettings.given(), None
     async with AsyncExitStack() as stack:
         api = await stack.enter_async_context(connect(settings))
         pid = await _checked(api, project or settings.project)

@@ -80,7 +80,7 @@ async def connect(settings: ClientSettings) -> AsyncIterator[Api]:
     headers = {"X-Company-Id": settings.company} if settings.company else {}
     if settings.token:
         # The HTTP library would refuse the header with an error that quotes it.
-        if not re.fullmatch(r"[!-~]+", secret := settings.token.get_secret_value().strip()):
+        if not re.fullmatch(r"[!-~]+", secret := settings.token.strip()):
             raise Invalid("DEVLOOP_TOKEN holds a space or a stray character.", remedy="Set it again.")
         headers["Authorization"] = f"Bearer {secret}"
     base, proxied = settings.url.rstrip("/").removesuffix(ROOT), _host(settings.url) not in _LOOPBACK
