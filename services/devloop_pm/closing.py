@@ -7,6 +7,7 @@ from devloop.contracts import events
 from devloop.contracts.assessment import Assessment, Convention
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import MemoryUse
+from devloop.project.cost import stands
 from devloop.text.phrases import Words
 from devloop_pm import decisions
 from devloop_pm.agenda import cite
@@ -67,7 +68,7 @@ async def _mark_outdated(reporter: Reporter, say: Words) -> None:
             continue
         held = Assessment.model_validate_json(await reporter.fetch(project.runs[asked.call_id].assessment or ""))
         dispute, now = held.disputes[asked.dispute], project.prd.all(Requirement)
-        if stale := [one.id for one in dispute.against if not decisions.stands(project.prd, one)]:
+        if stale := [one.id for one in dispute.against if not stands(project.prd, one)]:
             since = say("changed_since", what=decisions.name_ids(say, stale), rev=project.prd_rev)
             against = tuple(cite(now[one.id]) for one in dispute.against if now[one.id].status == "active")
             dispute = dispute.model_copy(update={"against": against, "why": since})

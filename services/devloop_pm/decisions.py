@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from devloop.contracts.assessment import Assessment, Cited, Dispute, Intake, Proposal
+from devloop.contracts.assessment import Assessment, Dispute, Intake, Proposal
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Option
+from devloop.project.cost import stands
 from devloop.project.errors import Invalid
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
@@ -89,11 +90,6 @@ def decide(
             agenda.motions += [replace(motion, seen=seen) for motion in rest.motions]
     agenda.intakes += [answer] if answer else []
     return agenda
-
-
-def stands(prd: Prd, cited: Cited) -> bool:
-    current = prd.all(Requirement)[cited.id]
-    return current.status == "active" and current.text == cited.text
 
 
 def _refreshed(prd: Prd, proposal: Proposal) -> Proposal:

@@ -4,6 +4,7 @@ from threading import Event
 
 from tests.support.author import author, step_of
 from tests.support.devloop import eventually, running, until
+from tests.support.standin import BAD_KEY
 
 
 def test_nothing_is_designed_until_a_person_accepts_the_handoff(undesigned):
@@ -124,3 +125,14 @@ def test_the_design_catches_up_with_a_signed_off_prd_and_then_takes_no_more(gym)
     report = {"status": "passed", "contract_hash": unit["contract_hash"]}
     assert gym.request("POST", f"/units/{unit['id']}/status", json=report).status_code == 409
     assert gym.request("POST", "/handoff/accept").status_code == 409
+
+
+def test_a_study_that_a_failed_run_was_asked_for_is_done_by_the_next(claude):
+    project = claude.project("Members can book a class.")
+    claude.model.respond = lambda _: BAD_KEY
+    assert project.accept(ddd=True)["outcome"] == "failed"
+    claude.model.respond = author
+
+    project.accept()
+
+    assert [(one["method"], one["done"]) for one in project.get("/architecture")["studies"]] == [("ddd", True)]

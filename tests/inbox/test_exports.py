@@ -68,3 +68,15 @@ def test_an_export_needs_a_prd_and_a_known_format(server):
     project = server.project()
     statuses = [project.request("GET", "/export", params={"format": one}).status_code for one in ("html", "pdf", "zip")]
     assert statuses == [404, 400, 200]
+
+
+def test_a_guarded_cell_and_a_stated_kind_come_back_as_they_were(server):
+    project, copy = (
+        server.project("@members can paste a link into a note.", "Pages load within 2 seconds."),
+        server.project(),
+    )
+    project.edit(project.requirement("Pages")["id"], kind="functional")
+
+    copy.upload("requirements.csv", exported(project, "csv"))
+
+    assert sorted(gist(copy)) == sorted(gist(project))

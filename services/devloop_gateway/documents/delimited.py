@@ -15,6 +15,8 @@ from devloop_gateway.documents.columns import SEARCHED_ROWS, find_header, is_sub
 from devloop_gateway.documents.refusals import check_length
 from devloop_gateway.documents.tables import Rows, sheet, tidy
 
+# Exports put an apostrophe before what a spreadsheet would take for a formula.
+_GUARD = re.compile(r"^'(?=[=+\-@＝＋－＠])")
 _DECLARED = re.compile(r'(?i)"?sep=([^"\n])"?[,;\t]*+(?=\n)')
 _FENCE = re.compile(r"\A\s*+```\w*+\n")
 _NO_DELIMITER = "\0"
@@ -32,7 +34,7 @@ def read(content: bytes) -> str:
         typed, delimiter = typed[declared.end() :], declared[1]
     else:
         delimiter = _delimiter(typed)
-    rows = tidy(_records(typed, delimiter))
+    rows = tidy([_GUARD.sub("", cell) for cell in row] for row in _records(typed, delimiter))
     if rows and (header := find_header(rows)) is not None:
         _check_widths(typed, delimiter, [cell for cell in rows[header] if cell])
     return sheet(rows)

@@ -35,7 +35,7 @@ class Ask:
         by_a_word = kind == "constraint" and judged_by != text and not is_imposed(text) and quality_of(text)
         if judged_by and (kind == "non_functional" or by_a_word):
             kind = kind_of(judged_by, scope.section)
-        return cls(text, kind, scope, statements)
+        return cls(text, "functional" if scope.functional and kind != "out_of_scope" else kind, scope, statements)
 
     @property
     def actor(self) -> str:

@@ -29,6 +29,8 @@ class Scope:
     area: str = ""
     actor: str = ""
     priority: Priority = "unset"
+    functional: bool = False
+    """A table's own column says so, however the text reads."""
     subject: str = ""
     """What a fragment here is about."""
     nested: bool = False

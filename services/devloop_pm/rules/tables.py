@@ -92,6 +92,7 @@ class Table:
         return replace(
             scope,
             section=section if section in ("non_functional", "constraint", "out_of_scope") else scope.section,
+            functional=said.get("type", "").casefold() in ("functional", "fr", "功能", "功能需求", "功能性需求"),
             feature=feature or scope.feature,
             area=(scope.area or scope.feature) if feature else scope.area,
             actor=role_name(shorten(said.get("actor", ""), 40)) or scope.actor,

@@ -27,8 +27,7 @@ async def _check(forges: Forges, key: ProjectKey) -> Check:
     assert forge is not None
     try:
         async with asyncio.timeout(TIMEOUT):
-            with forge._documented():
-                await forge._base()
+            await forge.check()
     except TimeoutError:
         detail = f"{about} {forge.name} did not answer in {TIMEOUT} s."
         return Check(name="forge", status="failed", detail=detail, remedy="Check that it is up, and its address.")

@@ -76,6 +76,11 @@ class Forge(ABC):
             self._seen[number, branch] = reply.headers.get("etag", ""), (request := self._request(found))
             return request
 
+    async def check(self) -> None:
+        """Raises ForgeError unless the token can see the repository."""
+        with self._documented():
+            await self._base()
+
     async def _base(self) -> str:
         # Asked even if the base is set: later, a 404 could not tell a missing repository from a missing branch.
         about = await self._api.json("show the repository", "GET", self._home)

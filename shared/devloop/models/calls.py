@@ -39,4 +39,7 @@ class ModelClient(Protocol):
     async def complete(self, request: Request) -> Reply:
         """One attempt. Raises ModelError."""
 
+    def check(self) -> None:
+        """Raises the ModelError that a first call would for a bad setting, and sends nothing."""
+
     async def close(self) -> None: ...

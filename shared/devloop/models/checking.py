@@ -2,6 +2,7 @@
 
 from devloop.contracts.status import Check, CheckEngine, Checks
 from devloop.models.calls import ModelError
+from devloop.models.clients import open_client
 from devloop.runtime.settings import Settings
 
 
@@ -15,22 +16,10 @@ async def check_engine(settings: Settings, _: CheckEngine) -> Checks:
 
 
 async def _prepared(settings: Settings) -> str:
-    """Makes the SDK's client as a first call would, so the same settings are refused."""
-    match settings.engine:
-        case "claude":
-            from devloop.models.claude import Claude
-
-            claude = Claude(settings)
-            try:
-                claude._connected()
-            finally:
-                await claude.close()
-        case "openai":
-            from devloop.models.compatible import _connect
-
-            await _connect(
-                settings.openai_url, settings.openai_key.get_secret_value() if settings.openai_key else None
-            ).close()
-        case "rules":
-            return "The rules engine needs no key and no network."
+    if (client := open_client(settings)) is None:
+        return "The rules engine needs no key and no network."
+    try:
+        client.check()
+    finally:
+        await client.close()
     return f"The {settings.engine} engine has its settings. No model was called, so they may yet be refused."

@@ -61,6 +61,9 @@ class Claude:
             raise stopped(message.stop_reason if message else None, self._usage(message))
         return Reply(_text(message), self._usage(message))
 
+    def check(self) -> None:
+        self._connected()
+
     def _connected(self) -> anthropic.AsyncAnthropic:
         """Made on first use, so that a bad setting fails a run with its remedy and leaves the service up."""
         try:

@@ -56,6 +56,9 @@ class Compatible:
         self._prices = Prices().overridden(settings)
         self._client: openai.AsyncOpenAI | None = None
 
+    def check(self) -> None:
+        self._client = self._client or _connect(self._url, self._key)
+
     async def close(self) -> None:
         if self._client:
             await self._client.close()

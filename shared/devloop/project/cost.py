@@ -10,7 +10,7 @@ from devloop.project.prd import Prd
 from devloop.project.state import Project
 
 
-def standing(prd: Prd, cited: Cited) -> bool:
+def stands(prd: Prd, cited: Cited) -> bool:
     """Whether it still reads as it did when the conflict was raised."""
     current = prd.all(Requirement)[cited.id]
     return current.status == "active" and current.text == cited.text
@@ -28,7 +28,7 @@ def of_story(project: Project, story: Story) -> Cost:
 
 def of_option(project: Project, dispute: Dispute, option: str) -> Cost:
     prd = project.prd
-    retired = [one.id for one in dispute.against if standing(prd, one)]
+    retired = [one.id for one in dispute.against if stands(prd, one)]
     admitted: Iterable[Proposal] = dispute.proposals
     if option == "keep":
         retired, admitted = [], dispute.rivals
@@ -40,7 +40,7 @@ def of_option(project: Project, dispute: Dispute, option: str) -> Cost:
             admitted = [dispute.proposals[0].model_copy(update={"edits": None, "kind": "functional"})]
     changed, has_heir = [], False
     for proposal in admitted:
-        edited = proposal.edits if proposal.edits and standing(prd, proposal.edits) else None
+        edited = proposal.edits if proposal.edits and stands(prd, proposal.edits) else None
         if edited and proposal.kind == "out_of_scope":
             retired.append(edited.id)
         elif edited:

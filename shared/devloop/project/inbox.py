@@ -9,7 +9,7 @@ from devloop.contracts.assessment import Dispute, Proposal
 from devloop.contracts.inbox import Conflict, InboxItem, InboxKind, Side
 from devloop.contracts.prd import Requirement
 from devloop.project.changes import UNAPPROVED
-from devloop.project.cost import standing
+from devloop.project.cost import stands
 from devloop.project.jobs import Job
 from devloop.project.pending import design_status
 from devloop.project.requests import RESUME_PREFIX
@@ -82,7 +82,7 @@ def conflict_of(project: Project, dispute: Dispute) -> Conflict:
         origin=request.origin,
         ts=request.iso_ts,
         why=dispute.why,
-        outdated=tuple(one.id for one in dispute.against if not standing(project.prd, one)),
+        outdated=tuple(one.id for one in dispute.against if not stands(project.prd, one)),
     )
 
 
