@@ -72,7 +72,9 @@ def _variables(model: type, prefix: str) -> Iterator[tuple[str, str, str]]:
         for field, after in pairwise(definition.body)
         if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
     }
-    for name, field in (model if issubclass(model, BaseModel) else dataclass(model)).__pydantic_fields__.items():
+    for name, field in (
+        model if issubclass(model, BaseModel) else dataclass(model, frozen=True)
+    ).__pydantic_fields__.items():
         key, kinds = prefix + name.upper(), (field.annotation, *get_args(field.annotation))
         nested = [one for one in kinds if inspect.isclass(one) and issubclass(one, BaseModel)]
         if nested and get_origin(field.annotation) is not tuple:
