@@ -8,9 +8,9 @@ from tests.support.devloop import Process, Project, Server, checked, command
 
 
 @contextmanager
-def replica(server, *options):
+def replica(server, *options, port=0):
     """Another gateway on the bus of `server`."""
-    with Process("serve", "gateway", "--port", 0, *options, DEVLOOP_NATS_URL=server.nats_url) as process:
+    with Process("serve", "gateway", "--port", port, *options, DEVLOOP_NATS_URL=server.nats_url) as process:
         gateway = Server(process, server.data)
         with gateway.http:
             yield gateway

@@ -1,7 +1,9 @@
 """A real Chromium, in which any console error or page error fails the test."""
 
+import os
 import shutil
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 from playwright.async_api import async_playwright
@@ -27,6 +29,9 @@ _LABEL_FAULTS = """() => [...document.querySelectorAll("figure svg")].filter((sv
     return [...(inside ? [] : [`outside its box: ${one.text}`]), ...crossed.map((other) => `${one.text} overlaps ${other.text}`)];
   });
 })"""  # noqa: E501
+_AXE = """async (options) => (await axe.run(options)).violations
+  .filter((rule) => ["serious", "critical"].includes(rule.impact))
+  .map((rule) => `${rule.id} at ${rule.nodes[0].target}, ${rule.nodes.length} in all: ${rule.nodes[0].failureSummary}`)"""  # noqa: E501
 
 
 @asynccontextmanager
@@ -40,14 +45,32 @@ async def chromium():
 
 
 @asynccontextmanager
-async def new_page(browser, **options):
+async def new_page(browser, *, requests_may_fail=False, **options):
     errors = []
     async with await browser.new_context(**{"viewport": DESKTOP, **options}) as context:
-        page = await context.new_page()
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        yield page
-    assert errors == []
+        context.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        yield await context.new_page()
+    assert [one for one in errors if not (requests_may_fail and one.startswith("Failed to load resource"))] == []
+
+
+def axe_source():
+    if not (path := os.environ.get("AXE_CORE")):
+        pytest.skip("AXE_CORE does not name the axe.min.js of the npm package axe-core")
+    return Path(path).read_text(encoding="utf-8")
+
+
+async def accessibility_faults(page, axe):
+    """What axe-core rates serious or critical, in the light theme and in the dark."""
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(f"() => {{ {axe} }}")
+    faults = []
+    # Only colours differ between the themes.
+    for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
+        await page.emulate_media(color_scheme=scheme)
+        found = await page.evaluate(_AXE, {"resultTypes": ["violations"], "preload": False, **rules})
+        faults += [f"{scheme}: {one}" for one in found]
+    return faults
 
 
 async def label_faults(page):

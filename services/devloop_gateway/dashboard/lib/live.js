@@ -61,10 +61,7 @@ async function stream(pid, signal, tell) {
     const refused = await listen(pid, signal, () => ((failures = 0), tell(true)));
     if (signal.aborted) return;
     tell(refused);
-    await Promise.race([
-      pause(RETRY_MS[failures] ?? POLL_MS),
-      new Promise((stop) => signal.addEventListener("abort", stop, { once: true })),
-    ]);
+    await pause(RETRY_MS[failures] ?? POLL_MS);
   }
 }
 
@@ -93,6 +90,8 @@ export function follow(pid) {
     following?.abort();
     if (document.hidden) return;
     following = new AbortController();
+    // Another window may hold the stream, and it tells only of events and failures.
+    online.set(true);
     if (pid) share(pid, following.signal);
     else poll(following.signal);
     if (event) refresh();

@@ -13,7 +13,7 @@ const TONES = {
   warn: "blocked paused waiting_approval offered held proposed conflict clarification inferred needs_review",
   bad: "failed rejected denied removed abandoned",
 };
-const VIEWS = { R: "requirements", S: "stories", U: "units" };
+const VIEWS = { R: "requirements", S: "stories", U: "units", change: "changes" };
 
 const toneOf = (value) => Object.keys(TONES).find((tone) => TONES[tone].split(" ").includes(value)) ?? "";
 
@@ -44,7 +44,8 @@ export function Loaded({ from: { data, problem }, children }) {
 
 export function Id({ id }) {
   const { pid } = useProject();
-  const view = VIEWS[id.match(/^([A-Z])-\d+$/)?.[1]] ?? (/^change-\d+$/.test(id) && "changes");
+  if (/^i-[\d-]+$/.test(id)) return html`<a class="key" href="${link(pid, "inbox")}?item=${id}">${say("inbox")}</a>`;
+  const view = VIEWS[id.match(/^(R|S|U|change)-\d+$/)?.[1]];
   return view ? html`<a class="key" href=${link(pid, view, id)}>${id}</a>` : html`<span class="key">${id}</span>`;
 }
 

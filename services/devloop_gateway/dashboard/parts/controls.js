@@ -49,7 +49,7 @@ function useAttempt(work) {
 }
 
 /** The `draft` is dropped only once `send` has succeeded, and cannot be typed into meanwhile. */
-export function Form({ op, draft, send, submit, tone = "primary", onCancel, children, ...rest }) {
+export function Form({ op, draft, send, submit, tone = "primary", onCancel, cancel = say("cancel"), children }) {
   const { busy, problem, attempt } = useAttempt(async () => (await send(), draft?.discard()));
   if (!useCan()(op)) return null;
   const onSubmit = (event) => (event.preventDefault(), attempt());
@@ -57,11 +57,11 @@ export function Form({ op, draft, send, submit, tone = "primary", onCancel, chil
     event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit();
   const hold = (event) => busy && event.preventDefault();
   return html`
-    <form onSubmit=${onSubmit} onKeyDown=${onKeyDown} onBeforeInput=${hold} ...${rest}>
+    <form onSubmit=${onSubmit} onKeyDown=${onKeyDown} onBeforeInput=${hold}>
       ${children}
       <${Fault} problem=${problem} />
       <div class="actions">
-        ${onCancel && html`<button type="button" class="button" onClick=${onCancel}>${say("cancel")}</button>`}
+        ${onCancel && html`<button type="button" class="button" onClick=${onCancel}>${cancel}</button>`}
         <button class="button ${tone}" aria-disabled=${busy}>${submit}</button>
       </div>
     </form>`;
@@ -82,7 +82,8 @@ export function Act({ op, send, label, tone = "", confirm }) {
     <button type="button" class="button ${tone}" aria-disabled=${busy} onClick=${onClick}>${label}</button>
     ${asking && html`
       <${Dialog} title=${label} onClose=${close}>
-        <${Form} send=${async () => (await send(), close())} submit=${label} tone=${tone || "primary"} onCancel=${close}>
+        <${Form} send=${async () => (await send(), close())} submit=${label} tone=${tone || "primary"}
+          onCancel=${close} cancel=${say("go_back")}>
           <div>${confirm}</div>
         <//>
       <//>`}`;

@@ -36,7 +36,10 @@ function Handoff() {
 function Approval({ item }) {
   return html`
     <${Loaded} from=${useLoad(`${useProject().api}/changes/${item.id}`)}>${(change) => html`
-      <p class="line"><${Id} id=${change.id} /><span>${say("approval_note", { n: change.unit_ids.length })}</span></p>
+      <p class="line">
+        <${Id} id=${change.id} />
+        <span>${say(change.unit_ids.length ? "approval_note" : "approval_of_no_units", { n: change.unit_ids.length })}</span>
+      </p>
       <${Issues} change=${change} />
       <${ChangeFile} change=${change} path="proposal.md" first=${14} />
       <div class="actions"><${Steps} change=${change} /></div>`}
