@@ -41,6 +41,7 @@ def wrapped(text: str, width: int) -> list[str]:
             lines[-1] += word
             used += size
         else:
-            lines += chop_cells(word.lstrip(" "), width)
+            # A terminal opens an address only if it is in one piece.
+            lines += [word.lstrip(" ")] if "://" in word else chop_cells(word.lstrip(" "), width)
             used = cell_len(lines[-1])
     return list(filter(None, lines))

@@ -67,6 +67,12 @@ def test_chinese_cells_keep_the_next_column_in_line():
     assert list(aligned([("团购", "a"), ("shops", "b")], 80)) == ["团购   a", "shops  b"]
 
 
+def test_an_address_stays_in_one_piece():
+    address = "http://127.0.0.1:3010/api/devloop/projects/shop/prd/index.html"
+
+    assert list(aligned([("PRD", f"revision 1, {address}")], 40)) == ["PRD  revision 1,", f"     {address}"]
+
+
 def test_no_text_can_drive_the_terminal(capsys):
     record = {"text": "a\x1b[2J\x1b]0;title\x07\x9b1m\u202eb\tc\rd"}
 
