@@ -231,6 +231,40 @@ def test_a_go_file_reaches_only_the_files_whose_names_it_uses(analyze):
     assert analysis.imports["go-store/db_test.go"] == ("go-store/other.go",)
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "func run() { store.Open().Refund() }",
+        "func (h *handler) run() { h.db.Refund() }",
+        "func run() { handler := &handler{}; handler.db.Refund() }",
+        "func run(w wrapper) { w.Refund() }",
+        "func run(s source) { s.All()[0].Refund() }",
+        "func run() { shared.Refund() }",
+    ],
+)
+def test_a_go_method_is_reached_through_the_declarations_that_lead_to_its_type(analyze, use):
+    imported = 'import "example.com/shop/store"\n'
+    analysis = analyze(
+        {
+            "go.mod": "module example.com/shop\n",
+            "web/use.go": f"package web\n{imported * ('store.' in use)}{use}",
+            "web/types.go": f"""package web\n{imported}
+                type handler struct {{ db *store.DB; other store.Other; next *handler }}
+                type wrapper struct {{ *store.DB }}
+                type source interface {{ All() []store.DB }}
+                var shared = store.Open()
+            """,
+            "store/db.go": "package store\ntype DB struct{}\nfunc Open() *DB { return nil }",
+            "store/refund.go": "package store\nfunc (d *DB) Refund() {}",
+            "store/close.go": "package store\nfunc (d *DB) Close() {}",
+            "store/other.go": "package store\ntype Other struct{}\nfunc (o Other) Refund() {}",
+        }
+    )
+    assert analysis.importers["store/refund.go"] == ("web/use.go",)
+    assert analysis.importers["store/close.go"] == ()
+    assert analysis.importers["store/other.go"] == ("web/types.go",)
+
+
 def test_java_types_resolve_by_import_then_package_then_wildcard(analyze):
     analysis = analyze(
         {

@@ -48,6 +48,8 @@ class Surface(Struct, array_like=True, gc=False):
     """The Go or Java package."""
     defines: list[str] = field(default_factory=list)
     """Go's and Java's top-level names; a Go method is `Type.Method`."""
+    gives: dict[str, list[Reference]] = field(default_factory=dict)
+    """Go: the types in what a name is declared as or returns. A field is `Type.field`; `Type` gives those it embeds."""
     exports: dict[str, Reference] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
     """The modules whose every name it exports too."""

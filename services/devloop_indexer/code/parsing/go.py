@@ -1,11 +1,14 @@
 """Go: symbols, imports, and the names that a file takes from elsewhere."""
 
 import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
 
 from devloop_indexer.code.model import Import, SymbolKind
 from devloop_indexer.code.outline import Outline, Reference
 from devloop_indexer.code.parsing.go_routes import read_routes
-from devloop_indexer.code.parsing.syntax import Source, line, symbol
+from devloop_indexer.code.parsing.syntax import Source, children, line, symbol
 
 _DECLARATIONS = """
 (package_clause (package_identifier) @package)
@@ -17,7 +20,8 @@ _DECLARATIONS = """
 (source_file (var_declaration [(var_spec) @variable (var_spec_list (var_spec) @variable)]))
 """
 _NAMES = """
-[(identifier) (type_identifier)] @name
+(identifier) @name
+(type_identifier) @type
 (qualified_type name: (_) @foreign) @qualified
 (selector_expression operand: (identifier)) @qualified
 (selector_expression field: (_) @member)
@@ -50,6 +54,11 @@ def outline_go(path: str, text: str) -> Outline:
             receiver = source.text(match.get("receiver")).lstrip("*").partition("[")[0]
             names = [source.text(each) for each in node.children_by_field_name("name") if each.is_named]
             outline.symbols += [symbol(name, kind, node, receiver) for name in names if name != "_"]
+            for name in names:
+                for member, declared in _declared(source, node):
+                    if types := list(_types_in(source, declared)):
+                        key = ".".join(filter(None, (receiver, name, member)))
+                        outline.surface.gives.setdefault(key, []).extend(types)
     defined = {f"{each.parent}.{each.name}".lstrip(".") for each in outline.symbols}
     outline.surface.defines = sorted(defined - {"init", "main"})
     outline.uses = _uses(source)
@@ -57,15 +66,48 @@ def outline_go(path: str, text: str) -> Outline:
     return outline
 
 
+def _declared(source: Source, node: Node) -> Iterator[tuple[str, Node | None]]:
+    """What a declaration says of its own type, under an empty name, and of each member's."""
+    shape = node.child_by_field_name("type")
+    if node.type == "type_spec" and shape and shape.type in ("struct_type", "interface_type"):
+        for member in children(shape if shape.type == "interface_type" else shape.named_children[-1]):
+            names = [source.text(each) for each in member.children_by_field_name("name")]
+            declared = member.child_by_field_name("result" if member.type == "method_elem" else "type")
+            yield from ((name, declared) for name in names) if names else [("", member)]
+    elif not shape and (values := children(node.child_by_field_name("value"))):
+        value = values[0].child_by_field_name("operand") or values[0]
+        yield "", value.child_by_field_name("type") or value.child_by_field_name("function")
+    else:
+        yield "", shape or node.child_by_field_name("result")
+
+
+def _types_in(source: Source, node: Node | None) -> Iterator[Reference]:
+    """Or the function that a variable is set from."""
+    if node and node.type in ("identifier", "selector_expression"):
+        yield source.reference(source.name(node))
+        return
+    waiting = [node] if node else []
+    while waiting:
+        if (part := waiting.pop()).type in ("type_identifier", "qualified_type"):
+            yield source.reference(source.text(part))
+        else:
+            waiting += children(part)
+
+
 def _uses(source: Source) -> dict[str, int]:
     """`Name`, `package.Name` and `.Member`."""
     found = source.captures(_NAMES)
     local = {source.text(node) for node in found.get("local", ())}
     foreign = {node.start_byte for node in found.get("foreign", ())}
-    names = source.first_lines(node for node in found.get("name", ()) if node.start_byte not in foreign)
+    names, types = (
+        source.first_lines(node for node in found.get(kind, ()) if node.start_byte not in foreign)
+        for kind in ("name", "type")
+    )
     qualified = source.first_lines(found.get("qualified", ()))
     return (
         {name: at for name, at in names.items() if name not in local}
+        # `handler := &handler{}` hides the type only from there on.
+        | types
         | {name: at for name, at in qualified.items() if name.partition(".")[2][:1].isupper()}
         | {f".{name}": at for name, at in source.first_lines(found.get("member", ())).items()}
     )

@@ -15,21 +15,21 @@ class _Package:
     def __init__(self, tree: Tree, files: list[str]) -> None:
         self.files = files
         self.names: dict[str, list[str]] = defaultdict(list)
-        self.methods: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        """A method is `Type.Method`."""
+        self.methods: dict[str, list[str]] = defaultdict(list)
+        self.gives: dict[str, list[tuple[str, Reference]]] = defaultdict(list)
+        members = defaultdict(set)
         for path in files:
-            for defined in tree.outlines[path].surface.defines:
-                receiver, _, name = defined.rpartition(".")
-                if receiver:
-                    self.methods[f".{name}"].append((receiver, path))
-                else:
-                    self.names[name].append(path)
-
-    def definitions(self, names: Iterable[str], members: Iterable[str]) -> Iterator[Place]:
-        """Types are not inferred, so a method counts only where its type is named too."""
-        named = dict.fromkeys(names)
-        yield from ((path, name) for name in named for path in self.names.get(name, ()))
-        for member in members:
-            yield from ((path, member) for receiver, path in self.methods.get(member, ()) if receiver in named)
+            surface = tree.outlines[path].surface
+            for defined in surface.defines:
+                self.names[defined].append(path)
+                if "." in defined:
+                    self.methods[defined.rpartition(".")[2]].append(path)
+            for name, types in surface.gives.items():
+                self.gives[name] += [(path, each) for each in types]
+            for owner, dot, member in (name.partition(".") for name in (*surface.defines, *surface.gives)):
+                members[owner].add(dot + member)
+        self.members = dict(members)
 
 
 class Go:
@@ -47,41 +47,67 @@ class Go:
         self._imported = cache(self._find)
 
     def link(self, path: str) -> Iterator[Import]:
-        outline = self._tree.outlines[path]
-        members = [use for use in outline.uses if use.startswith(".")]
+        outline, own = self._tree.outlines[path], self._own(path)
+        members = {use for use in outline.uses if use.startswith(".")}
         by_qualifier: dict[str, list[str]] = defaultdict(list)
-        for qualifier, _, name in (use.rpartition(".") for use in outline.uses if not use.startswith(".")):
+        for qualifier, _, name in (use.rpartition(".") for use in outline.uses if use not in members):
             by_qualifier[qualifier].append(name)
+        taken: list[tuple[Import, str | None, _Package, list[str]]] = []
         for written in outline.imports:
             folder, namespace = self._imported(folder_of(path), written.text)
-            if folder is None:
-                yield replace(written, resolution="external")
-                continue
-            package = self._package(folder, namespace, False)
+            package = own if folder is None else self._package(folder, namespace, False)
             alias = outline.renamed.get(written.text, namespace)
             names = (
                 [name for name in by_qualifier[""] if name in package.names] if alias == "." else by_qualifier[alias]
             )
-            found = [file for file, _ in package.definitions(names, members)]
+            taken.append((written, folder, package, [] if folder is None else names))
+        named = [(package, name) for _, _, package, names in taken for name in names]
+        methods = self._methods([*((own, name) for name in by_qualifier[""]), *named], members)
+        for written, folder, package, names in taken:
+            if folder is None:
+                yield replace(written, resolution="external")
+                continue
+            found = [file for name in names for file in package.names.get(name, ())]
+            found += [file for file, _ in methods.pop(package, ())]
             if not found:
-                found = [self._unread[folder]] if folder in self._unread and alias != "_" else package.files
+                is_used = outline.renamed.get(written.text) != "_"
+                found = [self._unread[folder]] if folder in self._unread and is_used else package.files
             yield self._tree.linked(replace(written, names=tuple(names)), found, "unresolved")
-        used = self._own(path).definitions(by_qualifier[""], members)
-        yield from implicit(path, outline, used)
+        used = [(file, name) for name in by_qualifier[""] for file in own.names.get(name, ())]
+        yield from implicit(path, outline, [*used, *(place for places in methods.values() for place in places)])
+
+    def _methods(self, named: Iterable[tuple[_Package, str]], members: set[str]) -> dict[_Package, list[Place]]:
+        """Expressions are not typed. A method counts if a name in the file leads to its type through declarations."""
+        found: dict[_Package, list[Place]] = defaultdict(list)
+        waiting = list(dict.fromkeys(named))
+        seen = set(waiting)
+        for package, name in waiting:
+            if "." in name:
+                found[package] += [(file, name[name.index(".") :]) for file in package.names.get(name, ())]
+            more = [(package, name + member) for member in sorted(package.members.get(name, set()) & members)]
+            for file, given in package.gives.get(name, ()):
+                if holder := self._holder(file, given) if given.source else package:
+                    more.append((holder, given.name))
+            for each in more:
+                if each not in seen:
+                    seen.add(each)
+                    waiting.append(each)
+        return found
+
+    def _holder(self, path: str, reference: Reference) -> _Package | None:
+        folder, namespace = self._imported(folder_of(path), reference.source)
+        return None if folder is None else self._package(folder, namespace, False)
 
     def locate(self, path: str, reference: Reference) -> Place | None:
-        package, name = self._own(path), reference.name.rpartition(".")[2]
-        if reference.source:
-            folder, namespace = self._imported(folder_of(path), reference.source)
-            if folder is None:
-                return None
-            package = self._package(folder, namespace, False)
+        if (package := self._holder(path, reference) if reference.source else self._own(path)) is None:
+            return None
+        name = reference.name.rpartition(".")[2]
         if "." not in reference.name:
             return next(((file, name) for file in package.names.get(name, ())), None)
         # A method, on a value of unknown type: accept it if only one file in sight has such a method.
         imported = [self._imported(folder_of(path), each.text) for each in self._tree.outlines[path].imports]
         packages = [package, *(self._package(folder, space, False) for folder, space in imported if folder is not None)]
-        files = {file for each in packages for _, file in each.methods.get(f".{name}", ())}
+        files = {file for each in packages for file in each.methods.get(name, ())}
         return (files.pop(), name) if len(files) == 1 else None
 
     def _own(self, path: str) -> _Package:
