@@ -124,3 +124,27 @@ def test_ci_fails_until_the_import_is_gone_and_a_map_is_never_overwritten(tmp_pa
     assert "src/features/billing/pay.ts:2 imports ../orders/cart" in broken.stdout
     repo.write({"src/features/billing/pay.ts": "import '../../db/pool'"})
     assert repo.run("drift", "--project", tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("shop/orders/a.py", "from shop import billing, users", ["users"]),
+        ("shop/orders/a.py", "from .. import orders, users", ["users"]),
+        ("shop/orders/a.py", "from shop.billing import login", []),
+        ("shop/orders/a.ts", "import.meta.glob('../*/page.ts')", ["users"]),
+        ("shop/orders/a.ts", "import { page } from '../billing/page'", []),
+    ],
+)
+def test_every_module_that_an_import_names_is_checked_but_none_behind_a_barrel(tmp_path, path, text, expected):
+    files = {
+        "shop/__init__.py": "",
+        "shop/orders/__init__.py": "",
+        "shop/billing/__init__.py": "from shop.users import login",
+        "shop/billing/page.ts": "export { page } from '../users/page'",
+        "shop/users/__init__.py": "def login(): ...",
+        "shop/users/page.ts": "export const page = 1",
+    }
+    analysis = Repo(tmp_path / "repo", files | {path: text}, git=False).analyze()
+    found = drift(analysis, [MappedModule("orders", ("billing",)), MappedModule("billing"), MappedModule("users")])
+    assert [each.target_module for each in found.breaches if each.path == path] == expected

@@ -35,6 +35,8 @@ class Import(Record, frozen=True):
     resolution: Resolution = "unresolved"
     targets: tuple[str, ...] = ()
     """Keys of `Analysis.files`: the file named, then the files behind a barrel that define `names`."""
+    behind: tuple[str, ...] = ()
+    """Those of `targets` that only a barrel leads to."""
 
 
 class Component(Record, frozen=True):

@@ -34,9 +34,13 @@ def source_files(analysis: Analysis) -> list[str]:
 
 
 def crossings(analysis: Analysis, owners: Mapping[str, str]) -> Iterator[Crossing]:
-    """What a module's barrel passes on is that module's own dependency, so only the first owned target counts."""
+    """What a module's barrel passes on is that module's own dependency, so it counts only if the barrel is in none."""
     for path, module in owners.items():
         for each in analysis.files[path].imports:
-            target = next((one for one in each.targets if one in owners), None)
-            if target and owners[target] != module:
-                yield Crossing(path, each.line, each.text, target, module, owners[target])
+            owned = [one for one in each.targets if one in owners]
+            firsts: dict[str, str] = {}
+            for target in [one for one in owned if one not in each.behind] or owned:
+                firsts.setdefault(owners[target], target)
+            for other, target in firsts.items():
+                if other != module:
+                    yield Crossing(path, each.line, each.text, target, module, other)

@@ -38,7 +38,8 @@ class Python:
         for written in self._tree.outlines[path].imports:
             stems, is_inside = self._stems(folder_of(path), written.text)
             found = next(filter(None, (self._take(path, stem, written) for stem in stems)), [])
-            yield self._tree.linked(written, found, "unresolved" if is_inside else "external")
+            behind = [self._barrels.definition(module, name)[0] for module, name in found if name]
+            yield self._tree.linked(written, dict(found), "unresolved" if is_inside else "external", behind)
 
     def locate(self, path: str, reference: Reference) -> Place | None:
         if not reference.source:
@@ -51,17 +52,18 @@ class Python:
                 return self._barrels.definition(module, names[0])
         return None
 
-    def _take(self, path: str, stem: str, written: Import) -> list[str]:
+    def _take(self, path: str, stem: str, written: Import) -> list[Place]:
+        """A module that is taken whole comes with no name."""
         module = self._file(stem)
         # `import redis` in a file called redis.py means the library.
         if module == path and "." not in written.text and not path.endswith("__init__.py"):
             return []
-        found = [] if written.names or not module else [module]
+        found = [] if written.names or not module else [(module, "")]
         for name in written.names:
             if submodule := self._file(f"{stem}/{name}".lstrip("/")):
-                found.append(submodule)
+                found.append((submodule, ""))
             elif module:
-                found += [module, self._barrels.definition(module, name)[0]]
+                found.append((module, name))
         return found
 
     def _module(self, path: str, name: str) -> str | None:

@@ -28,9 +28,8 @@ class Scripts:
     def link(self, path: str) -> Iterator[Import]:
         for written in self._tree.outlines[path].imports:
             found, otherwise = self._resolve(path, written.text)
-            if len(found) == 1:
-                found += tuple(self._barrels.definition(found[0], name)[0] for name in written.names)
-            yield self._tree.linked(written, found, otherwise)
+            behind = [self._barrels.definition(found[0], name)[0] for name in written.names if len(found) == 1]
+            yield self._tree.linked(written, found, otherwise, behind)
         if tags := (outline := self._tree.outlines[path]).uses:
             home = self._config.home(folder_of(path))
             used = ((file, tag) for tag in tags if (file := self._components.get((home, _squashed(tag)))))

@@ -35,11 +35,14 @@ class Tree:
     def has(self, path: str) -> bool:
         return path in self.outlines or path in self.skipped
 
-    def linked(self, written: Import, found: Iterable[str], otherwise: Resolution) -> Import:
+    def linked(
+        self, written: Import, found: Iterable[str], otherwise: Resolution, behind: Iterable[str] = ()
+    ) -> Import:
         unique = dict.fromkeys(found)
-        targets = tuple(path for path in unique if path in self.outlines)
+        passed_on = tuple(path for path in dict.fromkeys(behind) if path in self.outlines and path not in unique)
+        targets = tuple(path for path in unique if path in self.outlines) + passed_on
         resolution: Resolution = "resolved" if targets else "skipped" if unique else otherwise
-        return Import(written.text, written.line, written.kind, written.names, resolution, targets)
+        return Import(written.text, written.line, written.kind, written.names, resolution, targets, passed_on)
 
 
 def folder_of(path: str) -> str:
