@@ -36,6 +36,7 @@ bench: setup
 	$(BIN)/python -m bench.startup
 	$(BIN)/python -m bench.speed
 	$(BIN)/python -m bench.openspec
+	$(BIN)/python -m bench.code_speed
 
 eval: setup
 	$(BIN)/python -m bench.quality $(if $(DATA),--data $(DATA)) $(EVAL)

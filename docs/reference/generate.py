@@ -27,24 +27,6 @@ NOTICE = "<!-- Written by `make docs`. Change the code, not this page. -->"
 PROJECT = f"{ROOT}/projects/{{pid}}"
 CALL_FIELDS = ("origin", "iso_ts", "call_id")
 PAGE_FIELDS = ("limit", "after")
-# For the fields that have no docstring. One that gains it no longer needs a line here.
-MEANINGS = {
-    "ENGINE": "What drafts: see [engines](../engines.md).",
-    "MODEL": "The model's name.",
-    "OUTPUT_PRICE": "The same, for what the model writes.",
-    "MODEL_CONCURRENCY": "A run's model calls at once.",
-    "TOKEN_BUDGET": "Tokens after which a run pauses.",
-    "OPENAI_KEY": "That server's key, if it has one.",
-    "NATS_URL": "The bus, for `devloop serve`.",
-    "NATS_SERVER": "The `nats-server` program. By default it is looked for, first on PATH.",
-    "FORGE_TOKEN": "See [ADRs](../adrs.md#settings) for its rights.",
-    "FORGE_KIND": "Known for github.com, gitlab.com and gitea.com.",
-    "FORGE_PROJECTS": "Whom it serves: `COMPANY/PROJECT` or `COMPANY/*`.",
-    "WEBHOOK_URL": "Where to post what waits for a person.",
-    "WEBHOOK_SECRET": "What each message is signed with.",
-    "WEBHOOK_COMPANY": "Whose projects it is told of.",
-    "LOG_LEVEL": "How much DevLoop logs.",
-}
 
 
 def pages(openapi: dict[str, Any]) -> dict[str, str]:
@@ -80,7 +62,7 @@ def _variables(model: type, prefix: str) -> Iterator[tuple[str, str, str]]:
         if nested and get_origin(field.annotation) is not tuple:
             yield from _variables(nested[0], f"{key}_")
             continue
-        if not (meaning := documented.get(name) or MEANINGS.get(key)):
+        if not (meaning := documented.get(name)):
             raise SystemExit(f"{model.__name__}.{name} has no docstring, so the reference cannot say what it sets.")
         if choices := [f"`{value}`" for one in kinds if get_origin(one) is Literal for value in get_args(one)]:
             meaning += f" One of {', '.join(choices)}."

@@ -50,6 +50,9 @@ async def refusals(agent, gym):
     )
     errors["report_unit"] = await agent.error("report_unit", **unit, status="running")
     errors["ask_person"] = await agent.error("ask_person", **unit, question="Which classes?")
+    # The gym has no repository, and whoever is told so has been let in.
+    asked = await agent.error("ask_code", question="search", text="class")
+    errors["ask_code"] = "repository" not in asked and asked
     assert errors.keys() == {one.name for one in (await agent.client.list_tools()).tools}
     return {tool: error for tool, error in errors.items() if error}
 

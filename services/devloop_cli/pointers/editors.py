@@ -19,6 +19,7 @@ GUIDE = """\
 The requirements of {covered} are kept in the DevLoop project `{project}`. Use the tools of the MCP server `{server}`.
 
 - To learn what is wanted: `search`, then `read_requirement`.
+- To find the code for it, where a repository is linked: `ask_code`.
 - To build: `claim_unit`, do what its context says, run the tests, `report_unit`. Rather than guess, `ask_person`.
 - When the user wants the product to behave differently: `submit_feedback`, before you change code.
 - Only people decide conflicts and approve changes.

@@ -18,8 +18,11 @@ class Receiver(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     url: SecretStr
+    """Where to post what waits for a person."""
     secret: SecretStr
+    """What each message is signed with."""
     company: str = "default"
+    """Whose projects it is told of."""
 
     @property
     def key(self) -> bytes:

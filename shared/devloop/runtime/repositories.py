@@ -23,10 +23,13 @@ class Repository(BaseModel):
     url: SecretStr
     """The repository's page, as in a browser."""
     token: SecretStr
+    """It must be able to push a branch and open a pull request."""
     kind: ForgeKind | None = None
+    """Known for github.com, gitlab.com and gitea.com."""
     base: str | None = None
     """The branch that pull requests go to. By default, the repository's default branch."""
     projects: str = "default/*"
+    """Whom it serves: `COMPANY/PROJECT` or `COMPANY/*`."""
     root: SecretStr | None = None
     """The front page of a GitLab that is installed under a path, which would be taken for a group."""
 

@@ -22,20 +22,28 @@ class Settings(BaseSettings):
     )
 
     engine: EngineName = "rules"
+    """What drafts."""
     model: str = "claude-sonnet-5-6"
+    """The model's name."""
     input_price: float | None = Field(default=None, ge=0)
     """US dollars for a million tokens. Known models have their own."""
     output_price: float | None = Field(default=None, ge=0)
+    """The same, for what the model writes."""
     model_concurrency: int = Field(default=16, ge=1)
+    """A run's model calls at once."""
     token_budget: int = Field(default=2_000_000, ge=1)
+    """Tokens after which a run pauses."""
     cost_budget: float = Field(default=20, gt=0)
     """US dollars a run."""
     openai_url: str | None = None
     """The `openai` engine's server, such as http://127.0.0.1:8080/v1. It has no default."""
     openai_key: SecretStr | None = None
+    """That server's key, if it has one."""
 
     nats_url: SecretStr | None = None
+    """The bus, for `devloop serve`."""
     nats_server: str | None = None
+    """The `nats-server` program. By default it is looked for, first on PATH."""
     ack_wait: float = Field(default=10, ge=1)
     """Seconds of silence after which a worker's job goes to another."""
 
@@ -58,6 +66,7 @@ class Settings(BaseSettings):
     """Its subfolder COMPANY/NAME is a repository that the company may link."""
 
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
+    """How much DevLoop logs."""
 
     @property
     def repositories(self) -> tuple[Repository, ...]:
