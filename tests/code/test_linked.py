@@ -277,3 +277,24 @@ def test_draft_links_a_subfolder_in_one_shot_and_remembers_it(tmp_path):
     assert [one["module"] for one in json.loads((out / "units.json").read_text())["units"]] == ["orders", "legacy"]
     assert repo.json("drift", "--project", out, "--repo", "apps/store")["ok"]
     assert "secret_plan" not in (out / "module-map.json").read_text()
+
+
+def test_the_site_shows_a_file_that_was_skipped_since_its_last_page(host):
+    link(project := with_code(host))
+    # Each of the two workers keeps the pages that it made.
+    assert not any("binary" in project.request("GET", "/code/site/index.html").text for _ in range(4))
+
+    project.repo.write({"logo.png": b"\0\0"})
+
+    assert "binary" in project.request("GET", "/code/site/index.html").text
+
+
+def test_an_empty_file_is_not_traced_for_its_folders_name(host):
+    link(project := with_code(host, files=CODE | {"shop/orders/__init__.py": ""}))
+    assert project.accept()["ok"]
+
+    assert set(traced(project, "cancel an order")) == {
+        "shop/orders/orders.py",
+        "shop/orders/states.py",
+        "tests/test_orders.py",
+    }

@@ -29,7 +29,7 @@ from devloop_indexer.linked.locating import Finder
 
 FILES, TESTS, SYMBOLS = 8, 4, 6
 
-_sites: LRUCache[tuple[str, str, str], dict[str, bytes]] = LRUCache(2)
+_sites: LRUCache[tuple[object, ...], dict[str, bytes]] = LRUCache(2)
 
 
 def public(job: Job, question: asked.Paged, analysis: Analysis, glossary: Glossary, commit: str | None) -> CodeAnswer:
@@ -62,7 +62,7 @@ def public(job: Job, question: asked.Paged, analysis: Analysis, glossary: Glossa
 def page(job: Job, analysis: Analysis, path: str) -> bytes:
     from devloop_indexer.code.web.site import site_files
 
-    if (key := (job.name, analysis.fingerprint, job.language)) not in _sites:
+    if (key := (job.name, analysis.fingerprint, analysis.skipped, job.language)) not in _sites:
         _sites[key] = site_files(analysis, job.language, title=job.name)
     if (content := _sites[key].get(path)) is None:
         raise NotFound(f"The knowledge site has no {path[:200]}.", remedy="Start from code/site/index.html.")

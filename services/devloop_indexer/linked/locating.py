@@ -75,7 +75,7 @@ class Finder:
 
     def __init__(self, analysis: Analysis, glossary: Glossary) -> None:
         self._analysis, self._glossary, self._index = analysis, glossary, Index(analysis)
-        self.sources = frozenset(source_files(analysis))
+        self.sources = frozenset(path for path in source_files(analysis) if analysis.files[path].size)
         self._about = cache(self._files_about)
 
     def find(self, topic: Topic) -> tuple[dict[str, float], dict[str, float]]:
