@@ -210,3 +210,21 @@ def test_the_benchmark_sees_nothing_after_its_base_commit(shop):
     [before] = recalls(shop.root, {"base_commit": base, "cases": cases})
     [after] = recalls(shop.root, {"base_commit": shop.git("rev-parse", "HEAD").strip(), "cases": cases})
     assert (set(before.values()), set(after.values())) == ({0}, {1})
+
+
+def test_a_change_to_a_java_class_reaches_the_callers_of_its_interface(tmp_path):
+    files = {
+        "pay/Payments.java": "package pay; public interface Payments<T> { void pay(); }",
+        "pay/Cards.java": "package pay; class Cards implements Runnable, Payments<Long> {}",
+        "pay/Cash.java": "package pay; class Cash implements Payments<Long> {}",
+        "web/Checkout.java": "package web; import pay.Payments; class Checkout { Payments<Long> payments; }",
+        "src/test/CheckoutTest.java": "package web; class CheckoutTest { Checkout checkout; }",
+    }
+    repo = Repo(tmp_path / "shop", files)
+    repo.write({"pay/Cards.java": files["pay/Cards.java"] + "// Changed."})
+
+    impact = impact_of_diff(repo.analyze())
+
+    assert levels(impact) == {"pay/Cards.java": "direct", "web/Checkout.java": "indirect"}
+    assert impact.files[1].why == "imports pay/Payments.java, which is implemented by pay/Cards.java"
+    assert [(test.path, test.priority) for test in impact.tests] == [("src/test/CheckoutTest.java", "P1")]

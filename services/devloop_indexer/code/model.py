@@ -72,6 +72,8 @@ class File(Record, frozen=True):
     imports: tuple[Import, ...] = ()
     components: tuple[Component, ...] = ()
     routes: tuple[Route, ...] = ()
+    implements: tuple[str, ...] = ()
+    """Java: the files of the interfaces that its classes implement."""
 
 
 class Package(Record, frozen=True):

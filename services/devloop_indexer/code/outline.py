@@ -69,6 +69,8 @@ class Outline(Struct, array_like=True, gc=False):
     """Go, Java and Vue templates: the names that it takes from elsewhere, each with its first line."""
     renamed: dict[str, str] = field(default_factory=dict)
     """Go: the name that an import was given."""
+    interfaces: list[str] = field(default_factory=list)
+    """Java: those that its top-level classes implement, as written."""
     endpoints: list[Endpoint] = field(default_factory=list)
     mounts: list[Mount] = field(default_factory=list)
     bases: dict[str, str] = field(default_factory=dict)

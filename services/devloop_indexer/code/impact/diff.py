@@ -18,10 +18,7 @@ def impact_of_diff(analysis: Analysis, range: str | None = None) -> Impact:
         )
     gone = {change.old_path or change.path: change for change in changes if change.status in {"deleted", "renamed"}}
     broken = orphans(analysis, gone)
-    importers = dict(analysis.importers)
-    for old, users in broken.items():
-        importers[gone[old].path] = (*importers.get(gone[old].path, ()), *users)
-    steps = reach(importers, (change.path for change in changes))
+    steps = reach(analysis, (one.path for one in changes), {gone[old].path: users for old, users in broken.items()})
     history = history_of(analysis)
     usual = companions(analysis, history, (name for each in changes for name in (each.path, each.old_path) if name))
 

@@ -26,18 +26,28 @@ class Step(Struct, frozen=True):
     origin: str
 
     def __str__(self) -> str:
-        return f"imports {self.via}" + (f", which depends on {self.origin}" if self.distance > 1 else "")
+        link = "depends on" if self.distance > 1 else "is implemented by"
+        return f"imports {self.via}" + (f", which {link} {self.origin}" if self.via != self.origin else "")
 
 
-def reach(importers: Mapping[str, Sequence[str]], origins: Iterable[str]) -> dict[str, Step]:
-    """Nearest first, starting with the origins themselves."""
+def reach(
+    analysis: Analysis, origins: Iterable[str], stale: Mapping[str, Sequence[str]] | None = None
+) -> dict[str, Step]:
+    """Nearest first, starting with the origins themselves. `stale` has importers that the graph no longer shows."""
+    files, followed = analysis.files, set[str]()
     steps = {path: Step(0, path, path) for path in origins}
     waiting = deque(steps)
     while waiting:
         path = waiting.popleft()
-        for user in importers.get(path, ()):
+        users = [(user, path) for user in (*analysis.importers.get(path, ()), *(stale or {}).get(path, ()))]
+        # Who calls an interface runs its implementations. They do not run each other.
+        for via in files[path].implements if path in files else ():
+            if via not in followed and not files[path].is_test:
+                followed.add(via)
+                users += [(user, via) for user in analysis.importers[via] if via not in files[user].implements]
+        for user, via in users:
             if user not in steps:
-                steps[user] = Step(steps[path].distance + 1, path, steps[path].origin)
+                steps[user] = Step(steps[path].distance + 1, via, steps[path].origin)
                 waiting.append(user)
     return steps
 

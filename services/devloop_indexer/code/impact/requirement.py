@@ -53,7 +53,7 @@ def impact_of_requirement(analysis: Analysis, text: str, glossary: Glossary | No
     similar = {path: value for path, value in worded.items() if analysis.files[path].is_test and value >= strong}
     others = [AffectedTest(path, "P1", hit_in(analysis, query, path, 0).why) for path in best(similar, MATCHING_TESTS)]
     others += [AffectedTest(path, "P2", why) for path, (_, why) in companions(analysis, history, direct).items()]
-    steps = reach(analysis.importers, direct or leads)
+    steps = reach(analysis, direct or leads)
     tests = affected_tests(analysis, steps, others, worded)
     notes = history.notes
     if len(scores) > limit:

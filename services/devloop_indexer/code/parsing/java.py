@@ -55,6 +55,7 @@ def outline_java(path: str, text: str) -> Outline:
                 owners.enter(node, name)
                 prefixes.enter(node, [prefix for _, prefix, _ in mappings] or [""])
                 outline.surface.defines += [] if owner else [name]
+                outline.interfaces += [] if owner else _interfaces(source, node)
                 continue
             outline.endpoints += [
                 Endpoint(Route(join_route(prefix, route), method, "spring", at, name))
@@ -65,6 +66,11 @@ def outline_java(path: str, text: str) -> Outline:
     own = {each.name for each in outline.symbols if each.kind in ("class", "interface", "enum")}
     outline.uses = {name: at for name, at in named.items() if name not in own and _names_a_type(name)}
     return outline
+
+
+def _interfaces(source: Source, declaration: Node) -> list[str]:
+    lists = children(declaration.child_by_field_name("interfaces"))
+    return [source.text(each).partition("<")[0].strip() for listed in lists for each in children(listed)]
 
 
 def _is_constant(capture: str, name: str) -> bool:

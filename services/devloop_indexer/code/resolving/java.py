@@ -1,13 +1,13 @@
 """Java: from a type's name to its file, by the packages that files declare."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from posixpath import basename
 
 from msgspec.structs import replace
 
 from devloop_indexer.code.model import Import, Resolution
-from devloop_indexer.code.outline import Reference
+from devloop_indexer.code.outline import Outline, Reference
 from devloop_indexer.code.resolving.tree import Place, Tree, implicit, nearest
 
 
@@ -65,3 +65,10 @@ class Java:
                 return unread
             name = name.rpartition(".")[0]
         return None
+
+
+def implemented(outline: Outline, imports: Sequence[Import]) -> tuple[str, ...]:
+    """An interface is in the file of its name. One that is nested in another type is left out."""
+    if not (names := {f"{name.rpartition('.')[2]}.java" for name in outline.interfaces}):
+        return ()
+    return tuple(dict.fromkeys(path for each in imports for path in each.targets if basename(path) in names))

@@ -10,7 +10,7 @@ from devloop_indexer.code.languages import language_of
 from devloop_indexer.code.model import File, Package
 from devloop_indexer.code.outline import Reference
 from devloop_indexer.code.resolving.go import Go
-from devloop_indexer.code.resolving.java import Java
+from devloop_indexer.code.resolving.java import Java, implemented
 from devloop_indexer.code.resolving.python import Python
 from devloop_indexer.code.resolving.routes import Routes, implied_by_place
 from devloop_indexer.code.resolving.scripts import Scripts
@@ -47,7 +47,13 @@ def link(tree: Tree, files: dict[str, File], stale: Container[str]) -> tuple[dic
         served = [] if file.is_test else [*routes.declared_in(path)]
         if not file.is_test:
             served += [route for package in above for route in implied_by_place(path, tree.outlines[path], package)]
-        linked[path] = replace(file, package=above[0].path if above else "", imports=imports, routes=tuple(served))
+        linked[path] = replace(
+            file,
+            package=above[0].path if above else "",
+            imports=imports,
+            routes=tuple(served),
+            implements=implemented(tree.outlines[path], imports),
+        )
     return linked, packages
 
 

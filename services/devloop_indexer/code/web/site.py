@@ -155,7 +155,7 @@ class _Site:
         analysis = self._analysis
         users = {path: [one for one in analysis.importers[path] if one in self._links] for path in self._links}
         for path in nlargest(HUBS, filter(users.get, users), key=lambda path: len(users[path])):
-            steps = reach(analysis.importers, [path])
+            steps = reach(analysis, [path])
             reached = sum(one in self._links for one in steps) - 1
             yield {"path": path, "users": users[path], "reached": reached, "tests": affected_tests(analysis, steps)}
 
