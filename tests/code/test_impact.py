@@ -228,3 +228,10 @@ def test_a_change_to_a_java_class_reaches_the_callers_of_its_interface(tmp_path)
     assert levels(impact) == {"pay/Cards.java": "direct", "web/Checkout.java": "indirect"}
     assert impact.files[1].why == "imports pay/Payments.java, which is implemented by pay/Cards.java"
     assert [(test.path, test.priority) for test in impact.tests] == [("src/test/CheckoutTest.java", "P1")]
+
+
+def test_new_conditions_do_not_hide_the_function_that_a_requirement_names(shop):
+    impact = impact_of_requirement(shop.analyze(), "Swiss customers see each price rounded to 5 centimes at checkout")
+
+    assert [path for path, level in levels(impact).items() if level == "direct"] == ["src/money.ts"]
+    assert (impact.tests[0].path, impact.tests[0].priority) == ("test/money.test.ts", "P0")

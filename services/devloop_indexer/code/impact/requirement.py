@@ -11,8 +11,8 @@ from devloop_indexer.code.impact.reach import affected_tests, companions, reach
 from devloop_indexer.code.impact.risk import risk_of
 from devloop_indexer.code.search.hits import hit_in, require_positive
 from devloop_indexer.code.search.index import Index
-from devloop_indexer.code.search.query import Glossary, query_of
-from devloop_indexer.code.search.terms import terms
+from devloop_indexer.code.search.query import Glossary, Query, query_of
+from devloop_indexer.code.search.terms import terms, words
 
 DIRECT = 2
 """How far below the best score a file with the request's words is still a direct one."""
@@ -32,7 +32,7 @@ def impact_of_requirement(analysis: Analysis, text: str, glossary: Glossary | No
     top = max(scores.values(), default=0)
     leads = [path for path in best(scores, SEEDS) if path in worded and scores[path] >= top - DIRECT]
     said = {term for path in leads for term in terms(f"{path}\n{analysis.text(path)}")}
-    direct = leads if query.share(said) >= CONVINCING else []
+    direct = leads if query.share(said) >= CONVINCING else [one for one in leads if _is_named(analysis, one, query)]
     anchors = list(dict.fromkeys(direct + ranking.seeds))
     usual = companions(analysis, history, anchors)
 
@@ -62,6 +62,12 @@ def impact_of_requirement(analysis: Analysis, text: str, glossary: Glossary | No
         guesses = tuple(AffectedTest(test.path, "P2", test.why) for test in tests if test.priority != "P2")
         return Impact(tuple(files), guesses, "unknown", (UNKNOWN,), notes=notes)
     return Impact(tuple(files), tests, *risk_of(analysis, steps), notes=notes)
+
+
+def _is_named(analysis: Analysis, path: str, query: Query) -> bool:
+    """A request's new conditions are in no file yet, but `cancel_order` is still where "cancel an order" is."""
+    names = (set(words(each.name)) for each in analysis.files[path].symbols if each.kind in ("function", "method"))
+    return any(len(name) > 1 and name <= query.labels.keys() for name in names)
 
 
 def _links(analysis: Analysis, path: str, others: Sequence[str]) -> Iterator[str]:
