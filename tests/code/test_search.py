@@ -146,3 +146,17 @@ def test_a_glossary_file_is_lines_or_json(tmp_path):
     file.write_text("a = b\n手机号")
     with pytest.raises(Invalid, match="Line 2"):
         read_glossary(file)
+
+
+def test_a_snippet_shows_no_credential(tmp_path):
+    files = {
+        "config/secrets.yaml": "stripe: hunter2",
+        "settings.py": 'DEBUG = 1\n\nSTRIPE_PASSWORD = "hunter2"\nPORT = 1',
+        "notes.txt": "-----BEGIN PRIVATE KEY-----\na\nb\nstripe+hunter2\n-----END PRIVATE KEY-----",
+    }
+    hits = Repo(tmp_path / "shop", files).json("search", "stripe")["hits"]
+    assert {hit["path"]: hit["snippet"] for hit in hits} == {
+        "config/secrets.yaml": "",
+        "settings.py": 'STRIPE_PASSWORD = "[redacted]"',
+        "notes.txt": "",
+    }

@@ -60,3 +60,11 @@ def redacted(text: str, path: str = "") -> str:
 
 def safe_lines(analysis: Analysis, path: str) -> list[str]:
     return [] if holds_secrets(path) else redacted(analysis.text(path), path).removesuffix("\n").split("\n")
+
+
+def safe_line(analysis: Analysis, path: str, number: int) -> str:
+    """As in `safe_lines`. Only a private key is marked further away than the line before."""
+    text = "" if holds_secrets(path) else analysis.text(path)
+    start, end = (0, None) if "PRIVATE KEY" in text else (max(0, number - 2), number)
+    lines = text.split("\n")[start:end]
+    return "".join(redacted("\n".join(lines), path).split("\n")[number - 1 - start : number - start])

@@ -19,9 +19,8 @@ from devloop_indexer.code.impact import impact_of_diff, impact_of_requirement
 from devloop_indexer.code.model import File, plain
 from devloop_indexer.code.modules.drift import MappedModule, drift
 from devloop_indexer.code.modules.existing import modules_of
-from devloop_indexer.code.redaction import holds_secrets, redacted, safe_lines
-from devloop_indexer.code.search import Glossary, Hit, search
-from devloop_indexer.code.search.hits import SNIPPET
+from devloop_indexer.code.redaction import holds_secrets, redacted
+from devloop_indexer.code.search import Glossary, search
 from devloop_indexer.code.search.terms import words
 from devloop_indexer.code.testing import plan_tests
 from devloop_indexer.linked.job import Job, text_of
@@ -39,8 +38,7 @@ def public(job: Job, question: asked.Paged, analysis: Analysis, glossary: Glossa
     found: object
     match question:
         case asked.SearchCode():
-            hits = search(analysis, question.text, enough, glossary)
-            found = {"hits": [_safe(analysis, one) for one in hits]}
+            found = {"hits": search(analysis, question.text, enough, glossary)}
         case asked.Diagnose():
             found = diagnose(analysis, question.output, job.requirements)
         case asked.CheckDrift():
@@ -116,12 +114,6 @@ def _context(job: Job, question: asked.AboutChange, analysis: Analysis, glossary
     else:
         package = context_for_requirement(analysis, text, question.budget, form, glossary)
     return rendered(package, form).encode()
-
-
-def _safe(analysis: Analysis, hit: Hit) -> Hit:
-    """A viewer has no checkout, so a line reaches them only as a context package would show it."""
-    line = "".join(safe_lines(analysis, hit.path)[hit.line - 1 : hit.line]).strip()
-    return hit if hit.snippet.strip("…") in line else msgspec.structs.replace(hit, snippet=line[:SNIPPET])
 
 
 def _summary(analysis: Analysis) -> dict[str, object]:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from devloop.project.errors import Invalid
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.kinds import kind_of
+from devloop_indexer.code.redaction import safe_line
 from devloop_indexer.code.search.index import Field, Index
 from devloop_indexer.code.search.query import Glossary, Query, query_of
 from devloop_indexer.code.search.terms import terms
@@ -80,7 +81,7 @@ def hit_in(analysis: Analysis, query: Query, path: str, score: float) -> Hit:
     around = [symbol for symbol in symbols if symbol.line <= line <= symbol.end_line]
     places = {"path": query.named(terms(path)), "text": query.named(set().union(*found.values()))}
     why = "; ".join(f"{place} has {named}" for place, named in places.items() if named)
-    snippet = _snippet(lines[line - 1].strip(), [clues.get(term, term) for term in found.get(line, ())])
+    snippet = _snippet(safe_line(analysis, path, line).strip(), [clues.get(term, term) for term in found.get(line, ())])
     symbol = max(around, key=lambda symbol: symbol.line).name if around else ""
     return Hit(path, round(score, 3), line, snippet, symbol, why or "text has a joined form of the words")
 
