@@ -17,9 +17,7 @@ def changes_of(root: Path, span: str | None) -> list[Change]:
             f"{root} is in no repository that git can read, so it has no diff.",
             remedy="Describe a requirement instead.",
         )
-    ends = _ends(root, span) if span else [_commit(root, "HEAD") or _empty_tree(root)]
-    options = ["--name-status", "-z", "--relative", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
-    command = [*_without_filters(root), "diff", *options]
+    ends, command = ends_of(root, span), diff_command(root, "--name-status", "-z")
     printed = git(root, *command, "-M", *ends, "--")
     if printed is None and (printed := git(root, *command, "--no-renames", *ends, "--")) is None:
         raise Refused(f"git could not compare {span or 'the working tree'}.", remedy="Run `git diff` to see why.")
@@ -43,12 +41,22 @@ def changes_in(printed: str) -> list[Change]:
     return changes
 
 
-def _ends(root: Path, span: str) -> list[str]:
+def diff_command(root: Path, *options: str) -> list[str]:
+    """One that runs nothing of the repository's, and sees nothing above `root`."""
+    safe = ["--relative", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
+    return [*_without_filters(root), "diff", *safe, *options]
+
+
+def ends_of(root: Path, span: str | None) -> list[str]:
+    """Two ids, or one to compare the working tree with."""
+
     def commit(name: str) -> str:
         if found := _commit(root, name or "HEAD"):
             return found
         raise Invalid(f"{name or 'HEAD'!r} is no commit of this repository.", remedy=_RANGES)
 
+    if not span:
+        return [_commit(root, "HEAD") or _empty_tree(root)]
     if span.endswith("^!"):
         only = commit(span[:-2])
         parent = _commit(root, f"{only}^")
