@@ -119,7 +119,8 @@ def test_changes_to_the_line_come_first_and_lead_to_requirements(tmp_path):
         repo.commit(f"Fee {fee}", {"shop/refunds.py": source.replace("* 2", f"* {fee}")})
     repo.write({"shop/refunds.py": source.replace("Days in", "Hours in").replace("* 2", "* 5")})
     texts = {"R-001": "Refunds are allowed in a window of 7 days.", "R-002": "Users log in.", "R-007": "政策可配置"}
-    units = [{"contract": {"requirements": [{"id": key, "text": text} for key, text in texts.items()]}}]
+    held = [{"id": key, "text": text} for key, text in texts.items()]
+    units = [{"id": "U-001", "title": "Refunds", "contract": {"goal": "Refund orders.", "requirements": held}}]
     (tmp_path / "units.json").write_text(json.dumps({"units": units}))
 
     failure = repo.json("diagnose", "-", "--project", tmp_path, stdin=output("pytest-auto.txt"))["failures"][0]

@@ -9,10 +9,11 @@ from cyclopts import Parameter
 
 from devloop.project.errors import Invalid
 from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
-from devloop_cli.code.inputs import requirements_of, text_of
+from devloop_cli.code.inputs import text_of
 from devloop_cli.options import Json
 from devloop_indexer.code.diagnosis import diagnose as diagnosing
 from devloop_indexer.code.diagnosis.diagnose import Failure, Frame
+from devloop_indexer.code.project_files import read_requirements
 
 SHOWN = 5
 
@@ -40,7 +41,7 @@ def diagnose(
         raise Invalid("There is no output to read.", remedy="Name a file, or pipe: pytest 2>&1 | devloop code diagnose")
     # Reading first lets a piped test run finish before the files are looked at.
     output = text_of(file)
-    found = diagnosing.diagnose(analysis_of(repo), output, requirements_of(project) if project else ())
+    found = diagnosing.diagnose(analysis_of(repo), output, read_requirements(project) if project else ())
     if as_json:
         print_json(found)
         return

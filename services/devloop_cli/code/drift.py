@@ -10,10 +10,11 @@ from cyclopts import Parameter
 
 from devloop.project.errors import Invalid, NotFound, Refused
 from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
-from devloop_cli.code.inputs import project_file, text_of
+from devloop_cli.code.inputs import text_of
 from devloop_cli.options import Json
 from devloop_indexer.code.modules import drift as drifting
 from devloop_indexer.code.modules.existing import modules_of
+from devloop_indexer.code.project_files import project_file
 
 SHOWN = 10
 

@@ -1,4 +1,4 @@
-"""Glossaries and acceptance criteria, from a person's file or from a folder that `devloop draft` made."""
+"""Glossaries, units and criteria, from a person's file or from a folder that `devloop draft` made."""
 
 import re
 from collections import defaultdict
@@ -14,10 +14,17 @@ from devloop_indexer.code.search.terms import CHINESE
 _BULLET = re.compile(r"^\s*(?:(?:[-*+•]|\d+[.)])\s+|\d+、)?(?:\[[ xX]\]\s+)?")
 _ENGLISH = re.compile(r"[A-Za-z][A-Za-z\d_ -]*[A-Za-z\d]")
 _GLOSSARY = 'Write a term a line, as in `手机号 = phone, mobile`, or JSON such as {"手机号": ["phone"]}.'
+_DRAFTED = "Name a folder that `devloop draft` made, once its design is done."
+
+
+class Requirement(Struct):
+    id: str
+    text: str
 
 
 class Contract(Struct):
     goal: str
+    requirements: list[Requirement] = []
     acceptance_criteria: list[str] = []
 
 
@@ -66,20 +73,31 @@ def read_criteria(path: Path) -> list[str]:
     return criteria
 
 
-def read_unit(project: Path, unit_id: str) -> Unit:
-    file = project / "units.json"
-    remedy = "Name a folder that `devloop draft` made, once its design is done."
-    if not file.is_file():
-        raise NotFound(f"{project} has no units.json.", remedy=remedy)
+def project_file(project: Path, name: str) -> Path:
+    if not (project / name).is_file():
+        raise NotFound(f"{project} has no {name}.", remedy=_DRAFTED)
+    return project / name
+
+
+def read_units(project: Path) -> list[Unit]:
+    file = project_file(project, "units.json")
     try:
-        units = msgspec.json.decode(_text(file), type=_Units).units
+        return msgspec.json.decode(_text(file), type=_Units).units
     except msgspec.DecodeError as error:
-        raise Invalid(f"{file} is no list of units: {error}.", remedy=remedy) from None
+        raise Invalid(f"{file} is no list of units: {error}.", remedy=_DRAFTED) from None
+
+
+def read_requirements(project: Path) -> list[tuple[str, str]]:
+    return [(each.id, each.text) for unit in read_units(project) for each in unit.contract.requirements]
+
+
+def read_unit(project: Path, unit_id: str) -> Unit:
+    units = read_units(project)
     for unit in units:
         if unit.id.casefold() == unit_id.casefold():
             return unit
     known = ", ".join(unit.id for unit in units[:10]) + ", …" * (len(units) > 10)
-    raise NotFound(f"{file} has no unit {unit_id}.", remedy=f"It has {known or 'none'}.")
+    raise NotFound(f"{project} has no unit {unit_id}.", remedy=f"It has {known or 'none'}.")
 
 
 def glossary_of(definitions: dict[str, str]) -> dict[str, list[str]]:
