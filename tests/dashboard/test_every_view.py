@@ -94,5 +94,8 @@ async def test_axe_finds_nothing_serious_in_a_generated_site(page, clinic, site)
         # Each tab's panel is checked, and not only the first.
         await page.evaluate("document.querySelectorAll('.tabpanel').forEach((panel) => (panel.hidden = false))")
         faults[str(path.relative_to(root))] = await accessibility_faults(page, axe)
+    await page.context.set_extra_http_headers(clinic.headers)
+    await page.goto(f"{clinic.server.url}/api/devloop/projects/{clinic.pid}/{site}/index.html?rev=1")
+    faults["an earlier revision"] = await accessibility_faults(page, axe)
 
     assert {path: found for path, found in faults.items() if found} == {}

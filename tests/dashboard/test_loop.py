@@ -24,6 +24,8 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
         second = await page.context.new_page()
         await second.goto(f"{gateway.url}/#/p/gym/requirements")
         await shows(second, "There is no PRD yet")
+        # A window at the back draws one frame a second, and each click waits for two.
+        await page.bring_to_front()
 
         await send(page, "\n".join(GYM))
         await expect(card(page, "PM")).to_contain_text("4 requirements")

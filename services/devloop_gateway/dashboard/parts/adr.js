@@ -12,6 +12,7 @@ export function AdrActions({ adr, action }) {
       <${Act} op="deny_action" label=${say("reject")} confirm=${say("reject_warning", { id: adr })}
         send=${() => post(`${api}/actions/${action}/deny`)} />
       <${Act} op="accept_adr" label=${say("accept_adr")} send=${() => post(`${api}/adrs/${adr}/accept`)} />
-      <${Act} op="approve_action" label=${say("open_pull_request")} send=${() => post(`${api}/actions/${action}/approve`)} />
+      <${Act} op="approve_action" label=${say("open_pull_request")}
+        send=${() => post(`${api}/actions/${action}/approve`)} />
     </div>`;
 }

@@ -61,7 +61,8 @@ function AnswerForm({ item }) {
   const choice = (id, label, more) => html`
     <div class="choice">
       <label>
-        <input type="radio" name=${group} required checked=${option === id} onChange=${() => draft.change({ option: id })} />
+        <input type="radio" name=${group} required checked=${option === id}
+          onChange=${() => draft.change({ option: id })} />
         <span>${label}</span>
       </label>
       ${more}

@@ -1,6 +1,7 @@
 // The small pieces that every view is made of.
 import { html, useState } from "../lib/html.js";
 import { refresh } from "../lib/live.js";
+import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { here, link, route } from "../lib/route.js";
 import { number, say, term } from "../lib/words.js";
@@ -31,8 +32,11 @@ export const Section = ({ title, aside, children }) => html`
 export const Empty = ({ text, children }) => html`<div class="blank"><p>${text}</p>${children}</div>`;
 
 export const Fault = ({ problem, children }) =>
-  problem &&
-  html`<div class="fault" role="alert"><p><b>${problem.detail ?? problem.message}</b> ${problem.remedy}</p>${children}</div>`;
+  problem && html`
+    <div class="fault" role="alert">
+      <p><b>${problem.detail ?? problem.message}</b> ${problem.remedy}</p>
+      ${children}
+    </div>`;
 
 /** Draws `children(data)` once there is any. A break in the connection is announced elsewhere, and hides nothing. */
 export function Loaded({ from: { data, problem }, children }) {
@@ -40,6 +44,12 @@ export function Loaded({ from: { data, problem }, children }) {
   return html`
     <${Fault} problem=${shown}><button class="button" onClick=${refresh}>${say("try_again")}</button><//>
     ${data !== undefined ? children(data) : !problem && html`<p class="loading">${say("loading")}</p>`}`;
+}
+
+/** One of a project's records, by its id. */
+export function Detail({ of, id, children }) {
+  const record = useLoad(`${useProject().api}/${of}/${id}`);
+  return html`${!record.data && record.problem && html`<${Head} title=${id} />`}<${Loaded} from=${record}>${children}<//>`;
 }
 
 export function Id({ id }) {

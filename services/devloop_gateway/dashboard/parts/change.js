@@ -34,8 +34,8 @@ export const Issues = ({ change }) =>
 
 function SyncPreview({ path }) {
   const trial = useLoad(`${path}/sync?dry_run=true`, { version: 0, read: (address) => post(address) });
-  const told = (one) =>
-    say("spec_update", { name: one.capability, added: one.added.length, changed: one.modified.length, removed: one.removed.length });
+  const told = ({ capability: name, added, modified, removed }) =>
+    say("spec_update", { name, added: added.length, changed: modified.length, removed: removed.length });
   return html`
     <p>${say("sync_warning")}</p>
     <${Loaded} from=${trial}>${({ updates }) => html`
@@ -57,7 +57,8 @@ export function Steps({ change: { id, status, content_hash } }) {
     await step("approve");
   }
   const act = (name, when, more) =>
-    when && html`<${Act} key=${name} op="${name}_change" label=${say(`${name}_change`)} send=${() => step(name)} ...${more} />`;
+    when && html`
+      <${Act} key=${name} op="${name}_change" label=${say(`${name}_change`)} send=${() => step(name)} ...${more} />`;
   const [unapproved, underWay] = [UNAPPROVED.includes(status), UNDER_WAY.includes(status)];
   return [
     act("cancel", unapproved || underWay, { confirm: say("cancel_change_warning") }),

@@ -6,8 +6,8 @@ import { Id, Loaded, Some, Tag } from "./basics.js";
 
 export function Cost({ cost: { stories, units, flagged, passed } }) {
   if (!stories.length && !units.length) return html`<p class="cost soft">${say("costs_nothing")}</p>`;
-  const counts = { cost_stories: stories.length, cost_units: units.length, cost_passed: passed, cost_flagged: flagged.length };
-  const parts = Object.entries(counts).filter(([, n]) => n).map(([key, n]) => say(key, { n }));
+  const counts = { stories: stories.length, units: units.length, passed, flagged: flagged.length };
+  const parts = Object.entries(counts).filter(([, n]) => n).map(([key, n]) => say(`cost_${key}`, { n }));
   const row = (one) => html`
     <li class="line"><${Id} id=${one.id} /><span class="grow">${one.title}</span>
       ${one.effect && html`<span class="soft">${say(`effect_${one.effect}`)}</span>`}<${Tag} is=${one.status} />

@@ -27,14 +27,17 @@ export function Confirm({ id }) {
 const focusFirst = (node) => node?.querySelector("input, textarea")?.focus();
 
 /** The form of a draft that has a `base_rev`, for an item that last changed in revision `rev`. */
-export const Editor = ({ op, draft, rev, send, children }) =>
-  useCan()(op) && draft.begun && html`
+export function Editor({ op, path, draft, rev, changed, children }) {
+  const edit = useEdit();
+  const send = () => Object.keys(changed).length && edit("PATCH", path, { ...changed, base_rev: draft.values.base_rev });
+  return useCan()(op) && draft.begun && html`
     <div class="card" ref=${focusFirst}>
       <${Form} draft=${draft} send=${send} submit=${say("save")} onCancel=${draft.discard}>
         <${Overtaken} when=${rev > draft.values.base_rev} onKeep=${() => draft.change({ base_rev: rev })} />
         ${children}
       <//>
     </div>`;
+}
 
 /** The fields that differ from those that the draft began with, so that a save overwrites nothing else. */
 export const changedFields = ({ began, ...values }) =>

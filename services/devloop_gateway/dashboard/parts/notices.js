@@ -19,7 +19,8 @@ export function Notices() {
   }, [shown]);
   return html`
     <div class="notices" role="status">
-      ${shown?.text && html`<p class="toast">${shown.text} ${shown.href && html`<a href=${shown.href}>${say("show")}</a>`}</p>`}
+      ${shown?.text && html`
+        <p class="toast">${shown.text} ${shown.href && html`<a href=${shown.href}>${say("show")}</a>`}</p>`}
       <${Fault} problem=${shown?.problem}><button class="button" onClick=${close}>${say("close")}</button><//>
     </div>`;
 }

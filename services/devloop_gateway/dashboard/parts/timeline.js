@@ -6,7 +6,7 @@ import { moment, term } from "../lib/words.js";
 import { Id } from "./basics.js";
 
 const STEPS = ["agent_started", "agent_done", "prd_section_written"];
-const NO_REFERENCE = /^(i-\d|call-|web-|design$|pm$|architect$)/;
+const NO_REFERENCE = /^(i-\d|call-|web-|(design|pm|architect)?$)/;
 
 // The timeline only grows, so each look asks for what is new.
 const read = async (path, known = []) => known.concat(await all(path, known.length));
@@ -21,7 +21,9 @@ export const Entries = ({ entries }) => html`
     ${entries.map((one) => html`
       <li key=${one.seq} class="row">
         <div class="grow">
-          <p class="line"><b>${term(one.kind, "event")}</b>${!NO_REFERENCE.test(one.ref) && html`<${Id} id=${one.ref} />`}</p>
+          <p class="line">
+            <b>${term(one.kind, "event")}</b>${!NO_REFERENCE.test(one.ref) && html`<${Id} id=${one.ref} />`}
+          </p>
           <p class="soft clip">${one.summary}</p>
         </div>
         <time class="soft" datetime=${one.ts}>${moment(one.ts)}</time>

@@ -82,5 +82,7 @@ export function App() {
   // The parts go into the API's paths, so each must be an id.
   if (!parts.every((part) => /^[\w-]+$/.test(part))) return html`<${Company} parts=${["?"]} />`;
   const [first, pid, ...rest] = parts;
-  return first === "p" && pid ? html`<${Project} key=${pid} pid=${pid} parts=${rest} />` : html`<${Company} parts=${parts} />`;
+  return first === "p" && pid
+    ? html`<${Project} key=${pid} pid=${pid} parts=${rest} />`
+    : html`<${Company} parts=${parts} />`;
 }

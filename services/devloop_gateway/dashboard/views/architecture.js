@@ -18,7 +18,10 @@ const Listed = ({ title, items, row, look = "", children }) =>
     <//>`;
 
 const mismatch = (one) => html`
-  <li class="row"><${Id} id=${one.about} /><span class="grow">${say(`mismatch_${one.code}`, { names: one.names.join(", ") })}</span></li>`;
+  <li class="row">
+    <${Id} id=${one.about} />
+    <span class="grow">${say(`mismatch_${one.code}`, { names: one.names.join(", ") })}</span>
+  </li>`;
 
 const insight = (one) => html`
   <li class="row">
@@ -62,7 +65,9 @@ function Adr({ adr, action }) {
         ${due && html`<${AdrActions} adr=${adr.id} action=${action.id} />`}
       </details>
       ${request && html`
-        <${Outside} href=${site(`actions/${adr.action_id}/pull-request`)}>#${request.number} ${term(request.state, "request")}<//>`}
+        <${Outside} href=${site(`actions/${adr.action_id}/pull-request`)}>
+          #${request.number} ${term(request.state, "request")}
+        <//>`}
       ${adr.status === "proposed" && ["approved", "failed"].includes(action?.status) &&
       html`<${Tag} is=${action.status} group="action" />`}
       <${Outside} href=${site(`sdd/adr/${adr.slug}.md`)}>ADR<//>
@@ -74,6 +79,7 @@ export function Architecture() {
   const { api, pid, design_rev, design_status } = useProject();
   const design = useLoad(design_rev && `${api}/architecture`);
   const actions = useLoad(design_rev && `${api}/actions`, { read: (path) => all(path) }).data ?? [];
+  const actionOf = (adr) => actions.find((one) => one.id === adr.action_id);
   const can = useCan();
   const accept = { offered: "accept_handoff", held: "design_undisputed", failed: "resume" }[design_status];
   const note = design.data && `${say("design_of", design.data)} · ${term(design_status, "design")}`;
@@ -82,14 +88,17 @@ export function Architecture() {
       ${design_rev > 0 && can("edit_module_map") && html`
         <a class="button" href=${link(pid, "architecture", "edit")}>${say("edit_map")}</a>`}
       ${accept && html`
-        <${Act} op="accept_handoff" label=${say(accept)} tone="primary" send=${() => start("POST", `${api}/handoff/accept`)} />`}
+        <${Act} op="accept_handoff" label=${say(accept)} tone="primary"
+          send=${() => start("POST", `${api}/handoff/accept`)} />`}
     <//>
     ${!design_rev ? html`<${Empty} text=${say(design_status === "designing" ? "being_designed" : "no_design")} />` : html`
       <${Loaded} from=${design}>${({ modules, adrs, insights, warnings }) => html`
         <${Listed} title="cross_validation" items=${warnings} row=${mismatch} look="wrong" />
-        <${Listed} title="modules" items=${modules} row=${(one) => html`<${Module} key=${one.name} module=${one} />`}><${Graph} /><//>
+        <${Listed} title="modules" items=${modules} row=${(one) => html`<${Module} key=${one.name} module=${one} />`}>
+          <${Graph} />
+        <//>
         <${Listed} title="adrs" items=${adrs}
-          row=${(one) => html`<${Adr} key=${one.id} adr=${one} action=${actions.find(({ id }) => id === one.action_id)} />`} />
+          row=${(one) => html`<${Adr} key=${one.id} adr=${one} action=${actionOf(one)} />`} />
         <${Listed} title="insights" items=${insights} row=${insight} />`}
       <//>`}`;
 }

@@ -4,7 +4,7 @@ import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { go, here, link, route } from "../lib/route.js";
 import { moment, say } from "../lib/words.js";
-import { Empty, Facts, Head, Ids, Loaded, pageOf, Pager, Section, Tag } from "../parts/basics.js";
+import { Detail, Empty, Facts, Head, Ids, Loaded, pageOf, Pager, Section, Tag } from "../parts/basics.js";
 import { ChangeFile, Issues, Steps } from "../parts/change.js";
 import { Act, Field } from "../parts/controls.js";
 
@@ -49,8 +49,10 @@ function Shown({ change }) {
       }} />
     </div>
     ${file && html`
-      <${Section} title=${say("what_it_holds")} aside=${choice}><${ChangeFile} key=${file} change=${change} path=${file} first=${200} /><//>`}`;
+      <${Section} title=${say("what_it_holds")} aside=${choice}>
+        <${ChangeFile} key=${file} change=${change} path=${file} first=${200} />
+      <//>`}`;
 }
 
 export const Change = ({ id }) => html`
-  <${Loaded} from=${useLoad(`${useProject().api}/changes/${id}`)}>${(one) => html`<${Shown} change=${one} />`}<//>`;
+  <${Detail} of="changes" id=${id}>${(one) => html`<${Shown} change=${one} />`}<//>`;

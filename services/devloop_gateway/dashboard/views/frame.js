@@ -75,7 +75,7 @@ export function Frame({ menu, current, pid, children }) {
       <div class="own">
         ${me.token_id && html`
           <div class="line">
-            <p class="grow"><b>${me.user}</b><br /><small>${term(me.role)} · ${me.company_id}</small></p>
+            <p class="grow"><b>${me.user}</b><br /><small>${term(me.role)}</small></p>
             <${Act} label=${say("sign_out")} tone="plain" send=${signOut} />
           </div>`}
         <${Switches} />

@@ -38,7 +38,7 @@ function Approval({ item }) {
     <${Loaded} from=${useLoad(`${useProject().api}/changes/${item.id}`)}>${(change) => html`
       <p class="line">
         <${Id} id=${change.id} />
-        <span>${say(change.unit_ids.length ? "approval_note" : "approval_of_no_units", { n: change.unit_ids.length })}</span>
+        <span>${say(change.unit_ids.length ? "approval_note" : "approval_idle", { n: change.unit_ids.length })}</span>
       </p>
       <${Issues} change=${change} />
       <${ChangeFile} change=${change} path="proposal.md" first=${14} />
@@ -64,7 +64,9 @@ function Card({ item }) {
   const title = item.conflict ? say("conflict_title") : titleOf(item);
   return html`
     <article class="card" ref=${node} tabindex="-1">
-      <div class="line"><${Kind} item=${item} /><h2 class="grow">${title}</h2><time class="soft">${moment(item.since)}</time></div>
+      <div class="line">
+        <${Kind} item=${item} /><h2 class="grow">${title}</h2><time class="soft">${moment(item.since)}</time>
+      </div>
       <${BODIES[item.kind] ?? Answer} item=${item} />
     </article>`;
 }

@@ -7,7 +7,10 @@ import { Act } from "../parts/controls.js";
 
 const row = (one) => html`
   <li class="row" key=${one.id}>
-    <div class="grow"><p>${one.text}</p><p class="soft">${[one.topic, one.projects.join(", "), moment(one.time)].join(" · ")}</p></div>
+    <div class="grow">
+      <p>${one.text}</p>
+      <p class="soft">${[one.topic, one.projects.join(", "), moment(one.time)].join(" · ")}</p>
+    </div>
     <${Act} op="forget" label=${say("forget")} confirm=${say("forget_warning", one)}
       send=${() => request("DELETE", `/memory/${encodeURIComponent(one.id)}`)} />
   </li>`;

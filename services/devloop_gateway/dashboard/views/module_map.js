@@ -58,12 +58,14 @@ function Editor({ map }) {
       <ul class="rows">
         ${modules.map((one) => html`
           <li class="row" key=${one.key}>
-            <button type="button" class="name" aria-expanded=${open === one.key} onClick=${() => setOpen(open === one.key ? null : one.key)}>
+            <button type="button" class="name" aria-expanded=${open === one.key}
+              onClick=${() => setOpen(open === one.key ? null : one.key)}>
               ${one.name || say("unnamed")}
             </button>
             <span class="grow soft clip">${one.responsibility}</span>
             <${Chips} names=${namesOf(one.needs, modules)} />
-            ${open === one.key && html`<${Fields} module=${one} modules=${modules} onChange=${(modules) => draft.change({ modules })} />`}
+            ${open === one.key && html`
+              <${Fields} module=${one} modules=${modules} onChange=${(modules) => draft.change({ modules })} />`}
           </li>`)}
       </ul>
       <p><button type="button" class="button" onClick=${add}>+ ${say("add_module")}</button></p>

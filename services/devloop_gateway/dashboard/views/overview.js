@@ -14,6 +14,7 @@ const FEW = 4;
 function Totals({ overview }) {
   const { api, pid, prd_rev, design_rev, design_status } = useProject();
   const units = useLoad(`${api}/queue`).data?.units ?? {};
+  const passed = `${number(units.passed ?? 0)} / ${number(totalOf(units))}`;
   const total = (view, figure, note) => html`
     <a class="card total" href=${link(pid, view)}><span>${say(view)}</span><b>${figure}</b><small>${note}</small></a>`;
   return html`
@@ -21,7 +22,7 @@ function Totals({ overview }) {
       ${total("requirements", number(overview.requirements), say("prd_rev", { n: prd_rev }))}
       ${total("stories", number(totalOf(overview.stories)), say("n_done", { n: overview.stories.done ?? 0 }))}
       ${total("architecture", design_rev ? say("rev", { n: design_rev }) : "–", term(design_status, "design"))}
-      ${total("units", design_rev ? `${number(units.passed ?? 0)} / ${number(totalOf(units))}` : "–", say("units_passed"))}
+      ${total("units", design_rev ? passed : "–", say("units_passed"))}
     </div>`;
 }
 
@@ -53,7 +54,8 @@ export function Overview() {
       <//>` : html`
       ${project.prd_rev > 0 && html`<${Totals} overview=${overview} />`}
       ${project.waiting > 0 && html`<${Waiting} />`}
-      <${Section} title=${say("agents")} aside=${html`<span class="soft">${say("in_all", { what: spent(overview.usage) })}</span>`}>
+      <${Section} title=${say("agents")}
+        aside=${html`<span class="soft">${say("in_all", { what: spent(overview.usage) })}</span>`}>
         <div class="stack">${overview.runs.map((run) => html`<${Run} key=${run.call_id} run=${run} />`)}</div>
         ${overview.unshown > 0 && html`<p class="soft">${say("n_queued", { n: overview.unshown })}</p>`}
       <//>

@@ -13,7 +13,8 @@ const slug = (name) => name.toLowerCase().match(/[a-z0-9]+/g)?.join("-").slice(0
 
 function NewProject() {
   // The id is fixed before the first attempt, so that a retry cannot make a second project.
-  const draft = useDraft("project", { name: "", pid: "", spare: `p-${Date.now().toString(36)}`, language: "", handoff: "manual" });
+  const blank = { name: "", pid: "", spare: `p-${Date.now().toString(36)}`, language: "", handoff: "manual" };
+  const draft = useDraft("project", blank);
   const { name, language, handoff, spare } = draft.values;
   const proposed = slug(name) ?? spare;
   const pid = draft.values.pid || proposed;
@@ -26,7 +27,8 @@ function NewProject() {
     <${Dialog} title=${say("new_project")} onClose=${close}>
       <${Form} draft=${draft} send=${send} submit=${say("create")} onCancel=${close}>
         <${Field} label=${say("name")} required ...${draft.bind("name")} />
-        <${Field} label=${say("project_id")} hint=${say("project_id_hint")} placeholder=${proposed} ...${draft.bind("pid")} />
+        <${Field} label=${say("project_id")} hint=${say("project_id_hint")} placeholder=${proposed}
+          ...${draft.bind("pid")} />
         <${Field} label=${say("document_language")} ...${draft.bind("language")}
           options=${[["", say("language_of_brief")], ["en", "English"], ["zh", "中文"]]} />
         <${Field} label=${say("handoff")} ...${draft.bind("handoff")}
@@ -45,7 +47,9 @@ const Row = ({ project: one }) => html`
       </p>
     </div>
     ${one.waiting > 0 && html`<span class="tag warn">${say("n_waiting", { n: one.waiting })}</span>`}
-    ${one.status === "active" && one.prd_rev ? html`<${Tag} is=${one.design_status} group="design" />` : html`<${Tag} is=${one.status} />`}
+    ${one.status === "active" && one.prd_rev
+      ? html`<${Tag} is=${one.design_status} group="design" />`
+      : html`<${Tag} is=${one.status} />`}
   </li>`;
 
 export function Projects() {
@@ -53,7 +57,8 @@ export function Projects() {
   const allowed = useCan()("create_project");
   return html`
     <${Head} title=${say("projects")}>
-      ${allowed && html`<button class="button primary" onClick=${() => go(here({ new: 1 }))}>+ ${say("new_project")}</button>`}
+      ${allowed && html`
+        <button class="button primary" onClick=${() => go(here({ new: 1 }))}>+ ${say("new_project")}</button>`}
     <//>
     <${Loaded} from=${projects}>${(items) => items.length ? html`
       <ul class="rows">${pageOf(items).map((one) => html`<${Row} key=${one.pid} project=${one} />`)}</ul>

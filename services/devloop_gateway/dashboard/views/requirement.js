@@ -5,7 +5,7 @@ import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { link } from "../lib/route.js";
 import { moment, say } from "../lib/words.js";
-import { Facts, Head, Ids, Loaded, Section, Some } from "../parts/basics.js";
+import { Detail, Facts, Head, Ids, Loaded, Section, Some } from "../parts/basics.js";
 import { Act, Field } from "../parts/controls.js";
 import { CostOf } from "../parts/cost.js";
 import { changedFields, Confirm, editable, EditButton, Editor, useEdit } from "../parts/editing.js";
@@ -39,9 +39,9 @@ function Shown({ requirement: one }) {
   const { api, pid } = useProject();
   const edit = useEdit();
   const path = `/requirements/${one.id}`;
-  const draft = useDraft(`edit ${pid} ${one.id}`, editable({ text: one.text, kind: one.kind, priority: one.priority }, one.rev));
+  const { text, kind, priority } = one;
+  const draft = useDraft(`edit ${pid} ${one.id}`, editable({ text, kind, priority }, one.rev));
   const changed = changedFields(draft.values);
-  const save = () => Object.keys(changed).length && edit("PATCH", path, { ...changed, base_rev: draft.values.base_rev });
   const cost = (action) => html`<${CostOf} path="${api}${path}/cost?action=${action}" />`;
   const onlyLabels = Object.keys(changed).length > 0 && !("text" in changed);
   return html`
@@ -56,7 +56,7 @@ function Shown({ requirement: one }) {
       <p class="statement ${one.status === "removed" ? "struck" : ""}">${one.text}</p>
       <p class="line"><${Marks} requirement=${one} /></p>
       ${one.advice.map((advice) => html`<p class="note warn">${say(`advice_${advice.weakness}`, advice)}</p>`)}
-      <${Editor} op="edit_requirement" draft=${draft} rev=${one.rev} send=${save}>
+      <${Editor} op="edit_requirement" path=${path} draft=${draft} rev=${one.rev} changed=${changed}>
         <${Field} label=${say("text")} rows="3" required ...${draft.bind("text")} />
         <div class="sides">
           <${Field} label=${say("kind")} options=${KINDS} ...${draft.bind("kind")} />
@@ -75,4 +75,4 @@ function Shown({ requirement: one }) {
 }
 
 export const Requirement = ({ id }) => html`
-  <${Loaded} from=${useLoad(`${useProject().api}/requirements/${id}`)}>${(one) => html`<${Shown} requirement=${one} />`}<//>`;
+  <${Detail} of="requirements" id=${id}>${(one) => html`<${Shown} requirement=${one} />`}<//>`;

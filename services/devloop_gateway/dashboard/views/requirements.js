@@ -28,7 +28,8 @@ function Search() {
   }, []);
   return html`
     <input type="search" aria-label=${say("search")} placeholder=${say("search")} aria-keyshortcuts="/"
-      value=${route.get().query.q ?? ""} onInput=${(event) => go(here({ q: event.target.value, after: null }), { replace: true })} />`;
+      value=${route.get().query.q ?? ""}
+        onInput=${(event) => go(here({ q: event.target.value, after: null }), { replace: true })} />`;
 }
 
 function List({ items }) {

@@ -12,7 +12,8 @@ import { Reworded } from "../parts/wording.js";
 const linesOf = (one) =>
   "text" in one
     ? [one.text, `${term(one.kind)} · ${term(one.priority)}`]
-    : [one.title, [one.actor, one.want, one.benefit].filter(Boolean).join(" · "), one.criteria.map((each) => each.text).join(" ")];
+    : [[one.title], [one.actor, one.want, one.benefit], one.criteria.map((each) => each.text)]
+        .map((parts) => parts.filter(Boolean).join(" · "));
 
 function Changed({ before, after }) {
   const [old, now] = [linesOf(before), linesOf(after)];
@@ -49,7 +50,8 @@ export function Revisions() {
   const diff = useLoad(prd_rev && `${api}/diff?from=${from}&to=${to}`, { version: 0 });
   if (!prd_rev) return html`<${Head} title=${say("revisions")} /><${Empty} text=${say("no_requirements")} />`;
   const options = (first, last) =>
-    Array.from({ length: last - first + 1 }, (_, at) => last - at).map((n) => [`${n}`, n ? say("rev", { n }) : say("rev_0")]);
+    Array.from({ length: last - first + 1 }, (_, at) => last - at)
+      .map((n) => [`${n}`, n ? say("rev", { n }) : say("rev_0")]);
   const revision = (one) => html`
     <li class="row">
       <span class="key">${say("rev", { n: one.rev })}</span>

@@ -4,10 +4,10 @@ import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
 import { say, term } from "../lib/words.js";
-import { Bullets, Chips, Facts, Head, Ids, Loaded, Tag } from "../parts/basics.js";
+import { Bullets, Chips, Detail, Facts, Head, Ids, Loaded, Tag } from "../parts/basics.js";
 import { Act, Field, Form, lines, Picker } from "../parts/controls.js";
 import { CostOf } from "../parts/cost.js";
-import { changedFields, Confirm, editable, EditButton, Editor, useEdit } from "../parts/editing.js";
+import { changedFields, Confirm, editable, EditButton, Editor } from "../parts/editing.js";
 import { STATUSES } from "./stories.js";
 
 function Assign({ story, draft }) {
@@ -20,21 +20,22 @@ function Assign({ story, draft }) {
       const send = () => request("PATCH", `${api}/stories/${story.id}/plan`, { module_ids });
       return html`
         <${Form} op="plan_story" draft=${draft} send=${send} submit=${say("save")} onCancel=${draft.discard}>
-          <${Picker} label=${say("modules")} names=${names} chosen=${module_ids} onChange=${(modules) => draft.change({ modules })} />
+          <${Picker} label=${say("modules")} names=${names} chosen=${module_ids}
+            onChange=${(modules) => draft.change({ modules })} />
         <//>`;
     }}<//></div>`;
 }
 
 function Shown({ story }) {
   const { api, pid, design_rev } = useProject();
-  const [edit, can] = [useEdit(), useCan()];
+  const can = useCan();
   const { id, title, actor, want, benefit } = story;
   const criteria = story.criteria.map((one) => one.text);
-  const draft = useDraft(`edit ${pid} ${id}`, editable({ title, actor, want, benefit, criteria: criteria.join("\n") }, story.rev));
+  const fields = { title, actor, want, benefit, criteria: criteria.join("\n") };
+  const draft = useDraft(`edit ${pid} ${id}`, editable(fields, story.rev));
   const plan = useDraft(`plan ${pid} ${id}`, { modules: story.module_ids });
   const changed = changedFields(draft.values);
   if ("criteria" in changed) changed.criteria = lines(changed.criteria);
-  const save = () => Object.keys(changed).length && edit("PATCH", `/stories/${id}`, { ...changed, base_rev: draft.values.base_rev });
   const at = STATUSES.indexOf(story.status);
   const move = (status, tone) => status && html`
     <${Act} op="move_story" label=${say("move_to", { status: term(status) })} tone=${tone}
@@ -53,11 +54,14 @@ function Shown({ story }) {
         <span class="key">${id}</span><${Tag} is=${story.status} /><${Tag} is=${story.basis} />
         ${story.needs_review && html`<${Tag} is="needs_review" />`}
       </p>
-      ${story.blockers.length > 0 && html`<div class="fault"><p><b>${say("blockers")}</b> ${story.blockers.join("; ")}</p></div>`}
-      <${Editor} op="edit_story" draft=${draft} rev=${story.rev} send=${save}>
+      ${story.blockers.length > 0 && html`
+        <div class="fault"><p><b>${say("blockers")}</b> ${story.blockers.join("; ")}</p></div>`}
+      <${Editor} op="edit_story" path="/stories/${id}" draft=${draft} rev=${story.rev} changed=${changed}>
         ${["title", "actor", "want", "benefit"].map((name) => html`<${Field} label=${say(name)} ...${draft.bind(name)} />`)}
         <${Field} label=${say("criteria")} hint=${say("one_a_line")} rows="4" ...${draft.bind("criteria")} />
-        ${changed.criteria ? html`<${CostOf} path="${api}/stories/${id}/cost" />` : html`<p class="soft">${say("story_edit_cost")}</p>`}
+        ${changed.criteria
+          ? html`<${CostOf} path="${api}/stories/${id}/cost" />`
+          : html`<p class="soft">${say("story_edit_cost")}</p>`}
       <//>
       ${plan.begun && html`<${Assign} story=${story} draft=${plan} />`}
       <${Facts} rows=${{
@@ -74,4 +78,4 @@ function Shown({ story }) {
 }
 
 export const Story = ({ id }) => html`
-  <${Loaded} from=${useLoad(`${useProject().api}/stories/${id}`)}>${(one) => html`<${Shown} story=${one} />`}<//>`;
+  <${Detail} of="stories" id=${id}>${(one) => html`<${Shown} story=${one} />`}<//>`;

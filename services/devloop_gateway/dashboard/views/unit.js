@@ -1,10 +1,9 @@
 import { post } from "../lib/api.js";
 import { html } from "../lib/html.js";
-import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { link, withQuery } from "../lib/route.js";
 import { say } from "../lib/words.js";
-import { Bullets, Facts, Head, Id, Ids, Loaded, Section, Tag } from "../parts/basics.js";
+import { Bullets, Detail, Facts, Head, Id, Ids, Section, Tag } from "../parts/basics.js";
 import { Act } from "../parts/controls.js";
 
 const bullets = (items) => items.length && html`<${Bullets} items=${items} />`;
@@ -26,7 +25,8 @@ function Shown({ unit }) {
   const { api, pid } = useProject();
   const { id, status, redo, evidence } = unit;
   const act = (name, confirm) => html`
-    <${Act} key=${name} op="${name}_unit" label=${say(`${name}_unit`)} confirm=${confirm} send=${() => post(`${api}/units/${id}/${name}`)} />`;
+    <${Act} key=${name} op="${name}_unit" label=${say(`${name}_unit`)} confirm=${confirm}
+      send=${() => post(`${api}/units/${id}/${name}`)} />`;
   return html`
     <${Head} title=${unit.title}>
       ${["pending", "running"].includes(status) && act("cancel", say("cancel_unit_warning"))}
@@ -66,4 +66,4 @@ function Shown({ unit }) {
 }
 
 export const Unit = ({ id }) => html`
-  <${Loaded} from=${useLoad(`${useProject().api}/units/${id}`)}>${(one) => html`<${Shown} unit=${one} />`}<//>`;
+  <${Detail} of="units" id=${id}>${(one) => html`<${Shown} unit=${one} />`}<//>`;

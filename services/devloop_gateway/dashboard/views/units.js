@@ -16,7 +16,10 @@ function Column({ status, count }) {
   const card = (one) => html`
     <li key=${one.id}>
       <a class="card" href=${link(pid, "units", one.id)}>
-        <span class="line"><span class="key grow">${one.id}</span>${one.redo && html`<span class="tag warn">${say("redo")}</span>`}</span>
+        <span class="line">
+          <span class="key grow">${one.id}</span>
+          ${one.redo && html`<span class="tag warn">${say("redo")}</span>`}
+        </span>
         <span>${one.title}</span>
         <small>${[one.module, status === "running" && one.executor].filter(Boolean).join(" · ")}</small>
       </a>
@@ -44,7 +47,8 @@ export function Units() {
   const queue = useLoad(`${useProject().api}/queue`);
   const { module } = route.get().query;
   const waits = queue.data && totalOf(queue.data.units) > 0 && { claimable: queue.data.claimable, ...queue.data.waiting };
-  const note = waits && Object.entries(waits).filter(([, n]) => n).map(([why, n]) => say(`queue_${why}`, { n })).join(" · ");
+  const note = waits && Object.entries(waits).filter(([, n]) => n)
+    .map(([why, n]) => say(`queue_${why}`, { n })).join(" · ");
   return html`
     <${Head} title=${say("units")} note=${note}>
       ${module && html`<a class="button" href=${here({ module: null, after: null })}>${module} ×</a>`}
