@@ -235,3 +235,7 @@ def test_new_conditions_do_not_hide_the_function_that_a_requirement_names(shop):
 
     assert [path for path, level in levels(impact).items() if level == "direct"] == ["src/money.ts"]
     assert (impact.tests[0].path, impact.tests[0].priority) == ("test/money.test.ts", "P0")
+
+
+def test_a_requirement_can_be_pasted_with_its_bullet(shop):
+    assert shop.json("impact", "--requirement", "- Round prices")["files"][0]["path"] == "src/money.ts"

@@ -15,7 +15,10 @@ from devloop_indexer.code.impact import AffectedTest, Impact, impact_of_diff, im
 from devloop_indexer.code.project_files import read_glossary
 from devloop_indexer.code.search import Glossary
 
-Requirement = Annotated[str | None, Parameter(name="--requirement", help="What is wanted, in English or Chinese.")]
+Requirement = Annotated[
+    str | None,
+    Parameter(name="--requirement", allow_leading_hyphen=True, help="What is wanted, in English or Chinese."),
+]
 Diff = Annotated[
     list[str] | None,
     Parameter(
