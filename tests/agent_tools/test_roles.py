@@ -74,7 +74,7 @@ async def test_another_companys_project_does_not_exist(server, gateway, gym, tra
     async with transport(gateway.url, token=issue(server, "owner")["secret"]) as agent:
         listed = await agent.error("search", query="class")
 
-    assert [f"no project {gym.pid}" in one for one in refused.values()] == [True] * 6
+    assert [f"no project {gym.pid}" in one for one in refused.values()] == [True] * 7
     assert "This company has no project" in listed
 
 
@@ -82,7 +82,7 @@ async def test_nothing_is_served_without_a_token(gateway, gym):
     async with in_process(gateway.url, gym.pid, company=gym.cid, token="${env:DEVLOOP_TOKEN}") as agent:
         refused = await refusals(agent, gym)
 
-    assert ["DEVLOOP_TOKEN" in one and "needs a token" in one for one in refused.values()] == [True] * 6
+    assert ["DEVLOOP_TOKEN" in one and "needs a token" in one for one in refused.values()] == [True] * 7
     assert {gateway.http.post("/mcp", json=message(tool), headers=gym.headers).status_code for tool in refused} == {401}
 
 
