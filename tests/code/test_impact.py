@@ -239,3 +239,4 @@ def test_new_conditions_do_not_hide_the_function_that_a_requirement_names(shop):
 
 def test_a_requirement_can_be_pasted_with_its_bullet(shop):
     assert shop.json("impact", "--requirement", "- Round prices")["files"][0]["path"] == "src/money.ts"
+    assert "has no text before --json" in shop.run("impact", "--requirement", "--json").stderr

@@ -59,6 +59,8 @@ def impact_asked(
 ) -> tuple[Analysis, Impact]:
     if (requirement is None) == (diff is None):
         raise Invalid("One of --requirement and --diff is needed.", remedy="Give a text, or a git range, not both.")
+    if requirement and requirement.startswith("--") and " " not in requirement:
+        raise Invalid(f"--requirement has no text before {requirement}.", remedy="Say what is wanted, in quotes.")
     if diff and len(diff) > 1:
         raise Invalid(f"--diff takes one range, and got {len(diff)}.", remedy="Join two commits as A..B.")
     analysis = analysis_of(repo)
