@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 from cyclopts import App
 from cyclopts.group_extractors import groups_from_app
 
-from devloop_cli.columns import aligned, wrapped
-
 if TYPE_CHECKING:
     from cyclopts.help import HelpEntry, HelpPanel
     from rich.console import Console, ConsoleOptions
@@ -21,6 +19,8 @@ def overview(app: App) -> Iterator[str]:
 
     Cyclopts would import a console and a docstring parser for it, which nearly doubles its time.
     """
+    from devloop_cli.columns import wrapped
+
     width = shutil.get_terminal_size().columns
     yield from (f"Usage: {app.name[0]} COMMAND [--help]", "", *wrapped(app.help, width))
     for title, commands in command_groups(app):
@@ -58,4 +58,7 @@ def entry_cells(entry: "HelpEntry") -> tuple[str, str]:
 
 
 def _listed(rows: Sequence[tuple[str, str]], width: int) -> list[str]:
+    # Every command imports this module, and only help needs rich.
+    from devloop_cli.columns import aligned
+
     return [INDENT + line for line in aligned(rows, width - len(INDENT))]

@@ -4,11 +4,16 @@ from typing import Any, Literal
 
 from devloop.mcp_tools.results import Code
 from devloop.mcp_tools.scope import Scope
+from devloop.project.errors import Invalid
 
 Question = Literal["search", "impact", "context", "tests", "diagnose", "drift", "summary"]
 
 
 async def ask(project: Scope, question: Question, text: str, unit_id: str, diff: str, limit: int, after: int) -> Code:
+    if question in ("search", "diagnose") and not text.strip():
+        raise Invalid(f"`{question}` needs `text`.", remedy="Give the words to look for, or the test run's output.")
+    if question in ("impact", "context", "tests") and not (text or unit_id or diff):
+        raise Invalid(f"`{question}` needs a subject.", remedy="Give `text`, `unit_id`, or a `diff` such as HEAD.")
     window = {"limit": limit, "after": after}
     subject: dict[str, Any] = {"requirement": text or None, "unit_id": unit_id or None, "diff": diff or None}
     match question:
