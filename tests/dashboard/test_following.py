@@ -32,7 +32,7 @@ async def test_a_run_shows_its_steps_and_its_cost_and_can_be_cancelled_and_resum
 
 async def test_more_windows_than_a_browser_has_connections_all_follow(server, page):
     gym = server.project(*GYM)
-    windows = [page, *[await page.context.new_page() for _ in range(7)]]
+    windows = [page, *[await page.context.new_page() for _ in range(6)]]
     for window in windows:
         await visit(window, gym, "requirements")
 

@@ -17,7 +17,7 @@ export function useEdit() {
 }
 
 export const EditButton = ({ op, draft }) =>
-  useCan()(op) && !draft.begun && html`<button class="button" onClick=${() => draft.change({})}>${say("edit")}</button>`;
+  useCan()(op) && html`<button class="button" onClick=${() => draft.change({})}>${say("edit")}</button>`;
 
 export function Confirm({ id }) {
   const edit = useEdit();

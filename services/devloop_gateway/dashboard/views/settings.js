@@ -20,7 +20,7 @@ function Exports() {
     <${Section} title=${say("exports")}><ul class="rows">
       ${FORMATS.map((format) => html`
         <${Row} title=${say(`export_${format}`)} note=${say(`export_${format}_note`)}>
-          <a class="button" download href=${site(`export?format=${format}`)}>
+          <a class="button" href=${site(`export?format=${format}`)}>
             ${say("download")}<span class="unseen"> ${say(`export_${format}`)}</span>
           </a>
         <//>`)}
@@ -35,7 +35,7 @@ function Repository() {
   return names.length > 0 && html`
     <${Section} title=${say("repository")}><ul class="rows">
       ${names.map((name) => html`
-        <${Row} key=${name} title=${name} note=${say(repository ? "linked" : "link_note")}>
+        <${Row} key=${`${name} ${repository}`} title=${name} note=${say(repository ? "linked" : "link_note")}>
           ${repository
             ? html`<${Act} op="unlink_repository" label=${say("unlink")} send=${() => request("DELETE", path)} />`
             : html`<${Act} op="link_repository" label=${say("link")} send=${() => start("PUT", path, { name })} />`}
