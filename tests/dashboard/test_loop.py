@@ -78,7 +78,7 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
         await choose(page, "Export and close")
         async with page.expect_download() as export:
             await page.get_by_role("link", name="Download The requirements as CSV").click()
-        assert (await export.value).suggested_filename == "gym.csv"
+        assert (await export.value).suggested_filename == "gym-requirements.csv"
         await confirm(page, "Sign off")
         await shows(second, "Signed off")
         await expect(button(second, "+ New requirement")).to_have_count(0)
