@@ -5,6 +5,7 @@ DATA ?= $(wildcard ../shared/data)
 .PHONY: setup demo run test lint docs bench eval lock
 
 setup: .venv/installed
+	$(BIN)/python -m compileall -q shared services prompts
 	$(BIN)/devloop setup
 
 .venv/installed: requirements.lock pyproject.toml
