@@ -18,7 +18,10 @@ from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, start
 
 @get("/stories", operation_id="list_stories")
 async def list_stories(
-    project: Loaded, window: Window, status: Literal[StoryStatus, "removed"] | None = None, requirement_id: str | None = None
+    project: Loaded,
+    window: Window,
+    status: Literal[StoryStatus, "removed"] | None = None,
+    requirement_id: str | None = None,
 ) -> Listing[StoryView]:
     """By default, all but the removed ones."""
     told = [one for one in project.prd.all(Story).values() if (one.status == "removed") == (status == "removed")]
