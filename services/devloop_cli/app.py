@@ -36,7 +36,7 @@ LAZY = (
     (LOOP, "projects", "client.projects:app", "List, create, show, link, sign off, abandon or purge projects."),
     (LOOP, "send", "client.feedback:send", "Send a brief, feedback or a file, and watch the run."),
     (LOOP, "inbox", "client.feedback:inbox", "List what waits for a person, in one project or in all."),
-    (LOOP, "cancel", "client.feedback:cancel", "Stop a run that has published nothing yet."),
+    (LOOP, "cancel", "client.feedback:cancel", "Stop a run, or dismiss a failed one from the inbox."),
     (LOOP, "changes", "client.changes:app", "Read, approve, verify, sync and archive changes."),
     (RECORDS, "requirements", "client.requirements:app", "List, search, show, edit or remove requirements."),
     (RECORDS, "stories", "client.stories:app", "List, show, edit, move or assign stories."),

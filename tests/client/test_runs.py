@@ -108,5 +108,23 @@ def test_a_run_is_cancelled(claude, devloop):
     assert project.result(call_id)["outcome"] == "failed"
 
 
+def test_a_failed_run_that_cannot_be_resumed_is_dismissed_as_the_inbox_advises(claude, devloop):
+    project, released = devloop.at(claude.project("Members can book a class.")), Event()
+    claude.model.respond = amended(plan=lambda *_: released.wait(60) and None)
+    try:
+        project.start("Coaches can publish a timetable.")
+        for priority in ("must", "could"):
+            edit = {"priority": priority, "base_rev": 1, "call_id": priority}
+            project.request("PATCH", "/requirements/R-001", json=edit)
+    finally:
+        released.set()
+    assert project.result("could")["error"]["code"] == "stale_edit"
+
+    assert "devloop cancel could" in devloop("inbox").err
+    devloop("cancel", "could")
+
+    assert [row[2] for row in devloop("inbox").rows] == ["handoff"]
+
+
 def test_a_folder_and_a_server_are_not_named_together(devloop, tmp_path):
     assert "Give one of them" in devloop("design", "--out", tmp_path, "--project", "shop", code=1).err

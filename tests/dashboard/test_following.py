@@ -3,8 +3,9 @@ from threading import Event
 
 from playwright.async_api import expect
 
-from tests.dashboard.driving import GYM, button, card, send, shows, visit
+from tests.dashboard.driving import GYM, button, card, confirm, send, shows, visit
 from tests.support.author import author, step_of
+from tests.support.standin import BAD_KEY
 
 
 async def test_a_run_shows_its_steps_and_its_cost_and_can_be_cancelled_and_resumed(claude, page):
@@ -28,6 +29,20 @@ async def test_a_run_shows_its_steps_and_its_cost_and_can_be_cancelled_and_resum
     await button(page, "Resume").click()
 
     await shows(page, "The PRD is ready to be designed")
+
+
+async def test_a_failed_run_is_dismissed_from_the_inbox_and_can_still_be_resumed(claude, page):
+    gym = claude.project()
+    claude.model.respond = lambda _: BAD_KEY
+    failed = gym.say(GYM[0])
+    await visit(page, gym, "inbox")
+
+    await confirm(page, "Dismiss")
+
+    await shows(page, "Nothing waits")
+    assert (gym.get()["waiting"], gym.result(failed["call_id"])["error"]) == (0, failed["error"])
+    claude.model.respond = author
+    assert gym.run("POST", "/resume", resume_token=failed["resume_token"])["ok"]
 
 
 async def test_more_windows_than_a_browser_has_connections_all_follow(server, page):

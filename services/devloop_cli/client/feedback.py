@@ -49,7 +49,7 @@ async def inbox(*, server: Server = HERE) -> None:
 
 def _command(item: dict[str, Any]) -> str:
     if item["kind"] == "run" and not item["resume_token"]:
-        return "design"
+        return f"cancel {shlex.quote(item['id'])}" if item["agent"] == "pm" else "design"
     key = item["resume_token"] if item["kind"] == "run" else item["adr_id"] or item["id"]
     return _NEXT.get(item["kind"], "decide {}").format(shlex.quote(key))
 
@@ -112,14 +112,14 @@ def _matter(item: dict[str, Any], costs: dict[str, Any]) -> Iterator[str]:
 
 
 async def cancel(
-    run: Annotated[str, Parameter(help="Its call id, which Ctrl+C and `timeline --json` print.")],
+    run: Annotated[str, Parameter(help="Its call id, which Ctrl+C, `inbox` and `timeline --json` print.")],
     /,
     *,
     server: Server = HERE,
 ) -> None:
     async with server.open() as project:
         view = await project.post("runs", run, "cancel")
-        again = f"resume {token}" if (token := view["result"].get("resume_token")) else "design"
+        again = f"resume {view['result']['resume_token']}" if view["agent"] == "pm" else "design"
         project.tell(view, f"Cancelled {run}. To start it again: devloop {again}{server.flags}")
 
 

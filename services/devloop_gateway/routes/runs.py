@@ -86,7 +86,7 @@ async def get_run(project: Loaded, call_id: str) -> RunView:
 
 @post("/runs/{call_id:str}/cancel", operation_id="cancel_run", status_code=200)
 async def cancel_run(desk: Desk, key: ProjectKey, call_id: str, data: Signed | None = None) -> RunView:
-    """Stops a run that has published nothing yet. Its result has a token that starts it again."""
+    """Stops a run that has published nothing yet, or takes a failed PM run out of the inbox. It can be resumed."""
     rule = partial(requests.cancel, call_id=call_id, by=(data or Signed()).origin)
     project = await desk.execute(key, f"{checked_id('call_id', call_id)}/cancelled", rule)
     return run_view(project, project.job(call_id))

@@ -73,6 +73,8 @@ def _close(project: Project, event: events.ProjectClosed, record: Record) -> Non
 
 def _evolve_job(project: Project, job: Job, record: Record) -> None:
     match event := record.envelope.data:
+        case events.RunCancelled() if job.done and isinstance(job, Run):
+            job.dismissed = True
         case events.RunCancelled():
             _cancel(project, job, f"{event.by} cancelled the run.", record)
         case events.AgentStarted():

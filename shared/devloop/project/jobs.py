@@ -81,6 +81,8 @@ class Run(Job):
     recorded: tuple[MemoryUse, ...] = ()
     assessment: Hash | None = None
     partial: bool = False
+    dismissed: bool = False
+    """It failed, and a person has chosen to leave it so."""
 
 
 class Base(NamedTuple):

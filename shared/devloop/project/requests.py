@@ -99,7 +99,7 @@ def resume(project: Project, command: Resume) -> events.Request:
 
 def cancel(project: Project, call_id: str, by: str) -> events.RunCancelled:
     run = project.job(call_id)
-    if run.done or run.took_effect:
+    if (run.done or run.took_effect) and not (run.failed and run.agent == "pm"):
         raise Refused(f"Run {call_id} is past cancelling.", remedy="To undo what it did, edit or send feedback.")
     return events.RunCancelled(call_id=call_id, by=by)
 

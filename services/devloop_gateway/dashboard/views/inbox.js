@@ -1,5 +1,5 @@
 // What waits for a person.
-import { all } from "../lib/api.js";
+import { all, post } from "../lib/api.js";
 import { start } from "../lib/calls.js";
 import { html, useEffect, useRef } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
@@ -50,9 +50,17 @@ const Action = ({ item }) => html`
   <p class=${item.status === "failed" ? "fault" : ""}>${item.detail}</p>
   <${AdrActions} adr=${item.adr_id} action=${item.id} />`;
 
-const Stopped = ({ item }) => html`
-  <p class="fault">${item.detail}</p>
-  <div class="actions"><${Resume} agent=${item.agent} token=${item.resume_token} /></div>`;
+function Stopped({ item }) {
+  const { api } = useProject();
+  const dismiss = () => post(`${api}/runs/${item.id}/cancel`);
+  return html`
+    <p class="fault">${item.detail}</p>
+    <div class="actions">
+      ${item.agent === "pm" && html`
+        <${Act} op="cancel_run" label=${say("dismiss")} confirm=${say("dismiss_warning")} send=${dismiss} />`}
+      <${Resume} agent=${item.agent} token=${item.resume_token} />
+    </div>`;
+}
 
 const BODIES = { handoff: Handoff, change: Approval, action: Action, run: Stopped };
 
