@@ -109,19 +109,16 @@ def test_a_run_is_cancelled(claude, devloop):
 
 
 def test_a_failed_run_that_cannot_be_resumed_is_dismissed_as_the_inbox_advises(claude, devloop):
-    project, released = devloop.at(claude.project("Members can book a class.")), Event()
-    claude.model.respond = amended(plan=lambda *_: released.wait(60) and None)
-    try:
-        project.start("Coaches can publish a timetable.")
-        for priority in ("must", "could"):
-            edit = {"priority": priority, "base_rev": 1, "call_id": priority}
-            project.request("PATCH", "/requirements/R-001", json=edit)
-    finally:
-        released.set()
-    assert project.result("could")["error"]["code"] == "stale_edit"
+    project, released = devloop.at(claude.project("Lock an account after 5 failed logins.")), Event()
+    conflict = project.say(FEWER)["intervention"]["id"]
+    claude.model.respond = lambda call: released.wait(60) and author(call)
+    project.request("POST", f"/interventions/{conflict}/resolve", json={"option": "replace"})
+    stale = project.request("PATCH", "/requirements/R-001", json={"priority": "must", "base_rev": 1}).json()["call_id"]
+    released.set()
+    assert project.result(stale)["error"]["code"] == "stale_edit"
 
-    assert "devloop cancel could" in devloop("inbox").err
-    devloop("cancel", "could")
+    assert f"devloop cancel {stale}" in devloop("inbox").err
+    devloop("cancel", stale)
 
     assert [row[2] for row in devloop("inbox").rows] == ["handoff"]
 
