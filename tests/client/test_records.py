@@ -90,6 +90,14 @@ def test_adrs_are_decided_by_their_ids_or_their_actions(shop, devloop):
     devloop("adrs", "deny", "ADR-002")
 
     assert [row[1] for row in devloop("adrs").rows] == ["accepted", "rejected"]
+    assert "ADR-001 stays accepted" in devloop("adrs", "deny", "ADR-001").out
+
+
+def test_an_approval_with_no_forge_fails_and_names_the_way_without_one(shop, devloop):
+    said = devloop("adrs", "approve", "ADR-001", code=1).out
+
+    assert ("No repository is set" in said, "devloop adrs accept ADR-001" in said) == (True, True)
+    assert "devloop adrs show ADR-001" in devloop("inbox").err
 
 
 def test_the_module_map_is_edited_as_a_file_and_a_stale_copy_is_refused(shop, devloop, tmp_path):

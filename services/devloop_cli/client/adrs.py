@@ -1,13 +1,20 @@
 """`devloop adrs`."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
 from devloop.project.errors import NotFound
+from devloop_cli.client.events import Event, following
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.client.output import Fields, joined
 from devloop_cli.client.session import Session
+from devloop_cli.options import FAILED
+
+FORGE_SECONDS = 20
 
 Key = Annotated[str, Parameter(name="id", help="That of the ADR, or of its action.")]
 
@@ -51,13 +58,32 @@ async def show(key: Key, /, *, server: Server = HERE) -> None:
 
 
 @app.command
-async def approve(key: Key, /, *, server: Server = HERE) -> None:
+async def approve(key: Key, /, *, server: Server = HERE) -> int:
     """Have an ADR's pull request opened, or try a failed one again."""
     async with server.open() as project:
         adr = await _adr(project, key)
-        action = await project.post("actions", adr["action_id"], "approve")
-        then = f"To see its pull request, or why there is none: devloop adrs show {adr['id']}{server.flags}"
-        project.tell(action, f"{action['id']} is {action['status']}. {then}")
+        async with following(project) as events:
+            if (await project.post("actions", adr["action_id"], "approve"))["status"] == "approved":
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(_attempted(events, adr["action_id"]), FORGE_SECONDS)
+        adr = await _adr(project, key)
+        action, flags = adr["action"], server.flags
+        if action["status"] == "failed":
+            text = (
+                f"No pull request was opened. {action['error']}\nTo do without: devloop adrs accept {adr['id']}{flags}"
+            )
+        elif adr["pull_request"]:
+            text = f"{adr['id']} has its pull request: {_request(adr)}."
+        else:
+            text = f"{action['id']} is {action['status']}. To follow it: devloop adrs show {adr['id']}{flags}"
+        project.tell(action, text)
+        return FAILED if action["status"] == "failed" else 0
+
+
+async def _attempted(events: AsyncIterator[Event], action_id: str) -> None:
+    async for event in events:
+        if event["type"] in ("action.failed", "action.pull_request") and event["action_id"] == action_id:
+            return
 
 
 @app.command
@@ -65,7 +91,10 @@ async def deny(key: Key, /, *, server: Server = HERE) -> None:
     """Reject an ADR, and open no pull request."""
     async with server.open() as project:
         adr = await _adr(project, key)
-        project.tell(await project.post("actions", adr["action_id"], "deny"), f"{adr['id']} is rejected.")
+        action = await project.post("actions", adr["action_id"], "deny")
+        status = (await _adr(project, key))["status"]
+        stands = f"{adr['id']} stays {status}. No pull request is opened."
+        project.tell(action, f"{adr['id']} is rejected." if status == "rejected" else stands)
 
 
 @app.command

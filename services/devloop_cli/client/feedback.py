@@ -50,6 +50,8 @@ async def inbox(*, server: Server = HERE) -> None:
 def _command(item: dict[str, Any]) -> str:
     if item["kind"] == "run" and not item["resume_token"]:
         return f"cancel {shlex.quote(item['id'])}" if item["agent"] == "pm" else "design"
+    if (item["kind"], item["status"]) == ("action", "failed"):
+        return f"adrs show {item['adr_id']}"
     key = item["resume_token"] if item["kind"] == "run" else item["adr_id"] or item["id"]
     return _NEXT.get(item["kind"], "decide {}").format(shlex.quote(key))
 
