@@ -96,6 +96,13 @@ def test_a_failed_run_says_how_to_resume_it_and_what_it_cost(claude, devloop):
     assert " tokens, $" in devloop(*hint).out
 
 
+def test_an_edit_that_may_reopen_nothing_does_not_claim_that_it_will(shop, devloop):
+    edit = ("requirements", "edit", (now := shop.requirement("failed logins"))["id"])
+
+    assert devloop(*edit, now["text"], "--kind", now["kind"], "--dry-run").out == "Reopens nothing.\n"
+    assert "At most" in devloop(*edit, "--kind", "constraint", "--dry-run").err
+
+
 def test_a_run_is_cancelled(claude, devloop):
     project, released = devloop.at(claude.project()), Event()
     claude.model.respond = amended(plan=lambda *_: released.wait(60) and None)

@@ -7,7 +7,7 @@ from cyclopts import App, Parameter
 from devloop.project.errors import Invalid
 from devloop_cli.client.costs import NOTHING, goes_ahead
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
-from devloop_cli.client.output import Fields, joined, when
+from devloop_cli.client.output import Fields, joined, note, when
 from devloop_cli.client.session import given
 
 Key = Annotated[str, Parameter(name="id", help="Such as R-003.")]
@@ -92,8 +92,14 @@ async def edit(
         raise Invalid("There is nothing to change.", remedy="Give a new text, --kind or --priority.")
     async with server.open() as project:
         body = {"base_rev": (await project.get())["prd_rev"], "origin": origin, **fields}
-        cost = await project.get("requirements", key, "cost", action="remove" if kind == "out_of_scope" else "change")
-        if not goes_ahead(project, cost if text or kind else NOTHING, yes=yes, dry_run=dry_run):
+        now, cost = await project.get("requirements", key), NOTHING
+        changed = {name for name in ("text", "kind") if fields.get(name, now[name]) != now[name]}
+        if changed:
+            action = "remove" if kind == "out_of_scope" else "change"
+            cost = await project.get("requirements", key, "cost", action=action)
+            if changed == {"kind"} and action == "change":
+                note("At most, since another kind reopens a unit only if its acceptance criteria change:")
+        if not goes_ahead(project, cost, yes=yes, dry_run=dry_run):
             return 0
         return await project.run("PATCH", "requirements", key, body=body)
 

@@ -62,6 +62,7 @@ function Shown({ requirement: one }) {
           <${Field} label=${say("kind")} options=${KINDS} ...${draft.bind("kind")} />
           <${Field} label=${say("priority")} options=${PRIORITIES} ...${draft.bind("priority")} />
         </div>
+        ${onlyLabels && changed.kind && changed.kind !== "out_of_scope" && html`<p class="soft">${say("kind_cost")}</p>`}
         ${changed.kind === "out_of_scope" ? cost("remove") : (!onlyLabels || changed.kind) && cost("change")}
       <//>
       <${Facts} rows=${{
