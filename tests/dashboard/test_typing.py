@@ -114,3 +114,20 @@ async def test_a_module_map_with_a_cycle_stays_in_the_form_and_a_removed_module_
     await button(page, "Move to Ready").click()
     await expect(button(page, "Move to In progress")).to_be_visible()
     assert gym.get(f"/stories/{story['id']}")["module_ids"] == ["Base"]
+
+
+async def test_what_is_not_ready_for_a_step_is_said_in_the_dashboards_own_words(server, page):
+    gym = server.project()
+    await visit(page, gym, "settings")
+    await expect(page.get_by_role("main").get_by_role("button")).to_have_text(["Abandon"])
+    await visit(page, gym, "architecture/edit")
+    await shows(page, "There is no design yet")
+
+    gym.say(GYM[0])
+    gym.accept()
+    await button(page, "+ Add a module").click()
+    await button(page, "Unnamed").click()
+    await button(page, "Save").click()
+
+    await expect(page.get_by_role("alert")).to_contain_text("A module has no name")
+    await expect(page.get_by_label("Name")).to_have_value("")

@@ -1,4 +1,5 @@
 // Edits the module map, one module open at a time, and saves it whole.
+import { Problem } from "../lib/api.js";
 import { start } from "../lib/calls.js";
 import { useDraft } from "../lib/drafts.js";
 import { html, useState } from "../lib/html.js";
@@ -47,7 +48,15 @@ function Editor({ map }) {
   const [open, setOpen] = useState(null);
   const { modules, base_version } = draft.values;
   const leave = () => (draft.discard(), go(link(pid, "architecture")));
-  const send = async () => (await start("PUT", `${api}/module-map`, { modules: saved(modules), base_version }), leave());
+  async function send() {
+    const unnamed = modules.find((one) => !one.name.trim());
+    if (unnamed) {
+      setOpen(unnamed.key);
+      throw new Problem({ detail: say("module_unnamed"), remedy: say("module_unnamed_remedy") });
+    }
+    await start("PUT", `${api}/module-map`, { modules: saved(modules), base_version });
+    leave();
+  }
   function add() {
     const key = `new ${Date.now()}`;
     draft.change({ modules: [...modules, { key, name: "", responsibility: "", stack: "", needs: [] }] });
@@ -75,10 +84,11 @@ function Editor({ map }) {
 
 export function ModuleMap() {
   const { api, design_rev } = useProject();
-  const map = useLoad(`${api}/module-map`, { version: design_rev });
+  const map = useLoad(design_rev && `${api}/module-map`, { version: design_rev });
+  const allowed = useCan()("edit_module_map");
   return html`
     <${Head} title=${say("edit_map")} note=${say("edit_map_note")} />
-    ${useCan()("edit_module_map")
+    ${design_rev && allowed
       ? html`<${Loaded} from=${map}>${(one) => html`<${Editor} map=${one} />`}<//>`
-      : html`<${Empty} text=${say("needs_role", { role: term("maintainer") })} />`}`;
+      : html`<${Empty} text=${design_rev ? say("needs_role", { role: term("maintainer") }) : say("no_design")} />`}`;
 }

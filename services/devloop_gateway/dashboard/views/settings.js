@@ -53,10 +53,11 @@ function Closing() {
   const project = useProject();
   return html`
     <${Section} title=${say("close_project")}><ul class="rows">
-      <${Row} title=${say("sign_off")} note=${say("sign_off_note")}>
-        <${Act} op="sign_off" label=${say("sign_off")} send=${() => post(`${project.api}/sign-off`)}
-          confirm=${html`<p>${say("sign_off_warning", project)}</p><${Unfinished} />`} />
-      <//>
+      ${project.prd_rev > 0 && html`
+        <${Row} title=${say("sign_off")} note=${say("sign_off_note")}>
+          <${Act} op="sign_off" label=${say("sign_off")} send=${() => post(`${project.api}/sign-off`)}
+            confirm=${html`<p>${say("sign_off_warning", project)}</p><${Unfinished} />`} />
+        <//>`}
       <${Row} title=${say("abandon")} note=${say("abandon_note")}>
         <${Act} op="abandon" label=${say("abandon")} tone="danger" send=${() => post(`${project.api}/abandon`)}
           confirm=${say("abandon_warning", project)} />

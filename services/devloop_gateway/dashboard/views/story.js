@@ -58,7 +58,7 @@ function Shown({ story }) {
         <div class="fault"><p><b>${say("blockers")}</b> ${story.blockers.join("; ")}</p></div>`}
       <${Editor} op="edit_story" path="/stories/${id}" draft=${draft} rev=${story.rev} changed=${changed}>
         ${["title", "actor", "want", "benefit"].map((name) => html`<${Field} label=${say(name)} ...${draft.bind(name)} />`)}
-        <${Field} label=${say("criteria")} hint=${say("one_a_line")} rows="4" ...${draft.bind("criteria")} />
+        <${Field} label=${say("criteria")} hint=${say("one_a_line")} rows="4" required ...${draft.bind("criteria")} />
         ${changed.criteria
           ? html`<${CostOf} path="${api}/stories/${id}/cost" />`
           : html`<p class="soft">${say("story_edit_cost")}</p>`}
