@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
-from tests.dashboard.driving import GYM, THREE_ATTEMPTS, button, card, choose, confirm, send, shows
+from tests.dashboard.driving import GYM, THREE_ATTEMPTS, button, card, choose, confirm, send, shows, visit
 from tests.support.access import replica
 from tests.support.devloop import Project
 
@@ -83,3 +83,19 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
         await shows(second, "Signed off")
         await expect(button(second, "+ New requirement")).to_have_count(0)
     assert (gym.get()["status"], gym.items("/changes")[0]["status"]) == ("shipped-final", "archived")
+
+
+async def test_a_final_step_first_says_what_is_unfinished(server, page):
+    gym = server.project(*GYM)
+    gym.accept()
+    gym.approve_change()
+    gym.say(THREE_ATTEMPTS)
+
+    await visit(page, gym, "changes/change-001")
+    await button(page, "Sync").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("has not been verified")
+
+    await visit(page, gym, "settings")
+    await button(page, "Sign off").click()
+    await page.get_by_role("link", name="1 conflict or question must be answered first").click()
+    await shows(page, "Which should hold?")

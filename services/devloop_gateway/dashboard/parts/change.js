@@ -32,12 +32,13 @@ export const Issues = ({ change }) =>
   change.issues.length > 0 &&
   html`<div class="fault"><${Some} items=${change.issues}>${(few) => html`<${Bullets} items=${few} />`}<//></div>`;
 
-function SyncPreview({ path }) {
+function SyncPreview({ path, verified }) {
   const trial = useLoad(`${path}/sync?dry_run=true`, { version: 0, read: (address) => post(address) });
   const told = ({ capability: name, added, modified, removed }) =>
     say("spec_update", { name, added: added.length, changed: modified.length, removed: removed.length });
   return html`
     <p>${say("sync_warning")}</p>
+    ${!verified && html`<p class="note warn">${say("sync_unverified")}</p>`}
     <${Loaded} from=${trial}>${({ updates }) => html`
       <${Some} items=${updates}>${(few) => html`<${Bullets} items=${few.map(told)} />`}<//>`}
     <//>`;
@@ -60,12 +61,14 @@ export function Steps({ change: { id, status, content_hash } }) {
     when && html`
       <${Act} key=${name} op="${name}_change" label=${say(`${name}_change`)} send=${() => step(name)} ...${more} />`;
   const [unapproved, underWay] = [UNAPPROVED.includes(status), UNDER_WAY.includes(status)];
+  const verified = status === "verified";
+  const preview = html`<${SyncPreview} path=${path} verified=${verified} />`;
   return [
     act("cancel", unapproved || underWay, { confirm: say("cancel_change_warning") }),
     act("validate", unapproved && status !== "waiting_approval" && !can("approve_change"), { send: validate }),
     act("approve", unapproved, { send: approve, tone: "primary" }),
-    act("verify", underWay && status !== "verified"),
-    act("sync", underWay, { confirm: html`<${SyncPreview} path=${path} />`, tone: status === "verified" ? "primary" : "" }),
+    act("verify", underWay && !verified),
+    act("sync", underWay, { confirm: preview, tone: verified ? "primary" : "" }),
     act("archive", status === "synced", { tone: "primary" }),
   ];
 }

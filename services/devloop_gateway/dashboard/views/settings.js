@@ -1,9 +1,10 @@
 // What is done to a project as a whole: exports, its repository, and closing it.
-import { post, request } from "../lib/api.js";
+import { all, post, request } from "../lib/api.js";
 import { start } from "../lib/calls.js";
 import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
+import { link } from "../lib/route.js";
 import { say } from "../lib/words.js";
 import { Head, Section } from "../parts/basics.js";
 import { Act } from "../parts/controls.js";
@@ -49,6 +50,12 @@ function Unfinished() {
   return n > 0 && html`<p class="note warn">${say("unfinished", { n })}</p>`;
 }
 
+function Undecided() {
+  const { api, pid } = useProject();
+  const n = useLoad(`${api}/interventions`, { read: (path) => all(path) }).data?.length;
+  return n > 0 && html`<p class="note warn"><a href=${link(pid, "inbox")}>${say("undecided", { n })}</a></p>`;
+}
+
 function Closing() {
   const project = useProject();
   return html`
@@ -56,7 +63,7 @@ function Closing() {
       ${project.prd_rev > 0 && html`
         <${Row} title=${say("sign_off")} note=${say("sign_off_note")}>
           <${Act} op="sign_off" label=${say("sign_off")} send=${() => post(`${project.api}/sign-off`)}
-            confirm=${html`<p>${say("sign_off_warning", project)}</p><${Unfinished} />`} />
+            confirm=${html`<p>${say("sign_off_warning", project)}</p><${Unfinished} /><${Undecided} />`} />
         <//>`}
       <${Row} title=${say("abandon")} note=${say("abandon_note")}>
         <${Act} op="abandon" label=${say("abandon")} tone="danger" send=${() => post(`${project.api}/abandon`)}
