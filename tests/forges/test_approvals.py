@@ -166,7 +166,7 @@ def test_a_company_without_a_repository_reaches_no_other_and_is_told_what_to_do(
     project, _ = site.designed("another")
     approved = approve(project)
     accept = f"/adrs/{approved['adr_id']}/accept"
-    assert re.search(f"DEVLOOP_FORGE_URL.*=another/.*POST {accept}", action(project, "failed")["error"])
+    assert re.search(f"DEVLOOP_FORGE_URL.*=another/.*accept {approved['adr_id']}", action(project, "failed")["error"])
     assert not any(requests_of(repo, project) for repo in site.repos.values())
     assert project.request("GET", f"/actions/{approved['id']}/pull-request").status_code == 404
     assert project.post(accept)["status"] == "accepted"

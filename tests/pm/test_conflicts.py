@@ -1,3 +1,4 @@
+import pytest
 from bs4 import BeautifulSoup
 
 from tests.support.site_rules import site_faults
@@ -188,3 +189,20 @@ def test_a_call_id_cannot_be_used_for_another_decision(gym):
 
 def test_megabytes_are_no_repeat_of_megabits(server):
     assert server.project("Uploads are limited to 10 Mb.").say("Uploads are limited to 10 MB.")["outcome"] == "conflict"
+
+
+@pytest.mark.parametrize("ending", ["自动关闭。", "自动取消。", "自动删除。"])
+def test_a_new_deadline_for_what_closes_by_itself_is_no_removal(server, ending):
+    project = server.project("用户可以下单。", f"订单15分钟未支付{ending}")
+
+    project.decide(project.say(f"订单30分钟未支付{ending}"), "replace")
+
+    assert list(project.texts.values()) == ["用户可以下单。", f"订单30分钟未支付{ending}"]
+
+
+def test_vague_words_do_not_name_the_product_that_their_answer_describes(server):
+    project = server.project()
+
+    project.decide(project.say("做得好看一点"), text="会员可以预约课程。")
+
+    assert "好看" not in project.get()["name"]

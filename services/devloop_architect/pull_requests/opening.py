@@ -55,7 +55,7 @@ async def _open(forges: Forges, project: Project, action: Action, attempt: int) 
         raise ForgeError(
             "No repository is set for this project.",
             remedy=f"Set DEVLOOP_FORGE_URL, DEVLOOP_FORGE_TOKEN and DEVLOOP_FORGE_PROJECTS={project.key.cid}/* and "
-            f"approve again, or accept the ADR without a pull request: POST /adrs/{action.adr_id}/accept.",
+            f"approve again, or accept {action.adr_id} without a pull request.",
         )
     if attempt > len(PAUSES) + 1:
         raise ForgeError("The Architect kept failing at it.", remedy="Its log has the cause.", transient=True)

@@ -12,6 +12,7 @@ from devloop.text.parsing.lexicon import GRAMMAR, THINGS, TOPICS
 from devloop.text.parsing.titles import shorten
 from devloop.text.parsing.wording import capital, is_chinese, listed, lower, singular
 from devloop_pm.engine import Brief
+from devloop_pm.rules.context import is_vague
 from devloop_pm.rules.features import Group
 from devloop_pm.rules.kinds import is_drop
 from devloop_pm.rules.lexicon import CUES, say
@@ -47,7 +48,7 @@ def title_of(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -
 
 def _titles(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -> Iterator[str]:
     yield stated_name(brief.statements)
-    if heading:
+    if heading and not is_vague(heading.text):
         yield _without_document_words(heading.text)
     opening = [one.text[:400] for one in brief.statements[:40] if one.form != "row" and read(one.text).shape != "story"]
     opening = [text for text in opening if not is_drop(text, about_product=False)]

@@ -70,6 +70,8 @@ def _orders_removal(clause: Clause, verb: Token, hinted: bool) -> bool:
     if topics(token for token in before if not (_is_ours(clause) and token.topic in clause.condition)):
         return (
             not topics(after)
+            # What is closed "automatically", or when something is not done in time, is closed by the product.
+            and (is_feature or not (before[-1].topic == "automatic" or (clause.amounts and "未" in clause.text)))
             and "default" not in clause.text.lower()
             and "default" not in clause.terms
             and (hinted or is_feature or verb.concept in ("removed", "dropped", "disabled", "去除", "删掉", "下线"))
