@@ -13,8 +13,8 @@ const FEW = 4;
 
 function Totals({ overview }) {
   const { api, pid, prd_rev, design_rev, design_status } = useProject();
-  const units = useLoad(`${api}/queue`).data?.units ?? {};
-  const passed = `${number(units.passed ?? 0)} / ${number(totalOf(units))}`;
+  const units = useLoad(`${api}/queue`).data?.units;
+  const passed = units ? `${number(units.passed ?? 0)} / ${number(totalOf(units))}` : "–";
   const total = (view, figure, note) => html`
     <a class="card total" href=${link(pid, view)}><span>${say(view)}</span><b>${figure}</b><small>${note}</small></a>`;
   return html`
