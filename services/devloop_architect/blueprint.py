@@ -40,10 +40,13 @@ class Blueprint:
         sealed = {"id": key, "rev": self.rev, "contract": contract, "contract_hash": contract_hash(contract)}
         self.units[key] = Unit.model_validate({**sealed, "requirement_ids": ids, **fields})
 
-    def change_unit(self, unit: Unit, contract: Contract | None = None, **fields: object) -> None:
-        if contract and (new := contract_hash(contract)) != unit.contract_hash:
-            fields |= {"contract_hash": new, "rev": self.rev}
-        self.units[unit.id] = unit.model_copy(update={"contract": contract or unit.contract, **fields})
+    def change_unit(self, key: str, contract: Contract | None = None, **fields: object) -> None:
+        unit = self.units[key]
+        if contract:
+            fields |= {"contract": contract, "requirement_ids": tuple(one.id for one in contract.requirements)}
+            if (new := contract_hash(contract)) != unit.contract_hash:
+                fields |= {"contract_hash": new, "rev": self.rev}
+        self.units[key] = unit.model_copy(update=fields)
 
     def assign(self, story: Story, holders: Mapping[str, Unit]) -> None:
         modules = (holders[key].module for key in story.requirement_ids if key in holders)

@@ -57,7 +57,8 @@ def _by_story(survey: Survey, groups: Iterable[list[str]]) -> list[list[list[str
     for group in groups:
         stories = [story.id for key in group for story in survey.prd.stories_of.get(key, ())]
         place = next((places[key] for key in stories if key in places), len(joined))
-        joined += [[] for _ in range(place == len(joined))]
+        if place == len(joined):
+            joined.append([])
         joined[place].append(group)
         places |= dict.fromkeys(stories, place)
     return joined
@@ -65,11 +66,12 @@ def _by_story(survey: Survey, groups: Iterable[list[str]]) -> list[list[list[str
 
 def _sound(survey: Survey, modules: Modules, batch: Batch, drafts: Sequence[UnitDraft]) -> Iterator[UnitDraft]:
     """Each requirement goes to the first draft that cites it. One that none cites is the validator's to find."""
-    free = dict.fromkeys(one.id for one in batch.requirements)
+    free = {one.id for one in batch.requirements}
     claimed: dict[str, UnitDraft] = {}
     groups = []
     for one in drafts:
-        if ids := [key for key in dict.fromkeys(one.requirement_ids) if free.pop(key, False) is None]:
+        if ids := [key for key in dict.fromkeys(one.requirement_ids) if key in free]:
+            free.difference_update(ids)
             claimed[ids[0]] = one
             groups.append(ids)
     for joined in _by_story(survey, groups):
@@ -95,8 +97,7 @@ def _revise(blueprint: Blueprint, survey: Survey, unit: Unit, new: UnitDraft) ->
     new = new.model_copy(update={"requirement_ids": list(unit.requirement_ids)})
     contract = _contract(survey, unit.requirement_ids, new).model_copy(update=written)
     title = unit.title if "title" in unit.edited else _title(survey, new)
-    needs = blueprint.units[unit.id].depends_on
-    blueprint.change_unit(unit, contract, title=title, depends_on=needs, needs_review=bool(written))
+    blueprint.change_unit(unit.id, contract, title=title, needs_review=bool(written))
 
 
 def _contract(survey: Survey, ids: Iterable[str], one: UnitDraft) -> Contract:

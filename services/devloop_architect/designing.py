@@ -61,7 +61,7 @@ async def design(
 
 def _finish(blueprint: Blueprint, survey: Survey) -> None:
     for unit in survey.kept:
-        blueprint.change_unit(unit, depends_on=blueprint.units[unit.id].depends_on)
+        blueprint.change_unit(unit.id, unit.contract)
     retiring.wind_up(blueprint)
     mapping.drop_empty(blueprint)
     records.lapse(blueprint, survey)

@@ -39,7 +39,7 @@ def _replace_map(blueprint: Blueprint, request: events.ModuleMapEdited) -> None:
     if orphans := [unit for unit in before.units.values() if unit.module not in blueprint.modules]:
         homes = _homes(blueprint)
         for unit in orphans:
-            blueprint.change_unit(unit, module=renamed.get(unit.module) or _nearest(blueprint, homes, unit))
+            blueprint.change_unit(unit.id, module=renamed.get(unit.module) or _nearest(blueprint, homes, unit))
 
 
 def _homes(blueprint: Blueprint) -> Shortlist:
@@ -67,7 +67,7 @@ def _edit_unit(blueprint: Blueprint, request: events.UnitEdited) -> None:
     terms = {name: value for name, value in given.items() if name in Contract.model_fields}
     fields = {name: value for name, value in given.items() if name not in terms}
     fields |= {"edited": tuple(dict.fromkeys([*unit.edited, *given])), "needs_review": unit.needs_review and not terms}
-    blueprint.change_unit(unit, unit.contract.model_copy(update=terms), edited_in=blueprint.rev, **fields)
+    blueprint.change_unit(unit.id, unit.contract.model_copy(update=terms), edited_in=blueprint.rev, **fields)
     if "module" in given:
         holders = blueprint.holders()
         for story in (story for key in unit.requirement_ids for story in blueprint.prd.stories_of.get(key, ())):

@@ -1,13 +1,12 @@
 """ADRs and insights. Each stands for as long as the requirements that it cites."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from devloop.bus.blobs import digest
 from devloop.contracts.design import Adr, Insight, Note
 from devloop.contracts.prd import Requirement
 from devloop.project.contract import plain
-from devloop.text.phrases import shorten
+from devloop.text.phrases import ascii_slug, shorten
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.drafts import AdrDraft, InsightDraft
 from devloop_architect.engine import Engine, Modules
@@ -85,7 +84,7 @@ def _add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> None:
         and not survey.touched.isdisjoint(old.requirement_ids)
         if any(heir in ids for key in old.requirement_ids for heir in (key, *known[key].superseded_by))
     )
-    stem = "-".join(re.findall(r"[a-z0-9]+", one.slug.lower()))[:48].strip("-") or "decision"
+    stem = ascii_slug(one.slug) or "decision"
     # Projects may share a repository, and each numbers its ADRs from 1.
     mark = digest(f"{next(iter(survey.prd.inputs), '')} {survey.prd.title} {one.decision}".encode())[:5]
     title, slug = shorten(" ".join(one.title.split()), 120), f"{number:04}-{stem}-{mark}"

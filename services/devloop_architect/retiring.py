@@ -16,7 +16,7 @@ def retire(blueprint: Blueprint, gone: Sequence[Unit]) -> None:
         # It still waits for whatever the retired ones waited for.
         inherited = sorted(reachable(needs, unit.depends_on))
         kept = (key for key in dict.fromkeys([*unit.depends_on, *inherited]) if key not in needs)
-        blueprint.change_unit(unit, depends_on=tuple(kept))
+        blueprint.change_unit(unit.id, depends_on=tuple(kept))
     built = {
         unit.id: (unit, code) for unit in gone if not unit.removes and (code := blueprint.work.progress(unit.id).built)
     }

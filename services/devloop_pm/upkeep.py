@@ -1,12 +1,11 @@
 """Keeps the chapters true when requirements change: what cited the old text goes, and new drafts join what stays."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Protocol, TypeVar
 
 from devloop.contracts.prd import Criterion, Element, Finding, Flow, FlowStep, Named, Part, Passage, Requirement, Story
-from devloop.text.phrases import shorten
+from devloop.text.phrases import ascii_slug, shorten
 from devloop_pm.numbering import Numbering
 
 F = TypeVar("F", bound=Finding)
@@ -118,7 +117,7 @@ def without(passages: Iterable[Passage], withdrawn: Sequence[str], rev: int) -> 
 
 def free_slug(wanted: str, view_id: str, taken: Collection[str]) -> str:
     number = view_id.rpartition("-")[2].lstrip("0")
-    slug = "-".join(re.findall(r"[a-z0-9]+", wanted.lower()))[:48].strip("-") or f"view-{number}"
+    slug = ascii_slug(wanted) or f"view-{number}"
     while slug in taken:
         slug = f"{slug}-{number}"
     return slug

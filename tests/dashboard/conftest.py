@@ -1,17 +1,9 @@
 import pytest
-from playwright.async_api import expect
 
-from tests.support.browser import chromium, new_page
-
-
-@pytest.fixture(scope="session")
-async def browser():
-    expect.set_options(timeout=30_000)
-    async with chromium() as started:
-        yield started
+from tests.support.browser import browser, new_page  # noqa: F401
 
 
 @pytest.fixture
-async def page(browser):
+async def page(browser):  # noqa: F811
     async with new_page(browser, requests_may_fail=True) as opened:
         yield opened

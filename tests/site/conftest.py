@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import pytest
-from playwright.async_api import expect
 
-from tests.support.browser import chromium, new_page
+from tests.support.browser import browser, new_page  # noqa: F401
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -57,15 +56,8 @@ def long(server):
     return project
 
 
-@pytest.fixture(scope="session")
-async def browser():
-    expect.set_options(timeout=30_000)
-    async with chromium() as started:
-        yield started
-
-
 @pytest.fixture
-async def page(browser):
+async def page(browser):  # noqa: F811
     async with new_page(browser) as opened:
         yield opened
 

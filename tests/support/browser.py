@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from playwright.async_api import async_playwright
+from playwright.async_api import async_playwright, expect
 
 ARGUMENTS = (
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
@@ -42,6 +42,13 @@ async def chromium():
         browser = await playwright.chromium.launch(executable_path=program, args=list(ARGUMENTS))
         yield browser
         await browser.close()
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    expect.set_options(timeout=30_000)
+    async with chromium() as started:
+        yield started
 
 
 @asynccontextmanager

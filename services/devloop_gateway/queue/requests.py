@@ -1,6 +1,5 @@
 """The queue over NATS request and reply: `devloop.units.{cid}.{pid}.claim`, and `….{unit}.{operation}`."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -27,9 +26,10 @@ _ON_A_UNIT: dict[str, tuple[Callable[..., Awaitable[BaseModel]], Any]] = {
 
 async def serve_queue(desk: Desk) -> None:
     """Bodies, answers and statuses are those of REST. Who may publish on a subject is for NATS to say."""
-    running: set[asyncio.Task[None]] = set()
 
     async def reply(message: Msg) -> None:
+        if not message.reply:
+            return
         try:
             answer = await _answer(desk, message)
             status = 200 if answer else 204
@@ -38,12 +38,7 @@ async def serve_queue(desk: Desk) -> None:
         body = answer.model_dump_json().encode() if answer else b""
         await desk.bus.client.publish(message.reply, body, headers={STATUS_HEADER: str(status)})
 
-    async def receive(message: Msg) -> None:
-        if message.reply:
-            running.add(task := asyncio.create_task(reply(message)))
-            task.add_done_callback(running.discard)
-
-    await desk.bus.client.subscribe(f"{subjects.UNITS}.*.*.>", queue="devloop", cb=receive)
+    await desk.bus.serve(f"{subjects.UNITS}.*.*.>", reply)
 
 
 async def _answer(desk: Desk, message: Msg) -> BaseModel | None:

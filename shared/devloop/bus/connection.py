@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import nats.errors
 from faststream.nats import NatsBroker
@@ -48,9 +48,6 @@ class Bus:
         return answer.model_validate_json(reply.data)
 
     async def answer(self, query: type[Q], handle: Callable[[Q], Awaitable[BaseModel]]) -> None:
-        """Each query gets a task of its own, so that a slow one holds up no other."""
-        running: set[asyncio.Task[None]] = set()
-
         async def reply(message: Msg) -> None:
             try:
                 answer = await handle(query.model_validate_json(message.data))
@@ -59,11 +56,17 @@ class Bus:
                 logger.exception("%s failed", query.subject)
                 await self.client.publish(message.reply, headers={FAILED_HEADER: "1"})
 
+        await self.serve(query.subject, reply)
+
+    async def serve(self, subject: str, reply: Callable[[Msg], Coroutine[Any, Any, None]]) -> None:
+        """Each request gets a task of its own, so that a slow one holds up no other."""
+        running: set[asyncio.Task[None]] = set()
+
         async def receive(message: Msg) -> None:
             running.add(task := asyncio.create_task(reply(message)))
             task.add_done_callback(running.discard)
 
-        await self.client.subscribe(query.subject, queue="devloop", cb=receive)
+        await self.client.subscribe(subject, queue="devloop", cb=receive)
 
     async def announce(self, service: Service) -> None:
         async def pong(message: Msg) -> None:

@@ -1,5 +1,6 @@
 """What DevLoop says to people, in the project's language. A package keeps its phrases in its `words.toml`."""
 
+import re
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -32,3 +33,8 @@ def words_of(language: Language, *packages: str) -> Words:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+def ascii_slug(text: str) -> str:
+    """Its ASCII words, fit for a path or a branch. It may be empty."""
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].strip("-")
