@@ -1,4 +1,4 @@
-"""A benchmark's rows: our figure beside its peer or baseline from the same run, and whether the ratio is good enough."""
+"""A benchmark's rows: our figure beside its peer or baseline from the same run, and whether the ratio will do."""
 
 import operator
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ REACHES = {
 
 @dataclass(frozen=True)
 class Row:
-    """`Row("One change", 0.1, 2.3, "s", "StrictDoc", "times less", 10)`. A fixed limit is `beside`, "at most" 1 times."""
+    """`Row("One change", 0.1, 2.3, "s", "StrictDoc", "times less", 10)`. A fixed limit goes in `beside`."""
 
     work: str
     ours: float
