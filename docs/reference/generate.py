@@ -1,11 +1,9 @@
 """Writes the pages beside it from the code. Run: make docs"""
 
-import ast
 import inspect
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -20,6 +18,8 @@ from devloop.runtime.settings import Settings
 from devloop_cli.app import app
 from devloop_cli.client.options import COMMON
 from devloop_cli.help_page import command_groups, entry_cells
+from devloop_gateway.asyncapi.document import asyncapi_document
+from devloop_gateway.asyncapi.schemas import field_docs
 from tests.support.devloop import running
 
 FOLDER = Path(__file__).parent
@@ -30,7 +30,7 @@ PAGE_FIELDS = ("limit", "after")
 
 
 def pages(openapi: dict[str, Any]) -> dict[str, str]:
-    parts = {"settings.md": _settings(), "api.md": _api(openapi), "commands.md": _commands()}
+    parts = {"settings.md": _settings(), "api.md": _api(openapi), "events.md": _events(), "commands.md": _commands()}
     return {name: "\n\n".join([NOTICE, *blocks]) + "\n" for name, blocks in parts.items()}
 
 
@@ -48,12 +48,7 @@ def _settings() -> Iterator[str]:
 
 
 def _variables(model: type, prefix: str) -> Iterator[tuple[str, str, str]]:
-    (definition,) = ast.parse(inspect.getsource(model)).body
-    documented = {
-        field.target.id: after.value.value
-        for field, after in pairwise(definition.body)
-        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
-    }
+    documented = field_docs(model)
     for name, field in (
         model if issubclass(model, BaseModel) else dataclass(model, frozen=True)
     ).__pydantic_fields__.items():
@@ -109,6 +104,40 @@ def _operation(operation: dict[str, Any], openapi: dict[str, Any]) -> tuple[str,
         ", ".join(sorted(status for status in operation["responses"] if status < "400")),
         does or operation["operationId"].replace("_", " ").capitalize() + ".",
     )
+
+
+def _events() -> Iterator[str]:
+    document = asyncapi_document()
+    channels, schemas = document["channels"], document["components"]["schemas"]
+    yield "# Event types and subjects"
+    yield f"`GET {ROOT}/asyncapi.json` has every field's type, and [Following events](../events.md) the conventions."
+    yield "## Event types"
+    yield _table(
+        ("Type", "Written by", "Means", "Fields of `data`"),
+        (
+            (f"`{name}`", ", ".join(one["x-writers"]), one["summary"], _event_fields(schemas[name], schemas))
+            for name, one in sorted(channels["events"]["messages"].items())
+        ),
+    )
+    for title, internal in (("Channels", False), ("Internal subjects, which may change", True)):
+        yield f"## {title}"
+        yield _table(
+            ("Address", "DevLoop", "For"),
+            (
+                (
+                    f"`{address}`" if (address := channels[name]["address"]) else f"The {name}",
+                    "answers" if "reply" in one else "sends",
+                    one["description"],
+                )
+                for name, one in document["operations"].items()
+                if one.get("x-internal", False) == internal
+            ),
+        )
+
+
+def _event_fields(envelope: dict[str, Any], schemas: dict[str, Any]) -> str:
+    model = envelope["allOf"][1]["properties"]["data"]["allOf"][0]["$ref"].rpartition("/")[2]
+    return ", ".join(f"`{name}`" for name in schemas[model]["properties"] if name != "type")
 
 
 def _commands() -> Iterator[str]:

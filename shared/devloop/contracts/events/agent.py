@@ -9,23 +9,31 @@ from devloop.contracts.runs import DesignMode, Failure, Intervention, Mode, Outc
 
 
 class RunCancelled(RunEvent):
+    """A person stopped a run."""
+
     owner = "gateway"
     type: Literal["run.cancelled"] = "run.cancelled"
     by: str
 
 
 class AgentStarted(AgentEvent):
+    """A run began, or began again."""
+
     type: Literal["agent.started"] = "agent.started"
     mode: Mode | DesignMode
     engine: EngineName
 
 
 class AgentTodolist(AgentEvent):
+    """The steps that a run will take."""
+
     type: Literal["agent.todolist"] = "agent.todolist"
     items: tuple[TodoItem, ...]
 
 
 class AgentStep(AgentEvent):
+    """A step of a run began or ended."""
+
     type: Literal["agent.step"] = "agent.step"
     step_id: str
     status: TodoStatus
@@ -34,6 +42,8 @@ class AgentStep(AgentEvent):
 
 
 class ModelCalled(AgentEvent):
+    """A model replied, at this cost in tokens."""
+
     type: Literal["agent.model_called"] = "agent.model_called"
     step: str
     prompt_hash: Hash
@@ -43,6 +53,8 @@ class ModelCalled(AgentEvent):
 
 
 class InterventionNeeded(AgentEvent, Intervention):
+    """A conflict, a question or a blocked unit waits for a person."""
+
     type: Literal["human_intervention_needed"] = "human_intervention_needed"
     dispute: int | None = None
     """Its place among the disputes of the run's assessment."""
@@ -52,6 +64,8 @@ class InterventionNeeded(AgentEvent, Intervention):
 
 
 class AgentDone(AgentEvent):
+    """A run ended, with this outcome."""
+
     type: Literal["agent.done"] = "agent.done"
     outcome: Outcome
     prd_rev: int

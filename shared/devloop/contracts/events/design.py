@@ -20,25 +20,31 @@ class BaseDesignRequest(RunEvent):
 
 
 class HandoffAccepted(BaseDesignRequest):
+    """A person handed the PRD to the Architect, which queues a run."""
+
     type: Literal["handoff.accepted"] = "handoff.accepted"
     methods: dict[Method, bool] = {}  # noqa: RUF012
     instructions: str = ""
 
 
 class DesignRequested(BaseDesignRequest):
-    """The design has fallen behind the PRD."""
+    """The design has fallen behind the PRD, which queues an Architect run."""
 
     owner = "architect"
     type: Literal["design.requested"] = "design.requested"
 
 
 class ModuleMapEdited(BaseDesignRequest):
+    """A person rewrote the module map, which queues an Architect run."""
+
     type: Literal["module_map.edited"] = "module_map.edited"
     modules: tuple[ModuleEntry, ...]
     base_version: int | None
 
 
 class UnitEdited(BaseDesignRequest):
+    """A person edited a unit, which queues an Architect run."""
+
     type: Literal["unit.edited"] = "unit.edited"
     unit_id: str
     contract_hash: str
@@ -47,7 +53,10 @@ class UnitEdited(BaseDesignRequest):
 
 
 class RepositoryLinked(BaseDesignRequest):
-    """It queues a run only if there is a design, or one is under way: then the modules are matched to the code."""
+    """A repository was linked to the project.
+
+    It queues a run only if there is a design, or one is under way: then the modules are matched to the code.
+    """
 
     type: Literal["repository.linked"] = "repository.linked"
     name: str
@@ -57,11 +66,15 @@ DesignRequest = HandoffAccepted | DesignRequested | ModuleMapEdited | UnitEdited
 
 
 class DesignUnchanged(RunEvent):
+    """An Architect run found nothing to change."""
+
     owner = "architect"
     type: Literal["design.unchanged"] = "design.unchanged"
 
 
 class DesignProposed(RunEvent):
+    """A design revision waits for the validator."""
+
     owner = "architect"
     type: Literal["design.proposed"] = "design.proposed"
     repairs: int
@@ -69,6 +82,8 @@ class DesignProposed(RunEvent):
 
 
 class DesignRejected(RunEvent):
+    """The validator returned a design revision, with its issues."""
+
     owner = "validator"
     type: Literal["design.rejected"] = "design.rejected"
     change_hash: Hash
@@ -76,6 +91,8 @@ class DesignRejected(RunEvent):
 
 
 class DesignUpdated(RunEvent):
+    """A design revision was published."""
+
     owner = "validator"
     type: Literal["design.updated"] = "design.updated"
     design_rev: int
@@ -85,6 +102,8 @@ class DesignUpdated(RunEvent):
 
 
 class ModuleMapAnnounced(RunEvent):
+    """The modules of a newly published map."""
+
     owner = "architect"
     type: Literal["artifact.module_map"] = "artifact.module_map"
     version: int
@@ -94,11 +113,15 @@ class ModuleMapAnnounced(RunEvent):
 
 
 class InsightAnnounced(RunEvent, Insight):
+    """A finding that a design revision published."""
+
     owner = "architect"
     type: Literal["artifact.insight"] = "artifact.insight"
 
 
 class StoryDemoted(RunEvent):
+    """A story went back to draft, because it changed or lost a module."""
+
     owner = "architect"
     type: Literal["backlog.story_demoted"] = "backlog.story_demoted"
     story_id: str
@@ -107,6 +130,8 @@ class StoryDemoted(RunEvent):
 
 
 class ActionProposed(RunEvent):
+    """An ADR's pull request waits for approval."""
+
     owner = "architect"
     type: Literal["action.proposed"] = "action.proposed"
     action_id: str

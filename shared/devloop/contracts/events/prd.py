@@ -25,16 +25,22 @@ class BaseRequest(RunEvent):
 
 
 class RequirementReceived(BaseRequest):
+    """Feedback or a document arrived, which queues a PM run."""
+
     type: Literal["requirement.received"] = "requirement.received"
 
 
 class DecisionReceived(BaseRequest):
+    """A person answered a conflict or a question, which queues a PM run."""
+
     type: Literal["decision.received"] = "decision.received"
     option: str | None
     """None where the person answered in words."""
 
 
 class EditReceived(BaseRequest):
+    """A person changed, confirmed or removed an item of the PRD, which queues a PM run."""
+
     type: Literal["edit.received"] = "edit.received"
     item_id: str
     base_rev: int
@@ -47,13 +53,19 @@ Request = RequirementReceived | DecisionReceived | EditReceived
 
 
 class MemoryUsed(RunEvent):
+    """A run touched the company's memory.
+
+    memory.recalled: A run drew on the company's memory.
+    memory.recorded: A run added to the company's memory.
+    """
+
     owner = "pm"
     type: Literal["memory.recalled", "memory.recorded"]
     items: tuple[MemoryUse, ...]
 
 
 class InterventionOutdated(RunEvent):
-    """This run changed a requirement that an open conflict cites."""
+    """A run changed a requirement that an open conflict cites."""
 
     owner = "pm"
     type: Literal["intervention.outdated"] = "intervention.outdated"
@@ -63,12 +75,16 @@ class InterventionOutdated(RunEvent):
 
 
 class PrdUnchanged(RunEvent):
+    """A PM run has nothing to publish."""
+
     owner = "pm"
     type: Literal["prd.unchanged"] = "prd.unchanged"
     assessment_hash: Hash
 
 
 class PrdProposed(RunEvent):
+    """A PRD revision waits for the validator."""
+
     owner = "pm"
     type: Literal["prd.proposed"] = "prd.proposed"
     repairs: int
@@ -77,6 +93,8 @@ class PrdProposed(RunEvent):
 
 
 class PrdRejected(RunEvent):
+    """The validator returned a PRD revision, with its issues."""
+
     owner = "validator"
     type: Literal["prd.rejected"] = "prd.rejected"
     revision_hash: Hash
@@ -84,6 +102,8 @@ class PrdRejected(RunEvent):
 
 
 class PrdUpdated(RunEvent):
+    """A PRD revision was published."""
+
     owner = "validator"
     type: Literal["prd.updated"] = "prd.updated"
     prd_rev: int
@@ -92,6 +112,8 @@ class PrdUpdated(RunEvent):
 
 
 class PrdIndexed(BaseEvent):
+    """A PRD revision can be searched."""
+
     owner = "indexer"
     type: Literal["prd.indexed"] = "prd.indexed"
     prd_rev: int
@@ -100,6 +122,8 @@ class PrdIndexed(BaseEvent):
 
 
 class PrdIndexFailed(BaseEvent):
+    """A published revision could not be indexed, and is tried again."""
+
     owner = "indexer"
     type: Literal["prd.index_failed"] = "prd.index_failed"
     prd_rev: int

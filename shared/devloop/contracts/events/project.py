@@ -7,6 +7,8 @@ from devloop.contracts.events.base import BaseEvent
 
 
 class ProjectCreated(BaseEvent):
+    """A project began."""
+
     owner = "gateway"
     type: Literal["project.created"] = "project.created"
     name: str | None
@@ -15,6 +17,12 @@ class ProjectCreated(BaseEvent):
 
 
 class ProjectClosed(BaseEvent):
+    """It takes no more feedback.
+
+    project.signed_off: A person signed the project off, and it takes no more feedback.
+    project.abandoned: A person abandoned the project, which stops its runs.
+    """
+
     owner = "gateway"
     type: Literal["project.signed_off", "project.abandoned"]
     by: str
@@ -22,17 +30,24 @@ class ProjectClosed(BaseEvent):
 
 
 class ProjectArchived(BaseEvent):
+    """The project was archived for being idle."""
+
     owner = "pm"
     type: Literal["project.archived"] = "project.archived"
 
 
 class ProjectPurged(BaseEvent):
-    """Everything before it is to be erased. It stays, so that every process drops what it has cached."""
+    """A person asked for the project to be erased.
+
+    Everything before it is to be erased. It stays, so that every process drops what it has cached.
+    """
 
     owner = "gateway"
     type: Literal["project.purged"] = "project.purged"
 
 
 class ProjectErased(BaseEvent):
+    """A purged project's events, texts and files are gone."""
+
     owner = "indexer"
     type: Literal["project.erased"] = "project.erased"

@@ -8,13 +8,18 @@ from devloop.contracts.repository import CodeFile
 
 
 class RepositoryUnlinked(BaseEvent):
+    """The project's repository was unlinked."""
+
     owner = "gateway"
     type: Literal["repository.unlinked"] = "repository.unlinked"
     by: str
 
 
 class CodeConsulted(RunEvent):
-    """The indexer's answer to the Architect. A run that starts again takes it from here, whatever the code now says."""
+    """The Architect asked the indexer about the linked repository.
+
+    A run that starts again takes the answer from here, whatever the code now says.
+    """
 
     owner = "architect"
     type: Literal["design.code_consulted"] = "design.code_consulted"

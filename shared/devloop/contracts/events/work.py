@@ -12,6 +12,8 @@ from devloop.contracts.queue import Evidence
 
 
 class StoryPlanned(BaseEvent):
+    """A person set a story's modules, or its definition of ready or done."""
+
     owner = "gateway"
     type: Literal["backlog.story_planned"] = "backlog.story_planned"
     story_id: str
@@ -20,6 +22,8 @@ class StoryPlanned(BaseEvent):
 
 
 class StoryMoved(BaseEvent):
+    """A person gave a story another status."""
+
     owner = "gateway"
     type: Literal["backlog.story_transitioned"] = "backlog.story_transitioned"
     story_id: str
@@ -28,6 +32,8 @@ class StoryMoved(BaseEvent):
 
 
 class UnitReported(BaseEvent):
+    """An executor or a person reported a unit's status."""
+
     owner = "gateway"
     type: Literal["unit.reported"] = "unit.reported"
     unit_id: str
@@ -39,6 +45,8 @@ class UnitReported(BaseEvent):
 
 
 class UnitClaimed(BaseEvent):
+    """An executor took a lease on a unit."""
+
     owner = "gateway"
     type: Literal["unit.claimed"] = "unit.claimed"
     unit_id: str
@@ -50,6 +58,8 @@ class UnitClaimed(BaseEvent):
 
 
 class LeaseRenewed(BaseEvent):
+    """A heartbeat extended a lease."""
+
     owner = "gateway"
     type: Literal["unit.lease_renewed"] = "unit.lease_renewed"
     unit_id: str
@@ -57,6 +67,8 @@ class LeaseRenewed(BaseEvent):
 
 
 class LeaseExpired(BaseEvent):
+    """A lease ran out, and its unit is free again."""
+
     owner = "architect"
     type: Literal["unit.lease_expired"] = "unit.lease_expired"
     unit_id: str
@@ -64,6 +76,12 @@ class LeaseExpired(BaseEvent):
 
 
 class UnitReleased(BaseEvent):
+    """A person overrode a unit's status.
+
+    unit.cancelled: A person ended any lease on a unit, and left it failed.
+    unit.retried: A person made a failed, blocked or passed unit pending.
+    """
+
     owner = "gateway"
     type: Literal["unit.cancelled", "unit.retried"]
     unit_id: str
@@ -74,7 +92,7 @@ UnitEvent = UnitReported | UnitClaimed | LeaseRenewed | LeaseExpired | UnitRelea
 
 
 class ChangeOpened(BaseEvent):
-    """By a person. `design.updated` opens one by itself."""
+    """A person opened an OpenSpec change; `design.updated` opens one without this event."""
 
     owner = "gateway"
     type: Literal["change.opened"] = "change.opened"
@@ -82,6 +100,8 @@ class ChangeOpened(BaseEvent):
 
 
 class ChangeRevised(BaseEvent):
+    """A person rewrote a change's proposal or design, which voids its validation and approval."""
+
     owner = "gateway"
     type: Literal["change.revised"] = "change.revised"
     change_id: str
@@ -91,6 +111,8 @@ class ChangeRevised(BaseEvent):
 
 
 class ChangeValidated(BaseEvent):
+    """A change was checked, and is valid if `issues` is empty."""
+
     owner = "gateway"
     type: Literal["change.validated"] = "change.validated"
     change_id: str
@@ -100,6 +122,17 @@ class ChangeValidated(BaseEvent):
 
 
 class ChangeMoved(BaseEvent):
+    """A step in a change's lifecycle.
+
+    change.approved: A change was approved, so its units can be claimed.
+    change.implementing: A person marked a change as under way; a claim does so without this event.
+    change.verified: All of a change's units were confirmed to have passed.
+    change.synced: A change's deltas were applied to the specs.
+    change.archived: A synced change was archived.
+    change.failed: A change was failed, and its units leave the queue until it is approved again.
+    change.cancelled: A change was cancelled, and the next one takes in its content.
+    """
+
     owner = "gateway"
     type: Literal[
         "change.approved",
@@ -120,6 +153,8 @@ ChangeEvent = ChangeOpened | ChangeRevised | ChangeValidated | ChangeMoved
 
 
 class AdrAccepted(BaseEvent):
+    """A person accepted an ADR without a pull request."""
+
     owner = "gateway"
     type: Literal["adr.accepted"] = "adr.accepted"
     adr_id: str
@@ -127,6 +162,12 @@ class AdrAccepted(BaseEvent):
 
 
 class ActionDecided(BaseEvent):
+    """A person's answer to `action.proposed`.
+
+    action.approved: A person allowed an ADR's pull request to be opened.
+    action.denied: A person refused an ADR's pull request.
+    """
+
     owner = "gateway"
     type: Literal["action.approved", "action.denied"]
     action_id: str
@@ -134,6 +175,8 @@ class ActionDecided(BaseEvent):
 
 
 class ActionFailed(BaseEvent):
+    """An approved pull request could not be opened."""
+
     owner = "architect"
     type: Literal["action.failed"] = "action.failed"
     action_id: str
@@ -143,6 +186,8 @@ class ActionFailed(BaseEvent):
 
 
 class PullRequestSeen(BaseEvent):
+    """An ADR's pull request was opened, or its state changed."""
+
     owner = "architect"
     type: Literal["action.pull_request"] = "action.pull_request"
     action_id: str
