@@ -36,11 +36,15 @@ class DataFolder:
         """The log, the lock and the server's password."""
         return self.root / ".devloop"
 
+    @property
+    def is_drafted(self) -> bool:
+        return (self.private / DRAFTED).exists()
+
     def mirrors(self, key: ProjectKey) -> list[Path]:
         own = self.root / "companies" / key.cid / "projects" / key.pid
         if key == DRAFT and self.drafting:
             return [self.root]
-        return [own, self.root] if key == DRAFT and (self.private / DRAFTED).exists() else [own]
+        return [own, self.root] if key == DRAFT and self.is_drafted else [own]
 
     def memory(self, cid: str) -> Path:
         return self.root / "companies" / cid / "memory" / "devloop" / "pm"
@@ -56,15 +60,15 @@ class DataFolder:
     def keep_checkout(self, checkout: Path) -> None:
         (self.private / CHECKOUT).write_bytes(os.fsencode(checkout))
 
-    def check_free_for_draft(self) -> None:
+    def check_free_for_draft(self, option: str = "--out") -> None:
         taken = [name for name in TREE if (self.root / name).exists()]
-        if taken and not (self.private / DRAFTED).exists():
+        if taken and not self.is_drafted:
             raise Refused(
-                f"{self.root / taken[0]} exists and is not DevLoop's.", remedy="Choose another folder with --out."
+                f"{self.root / taken[0]} exists and is not DevLoop's.", remedy=f"Choose another folder with {option}."
             )
 
     def check_drafted(self) -> None:
-        if not (self.private / DRAFTED).exists():
+        if not self.is_drafted:
             raise NotFound(
                 f"Nothing was drafted in {self.root}.", remedy="Name the folder of `devloop draft` in --out."
             )

@@ -89,8 +89,10 @@ def revoke(token_id: str, /, *, data_dir: DataDir = None, as_json: Json = False)
 
 def _with_store(data_dir: Path | None, job: Callable[["TokenStore"], Awaitable[T]], may_be_new: bool = False) -> T:
     from devloop_cli.assembly import run_until_signalled
+    from devloop_cli.installation import Installation
     from devloop_cli.tokens import with_store
 
-    if (done := run_until_signalled(with_store(load_settings(), data_dir, job, may_be_new))) is None:
+    installation = Installation.at(load_settings(), data_dir)
+    if (done := run_until_signalled(with_store(installation, job, may_be_new))) is None:
         raise KeyboardInterrupt
     return done

@@ -3,43 +3,25 @@
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TypeVar
 
-import nats.errors
 from rich.cells import cell_len, set_cell_size
 
-from devloop.bus.connection import connect
 from devloop.bus.tokens import TokenStore
 from devloop.contracts.access import IssuedToken, Token
 from devloop.contracts.queries import Listing
-from devloop.project.errors import NotFound, Unavailable
-from devloop.runtime.settings import Settings
-from devloop_cli.assembly import folder_bus
-from devloop_cli.data_folder import DataFolder
+from devloop_cli.installation import Installation
 
 T = TypeVar("T")
 
 
-async def with_store(
-    settings: Settings, data_dir: Path | None, job: Callable[[TokenStore], Awaitable[T]], may_be_new: bool
-) -> T:
-    if data_dir is None and settings.nats_url:
-        reaching = connect(settings.nats_url.get_secret_value())
-    else:
-        folder = DataFolder((data_dir or Path("data")).absolute())
-        if not folder.private.exists():
-            if not may_be_new:
-                raise NotFound(
-                    f"{folder.root} holds no DevLoop data.", remedy="Give --data-dir, or set DEVLOOP_NATS_URL."
-                )
-            print(f"{folder.root} is a new data folder. Only a gateway on it will know this token.", file=sys.stderr)
-        reaching = folder_bus(settings, folder)
-    try:
-        async with reaching as bus:
-            return await job(TokenStore(bus))
-    except nats.errors.Error:
-        raise Unavailable("The bus stopped answering.", remedy="See `devloop token list`, and try again.") from None
+async def with_store(installation: Installation, job: Callable[[TokenStore], Awaitable[T]], may_be_new: bool) -> T:
+    if not may_be_new:
+        installation.existing()
+    elif installation.is_new:
+        print(f"{installation} is a new data folder. Only a gateway on it will know this token.", file=sys.stderr)
+    async with installation.reached("See `devloop token list`, and try again.") as bus:
+        return await job(TokenStore(bus))
 
 
 def summary(token: Token) -> str:

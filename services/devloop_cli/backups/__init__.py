@@ -1,0 +1,1 @@
+"""`devloop backup`, `restore` and `rebuild`."""

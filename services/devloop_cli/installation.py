@@ -1,0 +1,55 @@
+"""The installation that an operator's command means: DEVLOOP_NATS_URL, or a data folder."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import nats.errors
+
+from devloop.bus.connection import Bus, connect
+from devloop.project.errors import NotFound, Unavailable
+from devloop.runtime.settings import Settings
+from devloop_cli.assembly import folder_bus, own_bus
+from devloop_cli.data_folder import DataFolder
+
+
+@dataclass(frozen=True)
+class Installation:
+    settings: Settings
+    folder: DataFolder | None
+    """None for the bus at DEVLOOP_NATS_URL."""
+
+    @classmethod
+    def at(cls, settings: Settings, data_dir: Path | None) -> "Installation":
+        if data_dir is None and settings.nats_url:
+            return cls(settings, None)
+        return cls(settings, DataFolder((data_dir or Path("data")).absolute()))
+
+    def __str__(self) -> str:
+        return str(self.folder.root) if self.folder else "The bus at DEVLOOP_NATS_URL"
+
+    @property
+    def is_new(self) -> bool:
+        return self.folder is not None and not self.folder.private.exists()
+
+    def existing(self) -> "Installation":
+        if self.is_new:
+            raise NotFound(f"{self} holds no DevLoop data.", remedy="Give --data-dir, or set DEVLOOP_NATS_URL.")
+        return self
+
+    @asynccontextmanager
+    async def reached(self, remedy: str, *, alone: bool = False) -> AsyncIterator[Bus]:
+        """`remedy` is for a bus that fails on the way. With `alone`, a folder that is in use is refused."""
+        try:
+            async with self._bus(alone) as bus:
+                yield bus
+        except nats.errors.Error as error:
+            cause = (getattr(error, "description", None) or str(error) or type(error).__name__).rstrip(".")
+            raise Unavailable(f"The bus failed: {cause}.", remedy=remedy) from None
+
+    def _bus(self, alone: bool) -> AbstractAsyncContextManager[Bus]:
+        if self.folder:
+            return (own_bus if alone else folder_bus)(self.settings, self.folder)
+        assert self.settings.nats_url
+        return connect(self.settings.nats_url.get_secret_value())

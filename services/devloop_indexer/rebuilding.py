@@ -1,0 +1,116 @@
+"""Makes what is on this replica's disk again, trusting none of it.
+
+The search indexes and the project list are not on disk. They are drawn from the log when they are asked for.
+"""
+
+import asyncio
+import fcntl
+import logging
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from secrets import token_hex
+
+import nats.errors
+from nats.aio.msg import Msg
+
+from devloop.bus.connection import Bus
+from devloop.contracts.fields import ProjectKey
+from devloop.contracts.rebuilding import ROLL_CALL, Rebuild, Rebuilt
+from devloop.project.errors import Problem
+from devloop.tree.files import memory_files
+from devloop.tree.mirror import MANIFEST, Manifest, read_manifest, remove_mirror, write_folder, write_mirror
+from devloop_indexer.code.cache import cache_folder, digest
+from devloop_indexer.linked.allowed import Allowed
+from devloop_indexer.linked.commits import lines
+from devloop_indexer.mirror import Folders
+
+logger = logging.getLogger(__name__)
+
+
+async def answer_rebuilds(bus: Bus, folders: Folders, allowed: Allowed) -> None:
+    own = f"{ROLL_CALL}.{token_hex(8)}"
+
+    async def present(message: Msg) -> None:
+        await bus.client.publish(message.reply, own.encode())
+
+    async def reply(message: Msg) -> None:
+        answer = await rebuild(bus, folders, allowed, Rebuild.model_validate_json(message.data))
+        await bus.client.publish(message.reply, answer.model_dump_json().encode())
+
+    await bus.serve(own, reply)
+    await bus.client.subscribe(ROLL_CALL, cb=present)
+
+
+async def rebuild(bus: Bus, folders: Folders, allowed: Allowed, query: Rebuild) -> Rebuilt:
+    """A failure is reported, so that it stops no other project."""
+    try:
+        roots = (await asyncio.to_thread(allowed.of, query.cid)).values()
+        if query.pid:
+            return Rebuilt(has_folder=await _project(bus, folders, ProjectKey(query.cid, query.pid), roots))
+        files = memory_files(await bus.memory.all(query.cid))
+        await asyncio.to_thread(_company, folders.memory(query.cid), files, roots)
+        return Rebuilt()
+    except OSError as error:
+        cause = f"{error.filename2 or error.filename}: {error.strerror}. Mend that, and rebuild again."
+    except (Problem, nats.errors.Error) as error:
+        cause = f"{str(error).rstrip('.')}. See `devloop doctor`."
+    except Exception:
+        logger.exception("%s could not be rebuilt", query)
+        cause = "The indexer's log has the cause."
+    return Rebuilt(fault=f"{query.cid}/{query.pid or 'memory'} was not rebuilt. {cause}")
+
+
+async def _project(bus: Bus, folders: Folders, key: ProjectKey, roots: Iterable[Path]) -> bool:
+    for root in roots:
+        await asyncio.to_thread(_drop_copy, root, key)
+    for folder in folders.mirrors(key):
+        if (project := await bus.log.load(key)).created:
+            await asyncio.to_thread(_distrust, folder)
+            await write_mirror(bus.blobs, project, folder)
+        # Also for a purge that came while the folder was being written.
+        if not (project := await bus.log.load(key)).created:
+            await asyncio.to_thread(remove_mirror, folder)
+    return project.created is not None
+
+
+def _distrust(folder: Path) -> None:
+    """The manifest goes on naming its files and vouches for none, so each is replaced, and none is ever missing."""
+    with suppress(FileNotFoundError):
+        lock = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            unknown = Manifest(files=dict.fromkeys(read_manifest(folder).files, ""))
+            (draft := folder / f"{MANIFEST}.new").write_text(unknown.model_dump_json())
+            draft.replace(folder / MANIFEST)
+        finally:
+            os.close(lock)
+
+
+def _company(memory: Path, files: Mapping[str, bytes], roots: Iterable[Path]) -> None:
+    for name, content in files.items():
+        with suppress(FileNotFoundError):
+            if (memory / name).read_bytes() != content:
+                (memory / name).unlink()
+    write_folder(memory, files)
+    for root in roots:
+        _drop_cache(root)
+
+
+def _drop_copy(root: Path, key: ProjectKey) -> None:
+    """The project's copy of the repository at its last passed commit, and that copy's own cache."""
+    home = cache_folder(root / digest(os.fsencode(str(key))))[0]
+    if copies := list(home.glob("copy/*")):
+        with (home / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            for copy in copies:
+                _drop_cache(copy.joinpath(*lines(root, "rev-parse", "--show-prefix")))
+                shutil.rmtree(copy, ignore_errors=True)
+    with suppress(OSError):
+        home.rmdir()
+
+
+def _drop_cache(root: Path) -> None:
+    shutil.rmtree(cache_folder(root)[0], ignore_errors=True)
