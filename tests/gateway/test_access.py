@@ -13,8 +13,6 @@ from devloop_gateway.api import create_api
 from tests.support.access import bearer, held, issue, replica, revoke
 from tests.support.devloop import checked, until
 
-pytestmark = pytest.mark.filterwarnings("ignore::litestar.exceptions.LitestarDeprecationWarning")
-
 ROLES = ["viewer", "developer", "maintainer", "owner"]
 PROBES = ("/healthz", "/readyz")
 # By method and path, from the design, and not from the gateway's table. Any other read is a viewer's.

@@ -9,6 +9,7 @@ from typing import cast, get_args
 
 from litestar import Response, get, post, put
 from litestar.handlers import HTTPRouteHandler
+from litestar.params import FromPath, FromQuery, JSONBody
 
 from devloop.bus.blobs import digest
 from devloop.contracts.changes import (
@@ -35,33 +36,35 @@ from devloop.tree.openspec.checking import check_sync, issues_of
 from devloop.tree.openspec.content import content_of
 from devloop.tree.openspec.folder import change_files
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Loaded, Window
+from devloop_gateway.routes.common import GivenDesk, GivenKey, GivenWindow, Loaded
 
 ONE = "/changes/{change_id:str}"
 FILE = f"{ONE}/files/{{path:path}}"
 
 
 @get("/changes", operation_id="list_changes")
-async def list_changes(project: Loaded, window: Window) -> Listing[ChangeView]:
+async def list_changes(project: Loaded, window: GivenWindow) -> Listing[ChangeView]:
     """Oldest first. One that was superseded or cancelled has no units and no count of deltas here."""
     page, project = window.of(list(project.work.changes.values())), snapshot(project)
     return Listing(items=await asyncio.to_thread(_listed, project, page.items), next=page.next)
 
 
 @get(ONE, operation_id="get_change")
-async def get_change(project: Loaded, change_id: str) -> ChangeView:
+async def get_change(project: Loaded, change_id: FromPath[str]) -> ChangeView:
     return await _shown(project, change_id)
 
 
 @post("/changes", operation_id="reopen_change", status_code=200)
-async def reopen_change(desk: Desk, key: ProjectKey, data: Signed | None = None) -> ChangeView:
+async def reopen_change(desk: GivenDesk, key: GivenKey, data: JSONBody[Signed | None] = None) -> ChangeView:
     """After a cancellation, opens a change for the design as it stands."""
     project = await desk.do(key, partial(changes.reopen, by=(data or Signed()).origin))
     return await _shown(project, next(reversed(project.work.changes)))
 
 
 @post(f"{ONE}/validate", operation_id="validate_change", status_code=200)
-async def validate_change(desk: Desk, project: Loaded, change_id: str, data: MoveChange | None = None) -> Validated:
+async def validate_change(
+    desk: GivenDesk, project: Loaded, change_id: FromPath[str], data: JSONBody[MoveChange | None] = None
+) -> Validated:
     """Runs OpenSpec's strict rules on its files, against the specs that it stands on."""
     command, project = data or MoveChange(), snapshot(project)
     change = changes.change_of(project, change_id)
@@ -76,7 +79,11 @@ async def validate_change(desk: Desk, project: Loaded, change_id: str, data: Mov
 
 @post(f"{ONE}/sync", operation_id="sync_change", status_code=200)
 async def sync_change(
-    desk: Desk, project: Loaded, change_id: str, data: SyncChange | None = None, dry_run: bool = False
+    desk: GivenDesk,
+    project: Loaded,
+    change_id: FromPath[str],
+    data: JSONBody[SyncChange | None] = None,
+    dry_run: FromQuery[bool] = False,
 ) -> Synced:
     """Applies its deltas to the main specs. A dry run says what that would do, or is refused as the sync would be."""
     command, project, updates = data or SyncChange(), snapshot(project), []
@@ -95,14 +102,18 @@ def _step(step: Step, description: str) -> HTTPRouteHandler:
     @post(
         f"{ONE}/{step}", operation_id=f"{step}_change", summary=step.title(), description=description, status_code=200
     )
-    async def take(desk: Desk, key: ProjectKey, change_id: str, data: MoveChange | None = None) -> ChangeView:
+    async def take(
+        desk: GivenDesk, key: GivenKey, change_id: FromPath[str], data: JSONBody[MoveChange | None] = None
+    ) -> ChangeView:
         return await _move(desk, key, change_id, step, data or MoveChange())
 
     return take
 
 
 @get(FILE, operation_id="get_change_file", media_type="text/plain")
-async def get_change_file(desk: Desk, project: Loaded, change_id: str, path: str) -> Response[bytes]:
+async def get_change_file(
+    desk: GivenDesk, project: Loaded, change_id: FromPath[str], path: FromPath[str]
+) -> Response[bytes]:
     files = await asyncio.to_thread(change_files, snapshot(project), changes.change_of(project, change_id))
     if (file := files.get(path := path.lstrip("/"))) is None:
         raise NotFound(f"{change_id} has no file {path[:200]}.", remedy="Read the change for its `files`.")
@@ -111,7 +122,7 @@ async def get_change_file(desk: Desk, project: Loaded, change_id: str, path: str
 
 @put(FILE, operation_id="rewrite_change_file")
 async def rewrite_change_file(
-    desk: Desk, key: ProjectKey, change_id: str, path: str, data: RewriteArtifact
+    desk: GivenDesk, key: GivenKey, change_id: FromPath[str], path: FromPath[str], data: JSONBody[RewriteArtifact]
 ) -> ChangeView:
     """Replaces proposal.md or design.md, which voids the change's validation and its approval."""
     if (path := path.lstrip("/")) not in get_args(Artifact):

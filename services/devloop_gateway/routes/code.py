@@ -5,9 +5,15 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from litestar import Request, Response, Router, get, post
-from litestar.di import Provide
+from litestar.di import NamedDependency, Provide
 from litestar.openapi import ResponseSpec
-from litestar.params import Parameter, SkipValidation
+from litestar.params import (
+    FromPath,
+    FromQuery,
+    JSONBody,
+    QueryParameter,
+    SkipValidation,
+)
 from litestar.response import Redirect
 
 from devloop.bus.blobs import digest
@@ -19,9 +25,9 @@ from devloop.project.repository import link_of
 from devloop.project.state import Project
 from devloop_gateway import linked
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Limit, Loaded, page_headers
+from devloop_gateway.routes.common import GivenDesk, Limit, Loaded, page_headers
 
-Text = Annotated[str | None, Parameter(max_length=limits.FEEDBACK_CHARACTERS)]
+Text = Annotated[str | None, QueryParameter(max_length=limits.FEEDBACK_CHARACTERS)]
 PAGED = {
     200: ResponseSpec(
         dict[str, Any],
@@ -48,15 +54,15 @@ class Reader:
         return Response(body, media_type=media_type)
 
 
-Asking = SkipValidation[Reader]
+Asking = NamedDependency[SkipValidation[Reader]]
 
 
 async def provide_reader(
-    desk: Desk,
+    desk: GivenDesk,
     project: Loaded,
-    checkout: bool = False,
+    checkout: FromQuery[bool] = False,
     limit: Limit = 50,
-    after: Annotated[int, Parameter(ge=0, le=10**6)] = 0,
+    after: Annotated[int, QueryParameter(ge=0, le=10**6)] = 0,
 ) -> Reader:
     link_of(project)
     return Reader(desk, project, checkout, {"offset": after, "limit": limit})
@@ -76,19 +82,21 @@ async def get_code(reader: Asking) -> Response[bytes]:
 
 
 @get("/search", operation_id="search_code", responses=PAGED)
-async def search_code(reader: Asking, q: Annotated[str, Parameter(min_length=1, max_length=1000)]) -> Response[bytes]:
+async def search_code(
+    reader: Asking, q: Annotated[str, QueryParameter(min_length=1, max_length=1000)]
+) -> Response[bytes]:
     """Files by their paths, symbols and contents, best first. The PRD's terms translate."""
     return await reader.ask(asked.SearchCode(text=q, **reader.window))
 
 
 @get("/impact", operation_id="get_code_impact", responses=PAGED)
-async def get_code_impact(reader: Asking, subject: dict[str, Any]) -> Response[bytes]:
+async def get_code_impact(reader: Asking, subject: NamedDependency[dict[str, Any]]) -> Response[bytes]:
     """The files and tests that a requirement, a unit or a diff touches, with the evidence and a risk."""
     return await reader.ask(asked.AboutChange(kind="impact", **subject, **reader.window))
 
 
 @get("/tests", operation_id="get_code_tests", responses=PAGED)
-async def get_code_tests(reader: Asking, subject: dict[str, Any]) -> Response[bytes]:
+async def get_code_tests(reader: Asking, subject: NamedDependency[dict[str, Any]]) -> Response[bytes]:
     """The existing tests to run. With `unit_id`, also its acceptance criteria that no test covers."""
     return await reader.ask(asked.AboutChange(kind="tests", **subject, **reader.window))
 
@@ -96,9 +104,9 @@ async def get_code_tests(reader: Asking, subject: dict[str, Any]) -> Response[by
 @get("/context", operation_id="get_code_context")
 async def get_code_context(
     reader: Asking,
-    subject: dict[str, Any],
-    budget: Annotated[int, Parameter(ge=200, le=200_000)] = 4000,
-    form: Annotated[Literal["json", "markdown"], Parameter(query="format")] = "json",
+    subject: NamedDependency[dict[str, Any]],
+    budget: Annotated[int, QueryParameter(ge=200, le=200_000)] = 4000,
+    form: Annotated[Literal["json", "markdown"], QueryParameter(name="format")] = "json",
 ) -> Response[bytes]:
     """The code to read for a change, within `budget` tokens."""
     question = asked.AboutChange(kind="context", budget=budget, markdown=form == "markdown", **subject)
@@ -112,7 +120,7 @@ async def get_code_context(
     responses=PAGED,
     request_max_body_size=limits.TEST_OUTPUT_BYTES,
 )
-async def diagnose_tests(reader: Asking, data: TestOutput) -> Response[bytes]:
+async def diagnose_tests(reader: Asking, data: JSONBody[TestOutput]) -> Response[bytes]:
     """Each failure's source, the recent changes there, and its requirements. It takes 900 KB, and stores nothing."""
     return await reader.ask(asked.Diagnose(output=data.output, **reader.window))
 
@@ -129,7 +137,7 @@ async def open_code_site(project: Loaded) -> Redirect:
 
 
 @get("/site/{path:path}", operation_id="get_code_page", media_type="text/html")
-async def get_code_page(request: Request[Any, Any, Any], reader: Asking, path: str) -> Response[bytes]:
+async def get_code_page(request: Request[Any, Any, Any], reader: Asking, path: FromPath[str]) -> Response[bytes]:
     """A file of the knowledge site."""
     response = await reader.ask(asked.ReadPage(path=path.lstrip("/")), mimetypes.guess_type(path)[0])
     headers = page_headers(digest(response.content))

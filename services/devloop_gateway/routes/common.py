@@ -5,8 +5,14 @@ from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, cast
 
 from litestar import Request, Response
+from litestar.di import NamedDependency
 from litestar.openapi import ResponseSpec
-from litestar.params import Parameter, SkipValidation
+from litestar.params import (
+    FromPath,
+    HeaderParameter,
+    QueryParameter,
+    SkipValidation,
+)
 
 from devloop.contracts import limits
 from devloop.contracts.base import Model
@@ -22,8 +28,11 @@ from devloop_gateway.desk import Desk
 
 T = TypeVar("T")
 
-Limit = Annotated[int, Parameter(ge=1, le=limits.PAGE_SIZE)]
-Loaded = SkipValidation[Project]
+Limit = Annotated[int, QueryParameter(ge=1, le=limits.PAGE_SIZE)]
+Loaded = NamedDependency[SkipValidation[Project]]
+GivenDesk = NamedDependency[Desk]
+GivenKey = NamedDependency[ProjectKey]
+GivenCompany = NamedDependency[str]
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,9 @@ class Window:
     def of(self, items: Sequence[T]) -> Listing[T]:
         end = self.offset + self.limit
         return Listing(items=list(items[self.offset : end]), next=str(end) if end < len(items) else None)
+
+
+GivenWindow = NamedDependency[Window]
 
 
 class Accepted(Model):
@@ -68,11 +80,11 @@ def checked_id(name: str, value: str) -> str:
         raise Invalid(f"{name}: {error}.", remedy="Correct the id.") from None
 
 
-async def provide_cid(named: Annotated[str | None, Parameter(header="X-Company-Id")] = None) -> str:
+async def provide_cid(named: Annotated[str | None, HeaderParameter(name="X-Company-Id")] = None) -> str:
     return company(named)
 
 
-async def provide_key(cid: str, pid: str) -> ProjectKey:
+async def provide_key(cid: GivenCompany, pid: FromPath[str]) -> ProjectKey:
     return ProjectKey(cid, pid)
 
 
@@ -81,5 +93,5 @@ async def provide_project(request: Request[Any, Any, Any]) -> Project:
     return cast("Project", request.state.project).existing()
 
 
-async def provide_window(limit: Limit = 1000, after: Annotated[int, Parameter(ge=0, le=10**6)] = 0) -> Window:
+async def provide_window(limit: Limit = 1000, after: Annotated[int, QueryParameter(ge=0, le=10**6)] = 0) -> Window:
     return Window(after, limit)

@@ -1,21 +1,22 @@
 """The handoff, the architecture and its module map."""
 
 from litestar import get, post, put
+from litestar.params import FromQuery, JSONBody
 
 from devloop.contracts.design_commands import AcceptHandoff, EditModuleMap
 from devloop.contracts.design_views import Architecture, ModuleMap, TraceRow
-from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import Requirement
 from devloop.contracts.queries import Listing
 from devloop.project import design_views
 from devloop.project.repository import TOPICS
-from devloop_gateway.desk import Desk
 from devloop_gateway.linked import searched
-from devloop_gateway.routes.common import DESIGNED, Loaded, Started, Window, started
+from devloop_gateway.routes.common import DESIGNED, GivenDesk, GivenKey, GivenWindow, Loaded, Started, Window, started
 
 
 @post("/handoff/accept", operation_id="accept_handoff", status_code=202, responses=DESIGNED)
-async def accept_handoff(desk: Desk, key: ProjectKey, data: AcceptHandoff | None = None, wait: bool = False) -> Started:
+async def accept_handoff(
+    desk: GivenDesk, key: GivenKey, data: JSONBody[AcceptHandoff | None] = None, wait: FromQuery[bool] = False
+) -> Started:
     """Starts the Architect. Later, it designs past an open conflict, retries a failure, or asks for a study."""
     await desk.accept_handoff(key, command := data or AcceptHandoff())
     return await started(desk, key, command, wait)
@@ -28,19 +29,21 @@ async def get_architecture(project: Loaded) -> Architecture:
 
 
 @get("/module-map", operation_id="get_module_map")
-async def get_module_map(project: Loaded, version: int | None = None) -> ModuleMap:
+async def get_module_map(project: Loaded, version: FromQuery[int | None] = None) -> ModuleMap:
     return design_views.module_map(project, version)
 
 
 @put("/module-map", operation_id="edit_module_map")
-async def edit_module_map(desk: Desk, key: ProjectKey, data: EditModuleMap) -> Architecture:
+async def edit_module_map(desk: GivenDesk, key: GivenKey, data: JSONBody[EditModuleMap]) -> Architecture:
     """Replaces the map, and answers once the design has followed. 422 for a cycle or an unknown dependency."""
     await desk.edit_module_map(key, data)
     return design_views.architecture(await desk.applied(key, data.call_id))
 
 
 @get("/trace", operation_id="get_trace")
-async def get_trace(desk: Desk, project: Loaded, window: Window, search: bool = True) -> Listing[TraceRow]:
+async def get_trace(
+    desk: GivenDesk, project: Loaded, window: GivenWindow, search: FromQuery[bool] = True
+) -> Listing[TraceRow]:
     """For each active requirement: the sentence that it came from, and its stories, module, unit, code and tests.
 
     A linked repository is searched too, for up to 200 requirements a page, unless `search` is false.

@@ -4,11 +4,10 @@ from typing import Annotated
 
 import nats.errors
 from litestar import get
-from litestar.params import Parameter
+from litestar.params import HeaderParameter, QueryParameter
 from litestar.response import Stream
 
-from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Loaded
+from devloop_gateway.routes.common import GivenDesk, Loaded
 
 PING_SECONDS = 15
 LAST_SEQUENCE = 2**62
@@ -16,10 +15,10 @@ LAST_SEQUENCE = 2**62
 
 @get("/events", operation_id="follow_events", media_type="text/event-stream")
 async def follow_events(
-    desk: Desk,
+    desk: GivenDesk,
     project: Loaded,
-    last_event_id: Annotated[int | None, Parameter(header="Last-Event-ID", ge=0, le=LAST_SEQUENCE)] = None,
-    after: Annotated[int | None, Parameter(ge=0, le=LAST_SEQUENCE)] = None,
+    last_event_id: Annotated[int | None, HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_SEQUENCE)] = None,
+    after: Annotated[int | None, QueryParameter(ge=0, le=LAST_SEQUENCE)] = None,
 ) -> Stream:
     """Server-sent events after `Last-Event-ID` (or `after`, for a browser's first request), or else from now on."""
     start = next(seq for seq in (last_event_id, after, project.seq) if seq is not None)

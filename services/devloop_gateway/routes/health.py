@@ -6,6 +6,7 @@ from devloop.contracts.access import CALLER
 from devloop.contracts.events import Service
 from devloop.project.errors import Unavailable
 from devloop_gateway.desk import Desk
+from devloop_gateway.routes.common import GivenDesk
 
 SERVICES: tuple[Service, ...] = ("pm", "architect", "validator", "indexer")
 
@@ -17,7 +18,7 @@ async def alive() -> dict[str, str]:
 
 
 @get("/readyz", operation_id="ready")
-async def ready(desk: Desk) -> dict[str, str]:
+async def ready(desk: GivenDesk) -> dict[str, str]:
     """The bus is reached and every service answers. Only a known caller is told what is down."""
     try:
         await _check_parts(desk)

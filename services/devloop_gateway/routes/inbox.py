@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from typing import Literal
 
 from litestar import get
+from litestar.params import FromPath, FromQuery
 
 from devloop.bus.disputes import disputes_of, with_sides
 from devloop.contracts.fields import ProjectKey
@@ -14,13 +15,13 @@ from devloop.project import cost, requests
 from devloop.project.inbox import waiting
 from devloop.project.versions import versions
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Loaded, Window
+from devloop_gateway.routes.common import GivenCompany, GivenDesk, GivenWindow, Loaded, Window
 
 PROJECTS_AT_ONCE = 1000
 
 
 @get("/inbox", operation_id="list_company_inbox")
-async def list_company_inbox(desk: Desk, cid: str, window: Window) -> Listing[InboxItem]:
+async def list_company_inbox(desk: GivenDesk, cid: GivenCompany, window: GivenWindow) -> Listing[InboxItem]:
     """All that waits for a person in the company, by project."""
     items: list[InboxItem] = []
     skip = window.offset
@@ -40,13 +41,13 @@ async def list_company_inbox(desk: Desk, cid: str, window: Window) -> Listing[In
 
 
 @get("/inbox", operation_id="list_inbox")
-async def list_inbox(desk: Desk, project: Loaded, window: Window) -> Listing[InboxItem]:
+async def list_inbox(desk: GivenDesk, project: Loaded, window: GivenWindow) -> Listing[InboxItem]:
     """All that waits for a person: conflicts, questions, blocked units, stopped runs, the handoff, approvals."""
     return await _page(desk, project, window)
 
 
 @get("/interventions/{intervention_id:str}/cost", operation_id="get_decision_cost")
-async def get_decision_cost(desk: Desk, project: Loaded, intervention_id: str) -> DecisionCost:
+async def get_decision_cost(desk: GivenDesk, project: Loaded, intervention_id: FromPath[str]) -> DecisionCost:
     """What each option would reopen. 409 once it is no longer open."""
     asked = requests.intervention(project, intervention_id)
     requests.check_answer(project, asked.id, None)
@@ -56,19 +57,23 @@ async def get_decision_cost(desk: Desk, project: Loaded, intervention_id: str) -
 
 
 @get("/requirements/{item_id:str}/cost", operation_id="get_requirement_cost")
-async def get_requirement_cost(project: Loaded, item_id: str, action: Literal["change", "remove"] = "change") -> Cost:
+async def get_requirement_cost(
+    project: Loaded, item_id: FromPath[str], action: FromQuery[Literal["change", "remove"]] = "change"
+) -> Cost:
     """What another text would reopen; with `remove`, what retiring it or putting it out of scope would."""
     return cost.of_requirement(project, requests.item_of(project.prd, item_id, Requirement), action)
 
 
 @get("/stories/{item_id:str}/cost", operation_id="get_story_cost")
-async def get_story_cost(project: Loaded, item_id: str) -> Cost:
+async def get_story_cost(project: Loaded, item_id: FromPath[str]) -> Cost:
     """What other acceptance criteria would reopen. An edit to the rest of a story reopens nothing."""
     return cost.of_story(project, requests.item_of(project.prd, item_id, Story))
 
 
 @get("/requirements/{item_id:str}/history", operation_id="get_requirement_history")
-async def get_requirement_history(project: Loaded, window: Window, item_id: str) -> Listing[RequirementVersion]:
+async def get_requirement_history(
+    project: Loaded, window: GivenWindow, item_id: FromPath[str]
+) -> Listing[RequirementVersion]:
     """Each version, oldest first."""
     return window.of(versions(project, requests.item_of(project.prd, item_id, Requirement).id))
 

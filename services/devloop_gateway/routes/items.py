@@ -3,36 +3,54 @@
 from typing import Any, Literal
 
 from litestar import Request, delete, get, patch, post
-from litestar.params import SkipValidation
+from litestar.di import NamedDependency
+from litestar.params import (
+    FromPath,
+    FromQuery,
+    JSONBody,
+    SkipValidation,
+)
 from pydantic import TypeAdapter
 
 from devloop.contracts.commands import Edit, EditRequirement
-from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import FIELDS, Finding, Item, Requirement
 from devloop.contracts.queries import Listing
 from devloop.project.requests import item_of
-from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, started
+from devloop_gateway.routes.common import (
+    WAITED,
+    GivenDesk,
+    GivenKey,
+    GivenWindow,
+    Loaded,
+    Started,
+    started,
+)
 
 UNCONFIRMED = ("derived", "inferred")
 Status = Literal["active", "removed"]
-Removal = SkipValidation[Edit]
+Removal = NamedDependency[SkipValidation[Edit]]
 _FIELDS = TypeAdapter(dict[str, Any])
 
 
 @get("/requirements", operation_id="list_requirements")
-async def list_requirements(project: Loaded, window: Window, status: Status | None = None) -> Listing[Requirement]:
+async def list_requirements(
+    project: Loaded, window: GivenWindow, status: FromQuery[Status | None] = None
+) -> Listing[Requirement]:
     return window.of([one for one in project.prd.all(Requirement).values() if status in (None, one.status)])
 
 
 @get("/requirements/{item_id:str}", operation_id="get_requirement")
-async def get_requirement(project: Loaded, item_id: str) -> Requirement:
+async def get_requirement(project: Loaded, item_id: FromPath[str]) -> Requirement:
     return item_of(project.prd, item_id, Requirement)
 
 
 @patch("/requirements/{item_id:str}", operation_id="edit_requirement", status_code=202, responses=WAITED)
 async def edit_requirement(
-    desk: Desk, key: ProjectKey, item_id: str, data: EditRequirement, wait: bool = False
+    desk: GivenDesk,
+    key: GivenKey,
+    item_id: FromPath[str],
+    data: JSONBody[EditRequirement],
+    wait: FromQuery[bool] = False,
 ) -> Started:
     """Rewords, reclassifies or prioritises a requirement. 409 if it changed after `base_rev`."""
     await desk.edit(key, Requirement, item_id, "change", data)
@@ -41,7 +59,7 @@ async def edit_requirement(
 
 @delete("/requirements/{item_id:str}", operation_id="remove_requirement", status_code=202, responses=WAITED)
 async def remove_requirement(
-    desk: Desk, key: ProjectKey, item_id: str, removal: Removal, wait: bool = False
+    desk: GivenDesk, key: GivenKey, item_id: FromPath[str], removal: Removal, wait: FromQuery[bool] = False
 ) -> Started:
     """Retires a requirement. It keeps its id, and stays on the site as retired."""
     await desk.edit(key, Requirement, item_id, "remove", removal)
@@ -49,7 +67,7 @@ async def remove_requirement(
 
 
 @get("/items", operation_id="list_unconfirmed")
-async def list_unconfirmed(project: Loaded, window: Window) -> Listing[dict[str, Any]]:
+async def list_unconfirmed(project: Loaded, window: GivenWindow) -> Listing[dict[str, Any]]:
     """Everything that an engine inferred or derived, and that no person has confirmed."""
     found = [one for kind in FIELDS for one in project.prd.active(kind) if _unconfirmed(one)]
     page = window.of(found)
@@ -59,14 +77,18 @@ async def list_unconfirmed(project: Loaded, window: Window) -> Listing[dict[str,
 
 
 @post("/items/{item_id:str}/confirm", operation_id="confirm_item", status_code=202, responses=WAITED)
-async def confirm_item(desk: Desk, key: ProjectKey, item_id: str, data: Edit, wait: bool = False) -> Started:
+async def confirm_item(
+    desk: GivenDesk, key: GivenKey, item_id: FromPath[str], data: JSONBody[Edit], wait: FromQuery[bool] = False
+) -> Started:
     """Makes an inferred or derived item the person's own."""
     await desk.edit(key, Item, item_id, "confirm", data)
     return await started(desk, key, data, wait)
 
 
 @delete("/items/{item_id:str}", operation_id="strike_item", status_code=202, responses=WAITED)
-async def strike_item(desk: Desk, key: ProjectKey, item_id: str, removal: Removal, wait: bool = False) -> Started:
+async def strike_item(
+    desk: GivenDesk, key: GivenKey, item_id: FromPath[str], removal: Removal, wait: FromQuery[bool] = False
+) -> Started:
     """Strikes a requirement, story, persona, term, metric, flow, view, passage or open question."""
     await desk.edit(key, Item, item_id, "remove", removal)
     return await started(desk, key, removal, wait)
@@ -78,10 +100,10 @@ def _unconfirmed(item: Item) -> bool:
 
 async def provide_removal(
     request: Request[Any, Any, Any],
-    base_rev: int | None = None,
-    origin: str | None = None,
-    iso_ts: str | None = None,
-    call_id: str | None = None,
+    base_rev: FromQuery[int | None] = None,
+    origin: FromQuery[str | None] = None,
+    iso_ts: FromQuery[str | None] = None,
+    call_id: FromQuery[str | None] = None,
 ) -> Edit:
     """From a JSON body or from the query, since many clients cannot send a body with DELETE."""
     asked = {"base_rev": base_rev, "origin": origin, "iso_ts": iso_ts, "call_id": call_id}

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from litestar import get
+from litestar.params import FromQuery
 
 from devloop.contracts.base import EngineName, Language, Model
 from devloop.contracts.prd import Requirement, Story
@@ -65,7 +66,7 @@ async def get_overview(project: Loaded) -> Overview:
 
 
 @get("/module-graph", operation_id="get_module_graph")
-async def get_module_graph(project: Loaded, language: Language = "en") -> ModuleGraph:
+async def get_module_graph(project: Loaded, language: FromQuery[Language] = "en") -> ModuleGraph:
     """The diagram of the SDD site's modules page."""
     modules = list(project.design.modules.values())
     sizes = Counter(unit.module for unit in project.design.units.values())

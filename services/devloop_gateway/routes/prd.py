@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from litestar import Request, Response, get
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, QueryParameter
 from litestar.response import Redirect
 
 from devloop.contracts.queries import DiffView, Listing, Search, SearchHit
@@ -16,7 +16,7 @@ from devloop.tree.export import Format, export
 from devloop.tree.files import File, fingerprint, history_files, read_file, site_files
 from devloop.tree.handout.formats import POLICY
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Loaded, Window, page_headers
+from devloop_gateway.routes.common import GivenDesk, GivenWindow, Loaded, page_headers
 
 # An answer must fit one NATS message.
 MOST_HITS = 200
@@ -33,7 +33,10 @@ _NO_ARCHIVE = "No revision has left {path}.", "Take its name from `files_archive
 
 @get("/search", operation_id="search")
 async def search(
-    desk: Desk, project: Loaded, window: Window, q: Annotated[str, Parameter(min_length=1, max_length=200)]
+    desk: GivenDesk,
+    project: Loaded,
+    window: GivenWindow,
+    q: Annotated[str, QueryParameter(min_length=1, max_length=200)],
 ) -> Listing[SearchHit]:
     """The parts of the PRD that hold every word of `q`, best first, up to 200 a page."""
     query = Search(project=project.key, text=q, offset=window.offset, limit=min(window.limit, MOST_HITS))
@@ -43,8 +46,8 @@ async def search(
 @get("/diff", operation_id="get_diff")
 async def get_diff(
     project: Loaded,
-    start: Annotated[int | None, Parameter(query="from", ge=0)] = None,
-    end: Annotated[int | None, Parameter(query="to", ge=0)] = None,
+    start: Annotated[int | None, QueryParameter(name="from", ge=0)] = None,
+    end: Annotated[int | None, QueryParameter(name="to", ge=0)] = None,
 ) -> DiffView:
     """What changed between two revisions. By default, what the latest changed."""
     return diff(project, start, end)
@@ -57,7 +60,11 @@ async def open_site(project: Loaded) -> Redirect:
 
 @get("/prd/{path:path}", operation_id="get_prd_file", media_type="text/html")
 async def get_prd_file(
-    request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str, rev: int | None = None
+    request: Request[Any, Any, Any],
+    desk: GivenDesk,
+    project: Loaded,
+    path: FromPath[str],
+    rev: FromQuery[int | None] = None,
 ) -> Response[bytes]:
     """A file of the PRD site; with `rev`, as that revision published it."""
     return await _serve(request, desk, project, site_files(project, rev), path.lstrip("/"), _NO_PRD_FILE)
@@ -70,7 +77,11 @@ async def open_sdd(project: Loaded) -> Redirect:
 
 @get("/sdd/{path:path}", operation_id="get_sdd_file", media_type="text/html")
 async def get_sdd_file(
-    request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str, rev: int | None = None
+    request: Request[Any, Any, Any],
+    desk: GivenDesk,
+    project: Loaded,
+    path: FromPath[str],
+    rev: FromQuery[int | None] = None,
 ) -> Response[bytes]:
     """A file of the SDD site; with `rev`, as that design revision was published, without statuses."""
     files = await asyncio.to_thread(sdd_files, snapshot(project), rev)
@@ -78,7 +89,9 @@ async def get_sdd_file(
 
 
 @get("/history/{path:path}", operation_id="get_archived_page", media_type="text/html")
-async def get_archived_page(request: Request[Any, Any, Any], desk: Desk, project: Loaded, path: str) -> Response[bytes]:
+async def get_archived_page(
+    request: Request[Any, Any, Any], desk: GivenDesk, project: Loaded, path: FromPath[str]
+) -> Response[bytes]:
     """A page that a revision replaced, by its name in `files_archived`; or a unit that one changed or removed."""
     files = history_files(project, project.publications) | unit_history(project)
     return await _serve(request, desk, project, files, f"history{path}", _NO_ARCHIVE)
@@ -86,7 +99,7 @@ async def get_archived_page(request: Request[Any, Any, Any], desk: Desk, project
 
 @get("/export", operation_id="export", media_type="application/zip")
 async def get_export(
-    desk: Desk, project: Loaded, form: Annotated[Format, Parameter(query="format")] = "zip"
+    desk: GivenDesk, project: Loaded, form: Annotated[Format, QueryParameter(name="format")] = "zip"
 ) -> Response[bytes]:
     """The project's folder as a zip; the PRD as one HTML or Markdown file; or its requirements as CSV."""
     ending, media_type = _EXPORTS[form]

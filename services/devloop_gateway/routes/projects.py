@@ -1,6 +1,7 @@
 from functools import partial
 
 from litestar import delete, get, post
+from litestar.params import FromQuery, JSONBody
 
 from devloop.bus.log import Rule
 from devloop.contracts.commands import CreateProject, Signed
@@ -11,17 +12,21 @@ from devloop.project import requests
 from devloop.project.errors import Invalid
 from devloop.project.views import project_view
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Limit, Loaded, Window
+from devloop_gateway.routes.common import GivenCompany, GivenDesk, GivenKey, GivenWindow, Limit, Loaded
 
 
 @post("/projects", operation_id="create_project")
-async def create_project(desk: Desk, cid: str, data: CreateProject | None = None) -> ProjectView:
+async def create_project(
+    desk: GivenDesk, cid: GivenCompany, data: JSONBody[CreateProject | None] = None
+) -> ProjectView:
     """Creates an empty project."""
     return project_view(await desk.create(cid, data or CreateProject()))
 
 
 @get("/projects", operation_id="list_projects")
-async def list_projects(desk: Desk, cid: str, limit: Limit = 1000, after: str | None = None) -> Listing[ProjectView]:
+async def list_projects(
+    desk: GivenDesk, cid: GivenCompany, limit: Limit = 1000, after: FromQuery[str | None] = None
+) -> Listing[ProjectView]:
     """The company's projects, by pid, less the abandoned ones."""
     return await desk.bus.ask(ListProjects(cid=cid, after=after, limit=limit), Listing[ProjectView])
 
@@ -32,13 +37,13 @@ async def get_project(project: Loaded) -> ProjectView:
 
 
 @post("/sign-off", operation_id="sign_off", status_code=200)
-async def sign_off(desk: Desk, key: ProjectKey, data: Signed | None = None) -> ProjectView:
+async def sign_off(desk: GivenDesk, key: GivenKey, data: JSONBody[Signed | None] = None) -> ProjectView:
     """Closes the project as shipped. This is final."""
     return await _close(desk, key, "sign-off", partial(requests.sign_off, by=(data or Signed()).origin))
 
 
 @post("/abandon", operation_id="abandon", status_code=200)
-async def abandon(desk: Desk, key: ProjectKey, data: Signed | None = None) -> ProjectView:
+async def abandon(desk: GivenDesk, key: GivenKey, data: JSONBody[Signed | None] = None) -> ProjectView:
     """Closes the project and cancels its runs. This is final, and deletes nothing."""
     return await _close(desk, key, "abandon", partial(requests.abandon, by=(data or Signed()).origin))
 
@@ -50,7 +55,7 @@ async def _close(desk: Desk, key: ProjectKey, command_id: str, rule: Rule) -> Pr
 
 
 @delete("/", operation_id="purge_project")
-async def purge_project(desk: Desk, key: ProjectKey, confirm: str = "") -> None:
+async def purge_project(desk: GivenDesk, key: GivenKey, confirm: FromQuery[str] = "") -> None:
     """Erases the project's log, files and folder, and the memory that only it gave. `confirm` must repeat the pid."""
     if confirm != key.pid:
         raise Invalid("A purge cannot be undone.", remedy=f"Add ?confirm={key.pid} if you mean it.")
@@ -58,6 +63,6 @@ async def purge_project(desk: Desk, key: ProjectKey, confirm: str = "") -> None:
 
 
 @get("/timeline", operation_id="get_timeline")
-async def get_timeline(project: Loaded, window: Window) -> Listing[TimelineEntry]:
+async def get_timeline(project: Loaded, window: GivenWindow) -> Listing[TimelineEntry]:
     """What has happened, oldest first."""
     return window.of(project.timeline)

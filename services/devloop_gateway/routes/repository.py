@@ -3,20 +3,19 @@
 from functools import partial
 
 from litestar import delete, get, put
+from litestar.params import JSONBody
 
 from devloop.contracts.commands import Signed
-from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Listing
 from devloop.contracts.repository import Link, LinkRepository, RepositoryName
 from devloop.project import repository
 from devloop.project.errors import Unavailable
 from devloop.project.state import Project
-from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import Loaded, Window
+from devloop_gateway.routes.common import GivenCompany, GivenDesk, GivenKey, GivenWindow, Loaded
 
 
 @get("/repositories", operation_id="list_repositories")
-async def list_repositories(desk: Desk, cid: str, window: Window) -> Listing[RepositoryName]:
+async def list_repositories(desk: GivenDesk, cid: GivenCompany, window: GivenWindow) -> Listing[RepositoryName]:
     """Those that the operator allows the company to link."""
     return window.of(await desk.repositories(cid))
 
@@ -28,7 +27,7 @@ async def get_repository(project: Loaded) -> Link:
 
 
 @put("/repository", operation_id="link_repository")
-async def link_repository(desk: Desk, key: ProjectKey, data: LinkRepository) -> Link:
+async def link_repository(desk: GivenDesk, key: GivenKey, data: JSONBody[LinkRepository]) -> Link:
     """Links one of GET /repositories. If there is a design, it answers once the modules are matched to the code."""
     project = await desk.link(key, data)
     if project.find_job(data.call_id) and (error := (await desk.result(key, data.call_id)).error):
@@ -37,7 +36,7 @@ async def link_repository(desk: Desk, key: ProjectKey, data: LinkRepository) -> 
 
 
 @delete("/repository", operation_id="unlink_repository")
-async def unlink_repository(desk: Desk, key: ProjectKey, data: Signed | None = None) -> None:
+async def unlink_repository(desk: GivenDesk, key: GivenKey, data: JSONBody[Signed | None] = None) -> None:
     """The modules keep their paths."""
     await desk.do(key, partial(repository.unlink, by=(data or Signed()).origin))
 

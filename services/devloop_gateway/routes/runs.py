@@ -1,12 +1,11 @@
 import asyncio
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, cast
+from typing import cast
 
 from litestar import get, post
 from litestar.datastructures import UploadFile
-from litestar.enums import RequestEncodingType
-from litestar.params import Body
+from litestar.params import FromPath, FromQuery, JSONBody, MultipartBody
 
 from devloop.contracts import limits
 from devloop.contracts.commands import Call, CreateProject, PMInput, Resolve, Resume, SendDocument, SendFeedback, Signed
@@ -17,9 +16,18 @@ from devloop.project import requests
 from devloop.project.errors import Invalid
 from devloop.project.views import intervention_view, run_view
 from devloop_gateway.access import authorize, company
-from devloop_gateway.desk import Desk
 from devloop_gateway.documents import read_document
-from devloop_gateway.routes.common import WAITED, Loaded, Started, Window, checked_id, started
+from devloop_gateway.routes.common import (
+    WAITED,
+    GivenCompany,
+    GivenDesk,
+    GivenKey,
+    GivenWindow,
+    Loaded,
+    Started,
+    checked_id,
+    started,
+)
 
 FORM_OVERHEAD = 64 * 1024
 
@@ -33,7 +41,7 @@ class Upload:
 
 
 @post("/_test/run-agent/pm", operation_id="run_pm", status_code=200)
-async def run_pm(desk: Desk, cid: str, data: PMInput) -> PMOutput:
+async def run_pm(desk: GivenDesk, cid: GivenCompany, data: JSONBody[PMInput]) -> PMOutput:
     """Runs the PM and waits for its result. `init` creates a missing project, which takes a maintainer."""
     key = ProjectKey(company(data.company_id or cid), data.pid)
     if data.mode == "resume":
@@ -51,7 +59,9 @@ async def run_pm(desk: Desk, cid: str, data: PMInput) -> PMOutput:
 
 
 @post("/requirement", operation_id="send_requirement", status_code=202, responses=WAITED)
-async def send_requirement(desk: Desk, key: ProjectKey, data: SendFeedback, wait: bool = False) -> Started:
+async def send_requirement(
+    desk: GivenDesk, key: GivenKey, data: JSONBody[SendFeedback], wait: FromQuery[bool] = False
+) -> Started:
     """Starts a PM run on a text."""
     await desk.submit(key, data)
     return await started(desk, key, data, wait)
@@ -65,10 +75,10 @@ async def send_requirement(desk: Desk, key: ProjectKey, data: SendFeedback, wait
     request_max_body_size=limits.DOCUMENT_BYTES + FORM_OVERHEAD,
 )
 async def send_document(
-    desk: Desk,
-    key: ProjectKey,
-    data: Annotated[Upload, Body(media_type=RequestEncodingType.MULTI_PART)],
-    wait: bool = False,
+    desk: GivenDesk,
+    key: GivenKey,
+    data: MultipartBody[Upload],
+    wait: FromQuery[bool] = False,
 ) -> Started:
     """Starts a PM run on a file: Markdown, text, HTML, Word, PDF, CSV or Excel."""
     filename = data.file.filename.replace("\\", "/").rpartition("/")[2]
@@ -80,12 +90,14 @@ async def send_document(
 
 
 @get("/runs/{call_id:str}", operation_id="get_run")
-async def get_run(project: Loaded, call_id: str) -> RunView:
+async def get_run(project: Loaded, call_id: FromPath[str]) -> RunView:
     return run_view(project, project.job(call_id))
 
 
 @post("/runs/{call_id:str}/cancel", operation_id="cancel_run", status_code=200)
-async def cancel_run(desk: Desk, key: ProjectKey, call_id: str, data: Signed | None = None) -> RunView:
+async def cancel_run(
+    desk: GivenDesk, key: GivenKey, call_id: FromPath[str], data: JSONBody[Signed | None] = None
+) -> RunView:
     """Stops a run that has published nothing yet, or takes a failed PM run out of the inbox. It can be resumed."""
     rule = partial(requests.cancel, call_id=call_id, by=(data or Signed()).origin)
     project = await desk.execute(key, f"{checked_id('call_id', call_id)}/cancelled", rule)
@@ -93,20 +105,26 @@ async def cancel_run(desk: Desk, key: ProjectKey, call_id: str, data: Signed | N
 
 
 @post("/resume", operation_id="resume_run", status_code=202, responses=WAITED)
-async def resume_run(desk: Desk, key: ProjectKey, data: Resume, wait: bool = False) -> Started:
+async def resume_run(desk: GivenDesk, key: GivenKey, data: JSONBody[Resume], wait: FromQuery[bool] = False) -> Started:
     """Starts a paused or failed run again, as a new call that repeats no recorded model step."""
     await desk.resume(key, data)
     return await started(desk, key, data, wait)
 
 
 @get("/interventions", operation_id="list_interventions")
-async def list_interventions(project: Loaded, window: Window) -> Listing[Intervention]:
+async def list_interventions(project: Loaded, window: GivenWindow) -> Listing[Intervention]:
     """What waits for a person."""
     return window.of([intervention_view(one) for one in project.open_interventions.values()])
 
 
 @post("/interventions/{intervention_id:str}/resolve", operation_id="resolve", status_code=202, responses=WAITED)
-async def resolve(desk: Desk, key: ProjectKey, intervention_id: str, data: Resolve, wait: bool = False) -> Started:
+async def resolve(
+    desk: GivenDesk,
+    key: GivenKey,
+    intervention_id: FromPath[str],
+    data: JSONBody[Resolve],
+    wait: FromQuery[bool] = False,
+) -> Started:
     """Decides a conflict or answers a question, which starts a run."""
     await desk.resolve(key, intervention_id, data)
     return await started(desk, key, data, wait)

@@ -22,7 +22,7 @@ from devloop.contracts.status import (
     Status,
 )
 from devloop.project.errors import Unavailable
-from devloop_gateway.desk import Desk
+from devloop_gateway.routes.common import GivenCompany, GivenDesk
 from devloop_gateway.routes.health import SERVICES
 
 _ASKED: dict[Service, dict[type[CheckQuery], tuple[str, ...]]] = {
@@ -33,7 +33,7 @@ _ASKED: dict[Service, dict[type[CheckQuery], tuple[str, ...]]] = {
 
 
 @get("/status", operation_id="get_status")
-async def get_status(desk: Desk, cid: str) -> Status:
+async def get_status(desk: GivenDesk, cid: GivenCompany) -> Status:
     """The bus, the services, the engine, and this company's forge, webhook and stored data. 200 even if some fail."""
     bus = desk.bus
     if bus.client.is_connected:

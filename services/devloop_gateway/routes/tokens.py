@@ -3,6 +3,8 @@
 from typing import Any
 
 from litestar import Request, Response, delete, get, post
+from litestar.di import NamedDependency
+from litestar.params import FromPath, JSONBody
 
 from devloop.bus.tokens import TokenStore
 from devloop.contracts.access import Caller, IssuedToken, NewToken, Token
@@ -10,23 +12,28 @@ from devloop.contracts.queries import Listing
 from devloop_gateway import credentials
 from devloop_gateway.access import caller, company, no_token
 from devloop_gateway.revocation import OpenRequests
-from devloop_gateway.routes.common import Window
+from devloop_gateway.routes.common import GivenCompany, GivenWindow
 
 
 @post("/tokens", operation_id="create_token")
-async def create_token(tokens: TokenStore, data: NewToken) -> IssuedToken:
+async def create_token(tokens: NamedDependency[TokenStore], data: JSONBody[NewToken]) -> IssuedToken:
     """Makes a token for one's own company. This answer is the only place that ever holds its secret."""
     return await tokens.create(company(data.company_id), data, by=caller().user)
 
 
 @get("/tokens", operation_id="list_tokens")
-async def list_tokens(tokens: TokenStore, cid: str, window: Window) -> Listing[Token]:
+async def list_tokens(tokens: NamedDependency[TokenStore], cid: GivenCompany, window: GivenWindow) -> Listing[Token]:
     """Oldest first, with the revoked and the expired."""
     return window.of(await tokens.all(cid))
 
 
 @delete("/tokens/{token_id:str}", operation_id="revoke_token")
-async def revoke_token(tokens: TokenStore, open_requests: OpenRequests, cid: str, token_id: str) -> None:
+async def revoke_token(
+    tokens: NamedDependency[TokenStore],
+    open_requests: NamedDependency[OpenRequests],
+    cid: GivenCompany,
+    token_id: FromPath[str],
+) -> None:
     """Takes effect at once on every gateway, and ends the token's streams and waits. It is safe to repeat."""
     open_requests.spare_this(token_id)
     await tokens.revoke(token_id, cid, by=caller().user)
