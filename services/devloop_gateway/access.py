@@ -12,7 +12,7 @@ Need = Role | Literal["anyone"]
 _OPERATIONS: dict[Need, str] = {
     "anyone": "alive ready",
     "viewer": """
-        get_openapi options get_me sign_in sign_out mcp get_overview get_module_graph
+        get_openapi get_asyncapi options get_me sign_in sign_out mcp get_overview get_module_graph
         list_projects get_project get_timeline follow_events get_run list_interventions list_memory
         list_requirements get_requirement list_unconfirmed list_stories get_story
         list_inbox list_company_inbox get_decision_cost get_requirement_cost get_story_cost get_requirement_history

@@ -6,12 +6,14 @@ from litestar.di import Provide
 
 from devloop.bus.tokens import TokenStore
 from devloop.contracts import limits
-from devloop_gateway import guards, problems
+from devloop_gateway import bodies, guards, problems
+from devloop_gateway.admission import Turns
 from devloop_gateway.desk import Desk
-from devloop_gateway.reference import openapi_config
+from devloop_gateway.openapi.document import Document, openapi_config
 from devloop_gateway.revocation import OpenRequests
 from devloop_gateway.routes import (
     actions,
+    asyncapi,
     changes,
     code,
     common,
@@ -73,6 +75,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             repository.list_repositories,
             inbox.list_company_inbox,
             status.get_status,
+            asyncapi.get_asyncapi,
             memory.list_memory,
             memory.forget,
             *tokens.ROUTES,
@@ -83,14 +86,22 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
     )
     return Litestar(
         [health.alive, health.ready, company],
-        dependencies={"desk": _given(desk), "tokens": _given(store), "open_requests": _given(open_requests)},
+        dependencies={
+            "desk": _given(desk),
+            "tokens": _given(store),
+            "open_requests": _given(open_requests),
+            "readers": _given(Turns()),
+            "exporters": _given(Turns()),
+        },
         state=State({"desk": desk}),
-        guards=[guards.check_access],
+        guards=[guards.take_place, guards.check_access],
         before_request=guards.check_named_company,
         exception_handlers={Exception: problems.respond},
         request_max_body_size=limits.JSON_BYTES,
         logging_config=None,
-        openapi_config=openapi_config(ROOT),
+        type_decoders=bodies.DECODERS,
+        plugins=[document := Document()],
+        openapi_config=openapi_config(ROOT, document),
     )
 
 

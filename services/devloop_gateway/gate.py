@@ -1,6 +1,6 @@
 """Learns who is calling. It wraps the whole application, since Litestar's middleware does not see unknown routes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import nats.errors
 from litestar.datastructures import Headers
@@ -10,12 +10,17 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from devloop.contracts.access import DEFAULT_COMPANY, Caller
 from devloop.project.errors import Problem, Unauthenticated
 from devloop_gateway import access, credentials, problems
+from devloop_gateway.admission import TICKET, Admission, Ticket
+from devloop_gateway.capacity import Capacity
+from devloop_gateway.connections import PIECE_BYTES
 from devloop_gateway.dashboard import files as dashboard
 from devloop_gateway.revocation import OpenRequests
 from devloop_gateway.routes.common import checked_id
 
 PROBES = ("/healthz", "/readyz")
 READS = ("GET", "HEAD", "OPTIONS")
+BODY_IN_MEMORY = 2**20
+"""More of a body than this is refused, or goes to a temporary file."""
 _HEADERS = [
     # A foreign page sends no Origin when it embeds our search index as a script. This stops it.
     (b"cross-origin-resource-policy", b"same-origin"),
@@ -26,19 +31,34 @@ _HEADERS = [
 
 
 class _Reply:
-    """Adds our headers to a response, and knows how far it has got."""
+    """Adds our headers to a response, knows how far it has got, and keeps a large one on the ticket until it is out."""
 
-    def __init__(self, send: Send) -> None:
-        self._send = send
+    def __init__(self, send: Send, ticket: Ticket, refusable: bool) -> None:
+        self._send, self._ticket, self._refusable = send, ticket, refusable
         self.started = self.streaming = False
+        self.withheld: Problem | None = None
 
     async def send(self, message: Message) -> None:
+        if self.withheld:
+            return
         if message["type"] == "http.response.start":
             given = dict(headers := list(message["headers"]))
+            if (size := int(given.get(b"content-length", 0))) > PIECE_BYTES:
+                try:
+                    self._ticket.buffer(size, refusable=self._refusable)
+                except Problem as problem:
+                    # Litestar takes the response for started, and could not send another.
+                    self.withheld = problem
+                    return
             # A shared cache does not know that a cookie makes an answer private.
             private = [] if b"cache-control" in given else [(b"cache-control", b"no-store")]
             message["headers"] = [*headers, *private, *_HEADERS]
             self.started, self.streaming = True, b"content-length" not in given
+        elif message["type"] == "http.response.body" and len(body := message.get("body", b"")) > PIECE_BYTES:
+            *firsts, last = range(0, len(body), PIECE_BYTES)
+            for start in firsts:
+                await self._send({**message, "body": body[start : start + PIECE_BYTES], "more_body": True})
+            message["body"] = body[last:]
         await self._send(message)
         if message["type"] == "http.response.body" and not message.get("more_body"):
             self.streaming = False
@@ -49,16 +69,25 @@ class Gate:
     app: ASGIApp
     requests: OpenRequests
     require_tokens: bool
+    admission: Admission = field(default_factory=lambda: Admission(Capacity()))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers, reply = Headers.from_scope(scope), _Reply(send)
+        headers, ticket = Headers.from_scope(scope), Ticket(self.admission)
+        # A write has taken effect by the time that it is answered.
+        reply = _Reply(send, ticket, refusable=scope.get("method") == "GET")
+        TICKET.set(ticket)
         try:
             await self._admit(headers, scope, receive, reply.send)
+            if problem := reply.withheld:
+                reply.withheld = None
+                raise problem
         except (Problem, nats.errors.Error) as error:
             if not reply.started:
                 await _refusal(error, headers, scope)(scope, receive, reply.send)
             elif reply.streaming:
                 await send({"type": "http.response.body", "body": b"", "more_body": False})
+        finally:
+            ticket.release()
 
     async def _admit(self, headers: Headers, scope: Scope, receive: Receive, send: Send) -> None:
         if not self.require_tokens:
@@ -68,12 +97,14 @@ class Gate:
         named = headers.get("x-company-id")
         if (credential := credentials.presented(headers)) is None:
             with access.acting_as(self._without_token(headers, scope, named)):
+                _take_place(headers, scope)
                 return await self.app(scope, receive, send)
         if credential.in_cookie and scope.get("method") not in READS:
             credentials.check_own_page(headers)
         async with self.requests.while_valid(credential.secret) as token:
             with access.acting_as(Caller(**dict(token), token_id=token.id)):
                 access.company(named)
+                _take_place(headers, scope)
                 return await self.app(scope, receive, send)
 
     def _without_token(self, headers: Headers, scope: Scope, named: str | None) -> Caller | None:
@@ -86,12 +117,21 @@ class Gate:
         raise access.no_token()
 
 
+def _take_place(headers: Headers, scope: Scope) -> None:
+    # A gateway that is full is still alive.
+    if scope["path"] in PROBES:
+        return
+    (ticket := TICKET.get()).admit(access.caller().company_id)
+    size = BODY_IN_MEMORY if "transfer-encoding" in headers else int(headers.get("content-length", 0))
+    if size > PIECE_BYTES:
+        ticket.buffer(min(size, BODY_IN_MEMORY))
+
+
 def _refusal(error: Exception, headers: Headers, scope: Scope) -> ASGIResponse:
     problem = problems.describe(error)
     body, media_type = problem.model_dump_json(), problems.MEDIA_TYPE
-    extra: dict[str, str] = {}
+    extra = problems.headers_of(problem)
     if isinstance(error, Unauthenticated):
-        extra |= problems.CHALLENGE
         if scope.get("method") == "GET" and "text/html" in headers.get("accept", ""):
             body, media_type = dashboard.page(), "text/html"
             extra |= dashboard.page_headers()

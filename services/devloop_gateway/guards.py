@@ -10,6 +10,7 @@ from litestar.handlers import BaseRouteHandler
 
 from devloop.contracts.fields import ProjectKey
 from devloop_gateway import access
+from devloop_gateway.admission import TICKET
 from devloop_gateway.routes.common import checked_id
 
 
@@ -18,6 +19,12 @@ def operation_of(handler: BaseRouteHandler) -> str:
     if handler.handler_name == "options_handler":
         return "options"
     return str(getattr(handler, "operation_id", None) or handler.opt.get("operation") or handler.handler_name)
+
+
+async def take_place(_: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler) -> None:
+    """Streams, uploads and exports are counted apart from other requests. `opt` says which a route is."""
+    if place := handler.opt.get("place"):
+        TICKET.get().move(place)
 
 
 async def check_access(connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler) -> None:

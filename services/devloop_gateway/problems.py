@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError
 from devloop.contracts import limits
 from devloop.contracts.base import Model
 from devloop.project import errors
+from devloop_gateway.admission import OverShare
 
 logger = logging.getLogger(__name__)
 
@@ -25,9 +26,10 @@ STATUS = {
     errors.Refused: 409,
     errors.TooLarge: 413,
     errors.Unsound: 422,
+    OverShare: 429,
     errors.Unavailable: 503,
 }
-CHALLENGE = {"www-authenticate": 'Bearer realm="DevLoop"'}
+RETRY_SECONDS = 2
 SEE_REFERENCE = "See /api/devloop/openapi.json for what is accepted."
 
 
@@ -57,6 +59,8 @@ def describe(error: Exception) -> ProblemDetails:
                 f"{limits.JSON_BYTES // 1024} KB of JSON, {limits.TEST_OUTPUT_BYTES // 1024} KB of test output, "
                 f"and {limits.DOCUMENT_BYTES // 2**20} MB for a document."
             )
+        case HTTPException(detail="client disconnected prematurely"):
+            status, detail, remedy = 400, "The request ended early.", "Send it again."
         case HTTPException() if error.status_code < 500:
             status, detail, remedy = error.status_code, error.detail, SEE_REFERENCE
         case UnicodeError() | RecursionError():
@@ -67,8 +71,17 @@ def describe(error: Exception) -> ProblemDetails:
         case _:
             logger.error("A request failed", exc_info=error)
             status, detail, remedy = 500, "The gateway failed.", "Its log has the cause."
-    path = error.path if isinstance(error, errors.Unsound) else None
+    return stated(status, detail, remedy, error.path if isinstance(error, errors.Unsound) else None)
+
+
+def stated(status: int, detail: str, remedy: str, path: tuple[str, ...] | None = None) -> ProblemDetails:
     return ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy, path=path)
+
+
+def headers_of(problem: ProblemDetails) -> dict[str, str]:
+    if problem.status == 401:
+        return {"www-authenticate": 'Bearer realm="DevLoop"'}
+    return {"retry-after": str(RETRY_SECONDS)} if problem.status in (429, 503) else {}
 
 
 def _faults(faults: Iterable[tuple[str | None, str]]) -> str:
@@ -79,7 +92,7 @@ def _faults(faults: Iterable[tuple[str | None, str]]) -> str:
 
 def respond(_: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     problem = describe(error)
-    headers = error.headers if isinstance(error, HTTPException) else CHALLENGE if problem.status == 401 else None
+    headers = error.headers if isinstance(error, HTTPException) else headers_of(problem)
     return Response(
         problem.model_dump_json().encode(), status_code=problem.status, media_type=MEDIA_TYPE, headers=headers
     )

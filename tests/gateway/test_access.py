@@ -71,7 +71,7 @@ def routes():
         for handler in getattr(route, "route_handlers", None) or [route.route_handler]
         for method in getattr(handler, "http_methods", ["POST"])
     ]
-    assert {"GET ~/events", "GET /openapi.json", "DELETE ~"} <= set(map(str, found))
+    assert {"GET ~/events", "GET /openapi.json", "GET /asyncapi.json", "DELETE ~"} <= set(map(str, found))
     return [one for one in found if (one.method, one.path) not in [("GET", path) for path in PROBES]]
 
 

@@ -35,6 +35,7 @@ PAGED = {
         description="Each list shows the same window. `continued` names those that go on at `after=next`.",
     )
 }
+CONTEXT = {200: ResponseSpec(dict[str, Any], generate_examples=False, description="As `format` asks.")}
 
 
 class TestOutput(Model):
@@ -101,7 +102,7 @@ async def get_code_tests(reader: Asking, subject: NamedDependency[dict[str, Any]
     return await reader.ask(asked.AboutChange(kind="tests", **subject, **reader.window))
 
 
-@get("/context", operation_id="get_code_context")
+@get("/context", operation_id="get_code_context", responses=CONTEXT)
 async def get_code_context(
     reader: Asking,
     subject: NamedDependency[dict[str, Any]],

@@ -53,10 +53,16 @@ class Accepted(Model):
 
 
 Started = Response[Accepted | PMOutput | DesignOutput]
-WAITED, DESIGNED = (
-    {200: ResponseSpec(output, generate_examples=False, description="With `wait=true`: the run's result.")}
-    for output in (PMOutput, DesignOutput)
+_OUTPUTS: tuple[Any, ...] = (PMOutput, DesignOutput, PMOutput | DesignOutput)
+WAITED, DESIGNED, DECIDED = (
+    {
+        200: ResponseSpec(output, generate_examples=False, description="With `wait=true`: the run's result."),
+        202: ResponseSpec(Accepted, generate_examples=False, description="The request is on disk."),
+    }
+    for output in _OUTPUTS
 )
+# Litestar leaves a bound of 0 out of the document where a parameter is optional.
+FROM_ZERO: dict[str, Any] = {"ge": 0, "schema_extra": {"minimum": 0}}
 
 
 async def started(desk: Desk, key: ProjectKey, call: Call, wait: bool) -> Started:

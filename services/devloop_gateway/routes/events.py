@@ -7,18 +7,18 @@ from litestar import get
 from litestar.params import HeaderParameter, QueryParameter
 from litestar.response import Stream
 
-from devloop_gateway.routes.common import GivenDesk, Loaded
+from devloop_gateway.routes.common import FROM_ZERO, GivenDesk, Loaded
 
 PING_SECONDS = 15
 LAST_SEQUENCE = 2**62
 
 
-@get("/events", operation_id="follow_events", media_type="text/event-stream")
+@get("/events", operation_id="follow_events", media_type="text/event-stream", opt={"place": "streams"})
 async def follow_events(
     desk: GivenDesk,
     project: Loaded,
-    last_event_id: Annotated[int | None, HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_SEQUENCE)] = None,
-    after: Annotated[int | None, QueryParameter(ge=0, le=LAST_SEQUENCE)] = None,
+    last_event_id: Annotated[int | None, HeaderParameter(name="Last-Event-ID", le=LAST_SEQUENCE, **FROM_ZERO)] = None,
+    after: Annotated[int | None, QueryParameter(le=LAST_SEQUENCE, **FROM_ZERO)] = None,
 ) -> Stream:
     """Server-sent events after `Last-Event-ID` (or `after`, for a browser's first request), or else from now on."""
     start = next(seq for seq in (last_event_id, after, project.seq) if seq is not None)

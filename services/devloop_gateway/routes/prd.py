@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from litestar import Request, Response, get
+from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, QueryParameter
 from litestar.response import Redirect
 
@@ -15,8 +16,9 @@ from devloop.tree.design_files import snapshot, unit_history
 from devloop.tree.export import Format, export
 from devloop.tree.files import File, fingerprint, history_files, read_file, site_files
 from devloop.tree.handout.formats import POLICY
+from devloop_gateway.admission import Turns
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import GivenDesk, GivenWindow, Loaded, page_headers
+from devloop_gateway.routes.common import FROM_ZERO, GivenDesk, GivenWindow, Loaded, page_headers
 
 # An answer must fit one NATS message.
 MOST_HITS = 200
@@ -46,8 +48,8 @@ async def search(
 @get("/diff", operation_id="get_diff")
 async def get_diff(
     project: Loaded,
-    start: Annotated[int | None, QueryParameter(name="from", ge=0)] = None,
-    end: Annotated[int | None, QueryParameter(name="to", ge=0)] = None,
+    start: Annotated[int | None, QueryParameter(name="from", **FROM_ZERO)] = None,
+    end: Annotated[int | None, QueryParameter(name="to", **FROM_ZERO)] = None,
 ) -> DiffView:
     """What changed between two revisions. By default, what the latest changed."""
     return diff(project, start, end)
@@ -97,9 +99,12 @@ async def get_archived_page(
     return await _serve(request, desk, project, files, f"history{path}", _NO_ARCHIVE)
 
 
-@get("/export", operation_id="export", media_type="application/zip")
+@get("/export", operation_id="export", media_type="application/zip", opt={"place": "exports"})
 async def get_export(
-    desk: GivenDesk, project: Loaded, form: Annotated[Format, QueryParameter(name="format")] = "zip"
+    desk: GivenDesk,
+    exporters: NamedDependency[Turns],
+    project: Loaded,
+    form: Annotated[Format, QueryParameter(name="format")] = "zip",
 ) -> Response[bytes]:
     """The project's folder as a zip; the PRD as one HTML or Markdown file; or its requirements as CSV."""
     ending, media_type = _EXPORTS[form]
@@ -107,7 +112,8 @@ async def get_export(
         "content-disposition": f'attachment; filename="{project.key.pid}{ending}"',
         "content-security-policy": POLICY,
     }
-    return Response(await export(desk.bus.blobs, project, form), media_type=media_type, headers=headers)
+    async with exporters.of(project.key.cid):
+        return Response(await export(desk.bus.blobs, project, form), media_type=media_type, headers=headers)
 
 
 async def _serve(

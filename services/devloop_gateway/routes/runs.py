@@ -1,10 +1,12 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
 from litestar import get, post
 from litestar.datastructures import UploadFile
+from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, JSONBody, MultipartBody
 
 from devloop.contracts import limits
@@ -16,8 +18,10 @@ from devloop.project import requests
 from devloop.project.errors import Invalid
 from devloop.project.views import intervention_view, run_view
 from devloop_gateway.access import authorize, company
+from devloop_gateway.admission import Turns
 from devloop_gateway.documents import read_document
 from devloop_gateway.routes.common import (
+    DECIDED,
     WAITED,
     GivenCompany,
     GivenDesk,
@@ -30,6 +34,8 @@ from devloop_gateway.routes.common import (
 )
 
 FORM_OVERHEAD = 64 * 1024
+# A reader outlives a request that is cancelled, and must still count.
+_READING = ThreadPoolExecutor(Turns.AT_ONCE)
 
 
 @dataclass
@@ -73,16 +79,19 @@ async def send_requirement(
     status_code=202,
     responses=WAITED,
     request_max_body_size=limits.DOCUMENT_BYTES + FORM_OVERHEAD,
+    opt={"place": "uploads"},
 )
 async def send_document(
     desk: GivenDesk,
     key: GivenKey,
+    readers: NamedDependency[Turns],
     data: MultipartBody[Upload],
     wait: FromQuery[bool] = False,
 ) -> Started:
     """Starts a PM run on a file: Markdown, text, HTML, Word, PDF, CSV or Excel."""
     filename = data.file.filename.replace("\\", "/").rpartition("/")[2]
-    text = await asyncio.to_thread(read_document, filename, await data.file.read())
+    async with readers.of(key.cid):
+        text = await asyncio.wrap_future(_READING.submit(read_document, filename, await data.file.read()))
     given = {name: value for name in Call.model_fields if (value := getattr(data, name))}
     command = SendDocument(filename=filename, text=text, **given)
     await desk.submit(key, command)
@@ -117,7 +126,7 @@ async def list_interventions(project: Loaded, window: GivenWindow) -> Listing[In
     return window.of([intervention_view(one) for one in project.open_interventions.values()])
 
 
-@post("/interventions/{intervention_id:str}/resolve", operation_id="resolve", status_code=202, responses=WAITED)
+@post("/interventions/{intervention_id:str}/resolve", operation_id="resolve", status_code=202, responses=DECIDED)
 async def resolve(
     desk: GivenDesk,
     key: GivenKey,

@@ -20,6 +20,7 @@ from devloop_gateway.queue.context import context_package
 from devloop_gateway.queue.context_file import markdown
 from devloop_gateway.routes.common import GivenDesk, GivenKey, GivenWindow, Loaded
 
+PACKAGE = {200: ResponseSpec(ContextPackage, generate_examples=False, description="As `format` asks.")}
 NOTHING = {204: ResponseSpec(None, description="No unit can be claimed. GET /queue says why.")}
 
 
@@ -50,7 +51,7 @@ async def edit_unit(desk: GivenDesk, key: GivenKey, unit_id: FromPath[str], data
     return operations.unit_view(await desk.applied(key, data.call_id), unit_id)
 
 
-@get("/units/{unit_id:str}/context", operation_id="get_context")
+@get("/units/{unit_id:str}/context", operation_id="get_context", responses=PACKAGE)
 async def get_context(
     desk: GivenDesk,
     project: Loaded,

@@ -17,7 +17,9 @@ Lines = Annotated[tuple[FeedbackText, ...], Field(max_length=100)]
 
 
 def _joined(stack: object) -> object:
-    return ", ".join(map(str, stack)) if isinstance(stack, list) else "" if stack is None else stack
+    if isinstance(stack, list) and all(isinstance(one, str) for one in stack):
+        return ", ".join(stack)
+    return "" if stack is None else stack
 
 
 def _checked(entry: Operation | Entity) -> Operation | Entity:
@@ -47,7 +49,7 @@ class AcceptHandoff(Call):
 class ModuleEntry(Model):
     name: Label
     responsibility: Prose = ""
-    stack: Annotated[Prose, BeforeValidator(_joined)] = ""
+    stack: Annotated[Prose, BeforeValidator(_joined, json_schema_input_type=Prose | list[str] | None)] = ""
     depends_on: tuple[Label, ...] = ()
     paths: tuple[Annotated[str, AfterValidator(_inside)], ...] | None = None
     """Its folders, files or globs in the repository. Left out, it keeps its own and those of what it replaces."""

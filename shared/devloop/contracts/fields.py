@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 from devloop.contracts import limits
 
 ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+LABEL_CHARACTERS = 200
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
@@ -53,7 +54,7 @@ def _printed(text: str) -> str:
 
 
 def _label(text: str) -> str:
-    return " ".join(clean_text(text, 200).split())
+    return " ".join(clean_text(text, LABEL_CHARACTERS).split())
 
 
 def _timestamp(text: str) -> str:
@@ -71,8 +72,8 @@ FeedbackText = Annotated[
 Prose = Annotated[str, AfterValidator(_prose), Field(json_schema_extra={"maxLength": limits.FEEDBACK_CHARACTERS})]
 """It may be empty."""
 Printed = Annotated[str, AfterValidator(_printed)]
-Label = Annotated[str, AfterValidator(_label)]
-Timestamp = Annotated[str, AfterValidator(_timestamp)]
+Label = Annotated[str, AfterValidator(_label), Field(json_schema_extra={"minLength": 1, "maxLength": LABEL_CHARACTERS})]
+Timestamp = Annotated[str, AfterValidator(_timestamp), Field(examples=["2027-01-31T09:30:00Z"])]
 Hash = str
 """The SHA-256, in hex, of something in the blob store."""
 

@@ -1,0 +1,25 @@
+"""JSON bodies are held to the types that the OpenAPI document states: `true` is no number, and "3" is none either."""
+
+import msgspec
+from litestar.types import TypeDecodersSequence
+from pydantic import BaseModel, ValidationError
+
+from devloop.project.errors import Invalid
+from devloop_gateway import problems
+
+
+def is_model(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, BaseModel)
+
+
+def _decode(model: type[BaseModel], value: object) -> BaseModel:
+    try:
+        # Only as JSON does strict mode take a list for a tuple.
+        return model.model_validate_json(msgspec.json.encode(value), strict=True)
+    except ValidationError as error:
+        # Litestar would turn it into one line that names no field.
+        problem = problems.describe(error)
+        raise Invalid(problem.detail, remedy=problem.remedy) from None
+
+
+DECODERS: TypeDecodersSequence = [(is_model, _decode)]
