@@ -14,6 +14,8 @@ from tests.support.devloop import DEVLOOP, running
 
 CASES = ((1000, "en"), (1000, "zh"), (5000, "en"))
 CHANGES = 5
+DRAFTED = (0, 3)
+"""The second says that the site is published, with a conflict to decide."""
 
 
 def upload(project, backlog):
@@ -39,7 +41,7 @@ def compare(folder: Path, size: int, language: str) -> list[Row]:
         changes = [cpu_of(server, lambda line=line: published(project.say(line))) for line in lines]
         check_site(project, backlog)
     (folder / "backlog.md").write_text(backlog.markdown, "utf-8")
-    drafted = command_cpu([DEVLOOP, "draft", folder / "backlog.md", "--out", folder / "draft"])
+    drafted = command_cpu([DEVLOOP, "draft", folder / "backlog.md", "--out", folder / "draft"], statuses=DRAFTED)
     rows = [
         Row(f"{name} to a site, REST, server started", served, export, "s", "StrictDoc", "times less", 5),
         Row(f"{name} to a site and a design, `draft` from cold", drafted, export, "s", "StrictDoc", "times less", 5),

@@ -1,7 +1,7 @@
 """What processes use of the processor and of memory. Those that are still running are read from Linux's /proc."""
 
-import os
 import re
+import resource
 import subprocess
 import time
 from collections.abc import Callable
@@ -14,15 +14,16 @@ QUIET_SECONDS = 0.5
 IDLE_CPU_SECONDS = 0.01
 
 
-def command_cpu(line: list, cwd: Path | None = None) -> float:
+def command_cpu(line: list, cwd: Path | None = None, statuses: tuple[int, ...] = (0,)) -> float:
     """CPU seconds of a command, and of the processes that it waited for."""
     environment = clean_environment()
     # An installation has its bytecode.
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    with subprocess.Popen(line, cwd=cwd, env=environment, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert not status, f"{line[0]} ended with status {os.waitstatus_to_exitcode(status)}."
-    return usage.ru_utime + usage.ru_stime
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    ended = subprocess.run(line, cwd=cwd, env=environment, capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    assert ended.returncode in statuses, ended.stdout[-2000:] + ended.stderr[-2000:]
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def family(pid: int) -> list[int]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -21,8 +22,7 @@ MOST_LEAVES, MOST_BRANCHES = 32, 96
 OVERVIEW_LEAVES, OVERVIEW_BRANCHES = 8, 16
 
 
-@dataclass(frozen=True)
-class Stamp:
+class Stamp(NamedTuple):
     change: Change
     summary: str
 
@@ -123,6 +123,7 @@ class PageView:
     series: str
     path: str
     revs: Sequence[int]
+    engines: tuple[str, ...]
 
     def __post_init__(self) -> None:
         self.root = "../" * self.path.count("/")

@@ -15,7 +15,7 @@ from devloop.contracts.prd import Change
 from devloop.contracts.revision import PageChange, Revision
 from devloop.contracts.runs import Option, SectionDiff
 from devloop.project.prd import Prd
-from devloop.project.site import Site
+from devloop.project.site import Page, Site
 from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.wireframe import draw_wireframe
 from devloop.site.places import feature_series
@@ -63,7 +63,7 @@ def render(
     pages: dict[str, PageChange] = {}
     added: list[str] = []
     for (series, path), groups in _touched_pages(edition, change).items():
-        page = PageView(edition, series, path, (*(site.pages[path].revs if path in site.pages else ()), change.rev))
+        page = PageView(edition, series, path, *site.pages.get(path, Page(series)).credits(change))
         sections = dict(_sections(page, groups))
         added += (f"#{key}" for key in sections)
         pages[path] = PageChange(

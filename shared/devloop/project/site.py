@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from devloop.contracts.base import EngineName
 from devloop.contracts.fields import Hash
+from devloop.contracts.prd import Change
 from devloop.contracts.revision import PageChange, Revision
+
+REVS_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -15,15 +19,22 @@ class Page:
     tail: Hash = ""
     items: tuple[str, ...] = ()
     revs: tuple[int, ...] = ()
-    """The revisions that changed it."""
+    """The last revisions to have changed it. Every earlier state of a page is kept, so this must not grow."""
+    engines: tuple[EngineName, ...] = ()
+    """Those that drafted any of it."""
 
     @property
     def parts(self) -> tuple[Hash, ...]:
         return self.head, *self.sections, self.tail
 
-    def after(self, rev: int, change: PageChange) -> "Page":
-        sections = (*self.sections, change.sections) if change.sections else self.sections
-        return Page(self.series, change.head, sections, change.tail, self.items + change.placed, (*self.revs, rev))
+    def credits(self, change: Change) -> tuple[tuple[int, ...], tuple[EngineName, ...]]:
+        """Its `revs` and `engines`, once `change` has touched it."""
+        engines = self.engines if change.engine in self.engines else (*self.engines, change.engine)
+        return (*self.revs, change.rev)[-REVS_LISTED:], engines
+
+    def after(self, change: Change, own: PageChange) -> "Page":
+        sections = (*self.sections, own.sections) if own.sections else self.sections
+        return Page(self.series, own.head, sections, own.tail, self.items + own.placed, *self.credits(change))
 
 
 @dataclass(frozen=True)
@@ -46,7 +57,7 @@ class Site:
 
     def after(self, revision: Revision) -> "Site":
         changed = {
-            path: self.pages.get(path, Page(change.series)).after(revision.change.rev, change)
-            for path, change in revision.pages.items()
+            path: self.pages.get(path, Page(own.series)).after(revision.change, own)
+            for path, own in revision.pages.items()
         }
         return Site({**self.pages, **changed}, {**self.assets, **revision.assets})

@@ -8,9 +8,10 @@ from selectolax.lexbor import LexborHTMLParser
 from devloop.contracts.site import INDEX_JSON
 
 _BLOCKS = "h4, p, li, td, dt, dd, summary, text"
+_OPENING, _NO_ANCHOR = b'{"page":', b',"anchor":""'
 
 Entry = dict[str, str]
-"""The fields of `SearchEntry`. One with no text withdraws the earlier entry of its page and anchor."""
+"""The fields of `SearchEntry`, in order. One with no text withdraws the earlier entry of its page and anchor."""
 
 
 def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
@@ -38,11 +39,35 @@ def pack(entries: Iterable[Entry]) -> bytes:
 
 
 def current_entries(packs: Iterable[bytes]) -> list[Entry]:
-    latest = {(entry["page"], entry["anchor"]): entry for packed in packs for entry in from_json(packed)}
-    return [entry for entry in latest.values() if entry["text"]]
+    entries: list[Entry] = from_json(_joined(_current(packs)))
+    return entries
 
 
 def index_file(path: str, entries: list[Entry]) -> bytes:
-    pages = [entry["page"] for entry in entries if not entry["anchor"]]
-    index = to_json({"version": "1", "pages": pages, "entries": entries})
+    return _index(path, to_json([entry["page"] for entry in entries if not entry["anchor"]]), pack(entries))
+
+
+def index_of_packs(path: str, packs: Iterable[bytes]) -> bytes:
+    current = _current(packs)
+    pages = [place.removesuffix(_NO_ANCHOR) for place in current if place.endswith(_NO_ANCHOR)]
+    return _index(path, b"[%s]" % b",".join(pages), _joined(current))
+
+
+def _index(path: str, pages: bytes, entries: bytes) -> bytes:
+    index = b'{"version":"1","pages":%s,"entries":%s}' % (pages, entries)
     return index if path == INDEX_JSON else b"window.DEVLOOP_SEARCH = %s;\n" % index
+
+
+def _current(packs: Iterable[bytes]) -> dict[bytes, bytes]:
+    """Page and anchor → the latest entry, as JSON without its opening and its end.
+
+    Every change needs the whole index again, and to cut packs costs a fifth of what it does to parse them. It is safe
+    because a quotation mark inside a JSON string is escaped.
+    """
+    entries = (one for packed in packs for one in packed[1 + len(_OPENING) : -2].split(b"}," + _OPENING) if one)
+    latest = {entry[: entry.index(b',"page_title":')]: entry for entry in entries}
+    return {place: entry for place, entry in latest.items() if not entry.endswith(b',"text":""')}
+
+
+def _joined(current: dict[bytes, bytes]) -> bytes:
+    return b"[%s%s}]" % (_OPENING, (b"}," + _OPENING).join(current.values())) if current else b"[]"

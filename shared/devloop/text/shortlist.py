@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import log
 
 from devloop.text.tokens import tokenize
@@ -24,18 +24,17 @@ _PUNCTUATION = str.maketrans("。‘’“”", ".''\"\"")
 class Shortlist:
     def __init__(self) -> None:
         self._keys: list[str] = []
-        self._terms: list[frozenset[str]] = []
-        self._postings: defaultdict[str, list[int]] = defaultdict(list)
+        self._postings: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        """Term → the places of its texts, as an ordered set."""
+        self._unechoed: list[str] = []
         self._echoing: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, key: str, text: str) -> None:
-        terms = _terms(text)
-        for term in terms:
-            self._postings[term].append(len(self._keys))
-        for echo in _echoes(text):
-            self._echoing[echo].append(len(self._keys))
+        place, postings = len(self._keys), self._postings
+        for term in _terms(text):
+            postings[term][place] = None
         self._keys.append(key)
-        self._terms.append(terms)
+        self._unechoed.append(text)
 
     def nearest(self, text: str, limit: int) -> list[str]:
         """Keys, best first. A text that shares nothing that matters is left out."""
@@ -53,21 +52,28 @@ class Shortlist:
             if count > budget:
                 unread.append(term)
                 weight = 0
-            for place in self._postings[term][-max(budget, limit) :]:
+            for place in reversed([*islice(reversed(self._postings[term]), max(budget, limit))]):
                 scores[place] = scores.get(place, 0) + weight
             budget -= count
         best = sorted(scores, key=scores.__getitem__, reverse=True)
         if unread:
             for term in unread:
                 weight = weights[term]
-                for place in best:
-                    if term in self._terms[place]:
-                        scores[place] += weight
+                for place in scores.keys() & self._postings[term].keys():
+                    scores[place] += weight
             best.sort(key=scores.__getitem__, reverse=True)
         if limit >= _ROOMY and len(best) < limit:
-            places = (place for echo in _echoes(text) for place in self._echoing.get(echo, ())[-limit:])
-            best += [place for place, _ in Counter(places).most_common() if place not in scores]
+            best += [place for place in self._faintly_like(text, limit) if place not in scores]
         return [self._keys[place] for place in best[:limit]]
+
+    def _faintly_like(self, text: str, limit: int) -> list[int]:
+        """Echoes are listed only now, since among many texts there is seldom room for them."""
+        for place, added in enumerate(self._unechoed, len(self._keys) - len(self._unechoed)):
+            for echo in _echoes(added):
+                self._echoing[echo].append(place)
+        self._unechoed.clear()
+        places = (place for echo in _echoes(text) for place in self._echoing.get(echo, ())[-limit:])
+        return [place for place, _ in Counter(places).most_common()]
 
 
 @lru_cache(maxsize=50_000)
@@ -101,6 +107,7 @@ def _echoes(text: str) -> list[str]:
     return sorted(echoes)
 
 
+@lru_cache(maxsize=50_000)
 def canonical(text: str) -> str:
     """Equal for two texts that say the same in the same words."""
     # NFKC alone would turn 10² into 102.

@@ -1,9 +1,10 @@
 """What is in a project's folder."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
@@ -18,7 +19,7 @@ from devloop.project.site import Publication
 from devloop.project.state import Project
 from devloop.project.views import run_status
 from devloop.sdd.site import Drawn
-from devloop.site.search import current_entries, index_file
+from devloop.site.search import index_of_packs
 from devloop.tree.design_files import design_files, pretty, snapshot
 from devloop.tree.openspec.folder import openspec_files
 
@@ -28,8 +29,18 @@ class SearchIndex(NamedTuple):
     packs: tuple[Hash, ...]
 
 
-File = tuple[Hash, ...] | SearchIndex | Drawn | bytes
-"""Blobs to join, an index to assemble, a page to draw, or the bytes themselves."""
+class Lines(NamedTuple):
+    """A file that only ever grows, by a line of JSON for each row."""
+
+    rows: Sequence[Any]
+    shown: Callable[[Any], object] = lambda row: row
+
+    def between(self, start: int, end: int | None = None) -> bytes:
+        return b"".join(to_json(self.shown(row)) + b"\n" for row in self.rows[start:end])
+
+
+File = tuple[Hash, ...] | SearchIndex | Lines | Drawn | bytes
+"""Blobs to join, an index to assemble, lines to write out, a page to draw, or the bytes themselves."""
 
 
 def site_files(project: Project, rev: int | None = None) -> dict[str, File]:
@@ -63,10 +74,9 @@ async def project_files(project: Project, archives: int | None = None) -> dict[s
         for number, (call_id, run) in enumerate(project.runs.items(), 1)
         if run.request.excerpt and not run.request.resumes
     }
-    files["timeline.ndjson"] = _lines(entry.model_dump() for entry in project.timeline)
-    changes = {one.seq: {"kind": "prd_rev", **revision_view(one).model_dump()} for one in project.publications}
-    changes |= {one.seq: _design_revision(one) for one in project.editions}
-    files["changelog.ndjson"] = _lines(changes[seq] for seq in sorted(changes))
+    files["timeline.ndjson"] = Lines(project.timeline.copy())
+    revisions = sorted([*project.publications, *project.editions], key=attrgetter("seq"))
+    files["changelog.ndjson"] = Lines(revisions, _changelog_row)
     if job := next(chain(project.design_queue, reversed(project.design_runs.values())), None):
         files["agent-state/architect.json"] = _runtime_state(project, job, "design", project.design.rev)
     if run := project.latest:
@@ -77,6 +87,8 @@ async def project_files(project: Project, archives: int | None = None) -> dict[s
         )
     if project.status == "abandoned":
         files[".abandoned"] = b""
+    if not project.design.rev:
+        return files
     still = snapshot(project)
     return files | await asyncio.to_thread(lambda: {**design_files(still), **openspec_files(still)})
 
@@ -88,21 +100,31 @@ def memory_files(memories: Iterable[Memory]) -> Mapping[str, bytes]:
 def fingerprint(file: File) -> Hash:
     if isinstance(file, Drawn):
         return file.mark()
-    return digest(file if isinstance(file, bytes) else repr(tuple(file)).encode())
+    if isinstance(file, bytes):
+        return digest(file)
+    if isinstance(file, Lines):
+        return digest(b"%d %s" % (len(file.rows), file.between(-1)))
+    if isinstance(file, SearchIndex):
+        return digest(" ".join(file.packs).encode())
+    return file[0] if len(file) == 1 else digest(" ".join(file).encode())
 
 
 async def read_file(blobs: BlobStore, key: ProjectKey, file: File) -> bytes:
     if isinstance(file, Drawn):
         return await asyncio.to_thread(file.draw)
+    if isinstance(file, Lines):
+        return await asyncio.to_thread(file.between, 0)
     if isinstance(file, SearchIndex):
         packs = [await blobs.get(key, name) for name in file.packs]
-        return await asyncio.to_thread(lambda: index_file(file.path, current_entries(packs)))
+        return await asyncio.to_thread(index_of_packs, file.path, packs)
     return file if isinstance(file, bytes) else await blobs.join(key, file)
 
 
-def _design_revision(edition: Edition) -> dict[str, object]:
-    told = edition.change.model_dump(include={"rev", "prd_rev", "call_id", "origin", "summary"})
-    return {"kind": "design_rev", **told, "ts": edition.ts, "units": edition.diff}
+def _changelog_row(revision: Publication | Edition) -> dict[str, object]:
+    if isinstance(revision, Publication):
+        return {"kind": "prd_rev", **revision_view(revision).model_dump()}
+    told = revision.change.model_dump(include={"rev", "prd_rev", "call_id", "origin", "summary"})
+    return {"kind": "design_rev", **told, "ts": revision.ts, "units": revision.diff}
 
 
 def _runtime_state(project: Project, run: Job, document: str, rev: int) -> bytes:
@@ -117,7 +139,3 @@ def _runtime_state(project: Project, run: Job, document: str, rev: int) -> bytes
         "tokens_used": run.usage.tokens,
     }
     return pretty(state)
-
-
-def _lines(rows: Iterable[dict[str, object]]) -> bytes:
-    return b"".join(to_json(row) + b"\n" for row in rows)

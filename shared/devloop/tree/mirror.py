@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -13,11 +14,16 @@ from devloop.bus.blobs import BlobStore
 from devloop.contracts.base import Model
 from devloop.contracts.fields import Hash
 from devloop.project.state import Project
-from devloop.tree.files import fingerprint, project_files, read_file
+from devloop.tree.files import Lines, fingerprint, project_files, read_file
 
 MANIFEST = ".mirror.json"
 ARCHIVES = 10
 """How many revisions' replaced pages stay on disk. The export and HTTP assemble all of them."""
+
+
+class Extent(NamedTuple):
+    rows: int
+    size: int
 
 
 class Manifest(Model):
@@ -27,30 +33,33 @@ class Manifest(Model):
     """When the project was created, which tells it from an earlier one that had its name."""
     event_count: int = 0
     files: dict[str, Hash] = {}  # noqa: RUF012
+    extents: dict[str, Extent] = {}  # noqa: RUF012
+    """Of the files that only grow."""
 
 
 def read_manifest(folder: Path) -> Manifest:
     """Less the files that have been deleted since."""
-    try:
-        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-    except (OSError, ValidationError):
-        return Manifest()
-    present = {path: mark for path, mark in manifest.files.items() if _is_inside(path) and (folder / path).is_file()}
-    return manifest if len(present) == len(manifest.files) else Manifest(files=present)
+    return _still_true(folder, _stored_manifest(folder))
 
 
 async def write_mirror(blobs: BlobStore, project: Project, folder: Path) -> None:
     created, event_count = project.timeline[0].ts, project.event_count
     files = await project_files(project, ARCHIVES)
-    marks = await asyncio.to_thread(lambda: {path: fingerprint(file) for path, file in files.items()})
-    wanted = Manifest(created=created, event_count=event_count, files=marks)
-    before = await asyncio.to_thread(read_manifest, folder)
+
+    def survey() -> tuple[Manifest, Manifest, Manifest]:
+        marks = {path: fingerprint(file) for path, file in files.items()}
+        stored = _stored_manifest(folder)
+        return stored, _still_true(folder, stored), Manifest(created=created, event_count=event_count, files=marks)
+
+    stored, before, wanted = await asyncio.to_thread(survey)
+    if before.created == created and before.event_count >= event_count:
+        return
     changed = {
-        path: await read_file(blobs, project.key, file)
-        for path, file in files.items()
-        if before.files.get(path) != wanted.files[path]
+        path: file if isinstance(file := files[path], Lines) else await read_file(blobs, project.key, file)
+        for path, mark in wanted.files.items()
+        if before.files.get(path) != mark
     }
-    if not await asyncio.to_thread(_write, folder, before, wanted, changed):
+    if not await asyncio.to_thread(_write, folder, stored, before, wanted, changed):
         await write_mirror(blobs, project, folder)
 
 
@@ -79,29 +88,61 @@ def _is_inside(path: str) -> bool:
     return not path.startswith("/") and ".." not in path
 
 
-def _write(folder: Path, before: Manifest, wanted: Manifest, changed: dict[str, bytes]) -> bool:
+def _stored_manifest(folder: Path) -> Manifest:
+    try:
+        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    except (OSError, ValidationError):
+        return Manifest()
+
+
+def _still_true(folder: Path, manifest: Manifest) -> Manifest:
+    """To list each inner folder costs far less than to ask after each file."""
+    found: set[str] = set()
+    for inner in filter(_is_inside, {path[: path.rfind("/") + 1] for path in manifest.files}):
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder / inner) as entries:
+            found.update([inner + entry.name for entry in entries if entry.is_file()])
+    if found.issuperset(manifest.files):
+        return manifest
+    return Manifest(files={path: mark for path, mark in manifest.files.items() if path in found})
+
+
+def _write(folder: Path, stored: Manifest, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]) -> bool:
     """False if another replica wrote meanwhile, so that `changed` may not be all that differs."""
     (folder / "history").mkdir(parents=True, exist_ok=True)
     lock = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        found = read_manifest(folder)
-        if found.created == wanted.created and found.event_count >= wanted.event_count:
-            return True
-        if found != before:
+        if _stored_manifest(folder) != stored:
             return False
+        extents = dict(stored.extents)
         for path, content in changed.items():
-            _replace(folder / path, content)
-        for path in found.files.keys() - wanted.files.keys():
-            (folder / path).unlink()
+            if isinstance(content, Lines):
+                extents[path] = _extend(folder / path, content, extents.get(path))
+            else:
+                _replace(folder / path, content)
+        for path in before.files.keys() - wanted.files.keys():
+            (folder / path).unlink(missing_ok=True)
             # OpenSpec takes an empty folder for a change. This stops at the first that holds anything.
             with suppress(OSError):
                 for inner in Path(path).parents[:-2]:
                     (folder / inner).rmdir()
-        _replace(folder / MANIFEST, wanted.model_dump_json().encode())
+        _replace(folder / MANIFEST, wanted.model_copy(update={"extents": extents}).model_dump_json().encode())
         return True
     finally:
         os.close(lock)
+
+
+def _extend(path: Path, lines: Lines, written: Extent | None) -> Extent:
+    """Appends, if the file still ends where and as it did. Otherwise it is written anew."""
+    if written and 0 < written.rows <= len(lines.rows) and not path.is_symlink():
+        last = lines.between(written.rows - 1, written.rows)
+        with suppress(FileNotFoundError), path.open("r+b") as file:
+            file.seek(max(written.size - len(last), 0))
+            if file.read() == last:
+                file.write(lines.between(written.rows))
+                return Extent(len(lines.rows), file.tell())
+    _replace(path, content := lines.between(0))
+    return Extent(len(lines.rows), len(content))
 
 
 def _replace(path: Path, content: bytes) -> None:

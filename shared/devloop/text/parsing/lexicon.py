@@ -18,6 +18,8 @@ NUMBER = (
     r"|(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty)\b)"
 )
 _SHORTHANDS = str.maketrans({"*": "[a-z]{0,12}+", "#": NUMBER + r"\s?", "~": r"[^.。;；]{0,40}?", " ": "[ -]"})
+_CAPITAL = re.compile(r"(?<!\\)[A-Z]")
+_SPAN = re.compile("(?s).*")
 
 
 class Words:
@@ -33,7 +35,8 @@ class Words:
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, re.IGNORECASE | re.ASCII)
+        """For lower-case text: a long list is searched several times as fast that way as with `re.IGNORECASE`."""
+        return re.compile(_CAPITAL.sub(lambda capital: capital[0].lower(), self.pattern), re.ASCII)
 
     @cached_property
     def _plain(self) -> frozenset[str]:
@@ -44,13 +47,15 @@ class Words:
         return word.lower() in self._plain
 
     def find(self, text: str) -> re.Match[str] | None:
-        return self._compiled.search(text)
+        found = self._compiled.search(_lowered(text))
+        return found and _SPAN.match(text, *found.span())
 
     def find_all(self, text: str) -> Iterator[re.Match[str]]:
-        return self._compiled.finditer(text)
+        return filter(None, (_SPAN.match(text, *found.span()) for found in self._compiled.finditer(_lowered(text))))
 
     def opens(self, text: str) -> re.Match[str] | None:
-        return self._compiled.match(text)
+        found = self._compiled.match(_lowered(text))
+        return found and _SPAN.match(text, *found.span())
 
     def after(self, text: str) -> str:
         """`text` without an entry that opens it."""
@@ -58,7 +63,13 @@ class Words:
         return text[found.end() :].lstrip(" ,，:：") if found else text
 
     def without(self, text: str) -> str:
-        return self._compiled.sub(" ", text)
+        edges = [0, *(edge for found in self.find_all(text) for edge in found.span()), len(text)]
+        return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _lowered(text: str) -> str:
+    """With every character left in its place, which `str.lower` does not promise beyond ASCII."""
+    return text.lower() if text.isascii() else text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
 
 
 def _either(entries: list[str]) -> str:
