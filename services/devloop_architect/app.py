@@ -6,7 +6,7 @@ from functools import partial
 
 from devloop.agents.journal import Journal
 from devloop.bus.connection import Bus
-from devloop.bus.worker import Task, consume, work
+from devloop.bus.worker import Task, jobs
 from devloop.contracts.commands import new_call_id
 from devloop.contracts.runs import Failure
 from devloop.models.calls import ModelError
@@ -19,7 +19,7 @@ from devloop.runtime.settings import Settings
 from devloop_architect.closing import close
 from devloop_architect.engine import Engine
 from devloop_architect.existing import CodeAway
-from devloop_architect.leases import watch_units
+from devloop_architect.leases import watching_units
 from devloop_architect.model.engine import ModelEngine
 from devloop_architect.pull_requests.app import pull_requests
 from devloop_architect.reporter import Reporter
@@ -54,11 +54,10 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     async def give_up(project: Project, cause: str) -> None:
         await Reporter(bus, project).end(Failure(code="internal_error", message=cause))
 
-    tasks = Task(design_due, start), Task(for_architect, do, give_up)
+    runs = jobs(bus, "architect", Task(design_due, start), Task(for_architect, do, give_up), slots=SLOTS)
     try:
-        await work(bus, "architect", *tasks, ack_wait=settings.ack_wait, slots=SLOTS)
-        await consume(bus, "leases", partial(watch_units, bus), ack_wait=settings.ack_wait, slots=2)
-        async with pull_requests(bus, settings):
+        async with pull_requests(bus, settings) as approvals:
+            await bus.work("architect", runs, watching_units(bus), approvals, ack_wait=settings.ack_wait)
             yield
     finally:
         if client:

@@ -54,6 +54,9 @@ LAZY = (
     (LOCAL, "code", "code.app:app", "Analyse and search a repository."),
     (SERVER, "doctor", "client.doctor:doctor", "Check the server, bus, engine, forge and data; give remedies."),
     (SERVER, "token", "token_commands:app", "Make, list and revoke the tokens that a gateway asks for."),
+    (SERVER, "backup", "backups.commands:backup", "Save everything to one file, while it runs."),
+    (SERVER, "restore", "backups.commands:restore", "Fill an empty installation from a backup."),
+    (SERVER, "rebuild", "backups.commands:rebuild", "Make the folders and indexes again from the log."),
 )
 
 app = App(
@@ -216,6 +219,7 @@ def serve(
     require_tokens: Flag = False,
     data_dir: Path = Path("data"),
     repos: Repos = (),
+    health_port: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=65535))] = None,
 ) -> None:
     """Run one service against DEVLOOP_NATS_URL.
 
@@ -233,6 +237,8 @@ def serve(
         Where the indexer writes the projects' folders.
     repos
         For the indexer: a checkout that the default company's projects may link. It can be repeated.
+    health_port
+        A port on that address which answers GET /healthz and /readyz, for a container's health check.
     """
     from devloop_cli import serving
     from devloop_cli.assembly import run_until_signalled
@@ -240,9 +246,8 @@ def serve(
     from devloop_cli.listening import Address
 
     address = Address(host, port, require_tokens)
-    run_until_signalled(
-        serving.serve(load_settings(), DataFolder(data_dir.absolute(), repos=_folders(*repos)), service, address)
-    )
+    folder = DataFolder(data_dir.absolute(), repos=_folders(*repos))
+    run_until_signalled(serving.serve(load_settings(), folder, service, address, health_port), f"devloop-{service}")
 
 
 @app.command(group=SERVER)

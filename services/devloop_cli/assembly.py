@@ -11,6 +11,7 @@ import uvloop
 from devloop.bus.connection import Bus, connect
 from devloop.contracts.events import Service
 from devloop.runtime.settings import Settings
+from devloop.runtime.telemetry import telemetry
 from devloop_cli.data_folder import DataFolder
 from devloop_cli.listening import Listener
 from devloop_cli.nats_binary import find_server
@@ -21,7 +22,7 @@ T = TypeVar("T")
 WORKERS: tuple[Service, ...] = ("pm", "architect", "validator", "indexer")
 
 
-def run_until_signalled(job: Coroutine[Any, Any, T]) -> T | None:
+def run_until_signalled(job: Coroutine[Any, Any, T], name: str = "devloop") -> T | None:
     """None if a signal ended it. The first signal unwinds the job in order, and later ones do not interrupt that."""
 
     async def main() -> T | None:
@@ -32,7 +33,8 @@ def run_until_signalled(job: Coroutine[Any, Any, T]) -> T | None:
         await asyncio.wait([task])
         return None if task.cancelled() else task.result()
 
-    return uvloop.run(main())
+    with telemetry(name):
+        return uvloop.run(main())
 
 
 @asynccontextmanager
@@ -52,17 +54,22 @@ async def folder_bus(settings: Settings, folder: DataFolder) -> AsyncIterator[Bu
 
 @asynccontextmanager
 async def services(
-    names: Iterable[Service], bus: Bus, settings: Settings, folder: DataFolder, listener: Listener | None = None
+    names: Iterable[Service],
+    bus: Bus,
+    settings: Settings,
+    folder: DataFolder,
+    listener: Listener | None = None,
+    grace: float = 0,
 ) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         for name in names:
             await stack.enter_async_context(_service(name, bus, settings, folder, listener))
-        await bus.broker.start()
+        await bus.start()
         try:
             yield
         finally:
             # Workers leave first, or they would see their own service close under them and fail the run.
-            await bus.stop_consuming()
+            await bus.stop(grace)
 
 
 def _service(

@@ -20,7 +20,7 @@ def load_settings() -> "Settings":
     from devloop.runtime.settings import Settings
 
     settings = Settings()
-    configure_logging(settings.log_level)
+    configure_logging(settings.log_level, settings.log_format)
     return settings
 
 

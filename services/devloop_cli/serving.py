@@ -1,15 +1,15 @@
 """`devloop up` and `devloop serve`."""
 
-import asyncio
 import shlex
 from contextlib import nullcontext
 
-from devloop.bus.connection import connect
+from devloop.bus.connection import Bus, connect
 from devloop.contracts.events import Service
-from devloop.project.errors import Invalid
+from devloop.project.errors import Invalid, Unavailable
 from devloop.runtime.settings import Settings
 from devloop_cli.assembly import WORKERS, own_bus, services
 from devloop_cli.data_folder import DataFolder
+from devloop_cli.health import probes
 from devloop_cli.listening import Address, Listener, listen
 
 
@@ -24,21 +24,29 @@ async def up(settings: Settings, folder: DataFolder, address: Address) -> None:
                 print(f"  code      {', '.join(map(str, places))}")
             print(f"  projects  {folder.root / 'companies'}", flush=True)
             _explain_tokens(listener, f" --data-dir {shlex.quote(str(folder.root))}")
-            await asyncio.Event().wait()
+            await _while_connected(bus)
 
 
-async def serve(settings: Settings, folder: DataFolder, name: Service, address: Address) -> None:
+async def serve(
+    settings: Settings, folder: DataFolder, name: Service, address: Address, health_port: int | None
+) -> None:
     if settings.nats_url is None:
         raise Invalid("DEVLOOP_NATS_URL is not set.", remedy="Set it, or use `devloop up`, which brings its own NATS.")
     with listen(address) if name == "gateway" else nullcontext() as listener:
         async with (
-            connect(settings.nats_url.get_secret_value()) as bus,
-            services([name], bus, settings, folder, listener),
+            connect(settings.nats_url.get_secret_value(), settings, name) as bus,
+            nullcontext() if health_port is None else probes(bus, address.host, health_port),
+            services([name], bus, settings, folder, listener, settings.stop_seconds),
         ):
             print(f"The {name} is ready" + (f" at {listener.url}" if listener else ""), flush=True)
             if listener:
                 _explain_tokens(listener, "  # with the same DEVLOOP_NATS_URL")
-            await asyncio.Event().wait()
+            await _while_connected(bus)
+
+
+async def _while_connected(bus: Bus) -> None:
+    await bus.closed.wait()
+    raise Unavailable(f"NATS closed the connection ({bus.client.last_error}).", remedy="Its log has the cause.")
 
 
 def _explain_tokens(listener: Listener, where: str) -> None:

@@ -14,6 +14,7 @@ from devloop_gateway.desk import Desk
 from devloop_gateway.gate import Gate
 from devloop_gateway.queue.requests import serve_queue
 from devloop_gateway.revocation import OpenRequests
+from devloop_gateway.tracing import traced
 
 
 class _Server(uvicorn.Server):
@@ -29,7 +30,7 @@ async def service(bus: Bus, listener: socket.socket, require_tokens: bool) -> As
     await serve_queue(desk)
     open_requests = OpenRequests(tokens)
     config = uvicorn.Config(
-        Gate(create_api(desk, tokens, open_requests), open_requests, require_tokens),
+        traced(Gate(create_api(desk, tokens, open_requests), open_requests, require_tokens)),
         lifespan="off",
         ws="none",
         log_config=None,

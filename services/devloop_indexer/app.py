@@ -1,20 +1,20 @@
 """Wires the indexer to the bus."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
 from devloop.bus.connection import Bus
-from devloop.bus.worker import Task, consume, work
+from devloop.bus.deliveries import Duty
+from devloop.bus.worker import Task, jobs
 from devloop.contracts.code_queries import AskCode, ListRepositories
 from devloop.contracts.queries import ListProjects, Search, SyncMemory, SyncMirror
 from devloop.contracts.status import CheckStore
-from devloop.project.pending import for_indexer
+from devloop.project.pending import to_erase, to_index
 from devloop.runtime.settings import Settings
 from devloop_indexer.checking import check_store
-from devloop_indexer.indexing import do_pending
+from devloop_indexer.indexing import erase, give_up, index
 from devloop_indexer.linked.allowed import Allowed
 from devloop_indexer.linked.librarian import Librarian
 from devloop_indexer.linked.workers import PROCESSES, Workers
@@ -25,7 +25,6 @@ from devloop_indexer.search import Searcher
 from devloop_indexer.webhook import webhooks
 
 SLOTS = 2
-MIRROR_SLOTS = 4
 
 
 @asynccontextmanager
@@ -42,16 +41,15 @@ async def service(
     librarian = Librarian(bus, Allowed(settings.code_dir, checkouts), workers)
     await bus.answer(ListRepositories, librarian.names)
     await bus.answer(AskCode, librarian.answer)
-    await consume(bus, "code", librarian.follow, ack_wait=settings.ack_wait, slots=PROCESSES)
-    await consume(bus, "relay", partial(relay, bus), ack_wait=settings.ack_wait)
-    await consume(bus, "mirror", mirror.follow, ack_wait=settings.ack_wait, slots=MIRROR_SLOTS)
-    await work(
-        bus, "indexer", Task(for_indexer, partial(do_pending, bus, mirror)), ack_wait=settings.ack_wait, slots=SLOTS
+    tracing = Duty(lambda kind: kind in ("unit.reported", "repository.linked"), librarian.follow, PROCESSES)
+    tasks = (
+        Task(to_index, partial(index, bus, mirror), partial(give_up, bus)),
+        Task(to_erase, partial(erase, bus, mirror)),
     )
-    rebuilding = asyncio.create_task(mirror.rebuild())
+    await bus.work("indexer", jobs(bus, "indexer", *tasks, slots=SLOTS), tracing, ack_wait=settings.ack_wait)
+    await bus.consume("indexer", "relay", Duty(bool, partial(relay, bus)), ack_wait=settings.ack_wait, in_order=True)
     try:
-        async with webhooks(bus, settings):
+        async with mirror.following(), webhooks(bus, settings):
             yield
     finally:
-        rebuilding.cancel()
         workers.close()

@@ -14,10 +14,9 @@ from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
 from devloop.bus.connection import Bus
 from devloop.bus.log import EventLog
-from devloop.bus.streams import Stream
 from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.status import Check, Checks, CheckStore, Health
-from devloop.project.errors import Problem
+from devloop.project.errors import Unreadable
 from devloop.project.state import Project
 from devloop_indexer.mirror import Folders
 
@@ -52,17 +51,16 @@ async def _projects(bus: Bus, cid: str) -> Check:
 
 async def _fault(bus: Bus, key: ProjectKey) -> str | None:
     """Read past this process's caches, which would hide a loss."""
-    js = bus.client.jetstream()
-    blobs = BlobStore(Stream(js, subjects.BLOB_STREAM))
+    blobs = BlobStore(bus.stream(subjects.BLOB_STREAM))
     try:
-        project = await EventLog(Stream(js, subjects.LOG_STREAM), blobs).load(key)
+        project = await EventLog(bus.stream(subjects.LOG_STREAM), blobs).load(key)
         for name in set(_named(project)):
             await blobs.get(key, name)
     except (NotFoundError, zlib.error):
         return "a stored file is missing or unreadable"
-    except (ValueError, LookupError, AssertionError, Problem):
+    except Unreadable as error:
         logger.exception("The log of %s does not fold", key)
-        return "its log cannot be replayed"
+        return f"event {error.seq} cannot be read"
     return None
 
 

@@ -6,18 +6,27 @@ from functools import partial
 
 from devloop.bus.blobs import digest
 from devloop.bus.connection import Bus
+from devloop.bus.deliveries import NotYet
 from devloop.contracts.events import PrdIndexed, PrdIndexFailed
 from devloop.project.decide import report_erased, report_index
 from devloop.project.state import Project
 from devloop.site.search import pack, page_entries
 from devloop_indexer.mirror import Mirror
 
-
-async def do_pending(bus: Bus, mirror: Mirror, project: Project) -> None:
-    await (_erase if project.purge_seq else _index)(bus, mirror, project)
+RETRY_SECONDS = 3
 
 
-async def _index(bus: Bus, mirror: Mirror, project: Project) -> None:
+async def give_up(bus: Bus, project: Project, cause: str) -> None:
+    """The next revision's index covers this one's pages."""
+    await _failed(bus, project, project.prd_rev, cause)
+
+
+async def _failed(bus: Bus, project: Project, rev: int, cause: str) -> None:
+    failed = PrdIndexFailed(prd_rev=rev, message=f"The search index or the folder could not be written: {cause}")
+    await bus.log.execute("indexer", project.key, f"index/{rev}/failed", partial(report_index, event=failed))
+
+
+async def index(bus: Bus, mirror: Mirror, project: Project) -> None:
     key, rev = project.key, project.prd_rev
     changes = [pair for one in project.publications[project.indexed_rev :] for pair in one.revision.pages.items()]
     try:
@@ -27,12 +36,10 @@ async def _index(bus: Bus, mirror: Mirror, project: Project) -> None:
         ]
         entries = await asyncio.to_thread(_entries, pages)
         await mirror.sync(key)
-    except Exception as error:
-        # The run ends as partial, and the delivery comes again.
-        cause = error.strerror if isinstance(error, OSError) else type(error).__name__
-        failed = PrdIndexFailed(prd_rev=rev, message=f"The search index or the folder could not be written: {cause}.")
-        await bus.log.execute("indexer", key, f"index/{rev}/failed", partial(report_index, event=failed))
-        raise
+    except OSError as error:
+        # The run ends as partial. The fault is not the job's, so it is tried for as long as it takes.
+        await _failed(bus, project, rev, f"{error.strerror}.")
+        raise NotYet(RETRY_SECONDS) from error
     indexed = PrdIndexed(prd_rev=rev, entries_hash=digest(entries))
     await bus.log.execute("indexer", key, f"index/{rev}", partial(report_index, event=indexed), [entries])
 
@@ -41,7 +48,7 @@ def _entries(pages: Iterable[tuple[str, bytes, bytes]]) -> bytes:
     return pack(entry for path, head, added in pages for entry in page_entries(path, head.decode(), added.decode()))
 
 
-async def _erase(bus: Bus, mirror: Mirror, project: Project) -> None:
+async def erase(bus: Bus, mirror: Mirror, project: Project) -> None:
     """The log goes before the blobs that it names."""
     key, seq = project.key, project.purge_seq or 0
     await bus.log.erase(key, seq)

@@ -2,16 +2,18 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 from weakref import WeakValueDictionary
 
+import nats.errors
 from cachetools import LRUCache
 from nats.aio.msg import Msg
 
 from devloop.bus.connection import Bus
-from devloop.bus.subjects import TYPE_HEADER, key_of
+from devloop.bus.subjects import LIVE, TYPE_HEADER, key_of
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
 from devloop.tree.files import memory_files
@@ -23,6 +25,8 @@ logger = logging.getLogger(__name__)
 GATHER_SECONDS = 0.25
 # A large design's sync costs more, so it gathers for longer: a stream of reports must not keep the process busy.
 GATHER_SECONDS_A_UNIT = 0.0002
+CHECK_SECONDS = 15
+SLOTS = 4
 
 
 class Folders(Protocol):
@@ -38,6 +42,10 @@ class Mirror:
         self._written: LRUCache[ProjectKey, int] = LRUCache(1024)
         self._gather: LRUCache[ProjectKey, float] = LRUCache(1024)
         self._locks: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
+        self._slots = asyncio.Semaphore(SLOTS)
+        self._due: dict[ProjectKey, asyncio.Task[None]] = {}
+        self._latest: dict[ProjectKey, int] = {}
+        self._remembered: set[ProjectKey] = set()
 
     async def sync(self, key: ProjectKey, up_to: int | None = None) -> None:
         """With `up_to`, nothing is done if a sync has covered that event meanwhile."""
@@ -57,14 +65,18 @@ class Mirror:
     async def sync_memory(self, cid: str) -> None:
         await asyncio.to_thread(write_folder, self._folders.memory(cid), memory_files(await self._bus.memory.all(cid)))
 
-    async def follow(self, message: Msg) -> None:
-        """A sync covers every event so far."""
-        key, seq = key_of(message.subject), message.metadata.sequence.stream
-        if (message.headers or {})[TYPE_HEADER] == "memory.recorded":
-            await self.sync_memory(key.cid)
-        if self._written.get(key, 0) < seq:
-            await asyncio.sleep(max(GATHER_SECONDS, self._gather.get(key, 0)))
-            await self.sync(key, up_to=seq)
+    @asynccontextmanager
+    async def following(self) -> AsyncIterator[None]:
+        """Each replica follows every event, so that replicas may share a folder or each have their own."""
+        live = await self._bus.client.subscribe(f"{LIVE}.>", cb=self._heard)
+        checking = asyncio.create_task(self._keep_checking())
+        try:
+            yield
+        finally:
+            for task in (checking, *self._due.values()):
+                task.cancel()
+            with suppress(nats.errors.Error):
+                await live.unsubscribe()
 
     async def answer(self, query: SyncMirror | SyncMemory) -> Mirrored:
         try:
@@ -73,15 +85,51 @@ class Mirror:
             return Mirrored(current=False)
         return Mirrored(current=True)
 
-    async def rebuild(self) -> None:
-        """Brings back folders that were deleted, or that fell behind while another process had the log."""
-        counts = await self._bus.log.event_counts()
-        for key, event_count in counts.items():
-            try:
-                manifests = [await asyncio.to_thread(read_manifest, folder) for folder in self._folders.mirrors(key)]
-                if any(manifest.event_count != event_count for manifest in manifests):
-                    await self.sync(key)
-            except Exception:
-                logger.exception("The folder of %s could not be rebuilt", key)
-        for cid in {key.cid for key in counts}:
-            await self.answer(SyncMemory(cid=cid))
+    async def _heard(self, message: Msg) -> None:
+        key, headers = key_of(message.subject), message.headers or {}
+        self._latest[key] = int(headers["Nats-Sequence"])
+        if headers.get(TYPE_HEADER) == "memory.recorded":
+            self._remembered.add(key)
+        if key not in self._due:
+            self._due[key] = asyncio.create_task(self._follow(key))
+
+    async def _follow(self, key: ProjectKey) -> None:
+        """A sync covers every event so far. What fails here is left to the next check."""
+        try:
+            while key in self._latest:
+                await asyncio.sleep(max(GATHER_SECONDS, self._gather.get(key, 0)))
+                async with self._slots:
+                    await self.sync(key, up_to=self._latest.pop(key))
+                    if key in self._remembered:
+                        self._remembered.remove(key)
+                        await self.sync_memory(key.cid)
+        except Exception as error:
+            logger.info("The folder of %s is behind: %r", key, error)
+        finally:
+            del self._due[key]
+
+    async def _keep_checking(self) -> None:
+        """Brings back folders that were deleted, or that fell behind while this process was away."""
+        checked: dict[ProjectKey, int] = {}
+        memory = None
+        while True:
+            with suppress(nats.errors.Error):
+                counts = await self._bus.log.event_counts()
+                for key, event_count in counts.items():
+                    if checked.get(key) != event_count and key not in self._due and await self._check(key, event_count):
+                        checked[key] = event_count
+                if (state := await self._bus.memory.state()) != memory:
+                    synced = [await self.answer(SyncMemory(cid=cid)) for cid in {key.cid for key in counts}]
+                    memory = state if all(one.current for one in synced) else None
+            await asyncio.sleep(CHECK_SECONDS)
+
+    async def _check(self, key: ProjectKey, event_count: int) -> bool:
+        """False if it is worth trying again before the project changes."""
+        try:
+            manifests = [await asyncio.to_thread(read_manifest, folder) for folder in self._folders.mirrors(key)]
+            if any(manifest.event_count != event_count for manifest in manifests):
+                await self.sync(key)
+        except Exception as error:
+            logger.exception("The folder of %s could not be written", key)
+            return not isinstance(error, OSError | nats.errors.Error)
+        return True

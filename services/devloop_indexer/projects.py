@@ -3,7 +3,20 @@
 from devloop.bus.connection import Bus
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Listing, ListProjects, ProjectView
+from devloop.project.errors import Unreadable
 from devloop.project.views import project_view
+
+_UNREADABLE = ProjectView(
+    pid="",
+    name="",
+    status="unreadable",
+    language=None,
+    handoff="manual",
+    prd_rev=0,
+    design_rev=0,
+    design_status="none",
+    waiting=0,
+)
 
 
 class ProjectList:
@@ -24,7 +37,10 @@ class ProjectList:
         """None for one that is abandoned or purged."""
         seq, view = self._views.get(key, (0, None))
         if await anext(self._bus.log.read(key, seq), None):
-            project = await self._bus.log.load(key)
+            try:
+                project = await self._bus.log.load(key)
+            except Unreadable:
+                return _UNREADABLE.model_copy(update={"pid": key.pid, "name": key.pid})
             view = project_view(project) if project.created and project.status != "abandoned" else None
             self._views[key] = project.seq, view
         return view

@@ -1,14 +1,10 @@
 """Repeats each event on a subject that names its type, so that outside subscribers can filter."""
 
-from nats.aio.msg import Msg
-
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
+from devloop.bus.deliveries import Delivery
 
 
-async def relay(bus: Bus, message: Msg) -> None:
-    kind = (message.headers or {})[subjects.TYPE_HEADER]
-    headers = {subjects.TYPE_HEADER: kind, subjects.SEQUENCE_HEADER: str(message.metadata.sequence.stream)}
-    await bus.client.publish(
-        f"{subjects.EVENTS}.{subjects.key_of(message.subject)}.{kind}", message.data, headers=headers
-    )
+async def relay(bus: Bus, event: Delivery) -> None:
+    headers = {subjects.TYPE_HEADER: event.type, subjects.SEQUENCE_HEADER: str(event.seq)}
+    await bus.client.publish(f"{subjects.EVENTS}.{event.key}.{event.type}", event.body, headers=headers)

@@ -9,13 +9,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
-from nats.aio.msg import Msg
-
-from devloop.bus import subjects
 from devloop.bus.blobs import digest
 from devloop.bus.connection import Bus
+from devloop.bus.deliveries import Delivery, Duty, NotYet
 from devloop.bus.disputes import with_sides
-from devloop.bus.worker import NotYet, consume
 from devloop.contracts.events import Envelope
 from devloop.contracts.inbox import Arrivals, Notice
 from devloop.contracts.status import Check, Checks, CheckWebhook
@@ -64,27 +61,27 @@ class Sender:
         self.health = Check(name="webhook", status="ok", detail="It is set, and has sent nothing since the start.")
 
     async def start(self, ack_wait: float) -> None:
-        name = f"webhook-{self._receiver.company}"
-        await consume(self._bus, name, self._follow, ack_wait=ack_wait, slots=SLOTS)
-        consumer = await self._bus.client.jetstream().consumer_info(subjects.LOG_STREAM, name)
+        duty = Duty(lambda kind: kind.startswith(RAISING), self._follow, SLOTS)
+        consumer = await self._bus.consume("indexer", f"webhook-{self._receiver.company}", duty, ack_wait=ack_wait)
         self._turned_on = consumer.created
 
     async def close(self) -> None:
         await self._client.aclose()
 
-    async def _follow(self, message: Msg) -> None:
-        key, about = subjects.key_of(message.subject), message.metadata
-        if key.cid != self._receiver.company or not (message.headers or {})[subjects.TYPE_HEADER].startswith(RAISING):
+    async def _follow(self, delivery: Delivery) -> None:
+        if (key := delivery.key).cid != self._receiver.company:
             return
-        if about.timestamp < max(self._turned_on, datetime.now(UTC) - NEWS_FOR):
+        envelope = Envelope.model_validate_json(delivery.body)
+        # By the event's own time, which a restore keeps.
+        if envelope.time < max(self._turned_on, datetime.now(UTC) - NEWS_FOR):
             return
-        envelope, project = Envelope.model_validate_json(message.data), await self._bus.log.load(key)
-        if not (items := raised_by(project, about.sequence.stream, envelope.data)):
+        project = await self._bus.log.load(key)
+        if not (items := raised_by(project, delivery.seq, envelope.data)):
             return
         shown = tuple(await with_sides(self._bus.blobs, project, items[:MOST_ITEMS]))
         arrivals = Arrivals(company_id=key.cid, pid=key.pid, items=shown, more=len(items) - len(shown))
         body = Notice(timestamp=envelope.time.isoformat(), data=arrivals).model_dump_json().encode()
-        name = f"msg_{digest(f'{key} {about.sequence.stream} {envelope.time}'.encode())[:32]}"
+        name = f"msg_{digest(f'{key} {delivery.seq} {envelope.time}'.encode())[:32]}"
         answer = await self._post(name, body)
         if isinstance(answer, int) and 200 <= answer < 300:
             self.health = Check(name="webhook", status="ok", detail="Its last delivery was accepted.")
@@ -92,10 +89,10 @@ class Sender:
         cause = f"answered {answer}" if isinstance(answer, int) else f"did not answer ({answer})"
         remedy = "Check that the receiver is up, its secret, and its address: redirects are not followed."
         self.health = Check(name="webhook", status="warning", detail=f"The receiver last {cause}.", remedy=remedy)
-        again = answer != GONE and about.num_delivered <= len(PAUSES)
+        again = answer != GONE and delivery.number <= len(PAUSES)
         logger.warning("The webhook of %s %s. %s is %s", key.cid, cause, name, "sent again" if again else "given up")
         if again:
-            raise NotYet(PAUSES[about.num_delivered - 1])
+            raise NotYet(PAUSES[delivery.number - 1])
 
     async def _post(self, name: str, body: bytes) -> int | str:
         """The status, or the kind of error: its message may hold the address."""

@@ -8,7 +8,7 @@ from functools import partial
 
 from devloop.agents.journal import Journal
 from devloop.bus.connection import Bus
-from devloop.bus.worker import Task, work
+from devloop.bus.worker import Task, jobs
 from devloop.contracts.runs import Failure
 from devloop.contracts.status import CheckEngine
 from devloop.models.calls import ModelError
@@ -52,7 +52,7 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     sweeping = asyncio.create_task(sweep(bus, timedelta(days=settings.idle_days)))
     try:
         await bus.answer(CheckEngine, partial(check_engine, settings))
-        await work(bus, "pm", Task(for_pm, do, give_up), ack_wait=settings.ack_wait, slots=SLOTS)
+        await bus.work("pm", jobs(bus, "pm", Task(for_pm, do, give_up), slots=SLOTS), ack_wait=settings.ack_wait)
         yield
     finally:
         sweeping.cancel()

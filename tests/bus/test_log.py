@@ -8,7 +8,7 @@ import pytest
 
 from devloop.bus.blobs import digest
 from devloop.bus.connection import connect
-from devloop.bus.worker import DELIVERIES, Task, work
+from devloop.bus.worker import ATTEMPTS, Task, jobs
 from devloop.contracts import events
 from devloop.contracts.commands import CreateProject
 from devloop.contracts.fields import ProjectKey
@@ -81,14 +81,14 @@ async def test_work_that_keeps_failing_is_given_up_visibly(url, key):
         given_up.set()
 
     async with connect(url) as bus:
-        await work(bus, "pm", Task(for_pm, fail, give_up), ack_wait=5, slots=2)
-        await bus.broker.start()
+        await bus.work("pm", jobs(bus, "pm", Task(for_pm, fail, give_up), slots=2), ack_wait=5)
+        await bus.start()
         await bus.log.execute("gateway", key, "create", CREATE)
         await bus.log.execute("gateway", key, "one", feedback("one"))
         await asyncio.wait_for(given_up.wait(), 60)
-        await bus.stop_consuming()
+        await bus.stop()
 
-    assert attempts == [key] * DELIVERIES
+    assert attempts == [key] * ATTEMPTS
 
 
 async def test_a_job_that_outlasts_its_lease_is_done_once(url, key):
@@ -100,11 +100,11 @@ async def test_a_job_that_outlasts_its_lease_is_done_once(url, key):
         finished.set()
 
     async with connect(url) as bus:
-        await work(bus, "pm", Task(for_pm, slow), ack_wait=1, slots=3)
-        await bus.broker.start()
+        await bus.work("pm", jobs(bus, "pm", Task(for_pm, slow), slots=3), ack_wait=1)
+        await bus.start()
         await bus.log.execute("gateway", key, "create", CREATE)
         await bus.log.execute("gateway", key, "one", feedback("one"))
         await asyncio.wait_for(finished.wait(), 60)
-        await bus.stop_consuming()
+        await bus.stop()
 
     assert started == [key]

@@ -231,7 +231,7 @@ async def test_addresses_and_tokens_are_in_no_event_log_export_or_page(site):
         pages = [name for name in export.namelist() if name.endswith(".html") and not name.startswith("history")]
     told += [checked(project.request("GET", f"/{name}")).text for name in pages]
     async with await nats.connect(site.url) as client:
-        events = [one.body.decode() async for one in Stream(client.jetstream(), "DEVLOOP_LOG").read("devloop.log.>")]
+        events = [one.body.decode() async for one in Stream(client, "DEVLOOP_LOG").read("devloop.log.>")]
     assert pages
     assert any("action.pull_request" in one for one in events)
     secrets = [secret for one in site.repos.values() for secret in (one.token, one.front.url[7:], one.path)]

@@ -21,7 +21,7 @@ def clean_environment(**settings):
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("ANTHROPIC_", "OPENAI_", "DEVLOOP_")) and not name.lower().endswith("_proxy")
+        if not name.startswith(("ANTHROPIC_", "OPENAI_", "OTEL_", "DEVLOOP_")) and not name.lower().endswith("_proxy")
     }
     return kept | settings
 

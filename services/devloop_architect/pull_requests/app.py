@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from devloop.bus.connection import Bus
-from devloop.bus.worker import consume
+from devloop.bus.deliveries import Duty
 from devloop.contracts.forge_queries import LocatePullRequest, Location
 from devloop.contracts.status import CheckForges
 from devloop.forges.checking import check_forges
@@ -19,7 +19,7 @@ SLOTS = 4
 
 
 @asynccontextmanager
-async def pull_requests(bus: Bus, settings: Settings) -> AsyncIterator[None]:
+async def pull_requests(bus: Bus, settings: Settings) -> AsyncIterator[Duty]:
     forges = Forges(settings.repositories)
 
     async def locate(query: LocatePullRequest) -> Location:
@@ -28,10 +28,9 @@ async def pull_requests(bus: Bus, settings: Settings) -> AsyncIterator[None]:
 
     await bus.answer(LocatePullRequest, locate)
     await bus.answer(CheckForges, partial(check_forges, forges))
-    await consume(bus, "actions", partial(carry_out, bus, forges), ack_wait=settings.ack_wait, slots=SLOTS)
     following = asyncio.create_task(Follower(bus, forges).run(settings.pull_request_poll))
     try:
-        yield
+        yield Duty(lambda kind: kind == "action.approved", partial(carry_out, bus, forges), SLOTS)
     finally:
         following.cancel()
         await forges.close()

@@ -4,12 +4,9 @@ from contextlib import suppress
 from functools import partial
 from secrets import token_hex
 
-from nats.aio.msg import Msg
-
-from devloop.bus import subjects
 from devloop.bus.connection import Bus
+from devloop.bus.deliveries import Delivery, NotYet
 from devloop.bus.log import Rule
-from devloop.bus.worker import NotYet
 from devloop.contracts.design_views import Action, PullRequest
 from devloop.contracts.fields import ProjectKey
 from devloop.forges.directory import Forges
@@ -23,11 +20,9 @@ PAUSES = (1, 4, 15, 60, 240)
 """Seconds between attempts, unless the forge asks for a wait of its own."""
 
 
-async def carry_out(bus: Bus, forges: Forges, message: Msg) -> None:
-    if (message.headers or {})[subjects.TYPE_HEADER] != "action.approved":
-        return
-    key, approval = subjects.key_of(message.subject), message.metadata.sequence.stream
-    project, attempt = await bus.log.load(key), message.metadata.num_delivered
+async def carry_out(bus: Bus, forges: Forges, delivery: Delivery) -> None:
+    key, approval, attempt = delivery.key, delivery.seq, delivery.number
+    project = await bus.log.load(key)
     if (action := actions.approved_by_event(project, approval)) is None:
         return
     try:

@@ -9,10 +9,9 @@ from typing import cast
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
-from nats.aio.msg import Msg
 
 from devloop.bus.connection import Bus
-from devloop.bus.subjects import TYPE_HEADER, key_of
+from devloop.bus.deliveries import Delivery
 from devloop.contracts.code_queries import AskCode, CodeAnswer, Fault, ListRepositories, Summarise
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Listing
@@ -51,11 +50,9 @@ class Librarian:
         except Problem as problem:
             return CodeAnswer(fault=Fault(kind=type(problem).__name__, cause=problem.cause, remedy=problem.remedy))
 
-    async def follow(self, message: Msg) -> None:
+    async def follow(self, delivery: Delivery) -> None:
         """A pass whose commit is not there yet is tried again with the next."""
-        if (message.headers or {})[TYPE_HEADER] not in ("unit.reported", "repository.linked"):
-            return
-        project = await self._bus.log.load(key := key_of(message.subject))
+        project = await self._bus.log.load(key := delivery.key)
         link, passes = project.link, project.work.passes.copy()
         if link is None or (seen := self._followed.get((key, link.seq), -1)) == len(passes):
             return

@@ -2,47 +2,71 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import nats.errors
+from faststream import AckPolicy
 from faststream.nats import NatsBroker
+from faststream.nats.message import NatsMessage
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+from nats.js import api
+from nats.js.errors import BadRequestError, ServerError
 from pydantic import BaseModel
 
 from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
+from devloop.bus.deliveries import Consumer, Duty, NotYet
 from devloop.bus.log import EventLog
 from devloop.bus.memory import MemoryStore
 from devloop.bus.provision import provision
+from devloop.bus.security import security, servers
 from devloop.bus.streams import Stream
 from devloop.contracts.events import Service
 from devloop.contracts.queries import Query
 from devloop.project.errors import Unavailable
+from devloop.runtime import traces
+from devloop.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Q = TypeVar("Q", bound=Query)
 A = TypeVar("A", bound=BaseModel)
 
 CONNECT_SECONDS = 10
+SETTLE_SECONDS = 60
 QUERY_SECONDS = 30
+HELD_EVENTS = 10_000
+REQUESTS = 256
 FAILED_HEADER = "Devloop-Failed"
 
 
-@dataclass(frozen=True)
 class Bus:
-    broker: NatsBroker
-    client: Client
-    log: EventLog
-    blobs: BlobStore
-    memory: MemoryStore
+    def __init__(self, broker: NatsBroker, client: Client, replicas: int, closed: asyncio.Event) -> None:
+        self._broker = broker
+        self._consumers: list[Consumer] = []
+        self._served: list[Subscription] = []
+        self._under_way: set[asyncio.Task[Any] | None] = set()
+        self.client = client
+        self.closed = closed
+        """Set if the server ends the connection for good, as it does when a password is withdrawn."""
+        self.stopping = False
+        self.stream: Callable[[str], Stream] = partial(Stream, client, replicas=replicas)
+        self.blobs = BlobStore(self.stream(subjects.BLOB_STREAM))
+        self.log = EventLog(self.stream(subjects.LOG_STREAM), self.blobs)
+        self.memory = MemoryStore(self.stream(subjects.MEMORY_STREAM))
+        self.attempts = self.stream(subjects.ATTEMPT_STREAM)
+        self.suspects = asyncio.Lock()
 
     async def ask(self, query: Query, answer: type[A]) -> A:
-        reply = await self.client.request(query.subject, query.model_dump_json().encode(), timeout=QUERY_SECONDS)
+        headers = {"traceparent": parent} if (parent := traces.current()) else None
+        body = query.model_dump_json().encode()
+        reply = await self.client.request(query.subject, body, timeout=QUERY_SECONDS, headers=headers)
         if reply.headers and FAILED_HEADER in reply.headers:
             raise Unavailable(f"{query.subject} failed.", remedy="The log of its service has the cause. Try again.")
         return answer.model_validate_json(reply.data)
@@ -50,7 +74,8 @@ class Bus:
     async def answer(self, query: type[Q], handle: Callable[[Q], Awaitable[BaseModel]]) -> None:
         async def reply(message: Msg) -> None:
             try:
-                answer = await handle(query.model_validate_json(message.data))
+                with traces.span(query.subject, parent=(message.headers or {}).get("traceparent"), kind="SERVER"):
+                    answer = await handle(query.model_validate_json(message.data))
                 await self.client.publish(message.reply, answer.model_dump_json().encode())
             except Exception:
                 logger.exception("%s failed", query.subject)
@@ -60,22 +85,43 @@ class Bus:
 
     async def serve(self, subject: str, reply: Callable[[Msg], Coroutine[Any, Any, None]]) -> None:
         """Each request gets a task of its own, so that a slow one holds up no other."""
-        running: set[asyncio.Task[None]] = set()
+        room = asyncio.Semaphore(REQUESTS)
 
         async def receive(message: Msg) -> None:
-            running.add(task := asyncio.create_task(reply(message)))
-            task.add_done_callback(running.discard)
+            await room.acquire()
+            self._under_way.add(task := asyncio.create_task(reply(message)))
+            task.add_done_callback(self._under_way.discard)
+            task.add_done_callback(lambda _: room.release())
 
-        await self.client.subscribe(subject, queue="devloop", cb=receive)
+        self._served.append(await self.client.subscribe(subject, queue="devloop", cb=receive))
 
-    async def announce(self, service: Service) -> None:
+    async def work(self, service: Service, *duties: Duty, ack_wait: float) -> None:
         async def pong(message: Msg) -> None:
             await self.client.publish(message.reply)
 
-        await self.client.subscribe(f"{subjects.PING}.{service}", queue="devloop", cb=pong)
+        await self.consume(service, "work", *duties, ack_wait=ack_wait)
+        await self.serve(f"{subjects.PING}.{service}", pong)
 
-    async def stop_consuming(self) -> None:
-        await asyncio.gather(*(subscriber.stop() for subscriber in self.broker.subscribers), return_exceptions=True)
+    async def consume(
+        self, service: Service, name: str, *duties: Duty, ack_wait: float, in_order: bool = False
+    ) -> api.ConsumerInfo:
+        """From `start` on, hands every event to the duties until none of them raises. Replicas share the events."""
+        durable, subject = f"{service}-{name}", f"{subjects.DELIVER}.{service}.{name}"
+        config = api.ConsumerConfig(
+            durable_name=durable,
+            deliver_subject=subject,
+            deliver_group=service,
+            ack_policy=api.AckPolicy.EXPLICIT,
+            ack_wait=ack_wait,
+            max_ack_pending=1 if in_order else HELD_EVENTS,
+        )
+        # FastStream would leave an existing consumer with its old settings.
+        info = await _settled(partial(self.client.jetstream().add_consumer, subjects.LOG_STREAM, config))
+        self._consumers.append(consumer := Consumer(durable, duties, ack_wait))
+        self._broker.subscriber(
+            subject, queue=service, parser=_wrap, decoder=_unwrap, ack_policy=AckPolicy.MANUAL, no_reply=True
+        )(consumer.receive)
+        return info
 
     async def is_answering(self, service: Service) -> bool:
         try:
@@ -84,41 +130,93 @@ class Bus:
             return False
         return True
 
+    async def start(self) -> None:
+        await self._broker.start()
+
+    @contextmanager
+    def under_way(self) -> Iterator[None]:
+        """Around work that a shutdown lets finish. None begins once one has."""
+        if self.stopping:
+            raise NotYet(0)
+        self._under_way.add(task := asyncio.current_task())
+        try:
+            yield
+        finally:
+            self._under_way.discard(task)
+
+    async def stop(self, grace: float = 0) -> None:
+        """Takes nothing new, lets what is under way finish for `grace` seconds, and hands back the rest."""
+        self.stopping = True
+        leaving = (*(one.stop() for one in self._broker.subscribers), *(one.unsubscribe() for one in self._served))
+        await asyncio.gather(*leaving, return_exceptions=True)
+        if grace and (tasks := list(filter(None, self._under_way))):
+            await asyncio.wait(tasks, timeout=grace)
+        await asyncio.gather(*(consumer.close() for consumer in self._consumers))
+
 
 @asynccontextmanager
-async def connect(url: str) -> AsyncIterator[Bus]:
-    """Subscribers added to `broker` begin to consume with `broker.start()`."""
+async def connect(url: str, settings: Settings | None = None, name: str = "admin") -> AsyncIterator[Bus]:
+    """`settings` has the credentials and TLS files, if `url` does not say all."""
+    settings = settings or Settings.model_construct()
+    closed, complaints = asyncio.Event(), ["no answer"]
 
     async def complain(error: Exception) -> None:
-        logger.info("Bus connection: %r", error)
+        logger.log(logging.ERROR if "permissions" in str(error) else logging.INFO, "Bus connection: %r", error)
+        complaints[0] = str(error) or type(error).__name__
+
+    async def note_closed() -> None:
+        closed.set()
 
     broker = NatsBroker(
-        url.split(","),
-        name="devloop",
-        # When reconnects run out, a FastStream worker spins and never consumes again.
+        servers(url),
+        name=f"devloop-{name}",
+        security=security(url, settings),
+        inbox_prefix=f"_INBOX.{name}",
+        # When reconnects run out, a worker never consumes again.
         max_reconnect_attempts=-1,
         reconnect_time_wait=1,
-        # Unfinished work is delivered again, so there is nothing to wait for.
+        ping_interval=5,
         graceful_timeout=0.01,
         error_cb=complain,
+        closed_cb=note_closed,
         logger=None,
+        apply_types=False,
     )
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
             client = await broker.connect()
-            js = client.jetstream()
-            await provision(js)
     except (TimeoutError, OSError, nats.errors.Error) as error:
-        raise Unavailable(
-            f"NATS with JetStream did not answer ({type(error).__name__}).",
-            remedy="Check that it runs, and the address and password in DEVLOOP_NATS_URL.",
-        ) from error
-    blobs = BlobStore(Stream(js, subjects.BLOB_STREAM))
-    log = EventLog(Stream(js, subjects.LOG_STREAM), blobs)
+        remedy = "Check that it runs, and DEVLOOP_NATS_URL and the other DEVLOOP_NATS_* settings."
+        raise Unavailable(f"NATS with JetStream did not answer ({complaints[0]}).", remedy=remedy) from error
     try:
-        yield Bus(broker, client, log, blobs, MemoryStore(Stream(js, subjects.MEMORY_STREAM)))
+        log = await _settled(partial(provision, client.jetstream(), settings.nats_replicas))
+        yield Bus(broker, client, log.num_replicas or 1, closed)
     finally:
         with suppress(nats.errors.Error):
             await client.flush(1)
         with suppress(nats.errors.Error, OSError, RuntimeError):
             await client.close()
+
+
+async def _wrap(message: Msg) -> NatsMessage:
+    """FastStream's own parser would mark a pushed delivery as acknowledged."""
+    return NatsMessage(message, b"", message_id="-", correlation_id="-")
+
+
+async def _unwrap(message: Any) -> Any:
+    return message.raw_message
+
+
+async def _settled(call: Callable[[], Awaitable[T]]) -> T:
+    """A cluster that is forming, or electing a leader, refuses for a while."""
+    deadline = asyncio.get_running_loop().time() + SETTLE_SECONDS
+    while True:
+        try:
+            return await call()
+        except nats.errors.Error as error:
+            # 10005: too few of the cluster's nodes are up for the replicas.
+            hopeless = isinstance(error, BadRequestError | ServerError) and error.err_code != 10005
+            if hopeless or asyncio.get_running_loop().time() > deadline:
+                remedy = "Check that JetStream is on and has room, and DEVLOOP_NATS_REPLICAS against its nodes."
+                raise Unavailable(f"NATS did not take DevLoop's streams ({error}).", remedy=remedy) from error
+        await asyncio.sleep(0.5)

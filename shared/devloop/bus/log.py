@@ -1,24 +1,33 @@
 """The event log: one subject a project, and one function that writes to it."""
 
 import asyncio
+import zlib
 from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import count
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
+from nats.js.errors import NotFoundError
 
 from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
 from devloop.bus.streams import Stream
 from devloop.contracts.design import DesignChange
-from devloop.contracts.events import DesignUpdated, Envelope, Event, PrdUpdated, Record, Service
+from devloop.contracts.events import AgentDone, DesignUpdated, Envelope, Event, PrdUpdated, Record, Service
 from devloop.contracts.fields import ProjectKey
+from devloop.contracts.prd import Requirement
 from devloop.contracts.revision import Revision
+from devloop.project.errors import Problem, Superseded, Unreadable
 from devloop.project.evolve import evolve
 from devloop.project.state import Project
+from devloop.runtime import metrics, traces
 
-CACHED_PROJECTS = 256
+CACHED_RECORDS = 200_000
+"""Events and requirements, of all the projects that are kept folded."""
 
 Rule = Callable[[Project], Event]
 
@@ -29,16 +38,27 @@ class Stored(NamedTuple):
     body: bytes
 
 
+@dataclass
+class _Folded:
+    project: Project
+    checked: int = 0
+    """The tick at which we last asked for more, and there was none."""
+
+    def weight(self) -> int:
+        return min(10 + self.project.event_count + len(self.project.prd.all(Requirement)), CACHED_RECORDS // 8)
+
+
 class EventLog:
     def __init__(self, stream: Stream, blobs: BlobStore) -> None:
         self._stream = stream
         self._blobs = blobs
-        self._projects: LRUCache[ProjectKey, Project] = LRUCache(CACHED_PROJECTS)
+        self._folded: LRUCache[ProjectKey, _Folded] = LRUCache(CACHED_RECORDS, _Folded.weight)
+        self._ticks = count(1)
         self._locks: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
 
     async def read(self, key: ProjectKey, after: int) -> AsyncIterator[Stored]:
         async for message in self._stream.read(f"{subjects.LOG}.{key}", after):
-            yield Stored(message.seq, message.headers[subjects.TYPE_HEADER], message.body)
+            yield Stored(message.seq, message.headers.get(subjects.TYPE_HEADER, ""), message.body)
 
     async def event_counts(self, cid: str = "*") -> dict[ProjectKey, int]:
         """Every project, with the number of events that it has, without folding any."""
@@ -51,9 +71,18 @@ class EventLog:
     async def erase(self, key: ProjectKey, before: int) -> None:
         await self._stream.erase(f"{subjects.LOG}.{key}", before)
 
-    async def load(self, key: ProjectKey) -> Project:
-        """The project as it now stands. It is shared and goes on changing: take what you need before you await."""
+    async def load(self, key: ProjectKey, through: int | None = None) -> Project:
+        """The project as it now stands, or at least up to the event `through`.
+
+        It is shared and goes on changing: take what you need before you await.
+        """
+        if through and (folded := self._folded.get(key)) and folded.project.seq >= through:
+            return folded.project
+        asked = next(self._ticks)
         async with self._lock(key):
+            # Readers that arrive together share one look at the log, if it was taken after they asked.
+            if (folded := self._folded.get(key)) and folded.checked > asked:
+                return folded.project
             return await self._catch_up(key)
 
     async def execute(
@@ -63,43 +92,74 @@ class EventLog:
 
         `blobs` are stored only if the rule accepts the command.
         """
+        blobs = list(blobs)
         async with self._lock(key):
+            # An append proves that the state which it was decided on was current, which saves a read.
+            # A refusal proves nothing, and blobs must not be stored for a project that is gone.
+            if not blobs and (folded := self._folded.get(key)) and command_id not in folded.project.command_ids:
+                with suppress(Problem, Superseded):
+                    if await self._append(service, folded.project, command_id, rule(folded.project)):
+                        return folded.project
             while command_id not in (project := await self._catch_up(key)).command_ids:
                 event = rule(project)
-                if event.writer != service:
-                    raise PermissionError(f"Only the {event.writer} writes {event.type}, not the {service}.")
                 await self._blobs.put_all(key, blobs)
-                envelope = Envelope(
-                    id=command_id,
-                    source=f"devloop/{service}",
-                    subject=f"{key.cid}/{key.pid}",
-                    type=event.type,
-                    time=datetime.now(UTC),
-                    data=event,
-                )
-                if seq := await self._append(project, envelope):
-                    await self._fold(project, seq, envelope)
+                if await self._append(service, project, command_id, event):
                     break
             return project
 
     def _lock(self, key: ProjectKey) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
 
-    async def _append(self, project: Project, envelope: Envelope) -> int | None:
+    async def _append(self, service: Service, project: Project, command_id: str, event: Event) -> bool:
+        if event.writer != service:
+            raise PermissionError(f"Only the {event.writer} writes {event.type}, not the {service}.")
+        envelope = Envelope(
+            id=command_id,
+            source=f"devloop/{service}",
+            subject=f"{project.key.cid}/{project.key.pid}",
+            type=event.type,
+            time=datetime.now(UTC),
+            traceparent=traces.current(),
+            data=event,
+        )
         subject, body = f"{subjects.LOG}.{project.key}", envelope.model_dump_json().encode()
-        return await self._stream.append(subject, body, project.seq, **{subjects.TYPE_HEADER: envelope.type})
+        if not (seq := await self._stream.append(subject, body, project.seq, **{subjects.TYPE_HEADER: event.type})):
+            return False
+        await self._fold(project, seq, envelope)
+        if isinstance(event, AgentDone):
+            labels: dict[str, str] = {"devloop.service": event.agent, "devloop.outcome": event.outcome}
+            labels |= {"error.type": event.error.code} if event.error else {}
+            metrics.RUN_DURATION.record(event.duration_ms / 1000, labels)
+        return True
 
     async def _catch_up(self, key: ProjectKey) -> Project:
-        project = self._projects.get(key) or Project(key)
+        project = folded.project if (folded := self._folded.get(key)) else Project(key)
+        asked = next(self._ticks)
         async for stored in self.read(key, project.seq):
-            await self._fold(project, stored.seq, Envelope.model_validate_json(stored.body))
+            await self._fold(project, stored.seq, stored.body)
+            asked = next(self._ticks)
+        if folded := self._folded.get(key):
+            folded.checked = asked
         return project
 
-    async def _fold(self, project: Project, seq: int, envelope: Envelope) -> None:
+    async def _fold(self, project: Project, seq: int, event: Envelope | bytes) -> None:
+        try:
+            record = await self._record(project.key, seq, event)
+        except (ValueError, NotFoundError, zlib.error) as error:
+            raise Unreadable(project.key.pid, seq) from error
+        try:
+            evolve(project, record)
+        except Exception as error:
+            # It may be half applied.
+            self._folded.pop(project.key, None)
+            raise Unreadable(project.key.pid, seq) from error
+        self._folded[project.key] = _Folded(project)
+
+    async def _record(self, key: ProjectKey, seq: int, event: Envelope | bytes) -> Record:
+        envelope = event if isinstance(event, Envelope) else Envelope.model_validate_json(event)
         revision = design = None
         if isinstance(envelope.data, PrdUpdated):
-            revision = Revision.model_validate_json(await self._blobs.get(project.key, envelope.data.revision_hash))
+            revision = Revision.model_validate_json(await self._blobs.get(key, envelope.data.revision_hash))
         elif isinstance(envelope.data, DesignUpdated):
-            design = DesignChange.model_validate_json(await self._blobs.get(project.key, envelope.data.change_hash))
-        evolve(project, Record(seq=seq, envelope=envelope, revision=revision, design=design))
-        self._projects[project.key] = project
+            design = DesignChange.model_validate_json(await self._blobs.get(key, envelope.data.change_hash))
+        return Record(seq=seq, envelope=envelope, revision=revision, design=design)

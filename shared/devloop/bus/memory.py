@@ -1,7 +1,7 @@
 """Company memory: a log of its own, with a subject for each convention and each project that stated it."""
 
 from devloop.bus import subjects
-from devloop.bus.streams import Stream
+from devloop.bus.streams import State, Stream
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.memory import Memory
 
@@ -22,6 +22,10 @@ class MemoryStore:
                 memory = memory.model_copy(update={"projects": earlier.projects + memory.projects})
             merged[memory.id] = memory
         return list(reversed(merged.values()))
+
+    async def state(self) -> State:
+        """It differs after any change."""
+        return await self._stream.state()
 
     async def forget(self, cid: str, memory_id: str) -> bool:
         return bool(await self._stream.erase(f"{subjects.MEMORY}.{cid}.*.{memory_id}"))

@@ -12,7 +12,6 @@ from nats.js.errors import NotFoundError
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
-from devloop.bus.streams import Stream
 from devloop.contracts.access import IssuedToken, NewToken, StoredToken, Token
 from devloop.project.errors import NotFound, Unauthenticated
 
@@ -37,7 +36,7 @@ def _subject(token_id: str, cid: str) -> str:
 class TokenStore:
     def __init__(self, bus: Bus) -> None:
         self._client = bus.client
-        self._stream = Stream(bus.client.jetstream(), subjects.TOKEN_STREAM)
+        self._stream = bus.stream(subjects.TOKEN_STREAM)
 
     async def create(self, cid: str, asked: NewToken, by: str | None = None) -> IssuedToken:
         secret, now = f"devloop_{token_hex(32)}", datetime.now(UTC)

@@ -1,92 +1,32 @@
-"""Durable consumers of the log, with heartbeats, delayed retries and a cap on failures.
+"""A service's jobs: fair between companies, and given up visibly if they keep failing.
 
 A delivery is a wake-up: the worker asks the project what is pending. Only the delivery of the event that left the
-work does it, so JetStream's pending acknowledgement is also the lease that keeps two replicas off one job.
+work does it, so two replicas are never on one job.
 """
 
 import asyncio
-import logging
+import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 from typing import NamedTuple
-
-import nats.errors
-from faststream import AckPolicy
-from faststream.nats import JStream, NatsMessage, PullSub
-from nats.aio.msg import Msg
-from nats.js import api
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
-from devloop.contracts.events import Service
+from devloop.bus.deliveries import Delivery, Duty, NotYet
+from devloop.bus.streams import BusDown
+from devloop.bus.turns import Turns
+from devloop.contracts.events import Envelope, Service
 from devloop.project.errors import Superseded
-from devloop.project.pending import LEAVE_NO_WORK
+from devloop.project.pending import LEAVE_NO_WORK, job_begun_by
 from devloop.project.state import Project
+from devloop.runtime import metrics, traces
 
-logger = logging.getLogger(__name__)
-
-DELIVERIES = 5
-LONGEST_DELAY = 30
+ATTEMPTS = 5
+SUSPECT_AFTER = 2
+LOADS = 16
 WATCH_SECONDS = 0.5
-
-
-class NotYet(Exception):
-    """Has the event delivered again later."""
-
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-
-
-async def consume(
-    bus: Bus, name: str, handle: Callable[[Msg], Awaitable[None]], *, ack_wait: float, slots: int = 1
-) -> None:
-    """Hands every event to `handle` until it returns without an error. With one slot, in order across all replicas."""
-    config = api.ConsumerConfig(
-        durable_name=name,
-        filter_subject=f"{subjects.LOG}.*.*",
-        ack_policy=api.AckPolicy.EXPLICIT,
-        ack_wait=ack_wait,
-        max_ack_pending=1 if slots == 1 else -1,
-    )
-    # FastStream would leave an existing consumer with its old settings.
-    await bus.client.jetstream().add_consumer(subjects.LOG_STREAM, config)
-
-    async def beat(message: Msg) -> None:
-        while True:
-            await asyncio.sleep(ack_wait / 4)
-            with suppress(nats.errors.Error):
-                await message.in_progress()
-
-    async def deliver(delivery: NatsMessage) -> None:
-        message = delivery.raw_message
-        heartbeat = asyncio.create_task(beat(message))
-        try:
-            await handle(message)
-        except asyncio.CancelledError:
-            # Shutting down. The delay outlasts this process's other pull requests, which would swallow the job.
-            with suppress(nats.errors.Error):
-                await asyncio.shield(message.nak(delay=0.5))
-            raise
-        except NotYet as later:
-            await message.nak(delay=later.seconds)
-        except Exception:
-            logger.exception("%s failed on %s, and will try again", name, message.subject)
-            await message.nak(delay=min(0.1 * 2 ** min(message.metadata.num_delivered, 10), LONGEST_DELAY))
-        else:
-            await message.ack()
-        finally:
-            heartbeat.cancel()
-
-    # One subscriber a slot: with `max_workers`, prefetched jobs get no heartbeat and run twice.
-    for _ in range(slots):
-        bus.broker.subscriber(
-            config.filter_subject or "",
-            durable=name,
-            stream=JStream(subjects.LOG_STREAM, declare=False),
-            pull_sub=PullSub(batch_size=1, timeout=2),
-            ack_policy=AckPolicy.MANUAL,
-            no_reply=True,
-        )(deliver)
+# After this long without a slot, a job is offered to the other replicas.
+HOLD_SECONDS = 30
 
 
 class Task(NamedTuple):
@@ -98,29 +38,80 @@ class Task(NamedTuple):
     give_up: Callable[[Project, str], Awaitable[None]] | None = None
 
 
-async def work(bus: Bus, service: Service, *tasks: Task, ack_wait: float, slots: int) -> None:
-    async def unless_withdrawn(task: Task, project: Project) -> None:
+def jobs(bus: Bus, service: Service, *tasks: Task, slots: int) -> Duty:
+    return Duty(lambda kind: kind not in LEAVE_NO_WORK, _Worker(bus, service, tasks, slots).wake)
+
+
+class _Worker:
+    def __init__(self, bus: Bus, service: Service, tasks: tuple[Task, ...], slots: int) -> None:
+        self._bus, self._service, self._tasks = bus, service, tasks
+        self._loads, self._slots = Turns(LOADS), Turns(slots)
+        self._labels = {"devloop.service": service}
+
+    async def wake(self, delivery: Delivery) -> None:
+        for task in await self._left_by(delivery):
+            async with AsyncExitStack() as stack:
+                began = time.monotonic()
+                try:
+                    async with asyncio.timeout(HOLD_SECONDS):
+                        await stack.enter_async_context(self._slots.slot(delivery.key.cid, delivery.seq))
+                except TimeoutError:
+                    raise NotYet(0) from None
+                finally:
+                    metrics.JOB_WAIT.record(time.monotonic() - began, self._labels)
+                with suppress(Superseded), self._bus.under_way():
+                    await self._attempt(task, delivery)
+
+    async def _left_by(self, delivery: Delivery) -> list[Task]:
+        async with self._loads.slot(delivery.key.cid, delivery.seq):
+            project = await self._bus.log.load(delivery.key, through=delivery.seq)
+        if project.seq < delivery.seq and delivery.number < ATTEMPTS:
+            # A cluster's new leader can be a moment behind the consumer. An erased event never arrives.
+            raise NotYet(1)
+        return [task for task in self._tasks if task.pending(project) == delivery.seq]
+
+    async def _attempt(self, task: Task, delivery: Delivery) -> None:
+        """A later attempt is marked before it begins, so that one which kills the process counts too."""
+        if delivery.number == 1 or not task.give_up:
+            return await self._run(task, delivery)
+        marks, subject = self._bus.attempts, f"{subjects.ATTEMPTS}.{self._service}.{delivery.seq}"
+        failed = 1 + (await marks.counts(subject)).get(subject, 0)
+        if failed >= ATTEMPTS:
+            if task.pending(project := await self._bus.log.load(delivery.key)) == delivery.seq:
+                await task.give_up(project, f"The {self._service} failed {ATTEMPTS} times. Its log has the cause.")
+            return None
+        # Suspects run one at a time, or a job that kills the process would take its neighbours' attempts with it.
+        async with self._bus.suspects if failed >= SUSPECT_AFTER else nullcontext():
+            mark = await marks.append(subject, b"", None)
+            try:
+                return await self._run(task, delivery)
+            except (asyncio.CancelledError, BusDown, NotYet):
+                with suppress(BusDown):
+                    await marks.delete(mark or 0)
+                raise
+
+    async def _run(self, task: Task, delivery: Delivery) -> None:
+        project = await self._bus.log.load(delivery.key)
+        if task.pending(project) != delivery.seq:
+            return
+        job = job_begun_by(project, delivery.seq)
+        # A queued run is woken by the end of the one before it, and belongs to its own request's trace.
+        parent = (job or Envelope.model_validate_json(delivery.body)).traceparent
+        about = {"devloop.company": delivery.key.cid, "devloop.project": delivery.key.pid}
+        about |= {"devloop.call_id": job.call_id} if job else {}
+        name = f"{self._service} {job.phase if job else delivery.type}"
+        with traces.timed(name, metrics.JOB_DURATION, self._labels, about, parent=parent, kind="CONSUMER"):
+            await self._unless_withdrawn(task, project, delivery.seq)
+
+    async def _unless_withdrawn(self, task: Task, project: Project, seq: int) -> None:
         """A cancelled run must stop paying for its model calls."""
-        seq = task.pending(project)
         job = asyncio.ensure_future(task.do(project))
         try:
             while not (await asyncio.wait([job], timeout=WATCH_SECONDS))[0]:
-                if task.pending(await bus.log.load(project.key)) != seq:
-                    return
-            job.result()
+                with suppress(BusDown):
+                    if task.pending(await self._bus.log.load(project.key)) != seq:
+                        return
+            with suppress(Superseded):
+                job.result()
         finally:
             job.cancel()
-
-    async def wake(message: Msg) -> None:
-        if (message.headers or {})[subjects.TYPE_HEADER] in LEAVE_NO_WORK:
-            return
-        project = await bus.log.load(subjects.key_of(message.subject))
-        for task in (task for task in tasks if task.pending(project) == message.metadata.sequence.stream):
-            with suppress(Superseded):
-                if task.give_up and message.metadata.num_delivered > DELIVERIES:
-                    await task.give_up(project, f"The {service} failed {DELIVERIES} times. Its log has the cause.")
-                else:
-                    await unless_withdrawn(task, project)
-
-    await consume(bus, service, wake, ack_wait=ack_wait, slots=slots)
-    await bus.announce(service)

@@ -25,7 +25,8 @@ DesignStatus = Literal["none", "offered", "designing", "held", "failed", "curren
 class ProjectView(Model):
     pid: str
     name: str
-    status: ProjectStatus
+    status: ProjectStatus | Literal["unreadable"]
+    """Only a list has `unreadable`, for a project whose log cannot be folded."""
     language: Language | None
     handoff: Literal["manual", "auto"]
     prd_rev: int

@@ -1,6 +1,7 @@
 """The client of the chosen engine."""
 
 from devloop.models.calls import ModelClient
+from devloop.models.observed import Observed
 from devloop.runtime.settings import Settings
 
 
@@ -11,10 +12,10 @@ def open_client(settings: Settings) -> ModelClient | None:
         case "claude":
             from devloop.models.claude import Claude
 
-            return Claude(settings)
+            return Observed(Claude(settings), "anthropic", settings.model)
         case "openai":
             from devloop.models.compatible import Compatible
 
-            return Compatible(settings)
+            return Observed(Compatible(settings), "openai", settings.model)
         case "rules":
             return None

@@ -44,5 +44,16 @@ class Unavailable(Problem):
     """Something that DevLoop needs is missing or does not answer."""
 
 
+class Unreadable(Problem):
+    """A project's log holds an event that cannot be folded. Other projects go on."""
+
+    def __init__(self, pid: str, seq: int) -> None:
+        super().__init__(
+            f"Event {seq} of {pid} cannot be read: it is damaged, or a newer DevLoop wrote it.",
+            remedy="Upgrade every service, or restore a backup. The services' logs have the cause.",
+        )
+        self.seq = seq
+
+
 class Superseded(Exception):
     """A service reported on a run that has moved on without it."""

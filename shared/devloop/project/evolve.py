@@ -59,6 +59,7 @@ def _queue(project: Project, run: Run, record: Record) -> None:
         run.inherit(earlier)
     project.runs[run.call_id] = run
     project.queue.append(run)
+    run.traceparent = record.envelope.traceparent
     project.status, project.heard_at = "active", record.envelope.time
 
 

@@ -19,6 +19,7 @@ from devloop.project.work import Changed, Link, Standing
 def enqueue(project: Project, run: DesignRun, record: Record) -> None:
     project.design_runs[run.call_id] = run
     project.design_queue.append(run)
+    run.traceparent = record.envelope.traceparent
     project.handed_off = True
     if not isinstance(run.request, events.DesignRequested):
         project.status, project.heard_at = "active", record.envelope.time

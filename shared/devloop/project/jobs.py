@@ -37,6 +37,8 @@ class Job:
     published: Publication | Edition | None = None
     done: events.AgentDone | None = None
     resumed_as: str | None = None
+    traceparent: str | None = None
+    """Of the request that began it."""
 
     @property
     def call_id(self) -> str:

@@ -31,9 +31,17 @@ def design_to_validate(project: Project) -> int | None:
     return _since(project.design_queue, "validating")
 
 
-def for_indexer(project: Project) -> int | None:
+def to_index(project: Project) -> int | None:
     # Unlike the phases of a run, this outlives the run: a failed index is retried.
-    return project.publications[-1].seq if project.indexed_rev < project.prd_rev else project.purge_seq
+    return project.publications[-1].seq if project.indexed_rev < project.prd_rev else None
+
+
+def to_erase(project: Project) -> int | None:
+    return project.purge_seq
+
+
+def job_begun_by(project: Project, seq: int) -> Job | None:
+    return next((one[0] for one in (project.queue, project.design_queue) if one and one[0].phase_seq == seq), None)
 
 
 def design_status(project: Project) -> DesignStatus:

@@ -1,1 +1,1 @@
-"""Settings and logs."""
+"""Settings, logs, traces and metrics."""

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import DirectoryPath, Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import DirectoryPath, Field, FilePath, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from devloop.contracts.base import EngineName
@@ -41,11 +41,25 @@ class Settings(BaseSettings):
     """That server's key, if it has one."""
 
     nats_url: SecretStr | None = None
-    """The bus, for `devloop serve`."""
+    """The bus, for `devloop serve`: nats://USER@HOST:4222, or tls://…; several with commas."""
+    nats_password: SecretStr | None = None
+    """That user's password, if the address does not hold it."""
+    nats_creds: FilePath | None = None
+    """A NATS .creds file, instead of a user and a password."""
+    nats_ca: FilePath | None = None
+    """The authority that signed the bus's certificate, in PEM. With it, TLS is required."""
+    nats_cert: FilePath | None = None
+    """A client certificate, in PEM."""
+    nats_key: FilePath | None = None
+    """Its key."""
+    nats_replicas: int = Field(default=1, ge=1, le=5)
+    """Copies of each stream: 3 on a cluster. It counts when the streams are first created."""
     nats_server: str | None = None
     """The `nats-server` program. By default it is looked for, first on PATH."""
     ack_wait: float = Field(default=10, ge=1)
     """Seconds of silence after which a worker's job goes to another."""
+    stop_seconds: float = Field(default=20, ge=0)
+    """How long `devloop serve` lets its jobs finish once it is told to stop."""
 
     idle_days: float = Field(default=30, gt=0)
     """A project is archived after this long without a word from a person."""
@@ -67,6 +81,8 @@ class Settings(BaseSettings):
 
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
     """How much DevLoop logs."""
+    log_format: Literal["text", "json"] = "text"
+    """`json` is one object a line, with the trace's id."""
 
     @property
     def repositories(self) -> tuple[Repository, ...]:

@@ -69,6 +69,8 @@ class Envelope(Model):
     subject: str
     type: str
     time: datetime
+    traceparent: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The W3C trace context that it was written in, where traces are on."""
     data: Annotated[Event, Field(discriminator="type")]
 
 
