@@ -82,16 +82,27 @@ def event_channels(root: str) -> Iterator[Channel]:
             }
         },
     )
-    headers = {subjects.TYPE_HEADER: TEXT, "Nats-Sequence": SEQUENCE, "Nats-Last-Sequence": NUMBER}
-    stored = message("Any event of the log.", {"$ref": "#/components/schemas/Envelope"}, fields(headers))
     yield Channel(
         "live",
         f"{subjects.LIVE}.{{cid}}.{{pid}}",
         "send",
         "The log repeats here what it has stored, with the sequence of the project's event before it.",
-        {"event": stored},
+        _any_event({"Nats-Sequence": SEQUENCE, "Nats-Last-Sequence": NUMBER}),
         internal=True,
     )
+    yield Channel(
+        "deliver",
+        f"{subjects.DELIVER}.{{service}}.{{consumer}}",
+        "send",
+        "A durable consumer hands each event to one replica of its service. The message keeps the log's subject.",
+        _any_event({}),
+        internal=True,
+    )
+
+
+def _any_event(headers: Json) -> dict[str, Json]:
+    envelope = {"$ref": "#/components/schemas/Envelope"}
+    return {"event": message("Any event.", envelope, fields({subjects.TYPE_HEADER: TEXT, **headers}))}
 
 
 def _messages(type_header: str, headers: Json) -> dict[str, Json]:

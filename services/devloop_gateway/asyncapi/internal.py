@@ -34,7 +34,7 @@ def internal_channels(schemas: Schemas) -> Iterator[Channel]:
     failed = message("The service's log has the cause.", None, fields({FAILED_HEADER: TEXT}))
     for query, answer, service, does in _QUERIES:
         said = f"The {service} service {does}."
-        request = {"request": message(said, schemas.read(query))}
+        request = {"request": message(said, schemas.read(query), fields({}, {"traceparent": TEXT}))}
         replies = {"answer": message("The answer.", schemas.written(answer)), "failed": failed}
         yield Channel(query.subject.partition(".")[2], query.subject, "receive", said, request, replies, internal=True)
     yield Channel(
@@ -55,6 +55,7 @@ def _stores(schemas: Schemas) -> Iterator[Channel]:
         (subjects.BLOBS, "{cid}.{pid}.{hash}.{piece}", "A piece of a text or a page, compressed by zlib.", {}, packed),
         (subjects.MEMORY, "{cid}.{pid}.{id}", "An entry of a company's memory.", schemas.written(Memory), {}),
         (subjects.TOKENS, "{id}.{cid}", "How a token stands.", schemas.written(StoredToken), {}),
+        (subjects.ATTEMPTS, "{service}.{sequence}", "A service tries an event's work again.", None, {}),
         (subjects.TOKEN_NOTICES, "{id}.{cid}", "A token was stored, so open requests check theirs.", None, {}),
     ):
         messages = {"entry": message(holds, payload) | more}

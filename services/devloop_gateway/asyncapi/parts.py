@@ -12,6 +12,8 @@ PARAMETERS = {
     "type": "The event's type. Most hold a dot, so match it with `>`, not `*`.",
     "unit": "The unit's id.",
     "service": "The service's name.",
+    "consumer": "`work`, `relay` or `webhook-` and a company's id.",
+    "sequence": "An event's place in the log.",
     "id": "The id of what is stored.",
     "hash": "The SHA-256 of the content.",
     "piece": "The piece's number.",
