@@ -15,12 +15,12 @@ x-devloop: &devloop
   # The gateway builds it. A stranger's image of the same name must never stand in.
   pull_policy: never
   init: true
-  tmpfs: [/tmp]
   depends_on:
     nats: {condition: service_healthy}
 
 x-service: &service
   <<: *devloop
+  tmpfs: [/tmp]
   # The parts of a duration add up, so this is always ten seconds more than jobs are given.
   stop_grace_period: ${DEVLOOP_STOP_SECONDS:-20}s10s
   healthcheck:
@@ -118,6 +118,8 @@ services:
     restart: "no"
     # Its output is a token or a backup, which no log may keep.
     logging: {driver: none}
+    # A backup passes through it, so it is on disk and not in memory.
+    volumes: [/tmp]
     environment:
       DEVLOOP_NATS_URL: nats://admin@nats:4222
       DEVLOOP_NATS_PASSWORD: ${NATS_ADMIN_PASSWORD:?.env.example says how to make the passwords}

@@ -38,7 +38,21 @@ spec:
         - name: nats
           image: {{ quote $nats.image }}
           {{- include "devloop.confined" $ | nindent 10 }}
-          command: [nats-server, --config, /etc/nats/server.conf]
+          # NATS would let anyone in as a user whose password is empty, and the chart cannot see inside the Secret.
+          command:
+            - sh
+            - -c
+            - |
+              check() {
+                case $2 in "" | *[!A-Za-z0-9_-]*)
+                  echo "$1 in the Secret must be letters, digits, - and _, and not empty." >&2
+                  exit 1
+                esac
+              }
+              {{- range $variable, $key := $passwords }}
+              check {{ $key }} "$RAW_{{ $variable }}"
+              {{- end }}
+              exec nats-server --config "/etc/nats/server.conf"
           ports:
             - {name: client, containerPort: 4222}
             - {name: route, containerPort: 6222}
