@@ -62,8 +62,8 @@ class Sender:
 
     async def start(self, ack_wait: float) -> None:
         duty = Duty(lambda kind: kind.startswith(RAISING), self._follow, SLOTS)
-        consumer = await self._bus.consume("indexer", f"webhook-{self._receiver.company}", duty, ack_wait=ack_wait)
-        self._turned_on = consumer.created
+        await self._bus.consume("indexer", name := f"webhook-{self._receiver.company}", duty, ack_wait=ack_wait)
+        self._turned_on = await self._bus.consuming_since("indexer", name)
 
     async def close(self) -> None:
         await self._client.aclose()

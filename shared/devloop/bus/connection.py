@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from datetime import datetime
 from functools import partial
 from typing import Any, TypeVar
 
@@ -104,7 +105,7 @@ class Bus:
 
     async def consume(
         self, service: Service, name: str, *duties: Duty, ack_wait: float, in_order: bool = False
-    ) -> api.ConsumerInfo:
+    ) -> None:
         """From `start` on, hands every event to the duties until none of them raises. Replicas share the events."""
         durable, subject = f"{service}-{name}", f"{subjects.DELIVER}.{service}.{name}"
         config = api.ConsumerConfig(
@@ -116,12 +117,16 @@ class Bus:
             max_ack_pending=1 if in_order else HELD_EVENTS,
         )
         # FastStream would leave an existing consumer with its old settings.
-        info = await _settled(partial(self.client.jetstream().add_consumer, subjects.LOG_STREAM, config))
+        await _settled(partial(self.client.jetstream().add_consumer, subjects.LOG_STREAM, config))
         self._consumers.append(consumer := Consumer(durable, duties, ack_wait))
         self._broker.subscriber(
             subject, queue=service, parser=_wrap, decoder=_unwrap, ack_policy=AckPolicy.MANUAL, no_reply=True
         )(consumer.receive)
-        return info
+
+    async def consuming_since(self, service: Service, name: str) -> datetime:
+        """Asked apart: after a restart, the answer to creating a consumer gives the time of the restart."""
+        info = partial(self.client.jetstream().consumer_info, subjects.LOG_STREAM, f"{service}-{name}")
+        return (await _settled(info)).created
 
     async def is_answering(self, service: Service) -> bool:
         try:
