@@ -95,12 +95,11 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
         },
         state=State({"desk": desk}),
         guards=[guards.take_place, guards.check_access],
-        before_request=guards.check_named_company,
+        before_request=guards.before_handler,
         exception_handlers={Exception: problems.respond},
         request_max_body_size=limits.JSON_BYTES,
         logging_config=None,
-        type_decoders=bodies.DECODERS,
-        plugins=[document := Document()],
+        plugins=[bodies.StrictBodies(), document := Document()],
         openapi_config=openapi_config(ROOT, document),
     )
 

@@ -9,7 +9,10 @@ import uvicorn
 
 from devloop.bus.connection import Bus
 from devloop.bus.tokens import TokenStore
+from devloop_gateway.admission import Admission
 from devloop_gateway.api import create_api
+from devloop_gateway.capacity import Capacity
+from devloop_gateway.connections import connection_class
 from devloop_gateway.desk import Desk
 from devloop_gateway.gate import Gate
 from devloop_gateway.queue.requests import serve_queue
@@ -29,8 +32,10 @@ async def service(bus: Bus, listener: socket.socket, require_tokens: bool) -> As
     desk, tokens = await Desk.open(bus), TokenStore(bus)
     await serve_queue(desk)
     open_requests = OpenRequests(tokens)
+    capacity = Capacity().within_open_files()
     config = uvicorn.Config(
-        traced(Gate(create_api(desk, tokens, open_requests), open_requests, require_tokens)),
+        traced(Gate(create_api(desk, tokens, open_requests), open_requests, require_tokens, Admission(capacity))),
+        http=connection_class(capacity, listener),
         lifespan="off",
         ws="none",
         log_config=None,

@@ -1,7 +1,10 @@
 """JSON bodies are held to the types that the OpenAPI document states: `true` is no number, and "3" is none either."""
 
+from collections.abc import Callable
+from typing import Any
+
 import msgspec
-from litestar.types import TypeDecodersSequence
+from litestar.plugins.pydantic import PydanticInitPlugin
 from pydantic import BaseModel, ValidationError
 
 from devloop.project.errors import Invalid
@@ -22,4 +25,7 @@ def _decode(model: type[BaseModel], value: object) -> BaseModel:
         raise Invalid(problem.detail, remedy=problem.remedy) from None
 
 
-DECODERS: TypeDecodersSequence = [(is_model, _decode)]
+class StrictBodies(PydanticInitPlugin):
+    @classmethod
+    def decoders(cls, validate_strict: bool = False) -> list[tuple[Callable[[Any], bool], Callable[[Any, Any], Any]]]:
+        return [(is_model, _decode)]

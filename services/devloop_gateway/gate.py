@@ -1,6 +1,6 @@
 """Learns who is calling. It wraps the whole application, since Litestar's middleware does not see unknown routes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import nats.errors
 from litestar.datastructures import Headers
@@ -11,7 +11,6 @@ from devloop.contracts.access import DEFAULT_COMPANY, Caller
 from devloop.project.errors import Problem, Unauthenticated
 from devloop_gateway import access, credentials, problems
 from devloop_gateway.admission import TICKET, Admission, Ticket
-from devloop_gateway.capacity import Capacity
 from devloop_gateway.connections import PIECE_BYTES
 from devloop_gateway.dashboard import files as dashboard
 from devloop_gateway.revocation import OpenRequests
@@ -69,7 +68,7 @@ class Gate:
     app: ASGIApp
     requests: OpenRequests
     require_tokens: bool
-    admission: Admission = field(default_factory=lambda: Admission(Capacity()))
+    admission: Admission
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, ticket = Headers.from_scope(scope), Ticket(self.admission)

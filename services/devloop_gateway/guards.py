@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from litestar import Request
+from litestar import Request, Response
 from litestar.connection import ASGIConnection
 from litestar.exceptions import SerializationException
 from litestar.handlers import BaseRouteHandler
@@ -38,7 +38,19 @@ async def check_access(connection: ASGIConnection[Any, Any, Any, Any], handler: 
     access.authorize(operation_of(handler))
 
 
-async def check_named_company(request: Request[Any, Any, Any]) -> None:
+async def before_handler(request: Request[Any, Any, Any]) -> Response[None] | None:
+    await _check_named_company(request)
+    return _options(request) if request.method == "OPTIONS" else None
+
+
+def _options(request: Request[Any, Any, Any]) -> Response[None]:
+    """Litestar's own answer names only the first of a path's handlers."""
+    routes = (one for one in request.app.routes if one.path_format == request.scope["path_template"])
+    methods = {method for route in routes for method in route.methods}
+    return Response(None, status_code=204, headers={"allow": ", ".join(sorted(methods))})
+
+
+async def _check_named_company(request: Request[Any, Any, Any]) -> None:
     """Most bodies have no `company_id`, and would drop it: the write would then go where it was not meant to."""
     if request.method == "GET" or request.content_type[0] == "multipart/form-data" or not await request.body():
         return

@@ -10,6 +10,7 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 from pydantic import Field, ValidationError
 
+from devloop.bus.streams import BusDown, StorageFull
 from devloop.contracts import limits
 from devloop.contracts.base import Model
 from devloop.project import errors
@@ -27,6 +28,7 @@ STATUS = {
     errors.TooLarge: 413,
     errors.Unsound: 422,
     OverShare: 429,
+    errors.Unreadable: 500,
     errors.Unavailable: 503,
 }
 RETRY_SECONDS = 2
@@ -65,6 +67,14 @@ def describe(error: Exception) -> ProblemDetails:
             status, detail, remedy = error.status_code, error.detail, SEE_REFERENCE
         case UnicodeError() | RecursionError():
             status, detail, remedy = 400, "The request is not valid UTF-8, or is nested too deeply.", SEE_REFERENCE
+        case StorageFull():
+            status, detail = 503, str(error)
+            remedy = "Ask the operator to free space or give the bus more. Then try again with the same call_id."
+        case BusDown():
+            status, detail = 503, str(error)
+            remedy = (
+                "The gateway reconnects by itself. Try again with the same call_id, so that a write is stored once."
+            )
         case nats.errors.Error():
             status, detail = 503, "The bus, or a service on it, did not answer."
             remedy = "Try again with the same call_id. GET /readyz shows what is down."

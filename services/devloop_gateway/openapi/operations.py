@@ -46,7 +46,7 @@ def completed(path: str, method: str, operation: Json, problem: Json) -> Json:
     """`problem` is the schema of every refusal."""
     name = operation["operationId"]
     need = LEAST_ROLE.get(name, "nobody")
-    own = [_parameter(one) for one in operation.get("parameters", ()) if one["name"] not in ("pid", "X-Company-Id")]
+    own = [one for one in operation.get("parameters", ()) if one["name"] not in ("pid", "X-Company-Id")]
     refusals = {str(status): _refusal(status, problem) for status in _refusals(path, method, name)}
     shown = operation | {
         "x-least-role": need,
@@ -62,22 +62,13 @@ def completed(path: str, method: str, operation: Json, problem: Json) -> Json:
     return shown
 
 
-def _parameter(parameter: Json) -> Json:
-    """One that is optional can be left out, but cannot be null."""
-    schema = dict(parameter["schema"])
-    for choice in schema.pop("oneOf", ()):
-        if choice != {"type": "null"}:
-            schema = choice | schema
-    if "enum" in schema:
-        schema |= {"type": "string", "enum": [one for one in schema["enum"] if one is not None]}
-    return parameter | {"schema": schema}
-
-
 def _answers(name: str, responses: Json) -> Json:
     answers = dict(responses)
     if name in _TYPES:
         known = answers["200"].get("content", {})
         answers["200"] = answers["200"] | {"content": {one: known.get(one, {}) for one in _TYPES[name]}}
+    if "204" in answers:
+        answers["204"] = {"description": answers["204"]["description"]}
     if name in _PAGES:
         answers["304"] = {"description": "It is still as `If-None-Match` says."}
     return answers
