@@ -20,7 +20,7 @@ from devloop_indexer.linked.librarian import Librarian
 from devloop_indexer.linked.workers import PROCESSES, Workers
 from devloop_indexer.mirror import Folders, Mirror
 from devloop_indexer.projects import ProjectList
-from devloop_indexer.relay import relay
+from devloop_indexer.relay import relaying
 from devloop_indexer.search import Searcher
 from devloop_indexer.webhook import webhooks
 
@@ -47,7 +47,7 @@ async def service(
         Task(to_erase, partial(erase, bus, mirror)),
     )
     await bus.work("indexer", jobs(bus, "indexer", *tasks, slots=SLOTS), tracing, ack_wait=settings.ack_wait)
-    await bus.consume("indexer", "relay", Duty(bool, partial(relay, bus)), ack_wait=settings.ack_wait, in_order=True)
+    await bus.consume("indexer", "relay", relaying(bus), ack_wait=settings.ack_wait, in_order=True)
     try:
         async with mirror.following(), webhooks(bus, settings):
             yield

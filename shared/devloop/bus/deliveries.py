@@ -30,6 +30,13 @@ class NotYet(Exception):
         self.seconds = seconds
 
 
+class Failed(Exception):
+    """Its cause has been logged. `code` is what kind of error that was."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+
+
 class Delivery(NamedTuple):
     key: ProjectKey
     seq: int
@@ -106,7 +113,7 @@ class Consumer:
             return OUTAGE_DELAY
         except Exception as error:
             # A newer replica may read what this one cannot, so even an unreadable project's events come again.
-            if delivery.number == 1 or not isinstance(error, Unreadable):
+            if not (isinstance(error, Failed) or (isinstance(error, Unreadable) and delivery.number > 1)):
                 logger.exception(
                     "%s failed on event %d of %s, and will try again", self._name, delivery.seq, delivery.key
                 )

@@ -5,6 +5,7 @@ work does it, so two replicas are never on one job.
 """
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, nullcontext, suppress
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
-from devloop.bus.deliveries import Delivery, Duty, NotYet
+from devloop.bus.deliveries import Delivery, Duty, Failed, NotYet
 from devloop.bus.streams import BusDown
 from devloop.bus.turns import Turns
 from devloop.contracts.events import Envelope, Service
@@ -20,6 +21,8 @@ from devloop.project.errors import Superseded
 from devloop.project.pending import LEAVE_NO_WORK, job_begun_by
 from devloop.project.state import Project
 from devloop.runtime import metrics, traces
+
+logger = logging.getLogger(__name__)
 
 ATTEMPTS = 5
 SUSPECT_AFTER = 2
@@ -101,7 +104,15 @@ class _Worker:
         about |= {"devloop.call_id": job.call_id} if job else {}
         name = f"{self._service} {job.phase if job else delivery.type}"
         with traces.timed(name, metrics.JOB_DURATION, self._labels, about, parent=parent, kind="CONSUMER"):
-            await self._unless_withdrawn(task, project, delivery.seq)
+            logger.info("%s: event %d of %s", name, delivery.seq, delivery.key)
+            try:
+                await self._unless_withdrawn(task, project, delivery.seq)
+            except (BusDown, NotYet):
+                raise
+            except Exception as error:
+                # Here, and not in the consumer, so that the line has the trace's id.
+                logger.exception("%s failed on event %d of %s", name, delivery.seq, delivery.key)
+                raise Failed(type(error).__name__) from error
 
     async def _unless_withdrawn(self, task: Task, project: Project, seq: int) -> None:
         """A cancelled run must stop paying for its model calls."""
