@@ -12,7 +12,7 @@ const TONES = {
   good: "passed done accepted verified synced shipped-final added merged current published",
   busy: "running in_progress implementing designing ready approved executed changed open",
   warn: "blocked paused waiting_approval offered held proposed conflict clarification inferred needs_review",
-  bad: "failed rejected denied removed abandoned",
+  bad: "failed rejected denied removed abandoned unreadable",
 };
 const VIEWS = { R: "requirements", S: "stories", U: "units", change: "changes" };
 
