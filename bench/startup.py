@@ -1,44 +1,56 @@
-"""CPU time of commands that should start at once, beside a bare interpreter. Run: python -m bench.startup"""
+"""How soon commands and a server are ready, and what an idle server holds. Run: python -m bench.startup"""
 
-import os
-import subprocess
-import sys
+import re
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from statistics import median
 
-from tests.support.devloop import DEVLOOP, clean_environment, running
+from bench.table import Row, show
+from bench.usage import command_cpu, family, settled_cpu
+from bench.varied import Backlog
+from tests.support.devloop import DEVLOOP, checked, running
 
-ROUNDS = 11
-HELP_MILLISECONDS = 150
-COMMANDS = {
-    "python -c pass": [sys.executable, "-c", "pass"],
-    "devloop --help": [DEVLOOP, "--help"],
-    "devloop units --help": [DEVLOOP, "units", "--help"],
-    "devloop units": [DEVLOOP, "units"],
-}
-
-
-def milliseconds(command: list[str], environment: dict[str, str]) -> float:
-    """User and system time of the whole process."""
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(command)} failed.")
-    return (usage.ru_utime + usage.ru_stime) * 1000
+ROUNDS = 5
+PROJECTS = 1000
+# Starts differ by this much from one to the next.
+NOISE = 1.1
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, running(folder) as server:
-        (project := server.project("Users can log in.", "Users can export their orders.")).accept()
-        environment = clean_environment(DEVLOOP_URL=server.url, DEVLOOP_COMPANY=project.cid)
-        # An installation has its bytecode. The first round, which writes it, is not counted.
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        rounds = [[milliseconds(one, environment) for one in COMMANDS.values()] for _ in range(ROUNDS + 1)][1:]
-    print(f"| CPU, of {ROUNDS} rounds | Median | Least | Most |\n|---|---|---|---|")
-    for name, times in zip(COMMANDS, zip(*rounds, strict=True), strict=True):
-        print(f"| `{name}` | {median(times):.0f} ms | {min(times):.0f} ms | {max(times):.0f} ms |")
-    print(f"\nThe target for `devloop --help` is {HELP_MILLISECONDS} ms. Load average: {os.getloadavg()[0]:.1f}.")
+def start(folder: Path) -> tuple[float, float]:
+    """Seconds until /readyz answers, and resident megabytes, nats-server's included, once it is idle."""
+    began = time.perf_counter()
+    with running(folder) as server:
+        checked(server.http.get(f"{server.url}/readyz"))
+        ready = time.perf_counter() - began
+        settled_cpu(server)
+        statuses = (Path(f"/proc/{pid}/status").read_text() for pid in family(server.process.popen.pid))
+        return ready, sum(int(re.search(r"VmRSS:\s*(\d+)", status)[1]) for status in statuses) / 1024
+
+
+def fill(folder: Path) -> None:
+    with running(folder) as server, ThreadPoolExecutor(8) as pool:
+        briefs = (Backlog(5, seed=seed).markdown for seed in range(PROJECTS))
+        list(pool.map(lambda brief: server.project(company="default").say(brief), briefs))
+        settled_cpu(server)
+
+
+def rows() -> list[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        empty, full = Path(name, "empty"), Path(name, "full")
+        fill(full)
+        starts = [(*start(empty), *start(full)) for _ in range(ROUNDS)]
+    ready, idle, ready_full, idle_full = map(median, zip(*starts, strict=True))
+    helped = median(command_cpu([DEVLOOP, "--help"]) for _ in range(ROUNDS))
+    return [
+        Row("`devloop up`: ready", ready, 2, "s", "the limit"),
+        Row("`devloop up`: idle", idle, 250, "MB", "the limit"),
+        Row(f"`devloop up` with {PROJECTS:,} projects: ready", ready_full, ready, "s", "with none", "at most", NOISE),
+        Row(f"`devloop up` with {PROJECTS:,} projects: idle", idle_full, 250, "MB", "the limit"),
+        Row("`devloop --help`: CPU", 1000 * helped, 150, "ms", "the limit"),
+    ]
 
 
 if __name__ == "__main__":
-    main()
+    show(rows())

@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
 
+import gc
 import os
 import shlex
 import sys
@@ -315,6 +316,8 @@ def one_run(
 
 
 def main() -> None:
+    # Imports and folded projects make few cycles, and by default the collector would search them again and again.
+    gc.set_threshold(50_000, 10, 10)
     try:
         if sys.argv[1:] in ([], ["--help"], ["-h"]):
             print("\n".join(overview(app)))

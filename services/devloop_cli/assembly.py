@@ -1,6 +1,7 @@
 """Puts services on a bus. Each is imported only if it is wanted."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator, Coroutine, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
@@ -64,6 +65,8 @@ async def services(
     async with AsyncExitStack() as stack:
         for name in names:
             await stack.enter_async_context(_service(name, bus, settings, folder, listener))
+        # What was loaded so far lives for ever, so the collector need never look at it.
+        gc.freeze()
         await bus.start()
         try:
             yield
