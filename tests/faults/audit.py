@@ -56,6 +56,11 @@ def project_faults(evidence):
     return [f"{evidence.name}: {fault}" for fault in found]
 
 
+def is_behind(evidence):
+    """It shows a fault that may yet pass."""
+    return evidence.view["design_status"] == "designing" or any((*_mirror(evidence), *_stream(evidence)))
+
+
 def _commands(evidence):
     events = Counter((name, data.get("call_id")) for _, name, data in evidence.log)
     applied = []

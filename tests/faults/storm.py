@@ -14,7 +14,7 @@ from threading import Event
 
 import httpx
 
-from tests.faults.audit import Evidence, by_project, forks, gather, project_faults
+from tests.faults.audit import Evidence, by_project, forks, gather, is_behind, project_faults
 from tests.faults.customers import Customer
 from tests.support.cluster import LOG, SERVICES, nats_nodes, replicas
 from tests.support.devloop import PATIENCE, Server
@@ -102,30 +102,32 @@ class Storm:
             self.troubles.append(f"{replica.name} ended by itself.")
 
     def settle(self):
-        """The evidence, once it shows no fault or has stopped changing."""
+        """The evidence, once nothing is behind and the log stands still."""
         for future in (*self.returning.values(), *self.sending):
             future.result()
         self._within_patience(lambda: not self._open_runs())
         messages, evidence = [], {}
 
-        def sound():
+        def at_rest():
             messages.extend(self.bus.read(after=messages[-1]["seq"] if messages else 0))
             logs = by_project(messages)
+            changed = False
             for customer in self.customers:
                 known = evidence.get(customer)
-                if not known or known.log != logs[known.name] or project_faults(known):
+                if not known or known.log != logs[known.name] or is_behind(known):
+                    changed = True
                     # A file can be replaced, and a gateway can still be reconnecting.
                     with suppress(FileNotFoundError, AssertionError, httpx.TransportError):
                         evidence[customer] = gather(customer, logs)
-            return len(evidence) == len(self.customers) and not any(map(project_faults, evidence.values()))
+            return not changed
 
-        self._within_patience(sound)
+        self._within_patience(at_rest, pause=1)
         self.troubles += [f"{one.pid} cannot be read." for one in self.customers if one not in evidence]
         for replica in self.fleet:
             self._check_alive(replica)
         return evidence
 
-    def _within_patience(self, reached):
+    def _within_patience(self, reached, pause=0.1):
         """It waits for as long as events keep coming, so a slow machine is no fault."""
         heard = deadline = None
         while not reached():
@@ -133,7 +135,7 @@ class Storm:
                 deadline = time.monotonic() + PATIENCE
             if time.monotonic() > deadline:
                 return False
-            time.sleep(0.2)
+            time.sleep(pause)
         return True
 
 

@@ -26,6 +26,11 @@ def reserved_port(stack):
     return holder.getsockname()[1]
 
 
+def nats_pid(data):
+    """Of the server that `devloop up` supervises. None while it is being replaced."""
+    return next((int(ports.stem.rpartition("_")[2]) for ports in (data / ".devloop").glob("*.ports")), None)
+
+
 class Node:
     def __init__(self, name, folder, binary, stack):
         self.name, self.folder, self.binary = name, folder / name, binary
