@@ -22,6 +22,8 @@ async def complain(error: Exception) -> None:
 async def follow(url: str, company: str) -> None:
     client = await nats.connect(url, error_cb=complain, max_reconnect_attempts=-1)
     events = await client.subscribe(f"devloop.events.{company}.>")
+    # Twice, since nats-py can send the first ping ahead of the subscription.
+    await client.flush()
     await client.flush()
     if "permissions violation" in str(client.last_error):
         sys.exit(f"This user may not subscribe to {events.subject}. Check NATS_URL and the company.")

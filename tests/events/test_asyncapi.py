@@ -158,6 +158,8 @@ def on_channels(document, traffic):
 async def test_all_that_is_sent_in_a_projects_life_is_as_the_document_says(installation, document):
     async with await nats.connect(installation.nats_url) as client, asyncio.timeout(PATIENCE):
         everything, traffic = await client.subscribe(">"), []
+        # Twice, since nats-py can send the first ping ahead of the subscription.
+        await client.flush()
         await client.flush()
         shop = await live_through(installation, client)
         async for message in everything.messages:
