@@ -198,6 +198,8 @@ async def connect(url: str, settings: Settings | None = None, name: str = "admin
         yield Bus(broker, client, log.num_replicas or 1, closed)
     finally:
         with suppress(nats.errors.Error):
+            # A flush can overtake what is still buffered, so only the second proves that it has arrived.
+            await client.flush(1)
             await client.flush(1)
         with suppress(nats.errors.Error, OSError, RuntimeError):
             await client.close()
