@@ -11,6 +11,7 @@ from devloop.bus.connection import Bus, connect
 from devloop.project.errors import NotFound, Unavailable
 from devloop.runtime.settings import Settings
 from devloop_cli.assembly import folder_bus, own_bus
+from devloop_cli.backups.mark import check_whole
 from devloop_cli.data_folder import DataFolder
 
 
@@ -39,10 +40,12 @@ class Installation:
         return self
 
     @asynccontextmanager
-    async def reached(self, remedy: str, *, alone: bool = False) -> AsyncIterator[Bus]:
-        """`remedy` is for a bus that fails on the way. With `alone`, a folder that is in use is refused."""
+    async def reached(self, remedy: str, *, to_restore: bool = False) -> AsyncIterator[Bus]:
+        """`remedy` is for a bus that fails on the way. A restore needs a folder to itself."""
         try:
-            async with self._bus(alone) as bus:
+            async with self._bus(to_restore) as bus:
+                if not to_restore:
+                    await check_whole(bus)
                 yield bus
         except nats.errors.Error as error:
             cause = (getattr(error, "description", None) or str(error) or type(error).__name__).rstrip(".")
@@ -52,4 +55,4 @@ class Installation:
         if self.folder:
             return (own_bus if alone else folder_bus)(self.settings, self.folder)
         assert self.settings.nats_url
-        return connect(self.settings.nats_url.get_secret_value())
+        return connect(self.settings.nats_url.get_secret_value(), self.settings)

@@ -14,14 +14,14 @@ from typing import IO, Annotated, Literal, NamedTuple, TypeVar, get_args
 
 import msgspec
 
-from devloop.project.errors import Invalid, Refused
+from devloop.bus.provision import check_format
+from devloop.project.errors import Invalid
 
 T = TypeVar("T")
 Part = Literal["log", "blobs", "memory", "tokens"]
 PARTS: tuple[Part, ...] = get_args(Part)
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
-FORMAT = 1
 OPENING = b'{"devloop_backup":'
 GZIP = b"\x1f\x8b"
 LONGEST_LINE = 64 * 1024
@@ -128,11 +128,7 @@ class Reader:
         if self._read(len(OPENING)) != OPENING:
             raise Invalid(f"{self._name} is not a DevLoop backup.", remedy="Name a file that `devloop backup` wrote.")
         self._hash.update(line := OPENING + self._line())
-        if (version := self._decode(line, _Version).devloop_backup) > FORMAT:
-            raise Refused(
-                f"{self._name} has stored format {version}, and this DevLoop reads up to {FORMAT}.",
-                remedy="Restore it with the DevLoop that wrote it, or a newer one.",
-            )
+        check_format(self._decode(line, _Version).devloop_backup, self._name)
         return self._decode(line, Opening)
 
     def _line(self) -> bytes:

@@ -3,24 +3,22 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import get_args
 
 import nats.errors
 from nats.js import JetStreamContext
-from nats.js.api import PubAck, StreamConfig
+from nats.js.api import PubAck, StreamInfo
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
 from devloop.contracts.events import Service
 from devloop.project.errors import Refused, Unavailable
 from devloop_cli.backups.file import PARTS, Entry, Reader
+from devloop_cli.backups.mark import RESTORING
 from devloop_cli.backups.scanning import STREAMS
 from devloop_cli.backups.summary import Summary
 
-RESTORING = "restoring"
-"""In the log stream's metadata from before the first write until after the last."""
 AGAIN = "Run the same `devloop restore` again."
 # No id starts with an underscore, so it is no project's.
 FILLER = f"{subjects.LOG}._gap._gap"
@@ -28,27 +26,21 @@ WINDOW, WINDOW_BYTES = 512, 8 * 1024 * 1024
 PATIENCE = 60
 
 
-def check_whole(log: StreamConfig) -> None:
-    if RESTORING in (log.metadata or {}):
-        raise Refused("A restore into this installation has not finished.", remedy=f"If it was stopped: {AGAIN}")
-
-
 async def restore(bus: Bus, backup: Reader, summary: Summary, where: str) -> None:
     """`summary` is of an earlier reading of the whole backup."""
     js = bus.client.jetstream(timeout=PATIENCE)
-    configs = await _empty_streams(js, where)
+    log, *others = await _empty_streams(js, where)
     if summary.largest > (limit := bus.client.max_payload):
         cause = f"The backup has a message of {summary.largest:,} bytes, and the bus takes {limit:,}."
         raise Refused(cause, remedy="Raise max_payload in the server's configuration.")
     await _check_no_service(bus)
-    log, *others = configs
-    whole = {name: value for name, value in (log.metadata or {}).items() if name != RESTORING}
-    marked = replace(log, metadata=whole | {RESTORING: "true"})
-    await js.update_stream(marked)
-    # New streams start at sequence 1, and have no consumers. So a webhook's is made later, and tells of nothing old.
-    for config in (*others, marked):
-        await js.delete_stream(config.name or "")
-        await js.add_stream(config)
+    whole = {name: value for name, value in (log.config.metadata or {}).items() if name != RESTORING}
+    marked = await js.update_stream(log.config.evolve(metadata=whole | {RESTORING: "true"}))
+    # A new stream starts at sequence 1. The log goes last, since the mark goes with it for a moment.
+    for stream in (*others, marked):
+        if stream.state.last_seq or stream.state.consumer_count:
+            await js.delete_stream(stream.config.name or "")
+            await js.add_stream(stream.config)
     for _, entries in groupby(_with_gaps_filled(backup), lambda entry: entry.part):
         await _write(js, entries)
     await js.purge_stream(subjects.LOG_STREAM, subject=FILLER)
@@ -56,23 +48,23 @@ async def restore(bus: Bus, backup: Reader, summary: Summary, where: str) -> Non
     for part in PARTS:
         if (await js.stream_info(STREAMS[part])).state.messages != summary.counts[part]:
             raise _disturbed()
-    await js.update_stream(replace(log, metadata=whole))
+    await _pass_over_relay(bus)
+    await js.update_stream(log.config.evolve(metadata=whole))
 
 
-async def _empty_streams(js: JetStreamContext, where: str) -> list[StreamConfig]:
-    """Their settings, which an operator may have chosen. What an unfinished restore has left counts as nothing."""
+async def _empty_streams(js: JetStreamContext, where: str) -> list[StreamInfo]:
+    """What an unfinished restore has left counts as nothing."""
     streams = {part: await js.stream_info(STREAMS[part]) for part in PARTS}
-    held = [f"{stream.state.messages:,} in its {part}" for part, stream in streams.items() if stream.state.messages]
+    held = [part for part, stream in streams.items() if stream.state.messages]
     if held and RESTORING not in (streams["log"].config.metadata or {}):
         raise Refused(
-            f"{where} is not empty: of stored messages, it has {', '.join(held)}.",
+            f"{where} is not empty: it holds {'projects' if 'log' in held else ' and '.join(held)}.",
             remedy="Restore into a new --data-dir, or a bus with new storage. Nothing was changed.",
         )
-    return [stream.config for stream in streams.values()]
+    return list(streams.values())
 
 
 async def _check_no_service(bus: Bus) -> None:
-    """One that saw half of a log would do again what the other half records."""
     running = [
         name for name in get_args(Service) if await (_has_gateway(bus) if name == "gateway" else bus.is_answering(name))
     ]
@@ -90,6 +82,24 @@ async def _has_gateway(bus: Bus) -> bool:
     except nats.errors.Error:
         return False
     return True
+
+
+async def _pass_over_relay(bus: Bus) -> None:
+    """Outside subscribers have heard of these events, so the relay's consumer takes them now, with nothing to do."""
+    await bus.consume("indexer", "relay", ack_wait=PATIENCE / 4)
+    await bus.start()
+    js, left = bus.client.jetstream(), None
+    try:
+        async with asyncio.timeout(PATIENCE) as stalled:
+            while left != 0:
+                await asyncio.sleep(0.02)
+                consumer = await js.consumer_info(subjects.LOG_STREAM, "indexer-relay")
+                if left != (left := (consumer.num_pending or 0) + (consumer.num_ack_pending or 0)):
+                    stalled.reschedule(asyncio.get_running_loop().time() + PATIENCE)
+    except TimeoutError:
+        raise nats.errors.TimeoutError from None
+    finally:
+        await bus.stop()
 
 
 def _with_gaps_filled(backup: Reader) -> Iterator[Entry]:
@@ -133,7 +143,9 @@ async def _write(js: JetStreamContext, entries: Iterable[Entry]) -> None:
         await settle(0, 0)
     finally:
         for answer, _, _ in sent:
-            answer.cancel() or answer.exception()
+            # asyncio would log each failure that nobody has looked at.
+            if not answer.cancel():
+                answer.exception()
 
 
 def _disturbed() -> Unavailable:

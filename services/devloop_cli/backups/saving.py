@@ -14,9 +14,9 @@ from typing import IO
 from nats.aio.client import Client
 
 from devloop.bus import subjects
+from devloop.bus.provision import FORMAT
 from devloop.contracts.fields import ProjectKey
-from devloop_cli.backups.file import FORMAT, PARTS, Entry, Opening, Reader, Writer
-from devloop_cli.backups.restoring import check_whole
+from devloop_cli.backups.file import PARTS, Entry, Opening, Reader, Writer
 from devloop_cli.backups.scanning import STREAMS, scan
 from devloop_cli.backups.summary import PURGED, Summary
 
@@ -57,7 +57,6 @@ async def save(client: Client, new_file: Callable[[], IO[bytes]], drafted: bool)
     """Gives the file that holds the backup. It takes a second one if a purge has to be taken out of the first."""
     js = client.jetstream()
     streams = {part: await js.stream_info(STREAMS[part]) for part in PARTS}
-    check_whole(streams["log"].config)
     opening = Opening(FORMAT, datetime.now(UTC), streams["log"].state.last_seq, drafted)
     purges, writer, summary = _Purges(), Writer(file := new_file(), opening), Summary(opening)
     for part, stream in streams.items():
