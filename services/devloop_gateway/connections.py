@@ -5,7 +5,7 @@ import socket
 from contextlib import suppress
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from devloop_gateway import problems
 from devloop_gateway.capacity import Capacity
@@ -49,6 +49,7 @@ class _Connection(HttpToolsProtocol):
         self._serving: set[asyncio.Task[Any]] = set()
         self._head_bytes = self._body_bytes = self._stalled = 0
         self._lost = False
+        self._answering: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -64,6 +65,10 @@ class _Connection(HttpToolsProtocol):
         self._lost = True
         self.idle.pop(self, None)
         self._timer.cancel()
+        if self._answering and not self._answering.response_complete:
+            # uvicorn tells only the last of several pipelined requests.
+            self._answering.disconnected = True
+            self._answering.message_event.set()
         if self._serving:
             # A write may finish, but a wait for a run must not keep its place for nobody.
             self.loop.call_later(self.patience, self._give_up)
@@ -88,6 +93,8 @@ class _Connection(HttpToolsProtocol):
         self._head_bytes = self._body_bytes = 0
         self.idle.pop(self, None)
         super().on_headers_complete()
+        if not self.pipeline:
+            self._answering = self.cycle
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
@@ -99,7 +106,9 @@ class _Connection(HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         self._stalled = 0
-        if self.cycle.response_complete and not self._lost:
+        if self.pipeline:
+            self._answering = self.pipeline[-1][0]
+        elif not self._lost:
             self.idle[self] = None
         super().on_response_complete()
 
@@ -154,7 +163,7 @@ class _Connection(HttpToolsProtocol):
     def _refuse(self, problem: ProblemDetails) -> None:
         if self.transport.is_closing():
             return
-        if self.cycle and self.cycle.response_started and not self.cycle.response_complete:
+        if self._answering and self._answering.response_started and not self._answering.response_complete:
             self._drop()
             return
         body = problem.model_dump_json().encode()

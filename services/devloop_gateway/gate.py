@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import nats.errors
 from litestar.datastructures import Headers
 from litestar.response.base import ASGIResponse
-from litestar.types import ASGIApp, Message, Receive, Scope, Send
+from litestar.types import ASGIApp, Message, Receive, ReceiveMessage, Scope, Send
 
 from devloop.contracts.access import DEFAULT_COMPANY, Caller
 from devloop.project.errors import Problem, Unauthenticated
@@ -18,8 +18,6 @@ from devloop_gateway.routes.common import checked_id
 
 PROBES = ("/healthz", "/readyz")
 READS = ("GET", "HEAD", "OPTIONS")
-BODY_IN_MEMORY = 2**20
-"""More of a body than this is refused, or goes to a temporary file."""
 _HEADERS = [
     # A foreign page sends no Origin when it embeds our search index as a script. This stops it.
     (b"cross-origin-resource-policy", b"same-origin"),
@@ -96,15 +94,13 @@ class Gate:
         named = headers.get("x-company-id")
         if (credential := credentials.presented(headers)) is None:
             with access.acting_as(self._without_token(headers, scope, named)):
-                _take_place(headers, scope)
-                return await self.app(scope, receive, send)
+                return await self.app(scope, _admitted(headers, scope, receive), send)
         if credential.in_cookie and scope.get("method") not in READS:
             credentials.check_own_page(headers)
         async with self.requests.while_valid(credential.secret) as token:
             with access.acting_as(Caller(**dict(token), token_id=token.id)):
                 access.company(named)
-                _take_place(headers, scope)
-                return await self.app(scope, receive, send)
+                return await self.app(scope, _admitted(headers, scope, receive), send)
 
     def _without_token(self, headers: Headers, scope: Scope, named: str | None) -> Caller | None:
         # A proxy in front of loopback would otherwise make an owner of everyone who reaches it.
@@ -116,14 +112,21 @@ class Gate:
         raise access.no_token()
 
 
-def _take_place(headers: Headers, scope: Scope) -> None:
+def _admitted(headers: Headers, scope: Scope, receive: Receive) -> Receive:
+    """Takes a place for the request, and puts a large body on its ticket as it arrives."""
     # A gateway that is full is still alive.
-    if scope["path"] in PROBES:
-        return
+    if scope["path"] in PROBES and scope.get("method") == "GET":
+        return receive
     (ticket := TICKET.get()).admit(access.caller().company_id)
-    size = BODY_IN_MEMORY if "transfer-encoding" in headers else int(headers.get("content-length", 0))
-    if size > PIECE_BYTES:
-        ticket.buffer(min(size, BODY_IN_MEMORY))
+    if "transfer-encoding" not in headers and int(headers.get("content-length", 0)) <= PIECE_BYTES:
+        return receive
+
+    async def counted() -> ReceiveMessage:
+        if (message := await receive())["type"] == "http.request" and message["body"]:
+            ticket.buffer(len(message["body"]))
+        return message
+
+    return counted
 
 
 def _refusal(error: Exception, headers: Headers, scope: Scope) -> ASGIResponse:

@@ -51,6 +51,8 @@ def describe(error: Exception) -> ProblemDetails:
             status, detail, remedy = STATUS[type(error)], error.cause, error.remedy
         case ValidationException(extra=list(faults)):
             status, detail, remedy = 400, _faults((one.get("key"), one["message"]) for one in faults), SEE_REFERENCE
+        case ValidationError() if "recursion limit" in error.errors()[0]["msg"]:
+            status, detail, remedy = 400, "The JSON is nested too deeply; the limit is 200 levels.", SEE_REFERENCE
         case ValidationError():
             named = ((".".join(map(str, one["loc"])), one["msg"]) for one in error.errors())
             status, detail, remedy = 400, _faults(named), SEE_REFERENCE
