@@ -17,7 +17,7 @@ from devloop.client.settings import ClientSettings
 from devloop.runtime.settings import Settings
 from devloop_cli.app import app
 from devloop_cli.client.options import COMMON
-from devloop_cli.help_page import command_groups, entry_cells
+from devloop_cli.terminal.help_page import command_groups, entry_cells
 from devloop_gateway.asyncapi.document import asyncapi_document
 from devloop_gateway.asyncapi.schemas import field_docs
 from tests.support.devloop import running

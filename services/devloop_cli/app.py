@@ -12,12 +12,12 @@ from cyclopts import App, Group, Parameter, validators
 
 from devloop.project.errors import Invalid, NotFound, Problem
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
-from devloop_cli.help_page import PlainHelp, overview
 from devloop_cli.options import FAILED, INTERRUPTED, Json, faults, load_settings
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.help_page import PlainHelp, overview
+from devloop_cli.terminal.text import printable
 
 if TYPE_CHECKING:
-    from devloop_cli.progress import Outcome
+    from devloop_cli.terminal.progress import Outcome
 
 LOOPBACK = "127.0.0.1"
 
@@ -46,12 +46,12 @@ LAZY = (
     (RECORDS, "units", "client.units:app", "List, show, retry or cancel units of work."),
     (RECORDS, "diff", "client.history:diff", "Show what changed between two revisions of the PRD."),
     (RECORDS, "timeline", "client.history:timeline", "Show or follow what happens in a project."),
-    (RECORDS, "export", "client.history:export", "Save a project as a zip, HTML, Markdown or CSV."),
+    (RECORDS, "export", "client.export:export", "Save a project as a zip, HTML, Markdown or CSV."),
     (RECORDS, "memory", "client.memory:app", "List or forget the company's conventions."),
     (AGENTS, "work", "work.command:work", "Run a coding agent on the units, in git worktrees."),
-    (AGENTS, "connect", "connect:connect", "Point Claude Code, Cursor and Codex at a project."),
-    (AGENTS, "mcp", "mcp_stdio:mcp", "Serve DevLoop's tools to a coding agent, over stdio."),
-    (LOCAL, "spec", "spec:app", "Validate, archive or import an OpenSpec folder."),
+    (AGENTS, "connect", "connect.command:connect", "Point Claude Code, Cursor and Codex at a project."),
+    (AGENTS, "mcp", "client.mcp:mcp", "Serve DevLoop's tools to a coding agent, over stdio."),
+    (LOCAL, "spec", "spec.commands:app", "Validate, archive or import an OpenSpec folder."),
     (LOCAL, "code", "code.app:app", "Analyse and search a repository."),
     (SERVER, "doctor", "client.doctor:doctor", "Check the server, bus, engine, forge and data; give remedies."),
     (SERVER, "token", "token_commands:app", "Make, list and revoke the tokens that a gateway asks for."),
@@ -300,9 +300,9 @@ def one_run(
     repo: Path | None = None,
 ) -> int:
     from devloop_cli.assembly import run_until_signalled
-    from devloop_cli.client.output import print_json
     from devloop_cli.data_folder import DataFolder
-    from devloop_cli.progress import Place, describe
+    from devloop_cli.terminal.output import print_json
+    from devloop_cli.terminal.progress import Place, describe
 
     folder = DataFolder(out.absolute(), drafting=True, repos=_folders(repo))
     if (outcome := run_until_signalled(job(load_settings(), folder, *arguments))) is None:

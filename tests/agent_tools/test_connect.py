@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from devloop.project.errors import Invalid
 from devloop_cli.app import app
-from devloop_cli.pointers.json_entry import with_entry
+from devloop_cli.connect.json_entry import with_entry
 from tests.support.devloop import command
 
 FILES = [".mcp.json", "CLAUDE.md", ".cursor/mcp.json", ".codex/config.toml", "AGENTS.md"]

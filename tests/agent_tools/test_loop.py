@@ -167,7 +167,7 @@ async def test_it_starts_with_no_gateway_and_each_tool_says_so():
 
 def test_neither_the_gateway_nor_the_command_line_imports_the_sdk_before_it_is_used():
     program = (
-        "import sys, devloop_cli.app, devloop_cli.mcp_stdio, devloop_gateway.app as gateway;"
+        "import sys, devloop_cli.app, devloop_cli.client.mcp, devloop_gateway.app as gateway;"
         "gateway.create_api(None, None, None); print('mcp' in sys.modules)"
     )
 

@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from devloop_cli.client.output import print_json, print_record, print_table
-from devloop_cli.columns import aligned
+from devloop_cli.terminal.columns import aligned
+from devloop_cli.terminal.output import print_json, print_record, print_table
 from tests.support.access import replica
 from tests.support.author import amended
 from tests.support.devloop import DEVLOOP, PATIENCE, Process, clean_environment

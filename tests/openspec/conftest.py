@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from devloop_cli.spec import app
+from devloop_cli.spec.commands import app
 from tests.support.openspec import SHOP, lay_out, snapshot
 
 

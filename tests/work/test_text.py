@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from devloop.contracts.queue import Evidence
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.text import printable
 from devloop_cli.work.briefing import briefing
 from devloop_cli.work.journal import Failure
 from devloop_cli.work.repository import name_of

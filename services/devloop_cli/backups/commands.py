@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from devloop_cli.options import FAILED, INTERRUPTED, Json, load_settings
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.text import printable
 from devloop_cli.token_commands import DataDir
 
 if TYPE_CHECKING:
@@ -86,8 +86,8 @@ def _run(
     from contextlib import redirect_stdout
 
     from devloop_cli.assembly import run_until_signalled
-    from devloop_cli.client.output import note, print_json
     from devloop_cli.installation import Installation
+    from devloop_cli.terminal.output import note, print_json
 
     if (report := run_until_signalled(job(Installation.at(load_settings(), data_dir), *arguments))) is None:
         note(f"Stopped. {stopped}")

@@ -10,9 +10,9 @@ from cyclopts import App, Parameter
 from devloop.project.errors import NotFound
 from devloop_cli.client.events import Event, following
 from devloop_cli.client.options import HERE, Server
-from devloop_cli.client.output import Fields, joined
 from devloop_cli.client.session import Session
 from devloop_cli.options import FAILED
+from devloop_cli.terminal.output import Fields, joined
 
 FORGE_SECONDS = 20
 

@@ -10,7 +10,7 @@ from cyclopts import App, Parameter
 from devloop.contracts import limits
 from devloop.project.errors import Invalid, TooLarge
 from devloop_cli.client.options import HERE, Server
-from devloop_cli.client.output import Fields, print_json
+from devloop_cli.terminal.output import Fields, print_json
 
 MAP_FIELDS = ("name", "responsibility", "stack", "depends_on", "paths")
 _MAP_REMEDY = "Start from what `devloop architecture get-map` prints."

@@ -7,9 +7,9 @@ from cyclopts import App, Parameter
 
 from devloop.project.errors import NotFound
 from devloop_cli.client.options import HERE, Server
-from devloop_cli.client.output import Fields, joined, when
 from devloop_cli.client.session import Session
 from devloop_cli.options import FAILED
+from devloop_cli.terminal.output import Fields, joined, when
 
 Key = Annotated[str | None, Parameter(name="id", help="Such as change-001. By default, the latest.")]
 Note = Annotated[str | None, Parameter(help="The evidence, or the reason.")]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from devloop_cli.client.output import can_ask, confirm, note
 from devloop_cli.client.session import Session
+from devloop_cli.terminal.output import can_ask, confirm, note
 
 MOST_NAMED = 10
 NOTHING: dict[str, Any] = {"stories": [], "units": [], "flagged": [], "passed": 0}

@@ -8,8 +8,8 @@ from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 from devloop.project.errors import Unavailable
-from devloop_cli.client.output import note
 from devloop_cli.client.session import Session
+from devloop_cli.terminal.output import note
 
 Event = dict[str, Any]
 

@@ -1,20 +1,14 @@
-"""`devloop diff`, `timeline` and `export`."""
+"""`devloop diff` and `timeline`."""
 
-import sys
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
-from devloop.project.errors import Invalid, Refused
 from devloop_cli.client.events import following
 from devloop_cli.client.options import HERE, Server
-from devloop_cli.client.output import Fields, print_json, print_table, when
+from devloop_cli.terminal.output import Fields, print_json, print_table, when
 
-Format = Literal["zip", "html", "markdown", "csv"]
-
-SUFFIXES: dict[Format, str] = {"zip": ".zip", "html": ".html", "markdown": ".md", "csv": ".csv"}
 TIMELINE: Fields = {"time": when("ts"), "event": "kind", "about": "ref", "summary": "summary"}
 
 
@@ -78,40 +72,3 @@ async def timeline(
                 await anext(events)
                 fresh = (await project.get("timeline", after=seen))["items"]
                 seen += len(fresh)
-
-
-async def export(
-    file: Annotated[
-        Path | None, Parameter(allow_leading_hyphen=True, help="By default PROJECT.zip or the like; - prints it.")
-    ] = None,
-    /,
-    *,
-    form: Annotated[Format | None, Parameter(name="--format", help="By default, as FILE's suffix says.")] = None,
-    force: Annotated[bool, Parameter(negative=(), help="Overwrite FILE.")] = False,
-    server: Server = HERE,
-) -> None:
-    form = form or _format_of(file)
-    async with server.open() as project:
-        content = await project.content("export", format=form)
-        if str(file := file or Path(project.pid + SUFFIXES[form])) == "-":
-            if sys.stdout.isatty():
-                raise Refused("An export is not for a terminal.", remedy="Name a file, or pipe it.")
-            sys.stdout.buffer.write(content)
-            return
-        _save(file, content, force)
-        project.tell({"file": str(file), "format": form, "bytes": len(content)}, f"Wrote {file}.")
-
-
-def _format_of(file: Path | None) -> Format:
-    for form, suffix in SUFFIXES.items():
-        if file is None or file.suffix.lower() == suffix:
-            return form
-    raise Invalid(f"{file} names no format.", remedy=f"End it in {', '.join(SUFFIXES.values())}, or give --format.")
-
-
-def _save(file: Path, content: bytes, force: bool) -> None:
-    try:
-        with file.open("wb" if force else "xb") as opened:
-            opened.write(content)
-    except FileExistsError:
-        raise Refused(f"{file} exists.", remedy="Name another file, or add --force.") from None

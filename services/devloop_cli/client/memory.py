@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from devloop_cli.client.options import HERE, Server
-from devloop_cli.client.output import Fields
+from devloop_cli.terminal.output import Fields
 
 LISTED: Fields = {"id": "id", "topic": "topic", "said in": "projects", "text": "text"}
 

@@ -9,8 +9,8 @@ from cyclopts import App, Parameter
 from devloop.project.errors import NotFound
 from devloop_cli.client.costs import counted
 from devloop_cli.client.options import HERE, Server, Yes
-from devloop_cli.client.output import Fields, confirm
 from devloop_cli.client.session import Session
+from devloop_cli.terminal.output import Fields, confirm
 
 Pid = Annotated[str | None, Parameter(help="The project. By default, as for --project.")]
 

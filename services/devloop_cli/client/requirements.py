@@ -7,8 +7,8 @@ from cyclopts import App, Parameter
 from devloop.project.errors import Invalid
 from devloop_cli.client.costs import NOTHING, goes_ahead
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
-from devloop_cli.client.output import Fields, joined, note, when
 from devloop_cli.client.session import given
+from devloop_cli.terminal.output import Fields, joined, note, when
 
 Key = Annotated[str, Parameter(name="id", help="Such as R-003.")]
 Kinds = Literal["functional", "non_functional", "constraint", "out_of_scope"]

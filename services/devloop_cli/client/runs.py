@@ -10,9 +10,9 @@ from devloop.contracts.design_views import Mismatch
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunView, TodoItem, Usage
 from devloop.project.errors import Unavailable
 from devloop_cli.client.events import Event, following
-from devloop_cli.client.output import note
 from devloop_cli.client.session import Session
-from devloop_cli.progress import MOST_LISTED, Outcome, Place, describe, show_progress
+from devloop_cli.terminal.output import note
+from devloop_cli.terminal.progress import MOST_LISTED, Outcome, Place, describe, show_progress
 
 ENDINGS = ("agent.done", "run.cancelled")
 CLOSINGS = ("project.abandoned", "project.signed_off", "project.purged")

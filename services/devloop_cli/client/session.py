@@ -8,9 +8,9 @@ from typing import Any
 from devloop.client.api import ROOT, Api, connect
 from devloop.client.projects import only_project
 from devloop.client.settings import ClientSettings
-from devloop_cli.client import output
 from devloop_cli.client.options import Server
-from devloop_cli.client.output import Fields
+from devloop_cli.terminal import output
+from devloop_cli.terminal.output import Fields
 
 
 @dataclass(frozen=True)

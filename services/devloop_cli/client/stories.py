@@ -7,8 +7,8 @@ from cyclopts import App, Parameter
 from devloop.project.errors import Invalid
 from devloop_cli.client.costs import NOTHING, goes_ahead
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
-from devloop_cli.client.output import Fields, joined
 from devloop_cli.client.session import given
+from devloop_cli.terminal.output import Fields, joined
 
 Key = Annotated[str, Parameter(name="id", help="Such as S-002.")]
 Status = Literal["draft", "ready", "in_progress", "done"]

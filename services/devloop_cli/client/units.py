@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from devloop_cli.client.options import HERE, Server
-from devloop_cli.client.output import Fields, joined, print_json, print_text
+from devloop_cli.terminal.output import Fields, joined, print_json, print_text
 
 Key = Annotated[str, Parameter(name="id", help="Such as U-001.")]
 Status = Literal["pending", "running", "passed", "failed", "blocked"]

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from devloop_cli.terminal import show_lines
+from devloop_cli.terminal.text import show_lines
 from devloop_indexer.code.analysis import Analysis, analyze
 from devloop_indexer.code.model import plain
 

@@ -14,11 +14,11 @@ from devloop.contracts.queue import Evidence
 from devloop.project.errors import Invalid
 from devloop.project.markdown import one_line, quiet
 from devloop.text.phrases import shorten
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.output import say
+from devloop_cli.terminal.text import printable
 from devloop_cli.work.briefing import briefing
 from devloop_cli.work.journal import Failure, Journal
 from devloop_cli.work.repository import name_of
-from devloop_cli.work.terminal import say
 from devloop_cli.work.waiting import to_the_end
 from devloop_cli.work.workshop import Workshop
 from devloop_cli.work.worktree import BLOCKED, UNCHANGED, Worktree

@@ -14,7 +14,7 @@ from devloop.contracts.design_views import UnitView
 from devloop.contracts.queries import ProjectView
 from devloop.contracts.queue import ClaimUnit, Evidence, QueueView, ReportUnit
 from devloop.project.errors import NotFound, Problem, Refused, Unavailable
-from devloop_cli.work.terminal import say
+from devloop_cli.terminal.output import say
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from devloop.contracts.base import Model
 from devloop.contracts.design_views import UnitView
+from devloop_cli.terminal.output import say
 from devloop_cli.work.git import GitFailed
 from devloop_cli.work.repository import PRODUCT
-from devloop_cli.work.terminal import say
 from devloop_cli.work.workshop import Workshop
 from devloop_cli.work.worktree import Worktree, worktree
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from devloop.project.errors import Unavailable
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.text import printable
 from devloop_cli.work import processes
 from devloop_cli.work.waiting import to_the_end
 

@@ -5,11 +5,11 @@ from contextlib import AsyncExitStack
 from typing import BinaryIO
 
 from devloop.contracts.context import Claim
+from devloop_cli.terminal.output import say
 from devloop_cli.work.attempts import Attempts, Result
 from devloop_cli.work.gateway import LeaseLost
 from devloop_cli.work.journal import Journal
 from devloop_cli.work.repository import name_of
-from devloop_cli.work.terminal import say
 from devloop_cli.work.waiting import locked, to_the_end
 from devloop_cli.work.workshop import Workshop
 from devloop_cli.work.worktree import worktree

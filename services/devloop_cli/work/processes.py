@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.text import printable
 from devloop_cli.work.waiting import to_the_end
 
 T = TypeVar("T")

@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 from devloop.contracts.design_views import UnitView
 from devloop.project.errors import Invalid
+from devloop_cli.terminal.output import say
 from devloop_cli.work.git import Git, GitFailed
-from devloop_cli.work.terminal import say
 from devloop_cli.work.waiting import locked
 
 PRODUCT = "product"

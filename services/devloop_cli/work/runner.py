@@ -7,6 +7,7 @@ from typing import BinaryIO
 from devloop.contracts.context import Claim
 from devloop.forges.forge import Forge
 from devloop.project.errors import Problem
+from devloop_cli.terminal.output import say
 from devloop_cli.work.attempts import Result
 from devloop_cli.work.gateway import POLL_SECONDS
 from devloop_cli.work.gathering import gather
@@ -14,7 +15,6 @@ from devloop_cli.work.job import Job
 from devloop_cli.work.journal import abandoned
 from devloop_cli.work.pull_request import propose
 from devloop_cli.work.summary import Reason, Summary, reasons_for, summarise
-from devloop_cli.work.terminal import say
 from devloop_cli.work.waiting import to_the_end
 from devloop_cli.work.workshop import Workshop
 

@@ -12,6 +12,7 @@ from devloop.client.projects import only_project
 from devloop.client.settings import ClientSettings
 from devloop.contracts.fields import ProjectKey, check_id
 from devloop.project.errors import Invalid
+from devloop_cli.terminal.output import say
 from devloop_cli.work.environment import without_credentials
 from devloop_cli.work.gateway import Gateway, promptly
 from devloop_cli.work.orders import Orders
@@ -19,7 +20,6 @@ from devloop_cli.work.pull_request import forge_for
 from devloop_cli.work.repository import Repository
 from devloop_cli.work.runner import Runner
 from devloop_cli.work.summary import EXIT_CODES, Summary, describe
-from devloop_cli.work.terminal import say
 from devloop_cli.work.workshop import Workshop
 
 

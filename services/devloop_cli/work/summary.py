@@ -10,7 +10,7 @@ from devloop.contracts.queries import ProjectView
 from devloop.contracts.queue import QueueView, Wait
 from devloop.project.markdown import one_line
 from devloop.text.phrases import shorten
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.text import printable
 from devloop_cli.work.attempts import Result
 from devloop_cli.work.gathering import Product
 from devloop_cli.work.pull_request import Proposed

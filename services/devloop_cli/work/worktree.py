@@ -9,7 +9,7 @@ from secrets import token_hex
 from typing import BinaryIO
 
 from devloop.project.errors import Refused
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.text import printable
 from devloop_cli.work import processes
 from devloop_cli.work.git import GitFailed
 from devloop_cli.work.repository import Repository

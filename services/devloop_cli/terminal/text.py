@@ -1,4 +1,4 @@
-"""Others' text, made safe for a terminal. Commands that must start quickly use it, so it imports little."""
+"""Others' text, made safe for a terminal."""
 
 import re
 import sys

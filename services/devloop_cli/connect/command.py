@@ -1,4 +1,4 @@
-"""`devloop connect`."""
+"""The command line of `devloop connect`."""
 
 import asyncio
 import json
@@ -45,9 +45,9 @@ def connect(
         Print the result as JSON.
     """
     from devloop.client.settings import ClientSettings
-    from devloop_cli.pointers import files
-    from devloop_cli.pointers.editors import chosen, next_steps
-    from devloop_cli.pointers.link import link_of
+    from devloop_cli.connect import files
+    from devloop_cli.connect.editors import chosen, next_steps
+    from devloop_cli.connect.link import link_of
 
     settings, wanted = ClientSettings.given(url=url, project=project, company=company), chosen(editors)
     link = link_of(directory, settings, lambda: asyncio.run(_only_project(settings)))

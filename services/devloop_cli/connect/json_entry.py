@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from devloop_cli.pointers.files import Edited, Unreadable, line_end
-from devloop_cli.pointers.link import stamp
+from devloop_cli.connect.files import Edited, Unreadable, line_end
+from devloop_cli.connect.link import stamp
 
 SERVERS, STAMP = "mcpServers", "DEVLOOP_CONNECT_STAMP"
 _STRING = r'"(?:[^"\\]|\\.)*+"?'

@@ -19,7 +19,7 @@ def overview(app: App) -> Iterator[str]:
 
     Cyclopts would import a console and a docstring parser for it, which nearly doubles its time.
     """
-    from devloop_cli.columns import wrapped
+    from devloop_cli.terminal.columns import wrapped
 
     width = shutil.get_terminal_size().columns
     yield from (f"Usage: {app.name[0]} COMMAND [--help]", "", *wrapped(app.help, width))
@@ -59,6 +59,6 @@ def entry_cells(entry: "HelpEntry") -> tuple[str, str]:
 
 def _listed(rows: Sequence[tuple[str, str]], width: int) -> list[str]:
     # Every command imports this module, and only help needs rich.
-    from devloop_cli.columns import aligned
+    from devloop_cli.terminal.columns import aligned
 
     return [INDENT + line for line in aligned(rows, width - len(INDENT))]

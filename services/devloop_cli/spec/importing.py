@@ -21,7 +21,7 @@ from devloop_cli.app import one_run
 from devloop_cli.assembly import own_bus, services
 from devloop_cli.data_folder import DRAFT, DataFolder
 from devloop_cli.options import Json
-from devloop_cli.progress import Outcome
+from devloop_cli.terminal.progress import Outcome
 from devloop_gateway.desk import Desk
 from devloop_gateway.documents import read_specs
 

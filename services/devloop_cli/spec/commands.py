@@ -1,4 +1,4 @@
-"""`devloop spec`: OpenSpec folders on disk. Start-up is most of its cost, so it imports little."""
+"""`devloop spec validate`, `archive` and `rebase`. Start-up is most of their cost, so this imports little."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from devloop.openspec.findings import Blocked, Finding, Place, passes
 from devloop.openspec.folder import Folder, find_root, locked
 from devloop.openspec.validation import validate_change, validate_spec
 from devloop_cli.options import Json
-from devloop_cli.terminal import show_lines
+from devloop_cli.terminal.text import show_lines
 
 FAILED, NOT_FOUND, NEEDS_A_REBASE = 1, 2, 3
 
@@ -22,7 +22,7 @@ Result = tuple[int, dict[str, object], list[str]]
 """The exit code, the JSON and the lines of text."""
 
 app = App(name="spec", default_parameter=Parameter(negative=()))
-app.command("devloop_cli.spec_import:import_specs", name="import", help="Make a PRD of an OpenSpec folder's specs.")
+app.command("devloop_cli.spec.importing:import_specs", name="import", help="Make a PRD of an OpenSpec folder's specs.")
 
 
 @app.command

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from devloop.project.errors import Invalid
 from devloop.project.markdown import inline
-from devloop_cli.pointers.blocks import with_markdown, with_toml
-from devloop_cli.pointers.files import Pointer
-from devloop_cli.pointers.json_entry import with_entry
-from devloop_cli.pointers.link import Link
+from devloop_cli.connect.blocks import with_markdown, with_toml
+from devloop_cli.connect.files import Pointer
+from devloop_cli.connect.json_entry import with_entry
+from devloop_cli.connect.link import Link
 
 GUIDE = """\
 ## DevLoop: {project}

@@ -4,8 +4,8 @@ import re
 import tomllib
 from typing import Any
 
-from devloop_cli.pointers.files import Edited, Unreadable, line_end
-from devloop_cli.pointers.link import stamp
+from devloop_cli.connect.files import Edited, Unreadable, line_end
+from devloop_cli.connect.link import stamp
 
 MARKDOWN, TOML = "<!-- {} -->", "# {}"
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")

@@ -5,13 +5,15 @@ import re
 import shutil
 import signal
 import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from devloop.project.errors import Refused
-from devloop_cli.columns import aligned
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.columns import aligned
+from devloop_cli.terminal.text import printable
 
 Field = str | Callable[[Any], Any]
 """A key, a dotted path of keys, or a function of the record."""
@@ -32,6 +34,13 @@ def print_text(text: str) -> None:
 
 def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def say(text: str) -> None:
+    """Progress, as one line with the time."""
+    # A terminal that has been closed must not keep the units from being given back.
+    with suppress(OSError):
+        print(time.strftime("%H:%M:%S"), " ".join(printable(text).split()), file=sys.stderr, flush=True)
 
 
 def print_table(rows: Sequence[Any], columns: Fields, *, widths: Sequence[int] = ()) -> None:

@@ -14,7 +14,7 @@ from devloop.contracts.design import Unit
 from devloop.contracts.design_views import Mismatch
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, TodoItem, Usage
 from devloop_cli.options import FAILED, NEEDS_A_PERSON
-from devloop_cli.terminal import printable
+from devloop_cli.terminal.text import printable
 
 MOST_LISTED = 10
 

@@ -1,0 +1,1 @@
+"""`devloop connect`: the files that point an editor at a project."""

@@ -1,1 +1,0 @@
-"""The files that point an editor at a project."""

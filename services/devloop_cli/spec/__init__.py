@@ -1,0 +1,1 @@
+"""`devloop spec`: OpenSpec folders on disk."""
