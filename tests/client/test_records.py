@@ -6,8 +6,6 @@ import zipfile
 
 import pytest
 
-from devloop.client import settings
-from devloop.contracts.fields import ID_PATTERN
 from tests.support.access import issue
 from tests.support.devloop import running
 
@@ -31,7 +29,6 @@ def test_one_of_several_projects_must_be_named(shop, devloop):
 
 
 def test_a_client_holds_ids_to_the_servers_rule(devloop):
-    assert settings.ID_PATTERN == ID_PATTERN
     assert "is not an id" in devloop("units", "--company", "acme\n", code=1).err
 
 

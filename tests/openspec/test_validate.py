@@ -27,7 +27,7 @@ def test_validating_imports_none_of_the_server(shop):
 
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, "devloop.openspec.validation" in imported) == (0, True)
-    assert not imported & {"pydantic", "nats", "rich", "yaml", "asyncio", "devloop.contracts"}
+    assert not imported & {"pydantic", "nats", "rich", "yaml", "asyncio"}
 
 
 def test_a_missing_folder_or_item_exits_2(shop, tmp_path):

@@ -4,7 +4,8 @@ import re
 import sys
 from collections.abc import Iterable
 
-_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+from devloop.contracts.patterns import TERMINAL_ESCAPE
+
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 _NOT_TEXT = re.compile(f"[{_CONTROLS}\u200b-\u200d\u2060\ufeff]")
 _NOT_IN_A_LINE = re.compile(f"[{_CONTROLS}\t\n]")
@@ -12,7 +13,7 @@ _NOT_IN_A_LINE = re.compile(f"[{_CONTROLS}\t\n]")
 
 def printable(text: str) -> str:
     """It cannot drive a terminal, and the gateway takes it."""
-    return _NOT_TEXT.sub("", _ESCAPES.sub("", re.sub(r"\r\n?", "\n", text))).strip()
+    return _NOT_TEXT.sub("", TERMINAL_ESCAPE.sub("", re.sub(r"\r\n?", "\n", text))).strip()
 
 
 def show_lines(lines: Iterable[str]) -> None:

@@ -1,6 +1,6 @@
 """What the OpenAPI document says of an operation, beyond what Litestar reads from its handler."""
 
-from devloop.contracts.fields import ID_PATTERN
+from devloop.contracts.patterns import ID_PATTERN
 from devloop_gateway import problems
 from devloop_gateway.access import LEAST_ROLE
 from devloop_gateway.asyncapi.schemas import Json

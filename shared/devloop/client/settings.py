@@ -8,10 +8,8 @@ import re
 from dataclasses import dataclass, field, fields
 from typing import Self
 
+from devloop.contracts.patterns import ID_PATTERN
 from devloop.project.errors import Invalid
-
-# A test holds this to the contracts' pattern.
-ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 
 
 @dataclass(frozen=True)

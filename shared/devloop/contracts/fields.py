@@ -8,11 +8,10 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field
 
 from devloop.contracts import limits
+from devloop.contracts.patterns import ID_PATTERN, TERMINAL_ESCAPE
 
-ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 LABEL_CHARACTERS = 200
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
-_COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 
@@ -50,7 +49,7 @@ def _prose(text: str) -> str:
 
 def _printed(text: str) -> str:
     """A program's output comes with colours, and its end matters most."""
-    return _prose(_NOT_TEXT.sub("", _COLOUR.sub("", text))[-limits.FEEDBACK_CHARACTERS :].replace("\ufeff", ""))
+    return _prose(_NOT_TEXT.sub("", TERMINAL_ESCAPE.sub("", text))[-limits.FEEDBACK_CHARACTERS :].replace("\ufeff", ""))
 
 
 def _label(text: str) -> str:

@@ -1,14 +1,14 @@
 """Where a company's webhooks go. An address is as secret as its key, so no message here repeats a value."""
 
-import json
 import re
 from base64 import b64decode
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, SecretStr, field_validator
 
-from devloop.contracts.fields import ID_PATTERN
+from devloop.contracts.patterns import ID_PATTERN
 
 SECRET_PREFIX = "whsec_"
 SHORTEST_KEY = 24
@@ -60,30 +60,10 @@ class Receiver(BaseModel):
         return value
 
 
-def receiver(fields: object, place: str = "") -> Receiver:
-    if isinstance(fields, str):
-        raise ValueError(f"{place}needs a url and a secret, as in DEVLOOP_WEBHOOK_URL and DEVLOOP_WEBHOOK_SECRET")
-    try:
-        return Receiver.model_validate(fields)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        if fault["type"] == "extra_forbidden":
-            raise ValueError(f"{place}the only fields are {', '.join(Receiver.model_fields)}") from None
-        raise ValueError(
-            place + ": ".join((*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")))
-        ) from None
-
-
-def more_receivers(value: object, first: Receiver | None) -> list[Receiver]:
-    with suppress(json.JSONDecodeError):
-        value = json.loads(value) if isinstance(value, str) else value
-    if not isinstance(value, list | tuple):
-        raise ValueError('should be a JSON list, such as [{"company": "acme", "url": "…", "secret": "…"}]')
-    more = [receiver(entry, f"entry {number}: ") for number, entry in enumerate(value, 1)]
-    companies = [one.company for one in (first, *more) if one]
-    for company in (one for one in companies if companies.count(one) > 1):
-        raise ValueError(f"{company} is given two webhooks; keep one")
-    return more
+def check_one_each(receivers: Sequence[Receiver]) -> None:
+    companies = [one.company for one in receivers]
+    if twice := next((one for one in companies if companies.count(one) > 1), None):
+        raise ValueError(f"{twice} is given two webhooks; keep one")
 
 
 def _key(secret: SecretStr) -> bytes:

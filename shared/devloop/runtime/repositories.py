@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, SecretStr, field_validator, model_validator
 
-from devloop.contracts.fields import ID_PATTERN, ProjectKey
+from devloop.contracts.fields import ProjectKey
+from devloop.contracts.patterns import ID_PATTERN
 
 ForgeKind = Literal["github", "gitlab", "gitea"]
 

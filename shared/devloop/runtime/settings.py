@@ -1,14 +1,25 @@
 """What an operator can set, as `DEVLOOP_*` variables."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import DirectoryPath, Field, FilePath, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    DirectoryPath,
+    Field,
+    FilePath,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from devloop.contracts.base import EngineName
-from devloop.runtime.receivers import Receiver, more_receivers, receiver
+from devloop.runtime.receivers import Receiver, check_one_each
 from devloop.runtime.repositories import Repository, check_apart
+
+M = TypeVar("M", bound=BaseModel)
 
 
 class Settings(BaseSettings):
@@ -95,41 +106,52 @@ class Settings(BaseSettings):
     @field_validator("webhook", mode="before")
     @classmethod
     def _one_receiver(cls, value: Any) -> Receiver | None:
-        return None if value is None else receiver(value)
+        return _one(Receiver, value, "DEVLOOP_WEBHOOK_URL and DEVLOOP_WEBHOOK_SECRET")
 
     @field_validator("webhooks", mode="before")
     @classmethod
     def _more_receivers(cls, value: Any, info: ValidationInfo) -> list[Receiver]:
-        return more_receivers(value, info.data.get("webhook"))
+        more = _several(Receiver, value, '{"company": "acme", "url": "…", "secret": "…"}')
+        check_one_each([one for one in (info.data.get("webhook"), *more) if one])
+        return more
 
     @field_validator("forge", mode="before")
     @classmethod
     def _one_repository(cls, value: Any) -> Repository | None:
-        if isinstance(value, str):
-            raise ValueError("is not a setting; set DEVLOOP_FORGE_URL and DEVLOOP_FORGE_TOKEN")
-        return None if value is None else _repository(value, "")
+        return _one(Repository, value, "DEVLOOP_FORGE_URL and DEVLOOP_FORGE_TOKEN")
 
     @field_validator("forges", mode="before")
     @classmethod
     def _more_repositories(cls, value: Any, info: ValidationInfo) -> list[Repository]:
-        try:
-            entries = json.loads(value) if isinstance(value, str) else value
-        except json.JSONDecodeError as error:
-            raise ValueError(f"is not JSON: {error}") from None
-        if not isinstance(entries, list | tuple):
-            raise ValueError('should be a JSON list, such as [{"projects": "acme/*", "url": "…", "token": "…"}]')
-        more = [_repository(entry, f"entry {number}: ") for number, entry in enumerate(entries, 1)]
+        more = _several(Repository, value, '{"projects": "acme/*", "url": "…", "token": "…"}')
         check_apart([one for one in (info.data.get("forge"), *more) if one])
         return more
 
 
-def _repository(fields: object, place: str) -> Repository:
+def _one(model: type[M], value: object, variables: str) -> M | None:
+    if isinstance(value, str):
+        raise ValueError(f"is not a setting; set {variables}")
+    return None if value is None else _checked(model, value, "")
+
+
+def _several(model: type[M], value: object, example: str) -> list[M]:
+    wanted = f"should be a JSON list, such as [{example}]"
+    try:
+        entries = json.loads(value) if isinstance(value, str) else value
+    except json.JSONDecodeError as error:
+        raise ValueError(f"is not JSON: {error}; it {wanted}") from None
+    if not isinstance(entries, list | tuple):
+        raise ValueError(wanted)
+    return [_checked(model, entry, f"entry {number}: ") for number, entry in enumerate(entries, 1)]
+
+
+def _checked(model: type[M], fields: object, place: str) -> M:
     """Names the field in the message, unless it is unknown: a misplaced secret would be its name."""
     try:
-        return Repository.model_validate(fields)
+        return model.model_validate(fields)
     except ValidationError as error:
         fault = error.errors()[0]
         if fault["type"] == "extra_forbidden":
-            raise ValueError(f"{place}the only fields are {', '.join(Repository.model_fields)}") from None
+            raise ValueError(f"{place}the only fields are {', '.join(model.model_fields)}") from None
         named = (*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, "))
         raise ValueError(place + ": ".join(named)) from None

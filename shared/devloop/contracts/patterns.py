@@ -1,0 +1,6 @@
+"""What an id and a terminal's escape look like. Commands that start without pydantic need them too."""
+
+import re
+
+ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
