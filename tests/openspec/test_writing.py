@@ -2,30 +2,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from devloop.openspec.contents import Contents, spec_path
-from devloop.openspec.model import Delta, Requirement, difference
-from devloop.openspec.prose import slug, tidy
-from devloop.openspec.reading import read_delta, read_proposal, read_spec
+from devloop.openspec.model import Requirement, difference
+from devloop.openspec.prose import escape, slug, tidy
+from devloop.openspec.reading import read_proposal, read_spec
 from devloop.openspec.syncing import sync
 from devloop.openspec.tasks import read_tasks
 from devloop.openspec.validation import validate_change, validate_spec
-from devloop.openspec.writing import write_delta, write_proposal, write_requirement, write_spec, write_tasks
-from tests.support.openspec import change_files, requirements, specs, texts
-
-
-def few(strategy):
-    return st.lists(strategy, max_size=2).map(tuple)
+from devloop.openspec.writing import write_requirement, write_spec, write_tasks
+from tests.support.openspec import change_files, specs, texts
 
 
 @given(texts, specs)
 def test_a_written_spec_reads_back_the_same(capability, spec):
     assert read_spec(write_spec(capability, spec).encode().decode()) == spec
-
-
-@given(
-    st.builds(Delta, few(requirements), few(requirements), few(texts), few(st.tuples(texts, texts)), st.none() | texts)
-)
-def test_a_written_delta_reads_back_the_same(delta):
-    assert read_delta(write_delta(delta)) == delta
 
 
 @given(specs, specs)
@@ -42,7 +31,7 @@ def test_any_two_specs_give_a_valid_change_from_one_to_the_other(before, after):
 @given(texts, texts, st.booleans())
 def test_a_task_is_one_checkbox_and_a_proposal_keeps_its_sections(title, text, done):
     assert [(task.group, task.done) for task in read_tasks(write_tasks([(title, [(text, done)])]))] == [("1", done)]
-    why, what = read_proposal(write_proposal(title, [text]))
+    why, what = read_proposal(f"## Why\n\n{escape(title)}\n\n## What Changes\n\n- {escape(tidy(text))}\n")
     assert (tidy(why), what) == (tidy(title), f"- {tidy(text)}".strip())
 
 

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 from dataclasses import replace
-from datetime import date
 from itertools import count
 from random import Random
 
@@ -14,8 +13,15 @@ from hypothesis import strategies as st
 
 from devloop.openspec.contents import spec_path
 from devloop.openspec.model import Requirement, Scenario, Spec, Step, difference
-from devloop.openspec.prose import fold
-from devloop.openspec.writing import PURPOSE_LEADS, SHALL_LEADS, write_deltas, write_proposal, write_spec, write_tasks
+from devloop.openspec.prose import escape, fold
+from devloop.openspec.writing import (
+    PURPOSE_LEADS,
+    SHALL_LEADS,
+    write_purpose,
+    write_requirement,
+    write_spec,
+    write_tasks,
+)
 from tests.support.devloop import DEVLOOP
 
 needs_openspec = pytest.mark.skipif(not shutil.which("openspec"), reason="the OpenSpec CLI is not on PATH")
@@ -73,11 +79,30 @@ def snapshot(project):
 
 
 def change_files(name, deltas, *, retire=False):
-    files = write_deltas(deltas, date(2026, 1, 5), retire_capabilities=retire) | {
-        "proposal.md": write_proposal("People have asked for it, and have gone on asking for a year.", ["Behaviour"]),
+    files = {spec_path(capability): _delta_text(delta) for capability, delta in deltas.items() if delta}
+    marks = "skip_specs: true\n" * (not files) + "retire_capabilities: true\n" * retire
+    why = "People have asked for it, and have gone on asking for a year."
+    files |= {
+        ".openspec.yaml": f"schema: spec-driven\ncreated: 2026-01-05\n{marks}",
+        "proposal.md": f"## Why\n\n{why}\n\n## What Changes\n\n- Behaviour\n",
         "tasks.md": write_tasks([("Build", [("Write it", True), ("Test it", True)])]),
     }
     return {f"changes/{name}/{path}": text for path, text in files.items()}
+
+
+def _delta_text(delta):
+    def header(name):
+        return f"### Requirement: {escape(name)}"
+
+    sections = {
+        "RENAMED": [f"- FROM: `{header(old)}`\n- TO: `{header(new)}`" for old, new in delta.renamed],
+        "REMOVED": [header(name) for name in delta.removed],
+        "MODIFIED": [write_requirement(each) for each in delta.modified],
+        "ADDED": [write_requirement(each) for each in delta.added],
+    }
+    parts = [] if delta.purpose is None else [write_purpose(delta.purpose)]
+    parts += ["\n\n".join([f"## {verb} Requirements", *entries]) for verb, entries in sections.items() if entries]
+    return "\n\n".join(parts) + "\n"
 
 
 class Generator:

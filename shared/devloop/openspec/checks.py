@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from devloop.openspec.document import Document
 from devloop.openspec.findings import Finding, Place
-from devloop.openspec.parsing import VERBS, Block, DeltaFile, Mention, SpecFile, blocks_in
+from devloop.openspec.parsing import DELTA_SECTIONS, Block, DeltaFile, Mention, SpecFile, blocks_in
 from devloop.openspec.prose import NORMATIVE, SHORTEST_PURPOSE, fold, is_placeholder
 
 _ADD_A_SCENARIO = 'Add "#### Scenario: Name", with "- **WHEN** …" and "- **THEN** …" under it.'
@@ -18,7 +18,6 @@ _NEARLY_A_HEADER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_DELTA_TITLES = {f"{verb.lower()} requirements" for verb in VERBS}
 
 
 def check_spec(place: Place, spec: SpecFile) -> Iterator[Finding]:
@@ -26,7 +25,7 @@ def check_spec(place: Place, spec: SpecFile) -> Iterator[Finding]:
     yield from _check_headers(place, document)
     yield from _check_purpose(place, document)
     for top, _ in document.sections():
-        if fold(top.title) in _DELTA_TITLES:
+        if fold(top.title) in DELTA_SECTIONS:
             remedy = 'Keep all of a main spec\'s requirements under "## Requirements".'
             yield place.error("structure", top.at, f'"## {top.title}" belongs in a change.', remedy)
     if (section := document.find("requirements")) is None:

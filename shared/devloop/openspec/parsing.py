@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from devloop.openspec.document import Document, Heading
 
-VERBS = ("ADDED", "MODIFIED", "REMOVED", "RENAMED")
-_SECTIONS = {f"{verb.lower()} requirements": verb for verb in VERBS}
+DELTA_SECTIONS = {f"{verb.lower()} requirements": verb for verb in ("ADDED", "MODIFIED", "REMOVED", "RENAMED")}
 _HEADER = re.compile(r"###\s*Requirement:(.+)", re.IGNORECASE)
 _LISTED = re.compile(r"\s*[-*+]\s*`?###\s*Requirement:(.+)")
 _RENAME = re.compile(r"\s*(?:[-*+]\s*)?(FROM|TO):\s*`?###\s*Requirement:(.+)")
@@ -80,7 +79,7 @@ class DeltaFile:
         self.unpaired: list[Mention] = []
         """A FROM with no TO, or the reverse."""
         self.sections = [
-            (verb, top.at, end) for top, end in document.sections() if (verb := _SECTIONS.get(top.title.lower()))
+            (verb, top.at, end) for top, end in document.sections() if (verb := DELTA_SECTIONS.get(top.title.lower()))
         ]
         for verb, start, end in self.sections:
             if verb == "RENAMED":

@@ -1,11 +1,11 @@
-"""Specs, deltas and proposals as plain text, whoever wrote them."""
+"""Specs and proposals as plain text, whoever wrote them."""
 
 import re
 from typing import cast
 
 from devloop.openspec.document import Document
-from devloop.openspec.model import Delta, Keyword, Requirement, Scenario, Spec, Step
-from devloop.openspec.parsing import Block, DeltaFile, SpecFile
+from devloop.openspec.model import Keyword, Requirement, Scenario, Spec, Step
+from devloop.openspec.parsing import Block, SpecFile
 from devloop.openspec.prose import unescape
 from devloop.openspec.writing import PURPOSE_LEADS, SHALL_LEADS
 
@@ -17,17 +17,6 @@ def read_spec(text: str) -> Spec:
     spec = SpecFile(text)
     purpose = spec.document.under(spec.document.find("purpose"))
     return Spec(_unled(purpose, PURPOSE_LEADS), tuple(map(_requirement, spec.blocks)))
-
-
-def read_delta(text: str) -> Delta:
-    delta = DeltaFile(text)
-    return Delta(
-        added=tuple(map(_requirement, delta.added)),
-        modified=tuple(map(_requirement, delta.modified)),
-        removed=tuple(unescape(each.name) for each in delta.removed),
-        renamed=tuple((unescape(old.name), unescape(new.name)) for old, new in delta.renamed),
-        purpose=_unled(delta.purpose, PURPOSE_LEADS) if delta.purpose else None,
-    )
 
 
 def read_proposal(text: str) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from devloop.openspec.bases import Base, in_line, read_base
+from devloop.openspec.bases import in_line, read_base
 from devloop.openspec.checks import check_delta, check_spec
 from devloop.openspec.contents import METADATA, Change, Contents, capability_of, spec_path
 from devloop.openspec.findings import Blocked, Finding, Level, Place
@@ -27,9 +27,8 @@ def validate_spec(contents: Contents, capability: str) -> list[Finding]:
     return [place.error("not-found", None, "There is no such spec.", "Check its name.")]
 
 
-def validate_change(contents: Contents, change: Change, base: Base | None = None) -> list[Finding]:
-    """`base` stands in for the one that the change has on file."""
-    return _collected(check_change(change), _check_against_specs(contents, change, base), check_tasks(change))
+def validate_change(contents: Contents, change: Change) -> list[Finding]:
+    return _collected(check_change(change), _check_against_specs(contents, change), check_tasks(change))
 
 
 def check_change(change: Change) -> Iterator[Finding]:
@@ -53,8 +52,8 @@ def check_change(change: Change) -> Iterator[Finding]:
         yield Place(change.folder).error("no-delta", None, "The change has no delta.", remedy)
 
 
-def _check_against_specs(contents: Contents, change: Change, base: Base | None) -> Iterator[Finding]:
-    base = read_base(change) if base is None else base
+def _check_against_specs(contents: Contents, change: Change) -> Iterator[Finding]:
+    base = read_base(change)
     for capability, delta in change.deltas.items():
         place, marks = change.place(spec_path(capability)), dict(base.get(capability, {}))
         for name in sorted(in_line(contents, change, capability, marks)):

@@ -1,10 +1,9 @@
-"""Specs and changes as files that pass OpenSpec's strict validation, whatever their text. `reading` is the inverse."""
+"""Specs and tasks as files that pass OpenSpec's strict validation, whatever their text. `reading` is the inverse."""
 
 import re
-from collections.abc import Mapping, Sequence
-from datetime import date
+from collections.abc import Sequence
 
-from devloop.openspec.model import Delta, Requirement, Spec
+from devloop.openspec.model import Requirement, Spec
 from devloop.openspec.prose import NORMATIVE, SHORTEST_PURPOSE, escape, is_placeholder, tidy
 
 SHALL_LEADS = ("The system SHALL meet this requirement:", "系统 SHALL 满足以下需求：")
@@ -17,7 +16,8 @@ _CHINESE = re.compile("[\u4e00-\u9fff]")
 
 def write_requirement(requirement: Requirement) -> str:
     text = escape(requirement.text)
-    parts = [_header(requirement.name) + "\n" + _led(text, SHALL_LEADS, needed=not NORMATIVE.search(text))]
+    statement = _led(text, SHALL_LEADS, needed=not NORMATIVE.search(text))
+    parts = [f"### Requirement: {escape(requirement.name)}\n{statement}"]
     for scenario in requirement.scenarios:
         steps = (f"- **{step.keyword}** {escape(step.text)}".rstrip() for step in scenario.steps)
         parts.append("\n".join((f"#### Scenario: {escape(scenario.name)}", *steps)))
@@ -26,26 +26,7 @@ def write_requirement(requirement: Requirement) -> str:
 
 def write_spec(capability: str, spec: Spec) -> str:
     title = f"# {escape(tidy(capability))} Specification"
-    return _file(title, _purpose(spec.purpose), "## Requirements", *map(write_requirement, spec.requirements))
-
-
-def write_delta(delta: Delta) -> str:
-    sections = {
-        "RENAMED": [f"- FROM: `{_header(old)}`\n- TO: `{_header(new)}`" for old, new in delta.renamed],
-        "REMOVED": [_header(name) for name in delta.removed],
-        "MODIFIED": [write_requirement(each) for each in delta.modified],
-        "ADDED": [write_requirement(each) for each in delta.added],
-    }
-    parts = [] if delta.purpose is None else [_purpose(delta.purpose)]
-    for verb, entries in sections.items():
-        if entries:
-            parts += [f"## {verb} Requirements", *entries]
-    return _file(*parts)
-
-
-def write_proposal(why: str, what_changes: Sequence[str]) -> str:
-    changes = "\n".join(f"- {escape(tidy(each))}" for each in what_changes)
-    return _file("## Why", escape(why), "## What Changes", changes)
+    return _file(title, write_purpose(spec.purpose), "## Requirements", *map(write_requirement, spec.requirements))
 
 
 def write_tasks(groups: Sequence[tuple[str, Sequence[tuple[str, bool]]]]) -> str:
@@ -60,22 +41,7 @@ def write_tasks(groups: Sequence[tuple[str, Sequence[tuple[str, bool]]]]) -> str
     return _file(*parts)
 
 
-def write_deltas(deltas: Mapping[str, Delta], created: date, *, retire_capabilities: bool = False) -> dict[str, str]:
-    """A change's metadata and delta specs, by their paths inside it. Capabilities are folder names: see `slug`."""
-    files = {f"specs/{capability}/spec.md": write_delta(delta) for capability, delta in deltas.items() if delta}
-    metadata = f"schema: spec-driven\ncreated: {created:%Y-%m-%d}\n"
-    if not files:
-        metadata += "skip_specs: true\n"
-    if retire_capabilities:
-        metadata += "retire_capabilities: true\n"
-    return {".openspec.yaml": metadata, **files}
-
-
-def _header(name: str) -> str:
-    return f"### Requirement: {escape(name)}"
-
-
-def _purpose(purpose: str) -> str:
+def write_purpose(purpose: str) -> str:
     text = escape(purpose)
     return "## Purpose\n" + _led(text, PURPOSE_LEADS, needed=len(text) < SHORTEST_PURPOSE or is_placeholder(text))
 
