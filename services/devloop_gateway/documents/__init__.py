@@ -14,6 +14,9 @@ from devloop_gateway.documents import specs
 from devloop_gateway.documents.formats import SPECS, identify
 from devloop_gateway.documents.isolation import read_apart
 
+LARGE_BYTES = 4 * 2**20
+"""No text within the limit needs more, and a plain file of empty cells takes many times its size to read."""
+
 
 def check_size(filename: str, size: int) -> None:
     if size > limits.DOCUMENT_BYTES:
@@ -27,7 +30,8 @@ def read_document(filename: str, content: bytes) -> str:
     check_size(filename, len(content))
     with _about(filename):
         kind = identify(filename, content)
-        text = _checked(read_apart(kind, content) if kind.isolated else kind.read(content))
+        apart = kind.isolated or len(content) > LARGE_BYTES
+        text = _checked(read_apart(kind, content) if apart else kind.read(content))
         if kind is not SPECS and is_import(text):
             return _checked(specs.rejoined(text))
         return _checked(specs.alone(text)) if filename.strip().lower() == LONE_SPEC else text
