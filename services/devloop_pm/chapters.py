@@ -23,6 +23,7 @@ STORY_BATCHES = 4
 LARGEST_STORY_BATCH = 20
 # Past these a card or a drawing stops being an overview. The requirements' own pages have everything.
 MOST_NEEDS, MOST_STEPS, MOST_ELEMENTS = 10, 14, 24
+_NOT_WORDS = re.compile(r"\W+")
 _FINDINGS: dict[Chapter, type[Finding]] = {
     "background": records.Passage,
     "personas": records.Persona,
@@ -282,4 +283,4 @@ def _was_struck(finding: Finding) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"\W+", "", text).casefold()
+    return _NOT_WORDS.sub("", text).casefold()

@@ -215,8 +215,10 @@ class _Scales:
 
     def _said_together(self, proposal: Proposal, key: str) -> bool:
         """The parts of one sentence were meant to stand side by side, and so was what a model inferred from them."""
-        other = self.motions[key].proposal if key in self.motions else None
-        return other is not None and (other.source == proposal.source or other.inferred or proposal.inferred)
+        if (motion := self.motions.get(key)) is None:
+            return False
+        ours, theirs = proposal.source, motion.proposal.source
+        return proposal.inferred or motion.proposal.inferred or (ours.quote == theirs.quote and ours == theirs)
 
 
 def _stood_beside(proposal: Proposal, other: Claim) -> bool:

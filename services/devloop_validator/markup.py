@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
@@ -22,7 +23,7 @@ KINDS_OF_INFORMATION = {
 KINDS_NEEDED = 4
 _ACTIVE = "script:not([src]), style, [style], iframe, object, embed, base, meta[http-equiv=refresh i]"
 # Attribute values are quoted and escaped, so this finds candidates only, and spares a walk over every node.
-_HANDLER = re.compile(r"[\s\"'/](on[a-z]+)\s*=", re.IGNORECASE)
+_HANDLER = re.compile(rb"(on(?<=[\s\"'/]on)[a-z]+)\s*=")
 _REMOTE = re.compile(r"\s*([a-z][a-z0-9+.-]*:|[/\\])", re.IGNORECASE)
 
 Fault = tuple[str, str]
@@ -58,7 +59,12 @@ def read_page(path: str, html: str, rev: int) -> PageFacts:
 
 def _resolve(path: str, target: str) -> tuple[str, str]:
     file, _, anchor = target.partition("#")
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file))) if file else path, unquote(anchor)
+    return _beside(path, file) if file else path, unquote(anchor)
+
+
+@lru_cache(maxsize=256)
+def _beside(path: str, file: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file)))
 
 
 def _shell(path: str, html: str, tree: LexborHTMLParser) -> Iterator[Fault]:
@@ -107,6 +113,6 @@ def _kinds(tree: LexborHTMLParser) -> Iterator[Fault]:
 
 
 def _inert(html: str, tree: LexborHTMLParser) -> Iterator[Fault]:
-    handlers = "".join(f", [{name}]" for name in set(_HANDLER.findall(html)))
+    handlers = "".join(f", [{name.decode()}]" for name in set(_HANDLER.findall(html.encode().lower())))
     if (node := tree.css_first(_ACTIVE + handlers)) is not None:
         yield "inert_page", f"inline script, style or embedded content in <{node.tag}>"

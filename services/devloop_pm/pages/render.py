@@ -42,6 +42,7 @@ def _environment() -> Environment:
     return environment
 
 
+@cache
 def _macros(name: str) -> Any:
     return _environment().get_template(name).module
 

@@ -45,7 +45,7 @@ def group(asks: Sequence[Ask], brief: Brief) -> list[Group]:
         places |= {number: ("", captions[caption]) for number, caption in captioned.items()}
     headed = ByName(place for number, place in places.items() if asks[number].kind == "functional")
     places |= {number: place for number, ask in loose.items() if number not in places and (place := headed.find(ask))}
-    if headed.by_word and not brief.known:
+    if headed.by_word and not brief.known and len(places) < len(asks):
         places |= _by_content(asks, places)
     loose = {number: ask for number, ask in loose.items() if number not in places}
     names = cluster(list(loose.values()), brief, alone=not headed.by_word)

@@ -69,13 +69,15 @@ def _mentions(text: str, subject: str) -> bool:
 
 
 def _lacks_subject(text: str, scope: Scope) -> bool:
-    reading = read(text)
-    if reading.label:
+    if read(text).label:
         return False
     if GRAMMAR["points"].opens(text) or GRAMMAR["here"].find(text[:200]):
         return True
-    if _mentions(text, scope.subject):
-        return False
+    return _needs_subject(text, scope) and not _mentions(text, scope.subject)
+
+
+def _needs_subject(text: str, scope: Scope) -> bool:
+    reading = read(text)
     if reading.shape == "name" or reading.implied:
         return not (reading.actor or text.startswith(("The ", "Each ", "Every ", "All ")))
     if is_chinese(text):

@@ -13,6 +13,8 @@ from devloop.text.language import HAN, width
 
 # Lists are left out: the parser knows few of the markers that people use, and drops what is nested deeply.
 _MARKDOWN = MarkdownIt("zero").enable(["fence", "heading", "lheading", "table"]).disable(["inline", "text_join"])
+# The parser is asked only about tables, fences and underlined headings.
+_SPANS_LINES = re.compile(r"\||```|~~~|[-=][ \t]*+(?:\n|$)")
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
 _MARKER = re.compile(
     r"(?P<bullet>\\?[-*+](?:[ \t]++(?:\[[ xX]\] )?|(?=[\u3400-\u9fff]))|[•·●○◦▪■◆►▶✓✔☐–—－＊][ \t]*+)"
@@ -68,7 +70,8 @@ def read_blocks(text: str) -> list[Block]:
 
 def _lines(text: str) -> Iterator[Block]:
     position = int(text.startswith("\ufeff"))
-    tokens = _MARKDOWN.parse(text[position:].replace("\r", " "))
+    parsed = text[position:].replace("\r", " ")
+    tokens = _MARKDOWN.parse(parsed) if _SPANS_LINES.search(parsed) else []
     marked = {token.map[0]: token for token in tokens if token.map and token.tag in ("code", "tr", "h1", "h2")}
     tables = {token.map[0] for token in tokens if token.map and token.type == "table_open"}
     lines = text[position:].split("\n")

@@ -15,9 +15,9 @@ _POSTINGS = 300
 _ROOMY = 20
 """A list at least this long is filled up with faint likenesses. Who asks for fewer wants only close ones."""
 
-_SPACE = re.compile(
-    r"(?<=[^\W\u3400-\u9fff]) (?=[^\W\u3400-\u9fff]|[-+.,]\d)|(?<=[\d][.,]) (?=\d)|(?<=[-+]) (?=\d)|( )"
-)
+_SPACE = re.compile(r" (?!(?<=[^\W\u3400-\u9fff] )(?:[^\W\u3400-\u9fff]|[-+.,]\d)|(?<=\d[.,] )\d|(?<=[-+] )\d)")
+"""One that keeps neither two words nor two numbers apart."""
+_POWER, _BITS = re.compile("[²³¹⁰-⁹]+"), re.compile(r"(\d ?[KMG])b(?![a-z])")
 _PUNCTUATION = str.maketrans("。‘’“”", ".''\"\"")
 
 
@@ -111,9 +111,9 @@ def _echoes(text: str) -> list[str]:
 def canonical(text: str) -> str:
     """Equal for two texts that say the same in the same words."""
     # NFKC alone would turn 10² into 102.
-    marked = re.sub("[²³¹⁰-⁹]+", r"^\g<0>", text.replace("\ufeff", "").replace("\u200b", ""))
+    marked = _POWER.sub(r"^\g<0>", text.replace("\ufeff", "").replace("\u200b", ""))
     # And folding the case would turn megabits into megabytes.
-    marked = re.sub(r"(\d ?[KMG])b(?![a-z])", r"\1bit", marked)
+    marked = _BITS.sub(r"\1bit", marked)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", marked).casefold())
     spaced = " ".join(folded.translate(_PUNCTUATION).split()).rstrip(" .!;,")
-    return _SPACE.sub(lambda space: "" if space[1] else " ", spaced)
+    return _SPACE.sub("", spaced)

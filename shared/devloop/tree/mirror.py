@@ -106,7 +106,9 @@ def _still_true(folder: Path, manifest: Manifest) -> Manifest:
     return Manifest(files={path: mark for path, mark in manifest.files.items() if path in found})
 
 
-def _write(folder: Path, stored: Manifest, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]) -> bool:
+def _write(
+    folder: Path, stored: Manifest, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]
+) -> bool:
     """False if another replica wrote meanwhile, so that `changed` may not be all that differs."""
     (folder / "history").mkdir(parents=True, exist_ok=True)
     lock = os.open(folder, os.O_RDONLY)

@@ -1,7 +1,7 @@
 """A requirement as clauses, each of which says one thing about one subject."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 from math import inf
 from typing import NamedTuple
@@ -90,7 +90,11 @@ class Clause:
         )
 
     def has(self, *concepts: str) -> bool:
-        return any(token.concept in concepts for token in self.tokens)
+        return not self._concepts.isdisjoint(concepts)
+
+    @cached_property
+    def _concepts(self) -> frozenset[str]:
+        return frozenset(token.concept for token in self.tokens)
 
     def quote(self, first: Token, last: Token | None = None) -> str:
         return self.text[first.start : (last or first).end]

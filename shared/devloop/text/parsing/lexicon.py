@@ -7,7 +7,7 @@ of a word, `#` a number, and `~` a short gap. English entries match whole words,
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -19,6 +19,7 @@ NUMBER = (
 )
 _SHORTHANDS = str.maketrans({"*": "[a-z]{0,12}+", "#": NUMBER + r"\s?", "~": r"[^.。;；]{0,40}?", " ": "[ -]"})
 _CAPITAL = re.compile(r"(?<!\\)[A-Z]")
+_GROUP = re.compile(r"(\\.|\[(?:\\.|[^]])+\])|\((?!\?)")
 _SPAN = re.compile("(?s).*")
 
 
@@ -35,8 +36,9 @@ class Words:
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:
-        """For lower-case text: a long list is searched several times as fast that way as with `re.IGNORECASE`."""
-        return re.compile(_CAPITAL.sub(lambda capital: capital[0].lower(), self.pattern), re.ASCII)
+        """For lower-case text, and with no group: only then does `re` pass over an entry by its first letter."""
+        lowered = _CAPITAL.sub(lambda capital: capital[0].lower(), self.pattern)
+        return re.compile(_GROUP.sub(lambda found: found[1] or "(?:", lowered), re.ASCII)
 
     @cached_property
     def _plain(self) -> frozenset[str]:
@@ -67,9 +69,12 @@ class Words:
         return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
+@lru_cache(maxsize=16)
 def _lowered(text: str) -> str:
     """With every character left in its place, which `str.lower` does not promise beyond ASCII."""
-    return text.lower() if text.isascii() else text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+    return (
+        text.lower() if text.isascii() else text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+    )
 
 
 def _either(entries: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 import rjieba
@@ -32,9 +33,12 @@ def bare(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
+    if text.isascii():
+        return WORD.findall(text)
     return [word for run in _TOKEN.findall(text) for word in (rjieba.cut(run) if HAN.match(run) else [run])]
 
 
+@lru_cache(maxsize=50_000)
 def is_filler(word: str) -> bool:
     return word in GRAMMAR["links"] or word in GRAMMAR["determiners"] or word in GRAMMAR["fillers_zh"]
 
