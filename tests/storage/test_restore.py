@@ -1,7 +1,6 @@
 """Where a restore goes, where it is refused, and what an interrupted one leaves."""
 
 import shutil
-from contextlib import suppress
 
 import pytest
 
@@ -11,7 +10,7 @@ from devloop.contracts.fields import ProjectKey
 from devloop.project import requests
 from devloop.project.errors import Invalid, Problem, Refused
 from devloop.runtime.settings import Settings
-from devloop_cli.backups import jobs, restoring
+from devloop_cli.backups import jobs
 from devloop_cli.data_folder import DataFolder
 from devloop_cli.installation import Installation
 from devloop_indexer.linked.allowed import Allowed
@@ -75,17 +74,17 @@ async def test_it_waits_for_services_to_leave_and_never_writes_over_data(tmp_pat
 
 
 @pytest.fixture
-async def half_restored(tmp_path, monkeypatch):
-    async def only_the_log(js, entries):
-        await write(js, entries)
-        raise RuntimeError("Stopped.")
-
-    write = restoring._write
-    with nats_server(tmp_path) as url:
-        with monkeypatch.context() as patch, suppress(RuntimeError):
-            patch.setattr(restoring, "_write", only_the_log)
-            await jobs.restore(bus_at(url), FIXTURE, False)
-        yield url
+async def half_restored(tmp_path):
+    """The bus ran out of room half way, and has been given more."""
+    with nats_nodes(tmp_path, 1, max_file_store=200_000) as bus:
+        with pytest.raises(Problem, match=r"refused a write.*has room"):
+            await jobs.restore(bus_at(bus.url), FIXTURE, False)
+        (node,) = bus.nodes
+        node.kill()
+        node.config["jetstream"]["max_file_store"] *= 100
+        node.start()
+        bus.wait_until_whole()
+        yield bus.url
 
 
 @pytest.mark.xfail(strict=True, reason="`assembly.services` does not call `check_whole` yet.")

@@ -37,8 +37,10 @@ async def restore(installation: Installation, path: Path, only_check: bool) -> R
             return Report(f"{name} is whole. It holds {summary}.", summary.to_data())
         if folder and summary.opening.drafted and not (folder.root / MANIFEST).exists():
             folder.check_free_for_draft("--data-dir")
-        async with installation.reached(f"The restore is not finished. {restoring.AGAIN}", to_restore=True) as bus:
-            await restoring.restore(bus, Reader(file, name), summary, str(installation))
+        async with (
+            installation.reached(f"The restore is not finished. {restoring.AGAIN}", to_restore=True) as bus,
+            restoring.restored(bus, Reader(file, name), summary, str(installation)),
+        ):
             if folder is None:
                 then = "Start the services. If an indexer has kept its folders, then run `devloop rebuild`."
                 return Report(f"Restored {summary}. {then}", summary.to_data())

@@ -1,14 +1,17 @@
 """Writes a backup into an empty bus, with each event at the sequence that it had."""
 
 import asyncio
+import json
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager
 from itertools import groupby
 from typing import get_args
 
 import nats.errors
+from nats.aio.client import Client
 from nats.js import JetStreamContext
-from nats.js.api import PubAck, StreamInfo
+from nats.js.api import StreamInfo
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
@@ -26,8 +29,9 @@ WINDOW, WINDOW_BYTES = 512, 8 * 1024 * 1024
 PATIENCE = 60
 
 
-async def restore(bus: Bus, backup: Reader, summary: Summary, where: str) -> None:
-    """`summary` is of an earlier reading of the whole backup."""
+@asynccontextmanager
+async def restored(bus: Bus, backup: Reader, summary: Summary, where: str) -> AsyncIterator[None]:
+    """It counts as finished when the block ends well. `summary` is of an earlier reading of the whole backup."""
     js = bus.client.jetstream(timeout=PATIENCE)
     log, *others = await _empty_streams(js, where)
     if summary.largest > (limit := bus.client.max_payload):
@@ -42,13 +46,14 @@ async def restore(bus: Bus, backup: Reader, summary: Summary, where: str) -> Non
             await js.delete_stream(stream.config.name or "")
             await js.add_stream(stream.config)
     for _, entries in groupby(_with_gaps_filled(backup), lambda entry: entry.part):
-        await _write(js, entries)
+        await _write(bus.client, entries)
     await js.purge_stream(subjects.LOG_STREAM, subject=FILLER)
     await _check_no_service(bus)
     for part in PARTS:
         if (await js.stream_info(STREAMS[part])).state.messages != summary.counts[part]:
             raise _disturbed()
     await _pass_over_relay(bus)
+    yield
     await js.update_stream(log.config.evolve(metadata=whole))
 
 
@@ -117,35 +122,34 @@ def _fillers(after: int, through: int) -> Iterator[Entry]:
     return (Entry(seq, FILLER, {}, b"") for seq in range(after + 1, through + 1))
 
 
-async def _write(js: JetStreamContext, entries: Iterable[Entry]) -> None:
-    """Many are on their way at once. Each must land at its own place, which shows a loss or another writer."""
-    sent: deque[tuple[asyncio.Future[PubAck], int, int]] = deque()
-    unanswered = 0
+async def _write(client: Client, entries: Iterable[Entry]) -> None:
+    """Many are on their way at once. Each must land at its own place, which shows a loss or another writer.
+
+    nats-py's `publish_async` loses the server's refusals, so a full disk would look like silence.
+    """
+    answers = await client.subscribe(inbox := client.new_inbox())
+    sizes: deque[int] = deque()
+    unanswered = stored = 0
 
     async def settle(most: int, most_bytes: int) -> None:
-        nonlocal unanswered
-        while len(sent) > most or unanswered > most_bytes:
-            answer, place, size = sent[0]
-            if not (answer.done() or (await asyncio.wait([answer], timeout=PATIENCE))[0]):
-                raise nats.errors.TimeoutError
-            if answer.result().seq != place:
+        nonlocal unanswered, stored
+        while len(sizes) > most or unanswered > most_bytes:
+            answer = json.loads((await answers.next_msg(PATIENCE)).data or "{}")
+            if error := answer.get("error"):
+                remedy = f"Check that it has room, and all its nodes. {AGAIN}"
+                raise Unavailable(f"The bus refused a write: {error.get('description')}.", remedy=remedy)
+            if answer.get("seq") != (stored := stored + 1):
                 raise _disturbed()
-            sent.popleft()
-            unanswered -= size
+            unanswered -= sizes.popleft()
 
-    try:
-        for place, entry in enumerate(entries, 1):
-            answer = await js.publish_async(entry.subject, entry.body, headers=entry.headers or None)
-            sent.append((answer, place, len(entry.body)))
-            unanswered += len(entry.body)
-            if len(sent) > WINDOW or unanswered > WINDOW_BYTES:
-                await settle(WINDOW // 2, WINDOW_BYTES // 2)
-        await settle(0, 0)
-    finally:
-        for answer, _, _ in sent:
-            # asyncio would log each failure that nobody has looked at.
-            if not answer.cancel():
-                answer.exception()
+    for entry in entries:
+        await client.publish(entry.subject, entry.body, reply=inbox, headers=entry.headers or None)
+        sizes.append(len(entry.body))
+        unanswered += len(entry.body)
+        if len(sizes) > WINDOW or unanswered > WINDOW_BYTES:
+            await settle(WINDOW // 2, WINDOW_BYTES // 2)
+    await settle(0, 0)
+    await answers.unsubscribe()
 
 
 def _disturbed() -> Unavailable:
