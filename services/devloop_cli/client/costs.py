@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from devloop.text.counts import counted
 from devloop_cli.client.session import Session
 from devloop_cli.terminal.output import can_ask, confirm, note
 
@@ -16,7 +17,7 @@ def cost_lines(cost: dict[str, Any]) -> Iterator[str]:
         yield "Reopens nothing."
         return
     passed = f", of which {cost['passed']:,} had passed" if cost["passed"] else ""
-    yield f"Reopens {counted(len(stories), 'story', 'stories')} and {counted(len(units), 'unit', 'units')}{passed}."
+    yield f"Reopens {counted(len(stories), 'story', 'stories')} and {counted(len(units), 'unit')}{passed}."
     for verb, listed in (("rewrite", stories), ("", units), ("flag", flagged)):
         for one in listed[:MOST_NAMED]:
             yield f"  {verb or one['effect']:<8}{one['id']} {one['title']} ({one['status']})"
@@ -34,7 +35,3 @@ def goes_ahead(project: Session, cost: dict[str, Any], *, yes: bool, dry_run: bo
     if cost["passed"] and can_ask():
         confirm("Work that has passed would be done again.", yes)
     return True
-
-
-def counted(number: int, one: str, several: str) -> str:
-    return f"{number:,} {one if number == 1 else several}"

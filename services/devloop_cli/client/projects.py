@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import App, Parameter
 
 from devloop.project.errors import NotFound
-from devloop_cli.client.costs import counted
+from devloop.text.counts import counted
 from devloop_cli.client.options import HERE, Server, Yes
 from devloop_cli.client.session import Session
 from devloop_cli.terminal.output import Fields, confirm

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
+from devloop_cli.code.inputs import Repo, analysis_of
+from devloop_cli.code.output import first, print_json, print_lines
 from devloop_cli.options import Json
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.model import Import, plain
@@ -34,20 +35,6 @@ def analyze(
         print_lines(_summary(analysis, None if full else SHOWN))
 
 
-def _counts(analysis: Analysis) -> dict[str, int]:
-    files = analysis.files.values()
-    return {
-        "symbols": sum(len(file.symbols) for file in files),
-        "components": sum(len(file.components) for file in files),
-        "routes": sum(len(file.routes) for file in files),
-        "tests": sum(file.is_test for file in files),
-    }
-
-
-def _languages(analysis: Analysis) -> dict[str, int]:
-    return dict(Counter(file.language for file in analysis.files.values()).most_common())
-
-
 def _resolutions(analysis: Analysis) -> dict[str, int]:
     counts = Counter(each.resolution for file in analysis.files.values() for each in file.imports)
     return {name: counts[name] for name in ("resolved", "external", "skipped", "unresolved")}
@@ -63,10 +50,10 @@ def _report(analysis: Analysis) -> dict[str, object]:
         "root": str(analysis.root),
         "files": len(analysis.files),
         "refreshed": len(analysis.refreshed),
-        "languages": _languages(analysis),
+        "languages": analysis.languages,
         "frameworks": analysis.frameworks,
         "packages": plain(analysis.packages),
-        **_counts(analysis),
+        **analysis.counts,
         "imports": _resolutions(analysis),
         "unresolved": [{"path": path, "line": each.line, "text": each.text} for path, each in _unresolved(analysis)],
         "syntax_errors": [path for path, file in analysis.files.items() if file.has_syntax_errors],
@@ -84,9 +71,9 @@ def _summary(analysis: Analysis, shown: int | None) -> Iterator[str]:
     yield f"{analysis.root}: {len(analysis.files):,} read, {len(analysis.skipped):,} skipped."
     if analysis.files:
         yield ""
-        yield f"Languages   {_tally(_languages(analysis))}"
+        yield f"Languages   {_tally(analysis.languages)}"
         yield f"Frameworks  {', '.join(analysis.frameworks) or 'none recognised'}"
-        yield f"Found       {_tally(_counts(analysis))}"
+        yield f"Found       {_tally(analysis.counts)}"
         yield f"Imports     {_tally(_resolutions(analysis))}"
     else:
         yield "It holds no text file that .gitignore lets through. Name another folder with --repo."
@@ -101,9 +88,7 @@ def _summary(analysis: Analysis, shown: int | None) -> Iterator[str]:
         reasons[f"Skipped: {each.why}"].append(each.path)
     for title, items in (lists | reasons).items():
         if items:
-            yield from ("", f"{title} ({len(items):,})", *(f"  {item}" for item in items[:shown]))
-        if shown and len(items) > shown:
-            yield f"  and {len(items) - shown:,} more; --full lists them"
+            yield from ("", f"{title} ({len(items):,})", *(f"  {item}" for item in first(items, shown, "--full")))
 
 
 def _tally(counts: dict[str, int]) -> str:

@@ -6,9 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from devloop_cli.code.frame import Repo
-from devloop_cli.code.impact import Diff, Requirement, impact_asked
-from devloop_cli.code.search import GlossaryPath
+from devloop_cli.code.inputs import Diff, GlossaryPath, Repo, Requirement, analysis_of, span_asked
 from devloop_cli.options import Json
 from devloop_indexer.code.context.package import Form, rendered
 from devloop_indexer.code.context.packing import BUDGET, context_for_diff, context_for_requirement
@@ -37,9 +35,9 @@ def context(
         The same as --format json.
     """
     terms, form = read_glossary(glossary) if glossary else None, "json" if as_json else form
-    analysis, impact = impact_asked(repo, requirement, diff, terms)
+    span, analysis = span_asked(requirement, diff), analysis_of(repo)
     if requirement is None:
-        package = context_for_diff(analysis, diff[0] if diff else None, budget, form, impact=impact)
+        package = context_for_diff(analysis, span, budget, form)
     else:
-        package = context_for_requirement(analysis, requirement, budget, form, terms, impact=impact)
+        package = context_for_requirement(analysis, requirement, budget, form, terms)
     sys.stdout.buffer.write(rendered(package, form).encode())

@@ -8,8 +8,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from devloop.project.errors import Invalid
-from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
-from devloop_cli.code.inputs import text_of
+from devloop.text.counts import counted
+from devloop_cli.code.inputs import Repo, analysis_of, text_of
+from devloop_cli.code.output import first, print_json, print_lines
 from devloop_cli.options import Json
 from devloop_indexer.code.diagnosis import diagnose as diagnosing
 from devloop_indexer.code.diagnosis.diagnose import Failure, Frame
@@ -46,7 +47,7 @@ def diagnose(
         print_json(found)
         return
     count = len(found.failures)
-    lines = [f"{count:,} failure{'s' * (count > 1)}." if count else "No test failed.", *found.warnings]
+    lines = [f"{counted(count, 'failure')}." if count else "No test failed.", *found.warnings]
     print_lines([*lines, *(line for failure in found.failures for line in _described(failure))])
 
 
@@ -67,8 +68,7 @@ def _described(failure: Failure) -> Iterator[str]:
         "Requirements": [f"{each.id} {each.text} ({each.why})" for each in failure.requirements],
     }
     for title, items in rows.items():
-        more = [f"and {len(items) - SHOWN} more; --json lists them"] if len(items) > SHOWN else []
-        yield from (f"  {'' if at else title:<13} {item}" for at, item in enumerate([*items[:SHOWN], *more]))
+        yield from (f"  {'' if at else title:<13} {item}" for at, item in enumerate(first(items, SHOWN, "--json")))
 
 
 def _place(frame: Frame) -> str:

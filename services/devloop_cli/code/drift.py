@@ -9,8 +9,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from devloop.project.errors import Invalid, NotFound, Refused
-from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
-from devloop_cli.code.inputs import text_of
+from devloop_cli.code.inputs import Repo, analysis_of, text_of
+from devloop_cli.code.output import first, print_json, print_lines
 from devloop_cli.options import Json
 from devloop_indexer.code.modules import drift as drifting
 from devloop_indexer.code.modules.existing import modules_of
@@ -88,9 +88,8 @@ def _described(found: drifting.Drift) -> Iterator[str]:
         "Files in a language whose imports are not read": found.unchecked_files,
     }
     for title, items in lists.items():
-        more = [f"  and {len(items) - SHOWN:,} more; --json lists them"] if len(items) > SHOWN else []
         if items:
-            yield from (f"{title} ({len(items):,})", *(f"  {item}" for item in items[:SHOWN]), *more, "")
+            yield from (f"{title} ({len(items):,})", *(f"  {item}" for item in first(items, SHOWN, "--json")), "")
     files = sum(each.files for each in found.modules)
     yield (
         f"Breaches: {len(found.breaches):,}. Imports between modules: {found.checked:,}."

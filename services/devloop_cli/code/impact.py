@@ -2,31 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from devloop.project.errors import Invalid
-from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
-from devloop_cli.code.search import GlossaryPath
+from devloop_cli.code.inputs import Diff, GlossaryPath, Repo, Requirement, analysis_of, span_asked
+from devloop_cli.code.output import print_json, print_lines
 from devloop_cli.options import Json
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.impact import AffectedTest, Impact, impact_of_diff, impact_of_requirement
 from devloop_indexer.code.project_files import read_glossary
 from devloop_indexer.code.search import Glossary
-
-Requirement = Annotated[
-    str | None,
-    Parameter(name="--requirement", allow_leading_hyphen=True, help="What is wanted, in English or Chinese."),
-]
-Diff = Annotated[
-    list[str] | None,
-    Parameter(
-        name="--diff",
-        consume_multiple=True,
-        help="A git range, such as main...HEAD. With none, the working tree's changes.",
-    ),
-]
 
 
 def impact(
@@ -57,16 +40,10 @@ def impact(
 def impact_asked(
     repo: Path, requirement: str | None, diff: list[str] | None, glossary: Glossary | None, limit: int = 20
 ) -> tuple[Analysis, Impact]:
-    if (requirement is None) == (diff is None):
-        raise Invalid("One of --requirement and --diff is needed.", remedy="Give a text, or a git range, not both.")
-    if requirement and requirement.startswith("--") and " " not in requirement:
-        raise Invalid(f"--requirement has no text before {requirement}.", remedy="Say what is wanted, in quotes.")
-    if diff and len(diff) > 1:
-        raise Invalid(f"--diff takes one range, and got {len(diff)}.", remedy="Join two commits as A..B.")
-    analysis = analysis_of(repo)
+    span, analysis = span_asked(requirement, diff), analysis_of(repo)
     if requirement is not None:
         return analysis, impact_of_requirement(analysis, requirement, glossary, limit)
-    return analysis, impact_of_diff(analysis, diff[0] if diff else None)
+    return analysis, impact_of_diff(analysis, span)
 
 
 def listed_tests(tests: Sequence[AffectedTest]) -> Iterator[str]:

@@ -1,19 +1,12 @@
 """`devloop code search`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
+from devloop_cli.code.inputs import GlossaryPath, Repo, analysis_of
+from devloop_cli.code.output import print_json, print_lines
 from devloop_cli.options import Json
 from devloop_indexer.code import search as searching
 from devloop_indexer.code.project_files import read_glossary
-
-GlossaryPath = Annotated[
-    Path | None,
-    Parameter(name="--glossary", help="A file of `term = name, name` lines or JSON, or a folder that `draft` made."),
-]
 
 
 def search(

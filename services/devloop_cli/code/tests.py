@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from devloop.project.errors import Invalid
-from devloop_cli.code.frame import Repo, print_json, print_lines
-from devloop_cli.code.impact import Diff, Requirement, impact_asked, listed_tests
-from devloop_cli.code.search import GlossaryPath
+from devloop_cli.code.impact import impact_asked, listed_tests
+from devloop_cli.code.inputs import Diff, GlossaryPath, Repo, Requirement
+from devloop_cli.code.output import print_json, print_lines
 from devloop_cli.options import Json
 from devloop_indexer.code.project_files import read_criteria, read_glossary, read_unit
 from devloop_indexer.code.testing import Plan, plan_tests

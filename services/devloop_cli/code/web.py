@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from devloop_cli.code.frame import Repo, analysis_of, print_json, print_lines
-from devloop_cli.code.impact import Diff, Requirement, impact_asked
+from devloop_cli.code.impact import impact_asked
+from devloop_cli.code.inputs import Diff, Repo, Requirement, analysis_of
+from devloop_cli.code.output import print_json, print_lines
 from devloop_cli.options import Json
 from devloop_indexer.code.cache import cache_home
 from devloop_indexer.code.web.folder import write_site

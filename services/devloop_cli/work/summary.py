@@ -9,13 +9,16 @@ from devloop.contracts.design_views import UnitView
 from devloop.contracts.queries import ProjectView
 from devloop.contracts.queue import QueueView, Wait
 from devloop.project.markdown import one_line
+from devloop.text.counts import counted
 from devloop.text.phrases import shorten
+from devloop_cli.options import FAILED, INTERRUPTED, NEEDS_A_PERSON
 from devloop_cli.terminal.text import printable
 from devloop_cli.work.attempts import Result
 from devloop_cli.work.gathering import Product
 from devloop_cli.work.pull_request import Proposed
 
-EXIT_CODES = {"done": 0, "failed": 1, "needs_a_person": 3, "waiting": 4, "interrupted": 130}
+EXIT_CODES = {"interrupted": INTERRUPTED, "failed": FAILED, "needs_a_person": NEEDS_A_PERSON, "waiting": 4, "done": 0}
+"""The first that applies is the outcome."""
 MOST_LISTED = 10
 
 _WAITS: dict[Wait, tuple[str, str]] = {
@@ -52,7 +55,7 @@ class Summary(Model):
 
 def summarise(reasons: Sequence[Reason], **fields: object) -> Summary:
     outcomes = {one.outcome for one in reasons}
-    outcome = next((one for one in ("interrupted", "failed", "needs_a_person", "waiting") if one in outcomes), "done")
+    outcome = next((one for one in EXIT_CODES if one in outcomes), "done")
     return Summary(outcome=outcome, reasons=[one.text for one in reasons], **fields)
 
 
@@ -70,9 +73,9 @@ def reasons_for(
         elif unit.status == "running":
             yield Reason("waiting", f"{name} is with {unit.executor or 'another executor'}.")
     for wait, number in queue.waiting.items():
-        yield Reason(_WAITS[wait][0], _WAITS[wait][1].format(_units(number)))
+        yield Reason(_WAITS[wait][0], _WAITS[wait][1].format(counted(number, "unit")))
     if queue.claimable:
-        yield Reason("waiting", f"Free to be claimed: {_units(queue.claimable)}.")
+        yield Reason("waiting", f"Free to be claimed: {counted(queue.claimable, 'unit')}.")
     for name, why in product.lacks.items():
         yield Reason("failed", f"{name} is not in the product. {why} Merge it into {product.branch}, and run again.")
 
@@ -85,7 +88,7 @@ def _lines(summary: Summary) -> Iterator[str]:
     if worked := Counter(one.status.replace("_", " ") for one in summary.worked):
         yield f"This run: {', '.join(f'{number:,} {status}' for status, number in worked.items())}."
     if summary.queue and (total := sum(summary.queue.units.values())):
-        yield f"Passed: {summary.queue.units.get('passed', 0):,} of {_units(total)}."
+        yield f"Passed: {summary.queue.units.get('passed', 0):,} of {counted(total, 'unit')}."
     yield from summary.reasons[:MOST_LISTED]
     if len(summary.reasons) > MOST_LISTED:
         yield f"--json gives {len(summary.reasons) - MOST_LISTED:,} more reasons."
@@ -103,17 +106,13 @@ def _lines(summary: Summary) -> Iterator[str]:
 
 def _about(product: Product) -> Iterator[str]:
     if product.commit:
-        held, commit = _units(len(product.holds)), product.commit[:10]
+        held, commit = counted(len(product.holds), "unit"), product.commit[:10]
         if product.is_on_branch:
             yield f"{product.branch} ({commit}) holds {held}, verified together. To take it: git merge {product.branch}"
         else:
             yield f"{commit} holds {held}, verified together. {product.branch} is in use, so on it: git merge {commit}"
     if product.untraced:
         yield f"Passed with no commit that this repository has: {_ids(product.untraced)}."
-
-
-def _units(number: int) -> str:
-    return f"{number:,} unit{'s' * (number != 1)}"
 
 
 def _ids(ids: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """`analyze`: what is in a folder of code, read again only where it changed."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -54,13 +55,23 @@ class Analysis:
         return tuple(sorted(declared | {each.framework for file in self.files.values() for each in file.routes}))
 
     @property
-    def version(self) -> str:
-        """Of the analyser. An index that holds symbols or imports is out of date when it changes."""
-        return version()
+    def languages(self) -> dict[str, int]:
+        """How many files each has, the most first."""
+        return dict(Counter(file.language for file in self.files.values()).most_common())
+
+    @property
+    def counts(self) -> dict[str, int]:
+        files = self.files.values()
+        return {
+            "symbols": sum(len(file.symbols) for file in files),
+            "components": sum(len(file.components) for file in files),
+            "routes": sum(len(file.routes) for file in files),
+            "tests": sum(file.is_test for file in files),
+        }
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a file comes, goes or changes, and with `version`."""
+        """Changes whenever a file comes, goes or changes, and with the analyser."""
         return digest("\0".join([version(), *(path + file.hash for path, file in self.files.items())]).encode())
 
     def text(self, path: str) -> str:

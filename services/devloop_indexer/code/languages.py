@@ -38,7 +38,8 @@ _SUFFIXES = {
 _LANGUAGES = {f".{suffix}": language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 SCRIPTS = frozenset({"typescript", "javascript", "vue"})
 PARSED = SCRIPTS | {"python", "go", "java"}
-_PROGRAMS = PARSED | {"shell", "c", "c++", "c#", "kotlin", "rust", "ruby", "php", "swift", "svelte"}
+PROGRAMS = PARSED | {"c", "c++", "c#", "kotlin", "rust", "ruby", "php", "swift", "svelte"}
+_TESTABLE = PROGRAMS | {"shell"}
 
 _TEST_NAME = re.compile(
     r"[._-](test|spec|cy|e2e)(-d)?\.\w+$|^test_.*\.py$|^(tests?|conftest)\.py$|[a-z\d](Tests?|IT)\.(java|kt|cs)$"
@@ -52,6 +53,6 @@ def language_of(path: str) -> str:
 
 def is_test(path: str) -> bool:
     """Tests, and the code that supports them. Their data files are not tests."""
-    if language_of(path) not in _PROGRAMS or ("src/main/" in path and "src/test/" not in path):
+    if language_of(path) not in _TESTABLE or ("src/main/" in path and "src/test/" not in path):
         return False
     return bool(_TEST_NAME.search(basename(path)) or _TEST_FOLDER.search(path))

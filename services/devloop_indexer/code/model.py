@@ -75,6 +75,11 @@ class File(Record, frozen=True):
     implements: tuple[str, ...] = ()
     """Java: the files of the interfaces that its classes implement."""
 
+    def symbol_at(self, line: int) -> Symbol | None:
+        """The innermost one around it."""
+        around = (each for each in self.symbols if each.line <= line <= each.end_line)
+        return min(around, key=lambda each: each.end_line - each.line, default=None)
+
 
 class Package(Record, frozen=True):
     name: str

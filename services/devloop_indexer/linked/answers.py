@@ -1,6 +1,5 @@
 """The answers that people and agents read: those of `devloop code`, with what the project knows passed in."""
 
-from collections import Counter
 from typing import Any, cast
 
 import msgspec
@@ -117,14 +116,12 @@ def _context(job: Job, question: asked.AboutChange, analysis: Analysis, glossary
 
 
 def _summary(analysis: Analysis) -> dict[str, object]:
-    files = analysis.files.values()
     modules = modules_of(analysis).modules
     return {
-        "files": len(files),
-        "languages": dict(Counter(file.language for file in files).most_common()),
+        "files": len(analysis.files),
+        "languages": analysis.languages,
         "frameworks": analysis.frameworks,
-        **{name: sum(len(getattr(file, name)) for file in files) for name in ("symbols", "components", "routes")},
-        "tests": sum(file.is_test for file in files),
+        **analysis.counts,
         "modules": [msgspec.structs.asdict(one) | {"files": len(one.files)} for one in modules],
         "packages": analysis.packages,
         "docs": [{"path": one.path, "title": redacted(one.title)} for one in analysis.docs if one.is_architecture],

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from heapq import nsmallest
 
 from devloop.contracts.code_queries import FoundModules, Located, LocateTopics, Topic
 from devloop.contracts.design import Module
@@ -15,7 +14,7 @@ from devloop_indexer.code.modules.existing import modules_of
 from devloop_indexer.code.modules.matching import owners_of, paths_by_name
 from devloop_indexer.code.modules.sources import source_files
 from devloop_indexer.code.search import Glossary
-from devloop_indexer.code.search.hits import match
+from devloop_indexer.code.search.hits import best, match
 from devloop_indexer.code.search.index import Field, Index
 from devloop_indexer.code.search.query import meanings, query_of
 from devloop_indexer.code.search.terms import CHINESE, words
@@ -86,14 +85,13 @@ class Finder:
             return {}, {}
         scores = match(self._index, query_of(analysis, self._index, f"{topic.feature} {topic.text}", self._glossary))
 
-        def best(paths: frozenset[str]) -> dict[str, float]:
-            return {
-                one: scores.get(one, 0) for one in nsmallest(SHOWN, paths, key=lambda one: (-scores.get(one, 0), one))
-            }
+        def leading(paths: frozenset[str]) -> dict[str, float]:
+            scored = {path: scores.get(path, 0) for path in paths}
+            return {path: scored[path] for path in best(scored, SHOWN)}
 
-        sources = best(about & self.sources)
+        sources = leading(about & self.sources)
         near = about | {user for path in sources for user in analysis.importers[path] if user in scores}
-        return sources, best(frozenset(path for path in near if is_runnable_test(analysis.files[path])))
+        return sources, leading(frozenset(path for path in near if is_runnable_test(analysis.files[path])))
 
     def _files_about(self, subject: str) -> frozenset[str]:
         others = (name for source, name, _ in meanings(self._analysis, subject, self._glossary) if source in subject)

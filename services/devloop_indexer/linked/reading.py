@@ -18,7 +18,7 @@ from devloop_indexer.code.languages import is_test
 from devloop_indexer.code.project_files import glossary_of
 from devloop_indexer.code.search.index import Index
 from devloop_indexer.linked import answers, commits, locating
-from devloop_indexer.linked.following import copy_at
+from devloop_indexer.linked.copies import copy_at
 from devloop_indexer.linked.job import NEIGHBOURS, Job
 
 MOST_CHANGED = 200

@@ -62,10 +62,8 @@ class Reader:
         # A comment speaks of the code below it.
         below = range(number, min(number + WHOLE_SYMBOL, len(self._lines) + 1))
         at = next((one for one in below if not _PREAMBLE.match(self._lines[one - 1])), number)
-        if holders := [each for each in self._file.symbols if each.line <= at <= each.end_line]:
-            symbol = min(holders, key=lambda each: each.end_line - each.line)
-            if 1 < symbol.end_line - symbol.line < WHOLE_SYMBOL:
-                return (symbol.line, symbol.end_line), symbol.name
+        if (symbol := self._file.symbol_at(at)) and 1 < symbol.end_line - symbol.line < WHOLE_SYMBOL:
+            return (symbol.line, symbol.end_line), symbol.name
         return (max(1, number - AROUND), min(len(self._lines), number + AROUND)), ""
 
     def _worth(self, start: int, end: int) -> float:

@@ -18,29 +18,18 @@ MOST_OFFERS = 500
 
 
 def context_for_requirement(
-    analysis: Analysis,
-    text: str,
-    budget: int = BUDGET,
-    form: Form = "markdown",
-    glossary: Glossary | None = None,
-    *,
-    impact: Impact | None = None,
+    analysis: Analysis, text: str, budget: int = BUDGET, form: Form = "markdown", glossary: Glossary | None = None
 ) -> Context:
     """`rendered(result, form)` is within the budget."""
-    impact = impact or impact_of_requirement(analysis, text, glossary)
+    impact = impact_of_requirement(analysis, text, glossary)
     return _packed(text, impact, list(for_requirement(analysis, impact, text, glossary)), budget, form)
 
 
 def context_for_diff(
-    analysis: Analysis,
-    span: str | None = None,
-    budget: int = BUDGET,
-    form: Form = "markdown",
-    *,
-    impact: Impact | None = None,
+    analysis: Analysis, span: str | None = None, budget: int = BUDGET, form: Form = "markdown"
 ) -> Context:
     """With no range, the working tree's changes. `rendered(result, form)` is within the budget."""
-    impact = impact or impact_of_diff(analysis, span)
+    impact = impact_of_diff(analysis, span)
     return _packed(span or "the working tree's changes", impact, list(for_diff(analysis, impact, span)), budget, form)
 
 

@@ -15,7 +15,6 @@ from devloop_indexer.code.diagnosis.locating import Locator
 from devloop_indexer.code.diagnosis.reports import failures_in
 from devloop_indexer.code.diagnosis.traces import RawFrame, Reported
 from devloop_indexer.code.git import git
-from devloop_indexer.code.model import Symbol
 from devloop_indexer.code.redaction import safe_lines
 
 FILES_TRACED = 3
@@ -117,19 +116,15 @@ class _Examiner:
     def _frame(self, raw: RawFrame, test_file: str) -> Frame | None:
         if not (found := self._locator.candidates(raw, test_file)):
             return None
-        path, symbol = found[0], self._symbol(found[0], raw.line)
+        path, symbol = found[0], self._analysis.files[found[0]].symbol_at(raw.line)
         # Jest names a frame after the token at its position, so the file's own symbols are the better witness.
         function = ".".join(filter(None, [symbol.parent, symbol.name])) if symbol else ""
         is_test = self._analysis.files[path].is_test
         code = "".join(self._lines(path)[raw.line - 1 : raw.line]).strip()[:200]
         return Frame(path, raw.line, function, "test" if is_test else "source", code, tuple(found[1:]))
 
-    def _symbol(self, path: str, line: int) -> Symbol | None:
-        around = (each for each in self._analysis.files[path].symbols if each.line <= line <= each.end_line)
-        return min(around, key=lambda each: each.end_line - each.line, default=None)
-
     def _span(self, path: str, line: int) -> range:
-        symbol = self._symbol(path, line)
+        symbol = self._analysis.files[path].symbol_at(line)
         return range(symbol.line, symbol.end_line + 1) if symbol else range(0)
 
     def _code_at(self, path: str, line: int) -> str:

@@ -9,12 +9,12 @@ from devloop_indexer.code.impact.reach import Step, affected_tests, companions, 
 from devloop_indexer.code.impact.risk import Finding, listed, risk_of
 
 
-def impact_of_diff(analysis: Analysis, range: str | None = None) -> Impact:
+def impact_of_diff(analysis: Analysis, span: str | None = None) -> Impact:
     """With no range, the working tree's changes. Nothing is left out. Imports are those of the files on disk."""
-    changes = changes_of(analysis.root, range)
+    changes = changes_of(analysis.root, span)
     if not changes:
         return Impact(
-            (), (), "unknown", (f"{range or 'The working tree'} has no changes, so there is nothing to judge.",)
+            (), (), "unknown", (f"{span or 'The working tree'} has no changes, so there is nothing to judge.",)
         )
     gone = {change.old_path or change.path: change for change in changes if change.status in {"deleted", "renamed"}}
     broken = orphans(analysis, gone)

@@ -42,7 +42,3 @@ class Impact(Struct, frozen=True):
     changes: tuple[Change, ...] = ()
     notes: tuple[str, ...] = ()
     """What the answer could not draw on, or leaves out."""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

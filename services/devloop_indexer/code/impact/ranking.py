@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from heapq import nsmallest
 from math import log1p, sqrt
 
 from msgspec import Struct
@@ -12,6 +11,7 @@ from devloop_indexer.code.impact.history import History
 from devloop_indexer.code.impact.reach import companions
 from devloop_indexer.code.kinds import kind_of
 from devloop_indexer.code.model import File
+from devloop_indexer.code.search.hits import best
 from devloop_indexer.code.search.index import Field, Index, name_of
 from devloop_indexer.code.search.query import Query
 from devloop_indexer.code.search.terms import words
@@ -55,10 +55,6 @@ def rank(analysis: Analysis, index: Index, history: History, query: Query) -> Ra
     add(IMPORTS, _scaled(_neighbours(analysis, {path: max(scores[path], 1) for path in seeds}), analysis))
     add(COMPANIONS, {path: share for path, (share, _) in companions(analysis, history, seeds).items()})
     return Ranking(scores, worded, alike, seeds)
-
-
-def best(scores: Mapping[str, float], count: int) -> list[str]:
-    return nsmallest(count, scores, key=lambda path: (-scores[path], path))
 
 
 def _worded(index: Index, history: History, query: Query) -> dict[str, float]:

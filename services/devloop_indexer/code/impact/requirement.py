@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import exp
 
+from devloop.text.counts import counted
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.impact.history import History, history_of
-from devloop_indexer.code.impact.model import AffectedFile, AffectedTest, Impact, Level, counted
-from devloop_indexer.code.impact.ranking import SEEDS, best, rank
+from devloop_indexer.code.impact.model import AffectedFile, AffectedTest, Impact, Level
+from devloop_indexer.code.impact.ranking import SEEDS, rank
 from devloop_indexer.code.impact.reach import affected_tests, companions, reach
 from devloop_indexer.code.impact.risk import risk_of
-from devloop_indexer.code.search.hits import hit_in, require_positive
+from devloop_indexer.code.search.hits import best, hit_in, require_positive
 from devloop_indexer.code.search.index import Index
 from devloop_indexer.code.search.query import Glossary, Query, query_of
 from devloop_indexer.code.search.terms import terms, words

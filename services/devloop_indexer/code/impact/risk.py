@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from devloop.text.counts import counted
 from devloop_indexer.code.analysis import Analysis
-from devloop_indexer.code.impact.model import Risk, counted
+from devloop_indexer.code.impact.model import Risk
 from devloop_indexer.code.impact.reach import Step, namesakes
 from devloop_indexer.code.kinds import kind_of
 from devloop_indexer.code.languages import PARSED, is_test, language_of

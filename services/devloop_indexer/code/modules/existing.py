@@ -7,6 +7,7 @@ from posixpath import basename
 from msgspec import Struct
 
 from devloop.project.graph import reachable
+from devloop.text.counts import counted
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.model import File
 from devloop_indexer.code.modules.grouping import grouped
@@ -75,23 +76,20 @@ def _stack(analysis: Analysis, files: Sequence[File]) -> tuple[str, ...]:
     holders = {file.package for file in files}
     declared = {name for package in analysis.packages if package.path in holders for name in package.frameworks}
     used = sorted(found | {name for name in declared if name.lower() in external})
-    spelled = [*(_SPELLINGS.get(name, name.capitalize()) for name in languages), *used]
-    return tuple(
-        {name.lower(): name for name in reversed(spelled)}[key] for key in dict.fromkeys(map(str.lower, spelled))
-    )
+    stack: dict[str, str] = {}
+    for name in [*(_SPELLINGS.get(name, name.capitalize()) for name in languages), *used]:
+        stack.setdefault(name.lower(), name)
+    return tuple(stack.values())
 
 
 def _description(analysis: Analysis, files: Sequence[File], paths: Sequence[str], owners: Mapping[str, str]) -> str:
-    def counted(count: int, noun: str) -> str:
-        return f"{count:,} {noun}{'s' * (count != 1)}" if count else ""
-
     def outside_users(file: File) -> int:
         own = owners[file.path]
         return sum(owners.get(user, own) != own for user in analysis.importers[file.path])
 
-    routes, components = sum(len(file.routes) for file in files), sum(len(file.components) for file in files)
+    parts = {"route": sum(len(file.routes) for file in files), "component": sum(len(file.components) for file in files)}
     place = ", ".join(paths) if len(paths) <= 3 else counted(len(paths), "path")
-    holds = " and ".join(filter(None, [counted(routes, "route"), counted(components, "component")]))
+    holds = " and ".join(counted(count, noun) for noun, count in parts.items() if count)
     used = sorted(filter(outside_users, files), key=outside_users, reverse=True)
     chief = used or sorted(files, key=lambda file: -file.lines)
     named = ", ".join(_short(file.path, files) for file in chief[:3])

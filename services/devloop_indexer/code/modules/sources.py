@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from devloop_indexer.code.analysis import Analysis
-from devloop_indexer.code.languages import PARSED
+from devloop_indexer.code.languages import PROGRAMS
 
-_UNPARSED = {"c", "c++", "c#", "kotlin", "rust", "ruby", "php", "swift", "svelte"}
 _TOOLING = re.compile(r"(^|/)(\.|vendor/|dist/|(setup|noxfile)\.py$|[\w-]+\.(config|conf)(\.\w+)?\.[cm]?[jt]s$)")
 
 
@@ -27,9 +26,7 @@ def source_files(analysis: Analysis) -> list[str]:
     return [
         path
         for path, file in analysis.files.items()
-        if (file.language in PARSED or file.language in _UNPARSED)
-        and not file.is_test
-        and not (_TOOLING.search(path) and "src/" not in path)
+        if file.language in PROGRAMS and not file.is_test and not (_TOOLING.search(path) and "src/" not in path)
     ]
 
 

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from devloop_indexer.code.model import Route
 from devloop_indexer.code.outline import Endpoint, Mount, Outline, join_route
+from devloop_indexer.code.parsing.manifests import GO_ROUTERS
 from devloop_indexer.code.parsing.syntax import Nesting, Source, arguments, children, line
 
 _PATTERNS = """
@@ -13,14 +14,7 @@ _PATTERNS = """
 (assignment_statement left: (expression_list . (_) @name) right: (expression_list . (call_expression) @value)) @assigned
 (call_expression function: (_) @callee) @call
 """
-_FRAMEWORKS = {
-    "github.com/gin-gonic/gin": "gin",
-    "github.com/go-chi/chi": "chi",
-    "github.com/labstack/echo": "echo",
-    "github.com/gofiber/fiber": "fiber",
-    "github.com/gorilla/mux": "gorilla",
-    "net/http": "net/http",
-}
+_FRAMEWORKS = GO_ROUTERS | {"net/http": "net/http"}
 _VERBS = {"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "ANY"}
 _NOT_HANDLERS = {"nil", "interpreted_string_literal", "raw_string_literal", "int_literal"}
 

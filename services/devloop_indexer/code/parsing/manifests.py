@@ -16,12 +16,14 @@ _FRAMEWORKS = {
     | {"@playwright/test": "playwright", "@vue/cli-service": "vue-cli", "@vue/cli-plugin-unit-jest": "jest"},
     "python": {name: name for name in ("django", "flask", "fastapi", "litestar", "sanic", "celery", "pytest")},
 }
-_FRAMEWORK_PREFIXES = {
+GO_ROUTERS = {
     "github.com/gin-gonic/gin": "gin",
     "github.com/go-chi/chi": "chi",
     "github.com/labstack/echo": "echo",
     "github.com/gofiber/fiber": "fiber",
     "github.com/gorilla/mux": "gorilla",
+}
+_FRAMEWORK_PREFIXES = GO_ROUTERS | {
     "org.springframework": "spring",
     "io.quarkus": "quarkus",
     "org.junit": "junit",

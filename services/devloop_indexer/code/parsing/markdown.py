@@ -13,7 +13,7 @@ from devloop_indexer.code.reading import Unread
 MOST_LINES = 50_000
 """The parser keeps every token: a list of 400,000 short lines takes a gigabyte."""
 
-_FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n---\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"\A\s*+---\n.*?\n---\n", re.DOTALL)
 _ARCHITECTURE_PATH = re.compile(
     r"architect|(^|[/_.-])(design|adrs?|decisions|rfcs?)([/_.-]|$)|架构|设计", re.IGNORECASE
 )
@@ -30,7 +30,7 @@ def outline_markdown(path: str, text: str) -> Outline:
         raise Unread(f"more than {MOST_LINES:,} lines of Markdown")
     headings: list[Heading] = []
     diagrams = []
-    tokens = _parser().parse(_FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
+    tokens = _parser().parse(FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
     for index, token in enumerate(tokens):
         if token.type == "heading_open" and token.map:
             headings.append(Heading(int(token.tag[1]), tokens[index + 1].content, token.map[0] + 1))
@@ -44,7 +44,7 @@ def outline_mermaid(path: str, text: str) -> Outline:
 
 
 def _diagram(source: str, line: int, heading: str) -> Diagram:
-    statements = (each.split() for each in _FRONT_MATTER.sub("", source).split("\n"))
+    statements = (each.split() for each in FRONT_MATTER.sub("", source).split("\n"))
     kind = next((words[0] for words in statements if words and not words[0].startswith("%%")), "")
     return Diagram(kind.rstrip(";"), source, line, heading)
 

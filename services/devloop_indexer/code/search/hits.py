@@ -1,6 +1,7 @@
 """`search`: the files that match a text, each with its most telling line."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from heapq import nsmallest
 from itertools import islice
 
@@ -38,8 +39,11 @@ def search(analysis: Analysis, text: str, limit: int = 10, glossary: Glossary | 
     index = Index(analysis)
     query = query_of(analysis, index, text, glossary)
     scores = {path: score * KIND_WEIGHTS[kind_of(analysis.files[path])] for path, score in match(index, query).items()}
-    best = nsmallest(limit, scores, key=lambda path: (-scores[path], path))
-    return [hit_in(analysis, query, path, scores[path]) for path in best]
+    return [hit_in(analysis, query, path, scores[path]) for path in best(scores, limit)]
+
+
+def best(scores: Mapping[str, float], count: int) -> list[str]:
+    return nsmallest(count, scores, key=lambda path: (-scores[path], path))
 
 
 def require_positive(limit: int) -> None:
@@ -56,9 +60,9 @@ def match(index: Index, query: Query) -> dict[str, float]:
 
 
 def hit_in(analysis: Analysis, query: Query, path: str, score: float) -> Hit:
-    symbols = analysis.files[path].symbols
-    declared = {symbol.line for symbol in symbols}
-    used = {each.line for each in analysis.files[path].imports if each.kind != "implicit"}
+    file = analysis.files[path]
+    declared = {symbol.line for symbol in file.symbols}
+    used = {each.line for each in file.imports if each.kind != "implicit"}
     lower = (text := analysis.text(path)).lower()
     # Splitting every line into terms would be most of a search, so a substring test goes first. A stem can end
     # in a letter that its word lacks: `retri` for retry, `make` for making.
@@ -78,11 +82,10 @@ def hit_in(analysis: Analysis, query: Query, path: str, score: float) -> Hit:
         return query.worth(found[number]) * (1.5 if number in declared else 0.5 if number in used else 1), -number
 
     line = max(found, key=telling, default=1)
-    around = [symbol for symbol in symbols if symbol.line <= line <= symbol.end_line]
     places = {"path": query.named(terms(path)), "text": query.named(set().union(*found.values()))}
     why = "; ".join(f"{place} has {named}" for place, named in places.items() if named)
     snippet = _snippet(safe_line(analysis, path, line).strip(), [clues.get(term, term) for term in found.get(line, ())])
-    symbol = max(around, key=lambda symbol: symbol.line).name if around else ""
+    symbol = around.name if (around := file.symbol_at(line)) else ""
     return Hit(path, round(score, 3), line, snippet, symbol, why or "text has a joined form of the words")
 
 

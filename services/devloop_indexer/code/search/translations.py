@@ -76,8 +76,7 @@ def _read(analysis: Analysis, paths: list[str]) -> Phrases:
         last = name if " " in name else name.rpartition(".")[2]
         both = _PLACEHOLDER.sub(" ", f"{last} {english.get(key, '')}")
         found = [word.lower() for token in tokens(both) if token.isascii() for word in parts(token)]
-        if (kept := [word for word in dict.fromkeys(found) if stem(word) not in FILLER]) and len(
-            text
-        ) <= LONGEST_PHRASE:
+        kept = [word for word in dict.fromkeys(found) if stem(word) not in FILLER]
+        if kept and len(text) <= LONGEST_PHRASE:
             phrases.append((text, kept))
     return phrases

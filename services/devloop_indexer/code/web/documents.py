@@ -8,8 +8,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from devloop_indexer.code.languages import language_of
-
-_FRONT_MATTER = re.compile(r"\A\s*+---\n.*?\n---\n", re.DOTALL)
+from devloop_indexer.code.parsing.markdown import FRONT_MATTER
 
 
 @cache
@@ -21,7 +20,7 @@ def document_html(path: str, text: str, figure: Callable[[str], Markup]) -> Mark
     """`figure` is given the source of each Mermaid diagram."""
     if language_of(path) == "mermaid":
         return figure(text)
-    tokens = _parser().parse(_FRONT_MATTER.sub("", text))
+    tokens = _parser().parse(FRONT_MATTER.sub("", text))
     if tokens and tokens[0].tag == "h1":
         del tokens[:3]
     for token in tokens:

@@ -78,18 +78,18 @@ class _Site:
         }
 
     def overview(self) -> None:
-        analysis, files = self._analysis, self._analysis.files.values()
+        analysis, counts = self._analysis, self._analysis.counts
         self._add(
             "index",
             modules=nlargest(12, self._found.modules, key=lambda each: len(each.files)),
             counts={
                 "module": len(self._found.modules),
-                "route": sum(len(file.routes) for file in files),
-                "component": sum(len(file.components) for file in files),
+                "route": counts["routes"],
+                "component": counts["components"],
                 "doc": len(self._docs),
             },
-            tests=sum(file.is_test for file in files),
-            languages=Counter(file.language for file in files).most_common(),
+            tests=counts["tests"],
+            languages=list(analysis.languages.items()),
             skipped=Counter(each.why for each in analysis.skipped).most_common(),
         )
 
