@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from devloop.agents.shares import packed
 from devloop.agents.together import together
 from devloop.contracts.design import Contract, Unit
 from devloop.contracts.prd import Requirement
@@ -15,7 +16,6 @@ from devloop_architect.engine import Batch, Engine, Modules
 from devloop_architect.survey import Survey
 from devloop_architect.wiring import wire
 
-# A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.
 LARGEST_BATCH = 12
 LONGEST_TITLE = 120
 _DRAFTED = ("goal", "interfaces", "data", "checks")
@@ -40,14 +40,7 @@ def _batches(survey: Survey, homes: Mapping[str, str]) -> Iterator[Batch]:
     for ids in _by_story(survey, ([one.id] for one in survey.fresh)):
         piece = survey.requirements(key for group in ids for key in group)
         pieces[homes[piece[0].feature_id]].append(piece)
-    for module, own in pieces.items():
-        batch: list[Requirement] = []
-        for piece in own:
-            if batch and len(batch) + len(piece) > LARGEST_BATCH:
-                yield Batch(module, batch)
-                batch = []
-            batch += piece
-        yield Batch(module, batch)
+    return (Batch(module, batch) for module, own in pieces.items() for batch in packed(own, LARGEST_BATCH))
 
 
 def _by_story(survey: Survey, groups: Iterable[list[str]]) -> list[list[list[str]]]:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, islice
 
 from devloop.agents.journal import UNPLACED, D, Journal
+from devloop.agents.shares import packed, runs
 from devloop.agents.together import together
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Requirement
@@ -25,6 +26,7 @@ from devloop_prompts import prompt
 MOST_REVIEWS = 8
 FUNCTIONS_REVIEWED = 40
 MOST_STUDIED = 300
+FEWEST_CUT = 4
 
 
 class ModelEngine:
@@ -39,7 +41,10 @@ class ModelEngine:
         return await Mapper(self._journal, _system("modules"), self._around(survey), known).draft(areas)
 
     async def units(self, survey: Survey, modules: Modules, batch: Batch) -> drafts.UnitsDraft:
-        units = await self._cut(survey, modules, batch)
+        size = self._journal.share(len(survey.fresh), FEWEST_CUT)
+        shares = packed(runs(batch.requirements, lambda one: one.feature_id), size)
+        found = await together(self._cut(survey, modules, Batch(batch.module, own)) for own in shares)
+        units = list(chain.from_iterable(found))
         for repair, ids in enumerate(self._journal.left_out(UNPLACED), 1):
             if unplaced := [one for one in batch.requirements if one.id in ids]:
                 units += await self._cut(survey, modules, Batch(batch.module, unplaced), f"left out ({repair})")

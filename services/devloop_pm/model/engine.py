@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 
 from devloop.agents.journal import LANGUAGES, UNACCOUNTED, UNTOLD, D, Journal
+from devloop.agents.shares import packed, runs
 from devloop.agents.together import together
 from devloop.contracts.base import Language
 from devloop.contracts.prd import Requirement, View
@@ -23,6 +24,7 @@ MOST_SHOWN = 300
 MOST_KNOWN = 20
 MOST_COMPARED = 12
 CASES_A_CALL = 6
+FEWEST_TOLD = 3
 
 
 class ModelEngine:
@@ -30,27 +32,34 @@ class ModelEngine:
         self._journal = journal
 
     async def plan(self, brief: Brief) -> drafts.PlanDraft:
-        parts = list(pieces.cut(pieces.unsettled(brief.statements, brief.settled)))
+        new = pieces.unsettled(brief.statements, brief.settled)
+        size = self._journal.share(len(new), pieces.SMALLEST_SHARE)
+        parts = [(piece, own) for piece in pieces.cut(new) for own in packed(pieces.sections(piece), size)]
 
-        async def plan_piece(piece: Sequence[Statement], part: str, so_far: object = None) -> drafts.PlanDraft:
+        async def plan_piece(
+            piece: Sequence[Statement], own: Sequence[Statement], part: str, so_far: object = None
+        ) -> drafts.PlanDraft:
+            """It answers for `own`, and reads the whole piece so that it names things as the other calls do."""
             material: dict[str, object] = {"language": LANGUAGES[brief.language]}
             if part:
-                material |= {"part": part, "opening": [statement.text[:200] for statement in brief.statements[:5]]}
+                material["part"] = part
+            if part and piece[0].number > 1:
+                material["opening"] = [statement.text[:200] for statement in brief.statements[:5]]
             if brief.known:
-                material["prd"] = await asyncio.to_thread(_known, brief.known, piece)
+                material["prd"] = await asyncio.to_thread(_known, brief.known, own)
             given = {"names_so_far": so_far, "company_conventions": list(brief.conventions)}
             given["question"] = brief.question[-1000:]
             material |= {name: value for name, value in given.items() if value}
             material["brief"] = [_statement(one) for one in pieces.with_ancestors(piece, brief.statements)]
-            material["account_for"] = [one.number for one in piece if one.form not in CONTEXT_BY_FORM]
-            return as_draft(await self._draft("plan", material, PlanReply), piece, brief.statements)
+            material["account_for"] = [one.number for one in own if one.form not in CONTEXT_BY_FORM]
+            return as_draft(await self._draft("plan", material, PlanReply), own, brief.statements)
 
         labels = (f"{number} of {len(parts)}" if len(parts) > 1 else "" for number in range(1, len(parts) + 1))
-        plan = pieces.merge(await together(map(plan_piece, parts, labels)))
+        plan = pieces.merge(await together(plan_piece(*part, label) for part, label in zip(parts, labels, strict=True)))
         for repair, numbers in enumerate(self._journal.left_out(UNACCOUNTED), 1):
             names = {"features": [{"name": one.name, "area": one.area} for one in plan.features[:MOST_KNOWN]]}
             left_out = pieces.cut([brief.statements[int(number) - 1] for number in numbers])
-            more = await together(plan_piece(piece, f"left out ({repair})", names) for piece in left_out if piece)
+            more = await together(plan_piece(one, one, f"left out ({repair})", names) for one in left_out if one)
             plan = pieces.merge([plan, *more])
         return plan
 
@@ -95,7 +104,11 @@ class ModelEngine:
             told = citing_only(draft, {one.id for one in batch}).stories
             return [mended_story(story, outline.requirements) for story in told if story.requirement_ids]
 
-        stories = await tell(requirements)
+        # The other chapters are drafted meanwhile, and take about half of the calls that can run at once.
+        size = self._journal.share(2 * len(outline.requirements), FEWEST_TOLD)
+        features = runs(requirements, lambda one: one.feature_id)
+        shares = packed((part for own in features for part in packed(zip(own), size)), size)
+        stories = list(chain.from_iterable(await together(map(tell, shares))))
         for repair, ids in enumerate(self._journal.left_out(UNTOLD), 1):
             if untold := [one for one in requirements if one.id in ids]:
                 stories += await tell(untold, part=f"left out ({repair})")

@@ -1,12 +1,13 @@
-"""A long brief is planned in pieces, in parallel."""
+"""A long brief is planned in pieces, and a piece's sections are shared between calls, all in parallel."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from devloop.contracts.statements import Statement
 from devloop_pm.drafts import FeatureDraft, PlanDraft, PlannedView
 
 PIECE_CHARACTERS = 8_000
 PIECE_STATEMENTS = 120
+SMALLEST_SHARE = 8
 LONGEST_ENTRY = 40
 MOST_VIEWS = 24
 MOST_NAMES = 60
@@ -23,6 +24,16 @@ def cut(statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
             start, characters = index, 0
         characters += len(statement.text)
     yield statements[start:]
+
+
+def sections(piece: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
+    """Each with its headings. What stands under one heading is planned by one call, which names its features."""
+    start = 0
+    for index, statement in enumerate(piece):
+        if index and statement.form == "heading" and piece[index - 1].form != "heading":
+            yield piece[start:index]
+            start = index
+    yield piece[start:]
 
 
 def unsettled(statements: Sequence[Statement], settled: Collection[int]) -> list[Statement]:
@@ -72,9 +83,16 @@ def merge(plans: Sequence[PlanDraft]) -> PlanDraft:
         summary=plans[0].summary,
         features=list(features.values()),
         context=[context for plan in plans for context in plan.context],
-        actors=list(dict.fromkeys(actor for plan in plans for actor in plan.actors))[:MOST_NAMES],
-        terms=list(dict.fromkeys(term for plan in plans for term in plan.terms))[:MOST_NAMES],
+        actors=_names(actor for plan in plans for actor in plan.actors),
+        terms=_names(term for plan in plans for term in plan.terms),
         views=list(views.values())[:MOST_VIEWS],
         conventions=[convention for plan in plans for convention in plan.conventions],
         questions=list(dict.fromkeys(question for plan in plans for question in plan.questions))[:MOST_QUESTIONS],
     )
+
+
+def _names(names: Iterable[str]) -> list[str]:
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(name.casefold(), name)
+    return list(spellings.values())[:MOST_NAMES]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 from collections.abc import Callable, Collection, Mapping
 from secrets import token_hex
 from typing import Literal, TypeVar
@@ -35,6 +36,10 @@ class Journal:
         self._settings = settings
         self._slots = asyncio.Semaphore(settings.model_concurrency)
         self._failure: ModelError | None = None
+
+    def share(self, total: int, least: int) -> int:
+        """How many of a step's things a call should take. More calls than can run at once would only cost more."""
+        return max(least, math.ceil(total / self._settings.model_concurrency))
 
     def left_out(self, rule: str) -> list[list[str]]:
         """For each rejection, the statements or requirements that it found missing.

@@ -1,0 +1,23 @@
+"""Divides a step's work between calls. A model writes about 100 tokens a second, so the longest reply sets the pace."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def packed(groups: Iterable[Iterable[T]], size: int) -> Iterator[list[T]]:
+    """In order, up to `size` things at a time. A group is never parted, so a larger one goes alone."""
+    share: list[T] = []
+    for group in map(list, groups):
+        if share and len(share) + len(group) > size:
+            yield share
+            share = []
+        share += group
+    if share:
+        yield share
+
+
+def runs(things: Iterable[T], key: Callable[[T], object]) -> Iterator[list[T]]:
+    return (list(run) for _, run in groupby(things, key))
