@@ -1,6 +1,7 @@
 """What must be built before a requirement can be. Only real order counts, so that work can go in parallel."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 
 from devloop_architect.rules.checks import restricted_to
@@ -80,16 +81,21 @@ class Ordering:
             return [self.sign_in]
         maker = self.makers.get(note.thing) or self.makers.get(f"of {note.head}")
         if maker is None or maker is note:
-            mentioned = (
-                self.makers.get(f"of {word}") for word in subjects(note.reading.action + note.reading.condition)
-            )
-            maker = next((one for one in mentioned if one and one is not note), None)
+            maker = next((one for one in self._mentioned(note) if one is not note), None)
+        elif note.creates and self.placing.held[maker.id] is not group:
+            # A comment on an invoice needs invoices, and not another module's comments.
+            maker = next((one for one in self._mentioned(note) if one.head != note.head), maker)
         if maker is None and not note.creates:
             follows = note.is_detail or (note.reading.condition and not note.reading.actor)
             makers = (one for one in self.functions[group][:_LOOKED_AT] if one.creates and follows)
             maker = self.makers.get(group.key) or next(makers, None)
         guarded = self.sign_in and (WORDS["signed_in"].find(note.asked) or restricted_to(note))
         return [maker, self.sign_in if guarded else None]
+
+    def _mentioned(self, note: Note) -> Iterator[Note]:
+        """The makers of the entities that it names."""
+        words = subjects(note.reading.action + note.reading.condition)
+        return filter(None, (self.makers.get(f"of {word}") for word in words))
 
     def _measured(self, note: Note, group: Group) -> Note | None:
         """The function that a quality is most about. The foundation waits for nothing above it."""

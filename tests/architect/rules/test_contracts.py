@@ -69,3 +69,15 @@ async def test_interfaces_suit_the_product(opening, line, signature):
 async def test_a_game_with_no_server_gets_no_routes():
     game = await designed("# Snake game\n- Players can pause the game.\n- Players can view high scores.")
     assert not [one for one in game.signatures("high scores") if "/" in one]
+
+
+async def test_features_that_share_only_a_verb_do_not_wait_for_each_other():
+    office = await designed(
+        "\n".join(
+            f"# {thing.title()}s\n- Clerks can create a {thing}.\n- Clerks can comment on a {thing}.\n"
+            f"- Clerks can print a {thing}."
+            for thing in ("survey", "contract", "permit")
+        )
+    )
+    assert office.needs("create a permit") == set()
+    assert office.needs("comment on a permit") == {office.unit("create a permit").title}
