@@ -58,6 +58,12 @@ spec:
             - secretRef: {name: {{ quote . }}}
             {{- end }}
           {{- end }}
+          {{- if eq $name "gateway" }}
+          # Requests keep coming for a moment after a pod is told to stop.
+          lifecycle:
+            preStop:
+              exec: {command: [sleep, "3"]}
+          {{- end }}
           startupProbe:
             httpGet: {path: /healthz, port: health}
             periodSeconds: 2
