@@ -35,10 +35,8 @@ class Verdict:
 
 
 def shortlist_of(prd: Prd) -> Shortlist:
-    shortlist = Shortlist()
-    for requirement in prd.active(Requirement):
-        shortlist.add(requirement.id, requirement.text)
-    return shortlist
+    active = prd.standing(Requirement)
+    return Shortlist.of(list(active), [one.text for one in active.values()])
 
 
 async def weigh(engine: Engine, say: Words, prd: Prd, agenda: Agenda, memories: Sequence[MemoryUse]) -> Verdict:
@@ -60,7 +58,7 @@ class _Quarrel:
 class _Scales:
     def __init__(self, say: Words, prd: Prd, agenda: Agenda, memories: Sequence[MemoryUse]) -> None:
         self.say, self.prd, self.agenda = say, prd, agenda
-        self.active = {one.id: one for one in prd.active(Requirement)}
+        self.active = prd.standing(Requirement)
         self.motions = {f"N{number}": motion for number, motion in enumerate(agenda.motions, 1)}
         self.memories = {f"C{number}": memory for number, memory in enumerate(memories, 1)}
         self.shown: dict[str, set[str]] = {}
@@ -72,8 +70,8 @@ class _Scales:
         if all(motion.harmless for motion in self.motions.values()):
             return
         shortlist = shortlist_of(self.prd)
-        claims = {key: Claim(key, one.text, one.kind) for key, one in self.active.items()}
-        by_words = {_words(claim): key for key, claim in claims.items()}
+        claims: dict[str, Claim] = {}
+        by_words = {_words(one): key for key, one in self.active.items()}
         for key, memory in self.memories.items():
             claims[key] = Claim(key, memory.text, "constraint")
             shortlist.add(key, memory.text)
@@ -92,9 +90,10 @@ class _Scales:
             hidden = ignored - motion.seen - set(motion.retires)
             near = shortlist.nearest(claim.text, NEAREST if self.prd.rev else NEAREST_IN_FIRST_BRIEF)
             earlier = [
-                claims[other]
+                claims.get(other) or Claim(other, self.active[other].text, self.active[other].kind)
                 for other in dict.fromkeys([*proposal.follows, *near])
-                if other in claims and other not in hidden and not self._said_together(proposal, other)
+                if other in claims or other in self.active
+                if other not in hidden and not self._said_together(proposal, other)
             ]
             earlier = [one for one in earlier if not _stood_beside(proposal, one)]
             self.shown[key] = {one.id for one in earlier} - ignored
@@ -232,5 +231,5 @@ def _stood_beside(proposal: Proposal, other: Claim) -> bool:
     return proposal.edits.text != proposal.text and bool(same_kind) and old.isdisjoint(theirs)
 
 
-def _words(claim: Claim) -> tuple[str, bool]:
+def _words(claim: Claim | Requirement) -> tuple[str, bool]:
     return canonical(claim.text), claim.kind == "out_of_scope"

@@ -28,7 +28,17 @@ class Prd:
         return cast("Mapping[str, T]", self._items[kind])
 
     def active(self, kind: type[T]) -> Iterator[T]:
-        return (item for item in self.all(kind).values() if item.status == "active")
+        return iter(self.standing(kind).values())
+
+    def standing(self, kind: type[T]) -> Mapping[str, T]:
+        """The active ones, by id."""
+        if (found := self._standing.get(kind)) is None:
+            found = self._standing[kind] = {key: one for key, one in self.all(kind).items() if one.status == "active"}
+        return cast("Mapping[str, T]", found)
+
+    @cached_property
+    def _standing(self) -> dict[type[Item], Mapping[str, Item]]:
+        return {}
 
     @cached_property
     def stories_of(self) -> Mapping[str, list[Story]]:

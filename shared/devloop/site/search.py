@@ -1,6 +1,7 @@
 """A site's search index: read from sections as they are published, and assembled when it is asked for."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from pydantic_core import from_json, to_json
 from selectolax.lexbor import LexborHTMLParser
@@ -48,14 +49,20 @@ def index_file(path: str, entries: list[Entry]) -> bytes:
 
 
 def index_of_packs(path: str, packs: Iterable[bytes]) -> bytes:
+    return _index(path, *_pages_and_entries(tuple(packs)))
+
+
+@lru_cache(maxsize=1)
+def _pages_and_entries(packs: tuple[bytes, ...]) -> tuple[bytes, bytes]:
+    """The index has two files, which are written one after the other."""
     current = _current(packs)
     pages = [place.removesuffix(_NO_ANCHOR) for place in current if place.endswith(_NO_ANCHOR)]
-    return _index(path, b"[%s]" % b",".join(pages), _joined(current))
+    return b"[%s]" % b",".join(pages), _joined(current)
 
 
 def _index(path: str, pages: bytes, entries: bytes) -> bytes:
-    index = b'{"version":"1","pages":%s,"entries":%s}' % (pages, entries)
-    return index if path == INDEX_JSON else b"window.DEVLOOP_SEARCH = %s;\n" % index
+    before, after = (b"", b"") if path == INDEX_JSON else (b"window.DEVLOOP_SEARCH = ", b";\n")
+    return b"".join([before, b'{"version":"1","pages":', pages, b',"entries":', entries, b"}", after])
 
 
 def _current(packs: Iterable[bytes]) -> dict[bytes, bytes]:

@@ -6,6 +6,9 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import islice, pairwise
 from math import log
+from threading import Lock
+
+from cachetools import LRUCache
 
 from devloop.text.tokens import tokenize
 from devloop.text.vocabulary import FAMILIES, IMPLIES
@@ -14,6 +17,8 @@ _POSTINGS = 300
 """About how many a query reads, whatever the number of texts."""
 _ROOMY = 20
 """A list at least this long is filled up with faint likenesses. Who asks for fewer wants only close ones."""
+_FEWEST_KEPT = 200
+"""A shorter list is made again in no time."""
 
 _SPACE = re.compile(r" (?!(?<=[^\W\u3400-\u9fff] )(?:[^\W\u3400-\u9fff]|[-+.,]\d)|(?<=\d[.,] )\d|(?<=[-+] )\d)")
 """One that keeps neither two words nor two numbers apart."""
@@ -24,17 +29,42 @@ _PUNCTUATION = str.maketrans("。‘’“”", ".''\"\"")
 class Shortlist:
     def __init__(self) -> None:
         self._keys: list[str] = []
-        self._postings: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        self._texts: list[str] = []
+        self._postings: dict[str, dict[int, None]] = {}
         """Term → the places of its texts, as an ordered set."""
-        self._unechoed: list[str] = []
+        self._own: set[str] = set()
+        """The terms whose places it does not share with the list that it was copied from."""
         self._echoing: defaultdict[str, list[int]] = defaultdict(list)
+        self._echoed = 0
+
+    @classmethod
+    def of(cls, keys: list[str], texts: list[str]) -> "Shortlist":
+        """Goes on from a recent list that began the same, since most changes only add to a PRD."""
+        with _RECENT_LOCK:
+            known = _RECENT.get(opening := tuple(texts[:3]), Shortlist())
+        if keys[: len(known)] != known._keys or texts[: len(known)] != known._texts:
+            known = Shortlist()
+        shortlist = known._copy()
+        for key, text in zip(keys[len(known) :], texts[len(known) :], strict=True):
+            shortlist.add(key, text)
+        if len(shortlist) == len(known) or not _FEWEST_KEPT <= len(shortlist) <= _RECENT.maxsize:
+            return shortlist
+        with _RECENT_LOCK:
+            _RECENT[opening] = shortlist
+        return shortlist._copy()
+
+    def __len__(self) -> int:
+        return len(self._keys)
 
     def add(self, key: str, text: str) -> None:
-        place, postings = len(self._keys), self._postings
-        for term in _terms(text):
+        place, postings, terms = len(self._keys), self._postings, _terms(text)
+        for term in terms - self._own:
+            postings[term] = {**postings.get(term, {})}
+        self._own |= terms
+        for term in terms:
             postings[term][place] = None
         self._keys.append(key)
-        self._unechoed.append(text)
+        self._texts.append(text)
 
     def nearest(self, text: str, limit: int) -> list[str]:
         """Keys, best first. A text that shares nothing that matters is left out."""
@@ -68,12 +98,22 @@ class Shortlist:
 
     def _faintly_like(self, text: str, limit: int) -> list[int]:
         """Echoes are listed only now, since among many texts there is seldom room for them."""
-        for place, added in enumerate(self._unechoed, len(self._keys) - len(self._unechoed)):
+        for place, added in enumerate(self._texts[self._echoed :], self._echoed):
             for echo in _echoes(added):
                 self._echoing[echo].append(place)
-        self._unechoed.clear()
+        self._echoed = len(self)
         places = (place for echo in _echoes(text) for place in self._echoing.get(echo, ())[-limit:])
         return [place for place, _ in Counter(places).most_common()]
+
+    def _copy(self) -> "Shortlist":
+        """Only of a list to which nothing more is added."""
+        copy = Shortlist()
+        copy._keys, copy._texts, copy._postings = self._keys.copy(), self._texts.copy(), self._postings.copy()
+        return copy
+
+
+_RECENT: LRUCache[tuple[str, ...], Shortlist] = LRUCache(25_000, getsizeof=len)
+_RECENT_LOCK = Lock()
 
 
 @lru_cache(maxsize=50_000)

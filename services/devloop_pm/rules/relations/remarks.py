@@ -61,7 +61,10 @@ class Remark:
         self._letters = {
             letter for t in self.tokens if t.kind in (*NAMES, "light", "now") for letter in text[t.start : t.end]
         }
-        self._english = [part for word in self.words if word.written.isascii() for part in word.written.split()]
+        self._english: dict[str, list[str]] = {}
+        """By their first letters, which two forms of a word must share."""
+        for part in (part for word in self.words if word.written.isascii() for part in word.written.split()):
+            self._english.setdefault(part[:_PREFIX], []).append(part)
 
     def _is_name(self, token: Token) -> bool:
         """A product that no list has is known by its capital, inside a sentence."""
@@ -84,7 +87,8 @@ class Remark:
         if word.topic in POLES and POLES[word.topic][0] in self._axes:
             return 0.8
         if word.written.isascii():
-            return 0.8 * any(_akin(word.written, other) for other in self._english)
+            alike = self._english.get(word.written[:_PREFIX])
+            return 0.8 if alike and any(_akin(word.written, other) for other in alike) else 0
         if len(word.written) > 1 and word.written in self.text:
             return 1
         return 0.8 * sum(letter in self._letters for letter in word.written) / len(word.written)
