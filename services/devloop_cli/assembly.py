@@ -13,6 +13,7 @@ from devloop.bus.connection import Bus, connect
 from devloop.contracts.events import Service
 from devloop.runtime.settings import Settings
 from devloop.runtime.telemetry import telemetry
+from devloop_cli.backups.mark import check_whole
 from devloop_cli.data_folder import DataFolder
 from devloop_cli.listening import Listener
 from devloop_cli.nats_binary import find_server
@@ -62,6 +63,7 @@ async def services(
     listener: Listener | None = None,
     grace: float = 0,
 ) -> AsyncIterator[None]:
+    check_whole(bus)
     async with AsyncExitStack() as stack:
         for name in names:
             await stack.enter_async_context(_service(name, bus, settings, folder, listener))

@@ -45,7 +45,7 @@ class Installation:
         try:
             async with self._bus(to_restore) as bus:
                 if not to_restore:
-                    await check_whole(bus)
+                    check_whole(bus)
                 yield bus
         except nats.errors.Error as error:
             cause = (getattr(error, "description", None) or str(error) or type(error).__name__).rstrip(".")

@@ -20,6 +20,7 @@ from devloop_indexer.linked.librarian import Librarian
 from devloop_indexer.linked.workers import PROCESSES, Workers
 from devloop_indexer.mirror import Folders, Mirror
 from devloop_indexer.projects import ProjectList
+from devloop_indexer.rebuilding import answer_rebuilds
 from devloop_indexer.relay import relaying
 from devloop_indexer.search import Searcher
 from devloop_indexer.webhook import webhooks
@@ -38,7 +39,8 @@ async def service(
     await bus.answer(CheckStore, partial(check_store, bus, folders))
     await bus.answer(Search, Searcher(bus).answer)
     workers = Workers()
-    librarian = Librarian(bus, Allowed(settings.code_dir, checkouts), workers)
+    librarian = Librarian(bus, allowed := Allowed(settings.code_dir, checkouts), workers)
+    await answer_rebuilds(bus, folders, allowed)
     await bus.answer(ListRepositories, librarian.names)
     await bus.answer(AskCode, librarian.answer)
     tracing = Duty(lambda kind: kind in ("unit.reported", "repository.linked"), librarian.follow, PROCESSES)

@@ -87,7 +87,6 @@ async def half_restored(tmp_path):
         yield bus.url
 
 
-@pytest.mark.xfail(strict=True, reason="`assembly.services` does not call `check_whole` yet.")
 async def test_no_service_starts_on_an_interrupted_restore(half_restored):
     with pytest.raises(AssertionError, match="has not finished"):
         Process("serve", "validator", DEVLOOP_NATS_URL=half_restored).kill()

@@ -1,13 +1,12 @@
 """The mark that the log stream carries from before a restore's first write until after its last."""
 
-from devloop.bus import subjects
 from devloop.bus.connection import Bus
 from devloop.project.errors import Refused
 
 RESTORING = "devloop.restoring"
 
 
-async def check_whole(bus: Bus) -> None:
+def check_whole(bus: Bus) -> None:
     """Before anything is served or read: a service that saw half of a log would do again what the rest records."""
-    if RESTORING in ((await bus.client.jetstream().stream_info(subjects.LOG_STREAM)).config.metadata or {}):
+    if RESTORING in bus.marks:
         raise Refused("A restore into this installation has not finished.", remedy="Let it finish, or run it again.")

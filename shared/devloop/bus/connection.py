@@ -48,7 +48,7 @@ FAILED_HEADER = "Devloop-Failed"
 
 
 class Bus:
-    def __init__(self, broker: NatsBroker, client: Client, replicas: int, closed: asyncio.Event) -> None:
+    def __init__(self, broker: NatsBroker, client: Client, log: api.StreamConfig, closed: asyncio.Event) -> None:
         self._broker = broker
         self._consumers: list[Consumer] = []
         self._served: list[Subscription] = []
@@ -57,7 +57,9 @@ class Bus:
         self.closed = closed
         """Set if the server ends the connection for good, as it does when a password is withdrawn."""
         self.stopping = False
-        self.stream: Callable[[str], Stream] = partial(Stream, client, replicas=replicas)
+        self.marks = log.metadata or {}
+        """What was noted on the log stream when we connected."""
+        self.stream: Callable[[str], Stream] = partial(Stream, client, replicas=log.num_replicas or 1)
         self.blobs = BlobStore(self.stream(subjects.BLOB_STREAM))
         self.log = EventLog(self.stream(subjects.LOG_STREAM), self.blobs)
         self.memory = MemoryStore(self.stream(subjects.MEMORY_STREAM))
@@ -125,8 +127,9 @@ class Bus:
 
     async def consuming_since(self, service: Service, name: str) -> datetime:
         """Asked apart: after a restart, the answer to creating a consumer gives the time of the restart."""
-        info = partial(self.client.jetstream().consumer_info, subjects.LOG_STREAM, f"{service}-{name}")
-        return (await _settled(info)).created
+        js = self.client.jetstream()
+        info: api.ConsumerInfo = await _settled(partial(js.consumer_info, subjects.LOG_STREAM, f"{service}-{name}"))
+        return info.created
 
     async def is_answering(self, service: Service) -> bool:
         try:
@@ -195,7 +198,7 @@ async def connect(url: str, settings: Settings | None = None, name: str = "admin
         raise Unavailable(f"NATS with JetStream did not answer ({complaints[0]}).", remedy=remedy) from error
     try:
         log = await _settled(partial(provision, client.jetstream(), settings.nats_replicas))
-        yield Bus(broker, client, log.num_replicas or 1, closed)
+        yield Bus(broker, client, log, closed)
     finally:
         with suppress(nats.errors.Error):
             # A flush can overtake what is still buffered, so only the second proves that it has arrived.
@@ -226,4 +229,5 @@ async def _settled(call: Callable[[], Awaitable[T]]) -> T:
             if hopeless or asyncio.get_running_loop().time() > deadline:
                 remedy = "Check that JetStream is on and has room, and DEVLOOP_NATS_REPLICAS against its nodes."
                 raise Unavailable(f"NATS did not take DevLoop's streams ({error}).", remedy=remedy) from error
-        await asyncio.sleep(0.5)
+            logger.warning("Waiting for NATS: %s", error)
+        await asyncio.sleep(1)
