@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from devloop.client.api import given
 from devloop.project.errors import Invalid, NotFound
 from devloop_cli.arguments import answer_field, named_file
 from devloop_cli.client.costs import cost_lines, goes_ahead
 from devloop_cli.client.options import HERE, Origin, Server
-from devloop_cli.client.session import Session, given
+from devloop_cli.client.session import Session
 from devloop_cli.options import NEEDS_A_PERSON
 from devloop_cli.terminal.output import Fields, ask, can_ask, note
 

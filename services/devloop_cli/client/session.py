@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from devloop.client.api import ROOT, Api, connect
+from devloop.client.api import ROOT, Api, connect, given
 from devloop.client.projects import only_project
 from devloop.client.settings import ClientSettings
 from devloop_cli.client.options import Server
@@ -82,7 +82,3 @@ async def open_session(server: Server, project: bool) -> AsyncIterator[Session]:
             pid = settings.project or await only_project(api, "Name one with --project or DEVLOOP_PROJECT.")
             session = session.within(pid)
         yield session
-
-
-def given(**fields: Any) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from devloop.client.api import given
 from devloop.project.errors import Invalid
 from devloop_cli.client.costs import NOTHING, goes_ahead
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
-from devloop_cli.client.session import given
 from devloop_cli.terminal.output import Fields, joined
 
 Key = Annotated[str, Parameter(name="id", help="Such as S-002.")]

@@ -12,10 +12,10 @@ from devloop.openspec.contents import Change, Contents
 from devloop.openspec.findings import Blocked, Finding, Place, passes
 from devloop.openspec.folder import Folder, find_root, locked
 from devloop.openspec.validation import validate_change, validate_spec
-from devloop_cli.options import Json
+from devloop_cli.options import FAILED, Json
 from devloop_cli.terminal.text import show_lines
 
-FAILED, NOT_FOUND, NEEDS_A_REBASE = 1, 2, 3
+NOT_FOUND, NEEDS_A_REBASE = 2, 3
 
 Directory = Annotated[Path, Parameter(name="--dir")]
 Result = tuple[int, dict[str, object], list[str]]

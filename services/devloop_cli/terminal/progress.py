@@ -82,10 +82,8 @@ def describe(outcome: Outcome, place: Place) -> str:
         lines += [""] * bool(lines)
         if result.error:
             again = f"resume {result.resume_token}" if isinstance(result, PMOutput) else "design"
-            lines += [
-                f"The run stopped. {result.error.message}",
-                *(f"  {one}" for one in result.validation.issues[1:10]),
-            ]
+            lines.append(f"The run stopped. {result.error.message}")
+            lines += (f"  {one}" for one in result.validation.issues[1:MOST_LISTED])
             lines.append(f"To try again: devloop {again}{out}")
         else:
             lines += _drafted(result, place) if isinstance(result, PMOutput) else _designed(result, outcome, place)

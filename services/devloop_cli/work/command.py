@@ -1,40 +1,22 @@
 """The command line of `devloop work`."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
 from devloop.project.errors import Invalid
 from devloop_cli.options import Json
-from devloop_cli.work.orders import Orders
 
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=64))]
 Seconds = Annotated[float, Parameter(validator=validators.Number(gte=1, lte=24 * 60 * 60))]
-Flag = Annotated[bool, Parameter(negative=())]
-Names = Annotated[list[str] | None, Parameter(negative=(), json_list=False)]
+Names = Annotated[tuple[str, ...], Parameter(json_list=False, show_default=False)]
 
 
-def work(
-    *,
-    run: str,
-    verify: str,
-    project: str | None = None,
-    jobs: Count = 4,
-    attempts: Count = 3,
-    timeout: Seconds = 3600,
-    lease: Seconds = 300,
-    base: str | None = None,
-    keep_env: Names = None,
-    watch: Flag = False,
-    pull_request: Flag = False,
-    reviewer: Names = None,
-    label: Names = None,
-    remote: str = "origin",
-    as_json: Json = False,
-) -> int:
-    """Run a coding agent on each unit that can be claimed, and gather what passes on one git branch.
-
-    Exits 0 if every unit has passed, 1 after a failure, 3 if a person is needed, and 4 if others hold the rest.
+@Parameter(name="*", negative=())
+@dataclass(frozen=True, kw_only=True)
+class Orders:
+    """What the person asked for. It is the only source of commands.
 
     Parameters
     ----------
@@ -60,36 +42,42 @@ def work(
         Stay, and take units as they become free.
     pull_request
         Push the product branch and open its pull request, with the DEVLOOP_FORGE_* settings.
-    reviewer
+    reviewers
         A reviewer for the pull request. May be repeated.
-    label
+    labels
         A label for the pull request. May be repeated.
     remote
         The git remote to push to, and to fetch other executors' commits from.
     as_json
         Print the summary as JSON.
     """
-    if not (run.strip() and verify.strip()):
-        raise Invalid("--run or --verify is empty.", remedy="Give each a shell command.")
-    if (reviewer or label) and not pull_request:
-        raise Invalid("--reviewer and --label belong to a pull request.", remedy="Add --pull-request.")
 
+    run: str
+    verify: str
+    project: str | None = None
+    jobs: Count = 4
+    attempts: Count = 3
+    timeout: Seconds = 3600
+    lease: Seconds = 300
+    base: str | None = None
+    keep_env: Names = ()
+    watch: bool = False
+    pull_request: bool = False
+    reviewers: Annotated[Names, Parameter(name="--reviewer")] = ()
+    labels: Annotated[Names, Parameter(name="--label")] = ()
+    remote: str = "origin"
+    as_json: Json = False
+
+
+def work(*, orders: Orders) -> int:
+    """Run a coding agent on each unit that can be claimed, and gather what passes on one git branch.
+
+    Exits 0 if every unit has passed, 1 after a failure, 3 if a person is needed, and 4 if others hold the rest.
+    """
+    if not (orders.run.strip() and orders.verify.strip()):
+        raise Invalid("--run or --verify is empty.", remedy="Give each a shell command.")
+    if (orders.reviewers or orders.labels) and not orders.pull_request:
+        raise Invalid("--reviewer and --label belong to a pull request.", remedy="Add --pull-request.")
     from devloop_cli.work.start import start
 
-    orders = Orders(
-        run=run,
-        verify=verify,
-        jobs=jobs,
-        attempts=attempts,
-        timeout=timeout,
-        lease=lease,
-        base=base,
-        keep_env=tuple(keep_env or ()),
-        watch=watch,
-        pull_request=pull_request,
-        reviewers=tuple(reviewer or ()),
-        labels=tuple(label or ()),
-        remote=remote,
-        as_json=as_json,
-    )
-    return start(project, orders)
+    return start(orders)

@@ -13,9 +13,9 @@ from devloop.client.settings import ClientSettings
 from devloop.contracts.fields import ProjectKey, check_id
 from devloop.project.errors import Invalid
 from devloop_cli.terminal.output import say
+from devloop_cli.work.command import Orders
 from devloop_cli.work.environment import without_credentials
 from devloop_cli.work.gateway import Gateway, promptly
-from devloop_cli.work.orders import Orders
 from devloop_cli.work.pull_request import forge_for
 from devloop_cli.work.repository import Repository
 from devloop_cli.work.runner import Runner
@@ -23,17 +23,17 @@ from devloop_cli.work.summary import EXIT_CODES, Summary, describe
 from devloop_cli.work.workshop import Workshop
 
 
-def start(project: str | None, orders: Orders) -> int:
-    summary = asyncio.run(_run(project, orders))
+def start(orders: Orders) -> int:
+    summary = asyncio.run(_run(orders))
     _show(summary, as_json=orders.as_json)
     return EXIT_CODES[summary.outcome]
 
 
-async def _run(project: str | None, orders: Orders) -> Summary:
+async def _run(orders: Orders) -> Summary:
     settings, forge = ClientSettings.given(), None
     async with AsyncExitStack() as stack:
         api = await stack.enter_async_context(connect(settings))
-        pid = await _checked(api, project or settings.project)
+        pid = await _checked(api, orders.project or settings.project)
         repository = await Repository.open(pid, orders.base, orders.remote)
         if orders.pull_request:
             if not await repository.has_remote():

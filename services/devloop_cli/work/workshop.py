@@ -1,8 +1,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from devloop_cli.work.command import Orders
 from devloop_cli.work.gateway import Gateway
-from devloop_cli.work.orders import Orders
 from devloop_cli.work.repository import Repository
 
 

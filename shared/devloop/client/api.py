@@ -9,6 +9,7 @@ from urllib.parse import quote
 import httpx2
 
 from devloop.client.settings import ClientSettings
+from devloop.contracts import limits
 from devloop.project import errors
 from devloop.project.errors import Invalid, Problem, Unavailable
 
@@ -34,7 +35,7 @@ class Api:
     ) -> httpx2.Response:
         """Each part of `path` is one segment, whatever it holds. `form` is multipart: name → (filename, content)."""
         with self._reaching():
-            response = await self._http.request(method, _url(path), json=body, files=form, params=_given(query))
+            response = await self._http.request(method, _url(path), json=body, files=form, params=given(**query))
         if not response.is_success:
             raise _problem(response)
         return response
@@ -43,7 +44,7 @@ class Api:
     async def events(self, *path: str, **query: Any) -> AsyncIterator[httpx2.EventSource]:
         """Server-sent events, until either side closes the stream."""
         with self._reaching():
-            async with self._http.sse(_url(path), params=_given(query), max_event_size=None) as source:
+            async with self._http.sse(_url(path), params=given(**query), max_event_size=None) as source:
                 if not source.response.is_success:
                     await source.response.aread()
                     raise _problem(source.response)
@@ -61,7 +62,7 @@ class Api:
         """Every page of a list."""
         found, after = [], None
         while True:
-            page = await self.call("GET", *path, limit=5000, after=after, **query)
+            page = await self.call("GET", *path, limit=limits.PAGE_SIZE, after=after, **query)
             found += page["items"]
             if (after := page["next"]) is None:
                 return found
@@ -94,8 +95,8 @@ def _url(path: Sequence[str]) -> str:
     return "/".join([ROOT, *(quote(part, safe="") for part in path)])
 
 
-def _given(query: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in query.items() if value is not None}
+def given(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _problem(response: httpx2.Response) -> Problem:

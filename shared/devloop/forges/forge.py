@@ -28,9 +28,9 @@ class Forge(ABC):
     page_path: ClassVar[str]
     write_gap: ClassVar[float] = 0
 
-    def __init__(self, repository: Repository, writing: asyncio.Lock | None = None) -> None:
+    def __init__(self, repository: Repository, writing: asyncio.Lock) -> None:
         self._repository = repository
-        self._writing = writing or asyncio.Lock()
+        self._writing = writing
         self._api = Api(self.name, *self._access(repository.token.get_secret_value()), self.write_gap)
         self._seen: LRUCache[tuple[int, str], tuple[str, PullRequest]] = LRUCache(REMEMBERED_REQUESTS)
 
