@@ -193,20 +193,25 @@ def _is_sequence(value):
     return value in (None, "null") or (str(value).isascii() and str(value).isdigit() and int(value) <= LAST_SEQUENCE)
 
 
+def _body_fields(document, operation):
+    name = str(operation.get("requestBody")).partition("#/components/schemas/")[2].partition("'")[0]
+    return document["components"]["schemas"][name]["properties"] if name else {}
+
+
 def _fields(document, operation):
-    body = str(operation.get("requestBody")).partition("#/components/schemas/")[2].partition("'")[0]
-    return {
-        "query": [one["name"] for one in operation["parameters"] if one["in"] == "query"],
-        "body": list(document["components"]["schemas"][body]["properties"]) if body else [],
-    }
+    query = [one["name"] for one in operation["parameters"] if one["in"] == "query"]
+    return {"query": query, "body": list(_body_fields(document, operation))}
 
 
-def _thin(operations):
-    """Leaves each optional parameter to the first operation that has it, since most share the code that reads it."""
+def _thin(document, operations):
+    """For a short run. Optional parameters and a command's signature are read by shared code, so each is tried once."""
     seen = []
     for operation in operations:
         operation["parameters"] = [one for one in operation["parameters"] if one["required"] or one not in seen]
         seen += operation["parameters"]
+        if operation["operationId"] != "send_requirement":
+            for name in ("origin", "iso_ts"):
+                _body_fields(document, operation).pop(name, None)
 
 
 def check(server, examples, seed, *, thin=False):
@@ -215,7 +220,7 @@ def check(server, examples, seed, *, thin=False):
     listed = {one["operationId"]: (path, one) for path, all_ in document["paths"].items() for one in all_.values()}
     fields_of = {name: _fields(document, operation) for name, (_, operation) in listed.items()}
     if thin:
-        _thin(operation for _, operation in listed.values())
+        _thin(document, [operation for _, operation in listed.values()])
     config = schemathesis.Config.from_dict(
         {
             "seed": seed,

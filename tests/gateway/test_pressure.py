@@ -28,7 +28,7 @@ def gateway(server, **capacity):
 
 @pytest.fixture(scope="module")
 def impatient(server):
-    with gateway(server, patience=1) as started:
+    with gateway(server, patience=2) as started:
         yield started
         assert "Traceback" not in started.process.log
 
@@ -90,15 +90,14 @@ def test_clients_that_stall_are_dropped_while_others_go_on(impatient, large, raw
     assert len(project.get("/overview")["runs"]) == 2
 
 
-def test_a_slow_client_that_keeps_moving_is_served(server, large, raw):
-    with gateway(server, patience=2) as started:
-        project = large.on(started)
-        whole = checked(project.request("GET", "/export")).content
-        response, pieces = raw(project).ask("GET", "/export").answer(), []
+def test_a_slow_client_that_keeps_moving_is_served(impatient, large, raw):
+    project = large.on(impatient)
+    whole = checked(project.request("GET", "/export")).content
+    response, pieces = raw(project).ask("GET", "/export").answer(), []
 
-        while piece := response.read(len(whole) // 30):
-            pieces.append(piece)
-            time.sleep(0.1)
+    while piece := response.read(len(whole) // 30):
+        pieces.append(piece)
+        time.sleep(0.1)
 
     assert b"".join(pieces) == whole
 
@@ -167,20 +166,19 @@ def test_a_company_gets_only_its_share_and_has_it_again_afterwards(small, raw, w
     eventually(lambda: attempt(first)[1] < 400)
 
 
-def test_answers_that_nobody_reads_count_against_their_company_alone(server, large, raw):
-    with gateway(server, buffer_mb=2, patience=600) as started:
-        project, other = large.on(started), started.project()
-        clients = []
-        while (response := (client := raw(project)).ask("GET", "/export").answer()).status == 200:
-            clients.append((client, response))
-            assert len(clients) < 4
+def test_answers_that_nobody_reads_count_against_their_company_alone(small, large, raw):
+    project, other = large.on(small), small.project()
+    clients = []
+    while (response := (client := raw(project)).ask("GET", "/export").answer()).status == 200:
+        clients.append((client, response))
+        assert len(clients) < 4
 
-        assert (response.status, "large bodies" in response.read().decode()) == (429, True)
-        assert project.get()["pid"] == project.pid
-        assert len(checked(started.http.get("/openapi.json", headers=other.headers)).content) > 100_000
-        for _, response in clients:
-            response.read()
-        eventually(lambda: project.request("GET", "/export").status_code == 200)
+    assert (response.status, "large bodies" in response.read().decode()) == (429, True)
+    assert project.get()["pid"] == project.pid
+    assert len(checked(small.http.get("/openapi.json", headers=other.headers)).content) > 100_000
+    for _, response in clients:
+        response.read()
+    eventually(lambda: project.request("GET", "/export").status_code == 200)
 
 
 def test_idle_connections_make_way(small, raw):
