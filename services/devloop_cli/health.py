@@ -15,7 +15,7 @@ async def probes(bus: Bus, host: str, port: int) -> AsyncIterator[None]:
             async with asyncio.timeout(5):
                 request = await reader.readuntil(b"\r\n\r\n")
             if request.startswith(b"GET /readyz "):
-                status = "200 OK" if bus.client.is_connected and not bus.stopping else "503 Service Unavailable"
+                status = "200 OK" if bus.client.is_connected and bus.working else "503 Service Unavailable"
             else:
                 status = "200 OK" if request.startswith(b"GET /healthz ") else "404 Not Found"
             writer.write(f"HTTP/1.1 {status}\r\ncontent-length: 0\r\nconnection: close\r\n\r\n".encode())

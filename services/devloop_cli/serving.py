@@ -40,7 +40,7 @@ async def serve(
         ):
             print(f"The {name} is ready" + (f" at {listener.url}" if listener else ""), flush=True)
             if listener:
-                _explain_tokens(listener, "  # with the same DEVLOOP_NATS_URL")
+                _explain_tokens(listener, "  # with DEVLOOP_NATS_URL naming the bus's admin")
             await _while_connected(bus)
 
 

@@ -56,7 +56,8 @@ class Bus:
         self.client = client
         self.closed = closed
         """Set if the server ends the connection for good, as it does when a password is withdrawn."""
-        self.stopping = False
+        self.working = False
+        """From `start` until `stop`."""
         self.marks = log.metadata or {}
         """What was noted on the log stream when we connected."""
         self.stream: Callable[[str], Stream] = partial(Stream, client, replicas=log.num_replicas or 1)
@@ -139,12 +140,13 @@ class Bus:
         return True
 
     async def start(self) -> None:
+        self.working = True
         await self._broker.start()
 
     @contextmanager
     def under_way(self) -> Iterator[None]:
         """Around work that a shutdown lets finish. None begins once one has."""
-        if self.stopping:
+        if not self.working:
             raise NotYet(0)
         self._under_way.add(task := asyncio.current_task())
         try:
@@ -154,7 +156,7 @@ class Bus:
 
     async def stop(self, grace: float = 0) -> None:
         """Takes nothing new, lets what is under way finish for `grace` seconds, and hands back the rest."""
-        self.stopping = True
+        self.working = False
         leaving = (*(one.stop() for one in self._broker.subscribers), *(one.unsubscribe() for one in self._served))
         await asyncio.gather(*leaving, return_exceptions=True)
         if grace and (tasks := list(filter(None, self._under_way))):
