@@ -1,7 +1,10 @@
 """Clients that stall, and companies that ask for too much at once."""
 
+import asyncio
 import json
 import resource
+import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from secrets import token_hex
@@ -10,6 +13,7 @@ from threading import Event
 
 import pytest
 
+from devloop_gateway.admission import Turns
 from tests.gateway.raw import Raw
 from tests.support.devloop import Process, Server, checked, eventually, until
 
@@ -205,3 +209,32 @@ def test_a_thousand_listeners_of_one_company_hear_an_event_under_the_usual_limit
             assert all(b"event: project.abandoned\n" in one for one in listeners)
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+
+
+def test_under_a_low_hard_limit_of_open_files_the_gateway_takes_on_less_and_says_so():
+    program = (
+        "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 4096));"
+        "from devloop_gateway.capacity import Capacity; less = Capacity().within_open_files();"
+        "print(less.connections, less.gateway_streams)"
+    )
+
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+
+    connections, streams = map(int, done.stdout.split())
+    assert (connections < 4096, streams // 2 >= 1000, "ulimit -n" in done.stderr) == (True, True, True)
+
+
+async def test_one_companys_heavy_work_leaves_a_turn_for_another():
+    turns, working, release = Turns(), [], asyncio.Event()
+
+    async def work(cid):
+        async with turns.of(cid):
+            working.append(cid)
+            await release.wait()
+
+    tasks = [asyncio.create_task(work(cid)) for cid in "aaaaabc"]
+    await asyncio.sleep(0)
+    assert working == ["a", "a", "b"]
+    release.set()
+    await asyncio.gather(*tasks)
+    assert working[3] == "c"
