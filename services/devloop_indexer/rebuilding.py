@@ -22,9 +22,10 @@ from devloop.contracts.rebuilding import ROLL_CALL, Rebuild, Rebuilt
 from devloop.project.errors import Problem
 from devloop.tree.files import memory_files
 from devloop.tree.mirror import MANIFEST, Manifest, read_manifest, remove_mirror, write_folder, write_mirror
-from devloop_indexer.code.cache import cache_folder, digest
+from devloop_indexer.code.cache import cache_folder
 from devloop_indexer.linked.allowed import Allowed
 from devloop_indexer.linked.commits import lines
+from devloop_indexer.linked.copies import copy_home
 from devloop_indexer.mirror import Folders
 
 logger = logging.getLogger(__name__)
@@ -101,7 +102,7 @@ def _company(memory: Path, files: Mapping[str, bytes], roots: Iterable[Path]) ->
 
 def _drop_copy(root: Path, key: ProjectKey) -> None:
     """The project's copy of the repository at its last passed commit, and that copy's own cache."""
-    home = cache_folder(root / digest(os.fsencode(str(key))))[0]
+    home = copy_home(root, key)
     if copies := list(home.glob("copy/*")):
         with (home / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from devloop.text.counts import counted
 from devloop.tree.mirror import MANIFEST
 from devloop_cli.backups import rebuilding, restoring, saving
 from devloop_cli.backups.file import Reader
 from devloop_cli.backups.places import STANDARD, Destination, source
-from devloop_cli.backups.summary import Summary, counted
+from devloop_cli.backups.summary import Summary
 from devloop_cli.installation import Installation
 
 

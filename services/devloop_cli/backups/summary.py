@@ -2,6 +2,7 @@
 
 from devloop.bus import subjects
 from devloop.contracts.fields import ProjectKey
+from devloop.text.counts import counted
 from devloop_cli.backups.file import PARTS, Entry, Opening
 
 PURGED = ("project.purged", "project.erased")
@@ -35,7 +36,3 @@ class Summary:
     def __str__(self) -> str:
         held = f"{counted(len(self.projects), 'project')} and {counted(self.counts['log'], 'event')}"
         return f"{held}, as of {self.opening.made_at:%Y-%m-%d %H:%M:%S} UTC"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -1,9 +1,8 @@
 """What the agent reads: the server's context package, and what only the runner knows."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from devloop.project.markdown import inline
+from devloop.project.markdown import fenced, inline
 from devloop_cli.work.journal import Failure
 from devloop_cli.work.worktree import BLOCKED, UNCHANGED
 
@@ -22,7 +21,7 @@ def _blocks(
         "The current folder is in a git worktree of your own, with the work that has passed so far. Change only files "
         "in it. What you leave is committed for you: do not switch branches or push. Then this command must succeed:"
     )
-    yield _fenced(verify)
+    yield fenced(verify)
     yield (
         "- That command sees only what is committed, so keep code out of paths that git ignores. If it needs something "
         "installed and does not install it, say that you are blocked.\n"
@@ -44,7 +43,7 @@ def _blocks(
         yield "## The last attempt failed"
         yield f"{inline(failure.cause)} Its work is still here."
         if failure.output:
-            yield _fenced(failure.output)
+            yield fenced(failure.output)
     if conflicts:
         yield "## Now: resolve a merge conflict"
         yield (
@@ -52,9 +51,4 @@ def _blocks(
             "repository). Keep what both sides do, leave no conflict marker, and do not abort the merge. Do only that: "
             "if the unit's own work is still to do, you will be called again."
         )
-        yield _fenced("\n".join(conflicts))
-
-
-def _fenced(text: str) -> str:
-    fence = "`" * max(3, max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence}\n{text}\n{fence}"
+        yield fenced("\n".join(conflicts))

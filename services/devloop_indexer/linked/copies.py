@@ -6,7 +6,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from devloop_indexer.code.cache import cache_folder
+from devloop.contracts.fields import ProjectKey
+from devloop_indexer.code.cache import cache_folder, digest
 from devloop_indexer.code.git import git
 from devloop_indexer.linked.commits import lines
 
@@ -14,6 +15,10 @@ from devloop_indexer.linked.commits import lines
 _ATTRIBUTES = "* -filter -text -ident -working-tree-encoding\n"
 _CHECK_OUT = ("-c", "core.symlinks=false", "-c", "core.sparseCheckout=true", "-c", "core.sparseCheckoutCone=false")
 _CHECKOUT_SECONDS = 600
+
+
+def copy_home(root: Path, key: ProjectKey) -> Path:
+    return cache_folder(root / digest(os.fsencode(str(key))))[0]
 
 
 def copy_at(root: Path, commit: str, home: Path) -> Path | None:

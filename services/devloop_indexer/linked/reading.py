@@ -1,7 +1,6 @@
 """What a worker process does: it opens the right state of a repository, and answers one question."""
 
 import fcntl
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,12 +12,12 @@ from devloop.contracts.repository import CodeFile
 from devloop.project.errors import Problem, Unavailable
 from devloop.project.repository import pack
 from devloop_indexer.code.analysis import Analysis, analyze
-from devloop_indexer.code.cache import cache_folder, cache_home, digest
+from devloop_indexer.code.cache import cache_home
 from devloop_indexer.code.languages import is_test
 from devloop_indexer.code.project_files import glossary_of
 from devloop_indexer.code.search.index import Index
 from devloop_indexer.linked import answers, commits, locating
-from devloop_indexer.linked.copies import copy_at
+from devloop_indexer.linked.copies import copy_at, copy_home
 from devloop_indexer.linked.job import NEIGHBOURS, Job
 
 MOST_CHANGED = 200
@@ -82,7 +81,7 @@ def _opened(job: Job) -> Iterator[tuple[Analysis, str | None]]:
     if (commit := commits.ahead(job.root, job.commits)) is None:
         yield analyze(job.root), None
         return
-    home = cache_folder(job.root / digest(os.fsencode(str(job.key))))[0]
+    home = copy_home(job.root, job.key)
     with (home / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         copy = copy_at(job.root, commit, home)

@@ -32,6 +32,19 @@ def paragraphs(text: str) -> str:
     return "\n\n".join(filter(None, map(inline, text.splitlines())))
 
 
+def code(text: str) -> str:
+    ticks, pad = _ticks(text := one_line(text) or " ", 1), " " * ("`" in text)
+    return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def fenced(text: str, language: str = "") -> str:
+    return f"{(fence := _ticks(text, 3))}{language}\n{text}\n{fence}"
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
 def quiet(text: str) -> str:
     """For a pull request, where a forge acts on `@name`, `closes #1`, an issue's address and `[skip ci]`.
 

@@ -93,11 +93,10 @@ class Index:
         return index.searcher()
 
     def _document(self, key: int, file: File) -> tantivy.Document:
-        declared = [each.name for each in file.symbols] + [each.name for each in file.components]
         texts = {
             "name": name_of(file.path),
             "folder": split(file.path)[0],
-            "symbols": " ".join(declared + [route.path for route in file.routes]),
+            "symbols": _declared(file),
             "text": self._analysis.text(file.path),
         }
         document = tantivy.Document(**{field: " ".join(terms(text)) for field, text in texts.items()})
@@ -105,8 +104,19 @@ class Index:
         return document
 
 
+def _declared(file: File) -> str:
+    return " ".join(
+        [
+            *(each.name for each in file.symbols),
+            *(each.name for each in file.components),
+            *(one.path for one in file.routes),
+        ]
+    )
+
+
 def _key(file: File) -> int:
-    identity = f"{file.path}\0{file.hash}\0{len(file.symbols)}".encode(errors="surrogatepass")
+    """A newer analyser can find other names in the same bytes."""
+    identity = f"{file.path}\0{file.hash}\0{_declared(file)}".encode(errors="surrogatepass")
     return int.from_bytes(blake2b(identity, digest_size=8).digest(), signed=True)
 
 
