@@ -23,9 +23,8 @@ BRIEFS = (
     ROOT / "examples/clinic-booking.md",
     ROOT / "examples/community-groupbuy.zh.md",
     ROOT.parent / "shared/data/briefs/en/lice.md",
-    ROOT.parent / "shared/data/briefs/zh/food_delivery.md",
 )
-"""Those that are not there are passed over."""
+"""The last is passed over if it is not there."""
 MOST_PROMPT_KB = 16
 
 

@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 
+from devloop.contracts.prd import Change, Requirement
 from devloop.project.work import Progress
 from devloop.sdd.site import Drawn, sdd_files
 from tests.sdd.built import designed, drawn, publish
@@ -125,3 +126,15 @@ def test_in_a_large_design_a_fingerprint_changes_with_its_page_and_few_do():
         assert differing(before[1], after[1]) <= differing(before[0], after[0])
         assert 0 < len(differing(before[0], after[0])) <= 7
         before = after
+
+
+def test_while_the_architect_catches_up_only_the_overview_changes_and_says_so():
+    project = designed(modules=5, units=300)
+    project.handed_off, before = True, marks(project)
+    reworded = project.prd.all(Requirement)["R-290"].model_copy(update={"rev": 2, "text": "Another."})
+    same = {"engine": "rules", "language": "en", "title": "product", "summary": "", "call_id": "d", "origin": "sam"}
+
+    project.prd = project.prd.after(Change(rev=2, iso_ts="", requirements=[reworded], **same))
+
+    assert differing(before, marks(project)) == {"index.html"}
+    assert b"now at revision 2. The Architect is catching up." in sdd_files(project)["index.html"].draw()

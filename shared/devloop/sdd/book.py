@@ -114,7 +114,8 @@ class Book:
 
     def links(self, *keys: Iterable[str]) -> dict[str, str]:
         """Id → its address from the site's root."""
-        return {key: self._places[key] for key in chain(*keys) if key in self._places}
+        places = self._places
+        return {key: places[key] for key in chain(*keys) if key in places}
 
     def in_prd(self, path: str, anchor: str = "") -> str:
         rev = f"?rev={self.prd.rev}" if self.pinned else ""

@@ -42,6 +42,8 @@ class Moment:
     work: Work = field(default_factory=Work)
     waiting: Sequence[Intervention] = ()
     design_status: DesignStatus = "current"
+    prd_rev: int = 0
+    """The latest."""
 
     def statuses(self, keys: Iterable[str]) -> dict[str, UnitStatus]:
         return {} if self.book.pinned else {key: self.work.progress(key).status for key in keys}

@@ -23,7 +23,6 @@ def sheet(book: Book) -> Sheet:
         },
         "latest": account(book, book.editions[-1]),
         "modules": shown,
-        "prd_rev": book.prd.rev,
         "prd_href": book.in_prd("index.html"),
     }
 
@@ -38,7 +37,8 @@ def sheet(book: Book) -> Sheet:
         return {
             "tally": moment.tally(design.units),
             "tallies": [moment.tally(unit.id for unit in book.units_of[one.name]) for one in shown],
-            "behind": moment.design_status if book.prd.rev > design.prd.rev else "",
+            "prd_rev": max(moment.prd_rev, book.prd.rev),
+            "behind": moment.design_status if moment.prd_rev > design.prd.rev else "",
             "mismatches": [(one, address(one)) for one in found[:MOST_MISMATCHES]],
             "mismatch_count": len(found),
             "stuck": [(key, design.units[key].title, one.status, one.detail) for key, one in stuck[:MOST_STUCK]],

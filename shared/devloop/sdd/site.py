@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from threading import Lock
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from devloop.project.design import Edition
 from devloop.project.design_views import design_at
 from devloop.project.history import site_at
 from devloop.project.pending import design_status
+from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.views import intervention_view
 from devloop.sdd import matrix, modules, notes, overview, revisions, search, units
@@ -50,7 +51,7 @@ def sdd_files(project: Project, rev: int | None = None) -> dict[str, Drawn | byt
     moment = Moment(site.book)
     if rev is None:
         waiting = [intervention_view(one) for one in project.interventions.values()]
-        moment = Moment(site.book, project.work, waiting, design_status(project))
+        moment = Moment(site.book, project.work, waiting, design_status(project), project.prd_rev)
     files: dict[str, Drawn | bytes] = {**site.assets}
     files |= {path: Drawn(partial(one.mark, moment), partial(one.draw, moment)) for path, one in site.sheets.items()}
     if rev is None:
@@ -70,8 +71,10 @@ class _Site:
         texts = {**shell_assets(), "assets/site.js": site_script(self.book.say, _menu(self.book, pages))}
         mark = partial(mark_of, revision_identity(self.book.editions[-1]))
 
+        entries = cache(lambda: list(search.entries(self.book, pages)))
+
         def index(path: str) -> bytes:
-            return index_file(path, list(search.entries(self.book, pages)))
+            return index_file(path, entries())
 
         assets: dict[str, Drawn | bytes] = {path: text.encode() for path, text in texts.items()}
         return assets | {path: Drawn(mark, partial(index, path)) for path in (INDEX_JSON, INDEX_SCRIPT)}
@@ -82,14 +85,21 @@ def revision_identity(edition: Edition) -> tuple[Hash, str]:
     return edition.hash, edition.ts
 
 
+def _shown_prd(project: Project) -> Prd:
+    """A PRD that has gone ahead is shown only once the design has stopped short of it, so a change draws one site."""
+    return project.design.prd if design_status(project) == "designing" else project.prd
+
+
 def _key(project: Project, rev: int | None) -> tuple[object, ...]:
-    return project.key, *map(revision_identity, project.editions[-1:]), project.prd_rev, rev
+    return project.key, *map(revision_identity, project.editions[-1:]), rev is None and _shown_prd(project).rev, rev
 
 
 @cached(LRUCache(CACHED_SITES), key=_key, lock=Lock())
 def _site(project: Project, rev: int | None) -> _Site:
     if rev is None:
-        return _Site(Book(project.design, tuple(project.editions), project.prd, project.site, pinned=False))
+        prd = _shown_prd(project)
+        pages = project.site if prd is project.prd else site_at(project, prd.rev)
+        return _Site(Book(project.design, tuple(project.editions), prd, pages, pinned=False))
     design = design_at(project, rev)
     return _Site(Book(design, project.editions[:rev], design.prd, site_at(project, design.prd.rev), pinned=True))
 
