@@ -12,6 +12,7 @@ import nats
 import nats.js.errors
 import pytest
 
+from devloop.bus.connection import connect
 from devloop.bus.worker import ATTEMPTS
 from tests.support.cluster import nats_nodes, nats_pid, replicas
 from tests.support.devloop import Server, eventually, running
@@ -37,6 +38,7 @@ def installation(folder, nodes):
 @contextmanager
 def paused(popen):
     popen.send_signal(signal.SIGSTOP)
+    os.waitpid(popen.pid, os.WUNTRACED)
     try:
         yield
     finally:
@@ -76,6 +78,7 @@ def killed(site):
     yield
     for node in nodes:
         node.start()
+    site.bus.wait_until_whole()
 
 
 def frozen(site):
@@ -104,9 +107,9 @@ async def fill(js):
             await js.publish("ballast", bytes(2**19))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="module", autouse=True)
 def outages(tmp_path_factory):
-    """Each is mostly waiting, so they run side by side."""
+    """Each is mostly waiting, so they run side by side, and beside the other tests."""
 
     def one_after_another(folder, nodes, *outages):
         with installation(folder, nodes) as site:
@@ -117,15 +120,6 @@ def outages(tmp_path_factory):
         yield {
             name: pool.submit(one_after_another, tmp_path_factory.mktemp("bus"), *plan) for name, plan in plans.items()
         }
-
-
-@pytest.mark.parametrize(
-    ("outage", "cause"), [("down", "The bus"), ("full", "storage is full"), ("no quorum", "The bus")]
-)
-def test_an_outage_refuses_writes_and_fails_no_run(outages, outage, cause):
-    for problem in outages[outage].result():
-        assert cause in problem["detail"]
-        assert "call_id" in problem["remedy"]
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux can limit another process.")
@@ -145,3 +139,23 @@ def test_a_disk_that_refuses_writes_loses_nothing_and_a_stuck_server_is_restarte
         assert "can no longer write; starting it again" in server.process.log
         with pytest.raises(ProcessLookupError):
             os.kill(pid, 0)
+
+
+async def test_a_write_that_is_repeated_for_want_of_an_answer_is_stored_once(tmp_path):
+    with nats_nodes(tmp_path, 1) as server:
+        async with connect(server.url) as bus:
+            with paused(server.nodes[0].popen):
+                sent = bus.client.stats["out_msgs"]
+                writing = asyncio.create_task(bus.attempts.append("devloop.attempts.pm.1", b"", None))
+                await asyncio.to_thread(eventually, lambda: bus.client.stats["out_msgs"] >= sent + 2)
+
+            assert (await writing, (await bus.attempts.state()).messages) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("outage", "cause"), [("down", "The bus"), ("full", "storage is full"), ("no quorum", "The bus")]
+)
+def test_an_outage_refuses_writes_and_fails_no_run(outages, outage, cause):
+    for problem in outages[outage].result():
+        assert cause in problem["detail"]
+        assert "call_id" in problem["remedy"]

@@ -26,7 +26,7 @@ from devloop.bus.log import EventLog
 from devloop.bus.memory import MemoryStore
 from devloop.bus.provision import provision
 from devloop.bus.security import security, servers
-from devloop.bus.streams import Stream
+from devloop.bus.streams import UNSENT, BusDown, Stream
 from devloop.contracts.events import Service
 from devloop.contracts.queries import Query
 from devloop.project.errors import Unavailable
@@ -60,7 +60,7 @@ class Bus:
         """From `start` until `stop`."""
         self.marks = log.metadata or {}
         """What was noted on the log stream when we connected."""
-        self.stream: Callable[[str], Stream] = partial(Stream, client, replicas=log.num_replicas or 1)
+        self.stream: Callable[[str], Stream] = partial(Stream, client, replicas=log.num_replicas or 1, outages={})
         self.blobs = BlobStore(self.stream(subjects.BLOB_STREAM))
         self.log = EventLog(self.stream(subjects.LOG_STREAM), self.blobs)
         self.memory = MemoryStore(self.stream(subjects.MEMORY_STREAM))
@@ -70,7 +70,12 @@ class Bus:
     async def ask(self, query: Query, answer: type[A]) -> A:
         headers = {"traceparent": parent} if (parent := traces.current()) else None
         body = query.model_dump_json().encode()
-        reply = await self.client.request(query.subject, body, timeout=QUERY_SECONDS, headers=headers)
+        try:
+            reply = await self.client.request(query.subject, body, timeout=QUERY_SECONDS, headers=headers)
+        except nats.errors.Error:
+            raise
+        except UNSENT as error:
+            raise BusDown("The bus is not reached.") from error
         if reply.headers and FAILED_HEADER in reply.headers:
             raise Unavailable(f"{query.subject} failed.", remedy="The log of its service has the cause. Try again.")
         return answer.model_validate_json(reply.data)
@@ -135,7 +140,7 @@ class Bus:
     async def is_answering(self, service: Service) -> bool:
         try:
             await self.client.request(f"{subjects.PING}.{service}", timeout=2)
-        except nats.errors.Error:
+        except UNSENT:
             return False
         return True
 
@@ -202,11 +207,11 @@ async def connect(url: str, settings: Settings | None = None, name: str = "admin
         log = await _settled(partial(provision, client.jetstream(), settings.nats_replicas))
         yield Bus(broker, client, log, closed)
     finally:
-        with suppress(nats.errors.Error):
+        with suppress(*UNSENT):
             # A flush can overtake what is still buffered, so only the second proves that it has arrived.
             await client.flush(1)
             await client.flush(1)
-        with suppress(nats.errors.Error, OSError, RuntimeError):
+        with suppress(*UNSENT):
             await client.close()
 
 
@@ -225,7 +230,7 @@ async def _settled(call: Callable[[], Awaitable[T]]) -> T:
     while True:
         try:
             return await call()
-        except nats.errors.Error as error:
+        except UNSENT as error:
             # 10005: too few of the cluster's nodes are up for the replicas.
             hopeless = isinstance(error, BadRequestError | ServerError) and error.err_code != 10005
             if hopeless or asyncio.get_running_loop().time() > deadline:

@@ -7,11 +7,10 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import nats.errors
 from nats.aio.msg import Msg
 
 from devloop.bus import subjects
-from devloop.bus.streams import BusDown
+from devloop.bus.streams import UNSENT, BusDown
 from devloop.bus.turns import Turns
 from devloop.contracts.fields import ProjectKey
 from devloop.project.errors import Unreadable
@@ -129,5 +128,5 @@ class Consumer:
 
 async def _tell(answer: Awaitable[None]) -> None:
     """If it is lost, the event comes again."""
-    with suppress(nats.errors.Error):
+    with suppress(*UNSENT):
         await answer

@@ -65,6 +65,9 @@ class EventLog:
         counts = await self._stream.counts(f"{subjects.LOG}.{cid}.*")
         return {subjects.key_of(subject): count for subject, count in counts.items()}
 
+    async def last_seq(self) -> int:
+        return (await self._stream.state()).last_seq
+
     async def last(self, key: ProjectKey) -> Envelope:
         return Envelope.model_validate_json(await self._stream.last(f"{subjects.LOG}.{key}"))
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
+from secrets import token_hex
 from typing import NamedTuple
 
 import msgspec
@@ -16,12 +17,18 @@ from devloop.runtime import metrics
 ATTEMPT_SECONDS = 3
 RECONNECT_SECONDS = 1.5
 ELECTION_SECONDS = 12
+REFUSE_SECONDS = 0.25
+
+UNSENT = (nats.errors.Error, OSError, RuntimeError)
+"""Until nats-py has noticed that its socket is closed, it lets the event loop's own errors through."""
+
+SILENT = "The bus's store does not answer."
 
 WRONG_LAST_SEQUENCE = 10071
 NO_MESSAGE = {10037, 10043, 10057}
 NO_ROOM = {10002, 10023, 10028, 10047, 10077}
-# A node that has just started knows no stream (10059), and a subject with a write in flight takes no other (10164).
-NOT_NOW = {10008, 10009, 10039, 10059, 10076, 10118, 10164}
+# A node that has just started knows no stream (10059), and a write in flight holds up another (10158, 10164).
+NOT_NOW = {10008, 10009, 10039, 10059, 10076, 10118, 10158, 10164}
 
 
 class BusDown(nats.errors.Error):
@@ -72,19 +79,26 @@ class _Reply(msgspec.Struct):
 _decode = msgspec.json.Decoder(_Reply).decode
 
 
+Outages = dict[str, tuple[float, float]]
+"""Stream → the first and the latest failure since its last answer."""
+
+
 class Stream:
-    def __init__(self, client: Client, name: str, replicas: int = 1) -> None:
+    def __init__(self, client: Client, name: str, replicas: int = 1, outages: Outages | None = None) -> None:
         self._client = client
         self._name = name
         self._patience = ELECTION_SECONDS if replicas > 1 else RECONNECT_SECONDS
-        self._outage = (0.0, -float("inf"))
-        """The first and the latest failure since the last answer."""
+        self._outages = {} if outages is None else outages
+        self._refuse_until = -float("inf")
 
     async def append(self, subject: str, body: bytes, after: int | None, **headers: str) -> int | None:
         """The new sequence; or None if `after` is given and is not the subject's last."""
         if after is not None:
             headers[Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value] = str(after)
-        return (await self._request(subject, body, headers or None)).seq or None
+        else:
+            # An attempt that got no answer may have been stored, and the next must not store it again.
+            headers[Header.MSG_ID.value] = token_hex(12)
+        return (await self._request(subject, body, headers)).seq or None
 
     async def last(self, subject: str) -> bytes:
         if (message := (await self._api("MSG.GET", last_by_subj=subject)).message) is None:
@@ -128,18 +142,26 @@ class Stream:
                 # nats-py would keep the write, and send it long after we had said that it failed.
                 await self._wait("The bus is not reached.", RECONNECT_SECONDS)
                 continue
+            if time.monotonic() < self._refuse_until:
+                raise _counted(BusDown(SILENT))
             try:
                 answer = await self._client.request(subject, body, ATTEMPT_SECONDS, headers=headers)
             except nats.errors.MaxPayloadError:
                 raise
-            except nats.errors.Error:
-                await self._wait("The bus's store does not answer.", self._patience)
+            except UNSENT as failure:
+                try:
+                    await self._wait(SILENT, self._patience)
+                except BusDown:
+                    if isinstance(failure, nats.errors.TimeoutError):
+                        # Calls that queued behind this one would each wait as long again, one after another.
+                        self._refuse_until = time.monotonic() + REFUSE_SECONDS
+                    raise
                 continue
             error = (reply := _decode(answer.data)).error
             if error and error.err_code in NOT_NOW:
                 await self._wait(f"The bus's store is not ready: {error.description}.", self._patience)
                 continue
-            self._outage = (0.0, -float("inf"))
+            self._outages.pop(self._name, None)
             if error and error.err_code in NO_ROOM:
                 raise _counted(StorageFull(f"The bus's storage is full: {error.description}."))
             if error and not _is_an_answer(error):
@@ -148,9 +170,9 @@ class Stream:
 
     async def _wait(self, cause: str, patience: float) -> None:
         """Callers share their patience, so that once an outage has outlasted it, each is refused at once."""
-        now, (first, latest) = time.monotonic(), self._outage
-        first = first if now - latest < ELECTION_SECONDS else now
-        self._outage = first, now
+        now = time.monotonic()
+        first = min((first for first, latest in self._outages.values() if now - latest < ELECTION_SECONDS), default=now)
+        self._outages[self._name] = first, now
         if now - first >= patience:
             raise _counted(BusDown(cause))
         await asyncio.sleep(min(0.25, 0.01 + now - first))

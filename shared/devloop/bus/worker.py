@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
-from devloop.bus.deliveries import Delivery, Duty, Failed, NotYet
+from devloop.bus.deliveries import OUTAGE_DELAY, Delivery, Duty, Failed, NotYet
 from devloop.bus.streams import BusDown
 from devloop.bus.turns import Turns
 from devloop.contracts.events import Envelope, Service
@@ -68,9 +68,11 @@ class _Worker:
     async def _left_by(self, delivery: Delivery) -> list[Task]:
         async with self._loads.slot(delivery.key.cid, delivery.seq):
             project = await self._bus.log.load(delivery.key, through=delivery.seq)
-        if project.seq < delivery.seq and delivery.number < ATTEMPTS:
+        if project.seq < delivery.seq:
             # A cluster's new leader can be a moment behind the consumer. An erased event never arrives.
-            raise NotYet(1)
+            if await self._bus.log.last_seq() < delivery.seq:
+                raise NotYet(1)
+            project = await self._bus.log.load(delivery.key)
         return [task for task in self._tasks if task.pending(project) == delivery.seq]
 
     async def _attempt(self, task: Task, delivery: Delivery) -> None:
@@ -88,10 +90,20 @@ class _Worker:
             mark = await marks.append(subject, b"", None)
             try:
                 return await self._run(task, delivery)
-            except (asyncio.CancelledError, BusDown, NotYet):
+            except asyncio.CancelledError:
                 with suppress(BusDown):
                     await marks.delete(mark or 0)
                 raise
+            except (BusDown, NotYet):
+                await self._unmark(mark or 0)
+                raise
+
+    async def _unmark(self, mark: int) -> None:
+        """It outlasts the outage that ended the attempt, or a few outages would fail a sound job."""
+        while True:
+            with suppress(BusDown):
+                return await self._bus.attempts.delete(mark)
+            await asyncio.sleep(OUTAGE_DELAY)
 
     async def _run(self, task: Task, delivery: Delivery) -> None:
         project = await self._bus.log.load(delivery.key)
