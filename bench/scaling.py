@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
@@ -42,9 +42,9 @@ def metered(folder: Path) -> Iterator[Meter]:
         yield Meter(server)
 
 
-def tenfold(things: str, count: int, few: tuple[float, float], many: tuple[float, float]) -> list[Row]:
+def tenfold(things: str, number: int, few: tuple[float, float], many: tuple[float, float]) -> list[Row]:
     return [
-        Row(f"{10 * count:,} {things}: {figure}", ours, beside, unit, f"for {count:,}", "at most", 12)
+        Row(f"{10 * number:,} {things}: {figure}", ours, beside, unit, f"for {number:,}", "at most", 12)
         for figure, unit, ours, beside in zip(("CPU", "memory added"), ("s", "MB"), many, few, strict=True)
     ]
 
@@ -58,22 +58,21 @@ def requirements(folder: Path) -> list[Row]:
 
 
 def revisions(folder: Path) -> list[Row]:
-    """The revisions are edits of priorities, so the PRD keeps its size."""
+    """Each revision rewords a requirement or puts it back, so the PRD keeps its size."""
     backlog = Backlog(REVISED_SIZE)
     with metered(folder) as meter:
         server = meter.server
         young, old = server.project(), server.project()
         for project in (young, old):
             upload(project, backlog)
-        keys = list(old.texts)
+        texts = list(old.texts.items())
+        turns = {young: count(), old: count()}
 
         def revise(project, last: int) -> None:
-            for rev in range(project.rev, last):
-                lap, place = divmod(rev, len(keys))
-                edit = {"priority": ("could", "must")[lap % 2], "base_rev": rev}
-                assert project.run("PATCH", f"/requirements/{keys[place]}", **edit)["ok"]
-            if project.rev < last:
-                revise(project, last)
+            while project.rev < last:
+                lap, place = divmod(next(turns[project]), len(texts))
+                key, text = texts[place]
+                assert project.edit(key, text=text if lap % 2 else f"{text[:-1]} on campus.")["ok"]
 
         revise(young, 10)
         meter.restart()

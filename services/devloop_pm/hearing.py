@@ -19,7 +19,7 @@ from devloop_pm.drafts import PlanDraft
 from devloop_pm.edits import edit_agenda
 from devloop_pm.engine import Brief, Engine, Known
 from devloop_pm.importing import import_intake
-from devloop_pm.intake import make_intake
+from devloop_pm.intake import check_length, make_intake
 from devloop_pm.reporter import Reporter
 from devloop_pm.revised import compare_with_earlier
 from devloop_pm.weighing import shortlist_of
@@ -53,6 +53,7 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
         if isinstance(request, events.RequirementReceived) and request.filename and is_import(text):
             specs = Brief(text, statements, say.language, name=project.settings.name or "", known=known(prd))
             return await asyncio.to_thread(import_intake, request, specs, prd, list(project.runs))
+        await asyncio.to_thread(check_length, statements)
         copy = await asyncio.to_thread(compare_with_earlier, prd, list(project.runs), request.filename, statements)
         brief = Brief(
             text,

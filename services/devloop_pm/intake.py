@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from devloop.contracts import limits
 from devloop.contracts.assessment import Convention, Heading, Intake, Proposal, Sketch
 from devloop.contracts.events import Request
 from devloop.contracts.prd import Input, Source
-from devloop.contracts.statements import Form, LedgerEntry, Role
+from devloop.contracts.statements import Form, LedgerEntry, Role, Statement
+from devloop.project.errors import TooLarge
 from devloop.text.phrases import shorten
 from devloop_pm.drafts import PlanDraft
 from devloop_pm.engine import Brief
@@ -13,6 +15,15 @@ from devloop_pm.revised import Copy
 
 # These say nothing by themselves, so an engine need not mention them.
 CONTEXT_BY_FORM: dict[Form, Role] = {"heading": "heading", "code": "example", "image": "reference"}
+
+
+def check_length(statements: Sequence[Statement]) -> None:
+    """Before any planning, which a model would charge for. What only adds detail to a list item is not counted."""
+    items = {one.number for one in statements if one.form == "item"}
+    told = {one.text for one in statements if one.form not in CONTEXT_BY_FORM and one.parent not in items}
+    if len(told) > limits.REQUIREMENTS:
+        cause = f"That text says {len(told):,} separate things; the limit is {limits.REQUIREMENTS:,} requirements."
+        raise TooLarge(cause, remedy="Split the project.")
 
 
 def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> Intake:

@@ -1,9 +1,11 @@
+import random
 from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bench.varied import Backlog
 from devloop.text.shortlist import Shortlist, canonical
 
 
@@ -90,3 +92,25 @@ def test_retyping_a_text_leaves_its_canonical_form(text):
 @given(st.lists(st.decimals(-999, 999, places=2), min_size=2, max_size=2, unique=True))
 def test_different_numbers_never_fold_together(numbers):
     assert canonical(f"Keep it at {numbers[0]}.") != canonical(f"Keep it at {numbers[1]}.")
+
+
+def test_a_list_that_goes_on_from_an_earlier_one_answers_as_a_fresh_one_does():
+    dice, backlog = random.Random(1), Backlog(400)
+    pool = [text for _, text in backlog.requirements]
+    held = {f"R-{number}": text for number, text in enumerate(pool[:250])}
+    for number, text in enumerate(pool[250:280], 250):
+        match dice.choice(["add", "add", "add", "reword", "remove"]):
+            case "add":
+                held[f"R-{number}"] = text
+            case "reword":
+                held[dice.choice(list(held))] = text
+            case "remove":
+                del held[dice.choice(list(held))]
+        carried, fresh = Shortlist.of(list(held), list(held.values())), Shortlist()
+        for pair in held.items():
+            fresh.add(*pair)
+
+        for query in (text, dice.choice(pool), "Barcodes print."):
+            assert carried.nearest(query, 40) == fresh.nearest(query, 40)
+        # What one run adds must not reach the next.
+        carried.add("N1", dice.choice(pool))
