@@ -20,6 +20,7 @@ from devloop_cli.client.options import COMMON
 from devloop_cli.terminal.help_page import command_groups, entry_cells
 from devloop_gateway.asyncapi.document import asyncapi_document
 from devloop_gateway.asyncapi.schemas import field_docs
+from devloop_gateway.capacity import Capacity
 from tests.support.devloop import running
 
 FOLDER = Path(__file__).parent
@@ -42,7 +43,11 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _settings() -> Iterator[str]:
     yield "# Settings"
     yield "Each is an environment variable. An empty one counts as unset."
-    for title, model in (("The server, and `devloop draft`", Settings), ("Clients", ClientSettings)):
+    for title, model in (
+        ("The server, and `devloop draft`", Settings),
+        ("The gateway", Capacity),
+        ("Clients", ClientSettings),
+    ):
         yield f"## {title}"
         yield _table(("Variable", "Default", "Sets"), _variables(model, ""))
 

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 
 from devloop.project.errors import TooLarge
+from devloop.project.markdown import fenced
 from devloop_gateway.documents import text
 from devloop_gateway.documents.columns import find_header
 from devloop_gateway.documents.refusals import check_length
@@ -209,8 +210,7 @@ class _Writer:
     def _code(self, tag: Tag) -> None:
         parts = ("\n" * (node.name == "br") if isinstance(node, Tag) else node.text for node in tag.descendants)
         if (code := "".join(parts).strip("\r\n").rstrip()).strip():
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-            self.blocks.append(_Block("text", f"{fence}\n{code}\n{fence}", code))
+            self.blocks.append(_Block("text", fenced(code), code))
 
 
 def _table(cells: list[list[_Cell]]) -> list[_Block]:

@@ -1,12 +1,11 @@
 """A context package as Markdown. Its own words are English, which every coding agent reads."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from devloop.contracts.context import Answer, ContextPackage, Decision, Neighbour
 from devloop.contracts.design import Entity, Held, Operation
 from devloop.contracts.repository import RelevantFile
-from devloop.project.markdown import inline, one_line
+from devloop.project.markdown import code, inline
 
 MOST_PATHS = 8
 _HEADINGS = {
@@ -43,15 +42,15 @@ def entry_markdown(entry: object) -> str:
         case Held():
             return f"- {entry.id}: {inline(entry.text)}"
         case Operation():
-            return f"- {_code(entry.signature)} {inline(entry.purpose)}".rstrip()
+            return f"- {code(entry.signature)} {inline(entry.purpose)}".rstrip()
         case Entity():
             return f"- {inline(entry.name)}{': ' * bool(entry.fields)}{', '.join(map(inline, entry.fields))}"
         case Neighbour():
             offers = (f"  {entry_markdown(one)}" for one in (*entry.interfaces, *entry.data))
             return "\n".join([f"- {entry.id} {inline(entry.title)} ({inline(entry.module)})", *offers])
         case RelevantFile():
-            symbols = f" Symbols: {', '.join(map(_code, entry.symbols))}" if entry.symbols else ""
-            return f"- {_code(entry.path)}: {inline(entry.why)}.{symbols}"
+            symbols = f" Symbols: {', '.join(map(code, entry.symbols))}" if entry.symbols else ""
+            return f"- {code(entry.path)}: {inline(entry.why)}.{symbols}"
         case Decision():
             return f"- {entry.id} ({entry.status}): {inline(entry.decision)}"
         case Answer():
@@ -68,7 +67,7 @@ def _blocks(package: ContextPackage) -> Iterator[str]:
     yield f"Module: {inline(module.name)}. {inline(module.responsibility)}{stack}".rstrip()
     if module.paths:
         more = f" and {len(module.paths) - MOST_PATHS} more" * (len(module.paths) > MOST_PATHS)
-        yield f"Its code is in {', '.join(map(_code, module.paths[:MOST_PATHS]))}{more}."
+        yield f"Its code is in {', '.join(map(code, module.paths[:MOST_PATHS]))}{more}."
     yield f"Goal: {inline(contract.goal)}"
     if contract.notes:
         yield f"Notes: {inline(contract.notes)}"
@@ -81,9 +80,3 @@ def _blocks(package: ContextPackage) -> Iterator[str]:
         yield "The repository's index did not answer in time, so no files are listed."
     if package.omitted:
         yield f"{package.omitted:,} further entries were left out to keep this short."
-
-
-def _code(text: str) -> str:
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * (len(fence) > 1)
-    return f"{fence}{padding}{one_line(text)}{padding}{fence}"

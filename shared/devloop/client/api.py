@@ -23,6 +23,7 @@ _ERRORS: dict[int, type[Problem]] = {
     404: errors.NotFound,
     409: errors.Refused,
     413: errors.TooLarge,
+    429: errors.Unavailable,
 }
 
 
