@@ -24,6 +24,7 @@ KINDS_NEEDED = 4
 _ACTIVE = "script:not([src]), style, [style], iframe, object, embed, base, meta[http-equiv=refresh i]"
 # Attribute values are quoted and escaped, so this finds candidates only, and spares a walk over every node.
 _HANDLER = re.compile(rb"(on(?<=[\s\"'/]on)[a-z]+)\s*=")
+_ID = re.compile(rb' id="[^"]*"')
 _REMOTE = re.compile(r"\s*([a-z][a-z0-9+.-]*:|[/\\])", re.IGNORECASE)
 
 Fault = tuple[str, str]
@@ -40,6 +41,11 @@ class PageFacts:
     """Path from the site's root, and anchor."""
     defined: list[tuple[str, str]]
     """The requirements and stories of the newest sections, with the text that is shown for each."""
+
+
+def anchors_only(sections: bytes) -> bytes:
+    """Stands in for published sections, which cannot change. What is new must still fit with their ids."""
+    return b"".join(b"<a%s></a>" % anchor for anchor in _ID.findall(sections))
 
 
 def read_page(path: str, html: str, rev: int) -> PageFacts:

@@ -9,7 +9,7 @@ from devloop.bus.connection import Bus
 from devloop.contracts.assessment import Assessment
 from devloop.contracts.events import DecisionReceived, DesignRejected, EditReceived, PrdRejected, PrdUpdated, Request
 from devloop.contracts.prd import Change
-from devloop.contracts.revision import Revision
+from devloop.contracts.revision import PageChange, Revision
 from devloop.contracts.runs import Issue
 from devloop.project.decide import give_verdict
 from devloop.project.jobs import Job
@@ -18,6 +18,7 @@ from devloop.project.site import Site
 from devloop.project.state import Project
 from devloop_validator.authority import check_authority
 from devloop_validator.content import check_content
+from devloop_validator.markup import anchors_only
 from devloop_validator.site import check_site
 
 MOST_ISSUES = 200
@@ -44,7 +45,7 @@ async def judge(bus: Bus, project: Project) -> None:
     change, site = revision.change, project.site.after(revision)
     cited = {call_id, *(one.call_id for one in change.inputs), *(one.source.call_id for one in change.requirements)}
     texts = {one: (await bus.blobs.get(key, project.runs[one].request.text_hash)).decode() for one in cited}
-    pages = {path: (await bus.blobs.join(key, site.pages[path].parts)).decode() for path in revision.pages}
+    pages = {path: await _page(bus, project, path, own) for path, own in revision.pages.items()}
     decided = await _decided(bus, project, run.request)
     verdict: PrdRejected | PrdUpdated
     if issues := await asyncio.to_thread(find_issues, before, site, change, texts, pages, decided):
@@ -52,6 +53,13 @@ async def judge(bus: Bus, project: Project) -> None:
     else:
         verdict = PrdUpdated(call_id=call_id, revision_hash=proposal, prd_rev=change.rev, summary=revision.summary)
     await bus.log.execute("validator", key, command_id, partial(give_verdict, proposal=proposal, verdict=verdict))
+
+
+async def _page(bus: Bus, project: Project, path: str, own: PageChange) -> str:
+    """So that a page's history, which was checked in its time, does not slow each later change."""
+    join, published = partial(bus.blobs.join, project.key), project.site.pages.get(path)
+    earlier = anchors_only(await join(published.sections)) if published else b""
+    return (await join([own.head]) + earlier + await join(filter(None, [own.sections, own.tail]))).decode()
 
 
 async def _decided(bus: Bus, project: Project, request: Request) -> set[str]:

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from devloop_validator.markup import anchors_only
 from devloop_validator.verdict import give_up
 from tests.validator.proposals import rules
 
@@ -81,6 +82,17 @@ def test_text_that_only_looks_like_markup_passes(spoil):
 )
 def test_each_requirement_and_story_is_shown_once_in_its_own_words(spoil, edit):
     assert rules(spoil(FEATURE, *edit)) == {"everything_shown"}
+
+
+def test_what_a_revision_adds_must_fit_with_the_ids_that_the_page_has_published(sound):
+    proposal = sound.then(terms=sound.change.terms)
+    _, site, pages = proposal.rendered()
+    published = proposal.stored[site.pages[GLOSSARY].sections[0]]
+    page = pages[GLOSSARY].replace(published, anchors_only(published.encode()).decode())
+
+    assert len(page) < len(pages[GLOSSARY])
+    for markup, found in (('<a href="#T-01"></a>', set()), ('<a id="T-01"></a>', {"id_unique"})):
+        assert rules(proposal.issues(site, pages | {GLOSSARY: page.replace(*added(markup))})) == found
 
 
 def test_a_link_into_an_unchanged_page_is_checked_too(sound):
