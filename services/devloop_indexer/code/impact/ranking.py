@@ -1,4 +1,4 @@
-"""How likely each file is to change for a request. docs/code-search.md says how the weights were chosen."""
+"""How likely each file is to change for a request. docs/figures.md says how the weights were chosen."""
 
 from collections import defaultdict
 from collections.abc import Mapping
