@@ -7,6 +7,10 @@ mkdir -p "$2"
 # A folder remembers its project, so each demo gets a new one.
 out=$(mktemp -d "$2/$(date +%Y%m%d-%H%M%S)-XXX")
 
+# Progress is most of what the commands print. Errors go the same way, so they are shown if one fails.
+exec 3>&2 2>"$out/progress.log"
+trap '[ $? -eq 0 ] || tail -n 20 "$out/progress.log" >&3' EXIT
+
 step() { printf '\n== %s\n' "$1"; }
 
 step "A brief"
