@@ -5,12 +5,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from rich.cells import cell_len, set_cell_size
-
 from devloop.bus.tokens import TokenStore
 from devloop.contracts.access import IssuedToken, Token
 from devloop.contracts.queries import Listing
 from devloop_cli.installation import Installation
+from devloop_cli.terminal.output import note, print_table
 
 T = TypeVar("T")
 
@@ -40,12 +39,11 @@ def show_all(tokens: Sequence[Token], as_json: bool) -> None:
     if as_json:
         return print(Listing[Token](items=list(tokens), next=None).model_dump_json(indent=2))
     if not tokens:
-        return print("There are no tokens. Make one with `devloop token create`.")
+        return note("There are no tokens. Make one with `devloop token create`.")
     now = datetime.now(UTC)
-    rows = [("ID", "COMPANY", "USER", "ROLE", "STATUS", "EXPIRES")]
-    rows += [(one.id, one.company_id, one.user, one.role, one.status(now), _minute(one.expires_at)) for one in tokens]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return print("\n".join("  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows))
+    labels = ("id", "company", "user", "role", "status", "expires")
+    cells = ((one.id, one.company_id, one.user, one.role, one.status(now), _minute(one.expires_at)) for one in tokens)
+    return print_table([dict(zip(labels, row, strict=True)) for row in cells], {label: label for label in labels})
 
 
 def _minute(moment: datetime | None) -> str:

@@ -27,7 +27,7 @@ def test_an_operator_makes_uses_and_revokes_tokens_from_the_command_line(tmp_pat
         log = process.log
 
     listed = command("token", "list", *here).stdout
-    assert [line.split()[1:5] for line in listed.splitlines()[1:]] == [
+    assert [line.split("\t")[1:5] for line in listed.splitlines()] == [
         ["acme", "运维", "viewer", "revoked"],
         ["default", "YOUR_NAME", "owner", "active"],
     ]
