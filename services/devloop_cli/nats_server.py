@@ -70,12 +70,13 @@ class _Server:
                 continue
             cause = "can no longer write" if status is None else f"ended with status {status}"
             try:
+                # A stuck server leaves writes unanswered. Without one they are refused at once.
+                await asyncio.to_thread(self.stop)
                 if not self._has_room():
                     logger.error("nats-server %s, and the disk of %s is full. Free some room.", cause, self.folder)
                 while not self._has_room():  # noqa: ASYNC110
                     await asyncio.sleep(WATCH_SECONDS)
                 logger.warning("nats-server %s; starting it again", cause)
-                await asyncio.to_thread(self.stop)
                 await self.start()
             except (Unavailable, OSError) as error:
                 logger.error("%s", error)

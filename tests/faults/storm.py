@@ -101,11 +101,12 @@ class Storm:
         if not replica.alive:
             self.troubles.append(f"{replica.name} ended by itself.")
 
-    def settle(self):
+    def settle(self, tell):
         """The evidence, once nothing is behind and the log stands still."""
         for future in (*self.returning.values(), *self.sending):
             future.result()
         self._within_patience(lambda: not self._open_runs())
+        tell(f"all are back, {self._open_runs()} runs open")
         messages, evidence = [], {}
 
         def at_rest():
@@ -159,7 +160,7 @@ def fault_run(folder, *, kills, seed, projects=50, binary=None, tell=lambda _: N
             listeners = [pool.submit(customer.listen, over) for customer in storm.customers]
             tell("all are up")
             storm.blow(kills, tell)
-            evidence = storm.settle()
+            evidence = storm.settle(tell)
             tell("settled")
         for listener in listeners:
             listener.result()
