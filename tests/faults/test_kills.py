@@ -11,7 +11,8 @@ from tests.support.cluster import LOG
 
 @pytest.fixture(scope="module")
 def outcome(tmp_path_factory):
-    return fault_run(tmp_path_factory.mktemp("faults"), kills=len(TARGETS), seed=1, DEVLOOP_ACK_WAIT="3")
+    # This seed kills a gateway last, when every client has a stream to resume.
+    return fault_run(tmp_path_factory.mktemp("faults"), kills=len(TARGETS), seed=12, DEVLOOP_ACK_WAIT="3")
 
 
 def test_nothing_is_lost_or_repeated_when_each_service_and_the_leader_are_killed(outcome):
