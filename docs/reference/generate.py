@@ -73,7 +73,7 @@ def _variables(model: type, prefix: str) -> Iterator[tuple[str, str, str]]:
 def _api(openapi: dict[str, Any]) -> Iterator[str]:
     yield "# HTTP routes"
     yield (
-        f"`GET {ROOT}/openapi.json` has every field's type, and [HTTP and events](../http.md) the conventions.\n"
+        f"`GET {ROOT}/openapi.json` has every field's type, and [HTTP](../http.md) the conventions.\n"
         "The role is the [least that may call](../access.md). `?name` is a query parameter, a bare name a field of\n"
         "the body; those in bold are required. Left out are `origin`, `iso_ts` and `call_id`, and a list's `limit`\n"
         "and `after`."
@@ -164,7 +164,7 @@ def _command(command: App, line: str) -> Iterator[str]:
         return
     rows = list(_parameters(command, common=False))
     yield f"### `{line}{' [SERVER]' * bool(list(_parameters(command, common=True)))}`"
-    yield command.help.partition("\nParameters\n")[0].strip()
+    yield inspect.cleandoc(command.help).partition("\nParameters\n")[0].strip()
     if rows:
         yield _table(("Argument", "Meaning"), rows)
 

@@ -148,3 +148,9 @@ def test_every_module_that_an_import_names_is_checked_but_none_behind_a_barrel(t
     analysis = Repo(tmp_path / "repo", files | {path: text}, git=False).analyze()
     found = drift(analysis, [MappedModule("orders", ("billing",)), MappedModule("billing"), MappedModule("users")])
     assert [each.target_module for each in found.breaches if each.path == path] == expected
+
+
+def test_a_module_that_is_not_built_yet_takes_no_file_of_another_by_its_name(shop):
+    modules = [MappedModule("Shop", paths=("src",)), MappedModule("Cart")]
+
+    assert not drift(shop.analyze(), modules).breaches

@@ -18,7 +18,7 @@ def cost_lines(cost: dict[str, Any]) -> Iterator[str]:
         return
     passed = f", of which {cost['passed']:,} had passed" if cost["passed"] else ""
     yield f"Reopens {counted(len(stories), 'story', 'stories')} and {counted(len(units), 'unit')}{passed}."
-    for verb, listed in (("rewrite", stories), ("", units), ("flag", flagged)):
+    for verb, listed in (("reopen", stories), ("", units), ("flag", flagged)):
         for one in listed[:MOST_NAMED]:
             yield f"  {verb or one['effect']:<8}{one['id']} {one['title']} ({one['status']})"
         if len(listed) > MOST_NAMED:

@@ -39,8 +39,8 @@ def modules(analysis: Analysis, known: Mapping[str, Sequence[str]]) -> FoundModu
         )
         return FoundModules(modules=tuple(seeds))
     sources = source_files(analysis)
-    holding = set(owners_of(sources, known)[0].values())
-    by_name = paths_by_name([name for name in known if name not in holding], sources, analysis.packages)
+    holding = set((owners := owners_of(sources, known)[0]).values())
+    by_name = paths_by_name([name for name in known if name not in holding], sources, analysis.packages, owners)
     taken = {path for paths in known.values() for path in paths}
     paths = {}
     for name, named in by_name.items():

@@ -76,7 +76,7 @@ def drift(analysis: Analysis, modules: Sequence[MappedModule]) -> Drift:
     sources = source_files(analysis)
     paths = {each.name: [tidy(path) for path in each.paths] for each in modules if each.paths}
     if nameless := [each.name for each in modules if not each.paths]:
-        paths |= paths_by_name(nameless, sources, analysis.packages)
+        paths |= paths_by_name(nameless, sources, analysis.packages, owners_of(sources, paths)[0])
     owners, used = owners_of(sources, paths)
     unchecked = tuple(path for path in owners if analysis.files[path].language not in PARSED)
     if len(unchecked) == len(owners):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from posixpath import normpath, splitext
 
@@ -33,8 +33,10 @@ def owners_of(files: Sequence[str], paths: Mapping[str, Sequence[str]]) -> tuple
     return owners, used
 
 
-def paths_by_name(names: Sequence[str], files: Sequence[str], packages: Sequence[Package]) -> dict[str, list[str]]:
-    """The folders and packages called like each module; failing those, the files."""
+def paths_by_name(
+    names: Sequence[str], files: Sequence[str], packages: Sequence[Package], owned: Container[str]
+) -> dict[str, list[str]]:
+    """The folders and packages called like each module; failing those, such files as no other module has `owned`."""
     folders, single = defaultdict(set), defaultdict(set)
     for folder in {folder for path in files for folder in list(_prefixes(path))[:-1]}:
         folders[_key(folder.rpartition("/")[2])].add(folder)
@@ -42,7 +44,7 @@ def paths_by_name(names: Sequence[str], files: Sequence[str], packages: Sequence
     for package in packages:
         if package.path != ".":
             folders[_key(package.name)].add(package.path)
-    for path in files:
+    for path in (path for path in files if path not in owned):
         single[_key(splitext(path)[0].rpartition("/")[2])].add(path)
     found = {name: sorted(folders[_key(name)] or single[_key(name)]) if _key(name) else [] for name in names}
     claimed = {path for paths in found.values() for path in paths}
