@@ -10,8 +10,11 @@ AWKWARD = ("", "退款", '},{"page":', '","page_title":', '","text":""}', '","an
 def test_the_index_has_the_latest_of_each_entry_whatever_the_texts_hold():
     dice = random.Random(1)
     fields = ("page", "anchor", "page_title", "title", "text")
-    for _ in range(300):
-        added = [[{name: dice.choice(AWKWARD) for name in fields} for _ in range(dice.randrange(12))] for _ in range(4)]
+    for number in range(140):
+        added = [
+            [{name: dice.choice(AWKWARD) for name in fields} for _ in range(dice.randrange(12))]
+            for _ in range(number % 70)
+        ]
         latest = {(one["page"], one["anchor"]): one for entries in added for one in entries}
         wanted, packs = [one for one in latest.values() if one["text"]], list(map(pack, added))
 

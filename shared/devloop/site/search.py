@@ -1,6 +1,6 @@
 """A site's search index: read from sections as they are published, and assembled when it is asked for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from pydantic_core import from_json, to_json
@@ -10,6 +10,7 @@ from devloop.contracts.site import INDEX_JSON
 
 _BLOCKS = "h4, p, li, td, dt, dd, summary, text"
 _OPENING, _NO_ANCHOR = b'{"page":', b',"anchor":""'
+_UNSETTLED_PACKS = 32
 
 Entry = dict[str, str]
 """The fields of `SearchEntry`, in order. One with no text withdraws the earlier entry of its page and anchor."""
@@ -39,8 +40,8 @@ def pack(entries: Iterable[Entry]) -> bytes:
     return to_json(list(entries))
 
 
-def current_entries(packs: Iterable[bytes]) -> list[Entry]:
-    entries: list[Entry] = from_json(_joined(_current(packs)))
+def current_entries(packs: Sequence[bytes]) -> list[Entry]:
+    entries: list[Entry] = from_json(_joined(_latest(packs)))
     return entries
 
 
@@ -48,16 +49,10 @@ def index_file(path: str, entries: list[Entry]) -> bytes:
     return _index(path, to_json([entry["page"] for entry in entries if not entry["anchor"]]), pack(entries))
 
 
-def index_of_packs(path: str, packs: Iterable[bytes]) -> bytes:
-    return _index(path, *_pages_and_entries(tuple(packs)))
-
-
-@lru_cache(maxsize=1)
-def _pages_and_entries(packs: tuple[bytes, ...]) -> tuple[bytes, bytes]:
-    """The index has two files, which are written one after the other."""
-    current = _current(packs)
-    pages = [place.removesuffix(_NO_ANCHOR) for place in current if place.endswith(_NO_ANCHOR)]
-    return b"[%s]" % b",".join(pages), _joined(current)
+def index_of_packs(path: str, packs: Sequence[bytes]) -> bytes:
+    latest = _latest(packs)
+    pages = [place.removesuffix(_NO_ANCHOR) for place, entry in latest.items() if entry and place.endswith(_NO_ANCHOR)]
+    return _index(path, b"[%s]" % b",".join(pages), _joined(latest))
 
 
 def _index(path: str, pages: bytes, entries: bytes) -> bytes:
@@ -65,16 +60,24 @@ def _index(path: str, pages: bytes, entries: bytes) -> bytes:
     return b"".join([before, b'{"version":"1","pages":', pages, b',"entries":', entries, b"}", after])
 
 
-def _current(packs: Iterable[bytes]) -> dict[bytes, bytes]:
-    """Page and anchor → the latest entry, as JSON without its opening and its end.
+def _latest(packs: Sequence[bytes]) -> dict[bytes, bytes]:
+    """Every change needs the whole index again, so all but the last few packs are read once for many changes."""
+    settled = len(packs) - (len(packs) - 1) % _UNSETTLED_PACKS
+    return _cut_once(tuple(packs[:settled])) | _cut(packs[settled:])
 
-    Every change needs the whole index again, and to cut packs costs a fifth of what it does to parse them. It is safe
-    because a quotation mark inside a JSON string is escaped.
+
+def _cut(packs: Sequence[bytes]) -> dict[bytes, bytes]:
+    """Page and anchor → the last entry, as JSON without its opening and its end; or nothing, if it was withdrawn.
+
+    JSON can be cut without parsing it, because a quotation mark inside a string is escaped.
     """
     entries = (one for packed in packs for one in packed[1 + len(_OPENING) : -2].split(b"}," + _OPENING) if one)
-    latest = {entry[: entry.index(b',"page_title":')]: entry for entry in entries}
-    return {place: entry for place, entry in latest.items() if not entry.endswith(b',"text":""')}
+    return {one[: one.index(b',"page_title":')]: b"" if one.endswith(b',"text":""') else one for one in entries}
 
 
-def _joined(current: dict[bytes, bytes]) -> bytes:
-    return b"[%s%s}]" % (_OPENING, (b"}," + _OPENING).join(current.values())) if current else b"[]"
+_cut_once = lru_cache(maxsize=4)(_cut)
+
+
+def _joined(latest: dict[bytes, bytes]) -> bytes:
+    entries = (b"}," + _OPENING).join(filter(None, latest.values()))
+    return b"".join([b"[", _OPENING, entries, b"}]"]) if entries else b"[]"

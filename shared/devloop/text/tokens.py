@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-import rjieba
-
 from devloop.text.language import HAN
 from devloop.text.quantities import Quantity, find_quantities, fold
 from devloop.text.vocabulary import BEGINNINGS, STEMMED, WRITTEN, Meaning
-from devloop.text.words import stem
+from devloop.text.words import jieba, stem
 
 LONGEST = 2_000
 """Characters that are read. No single requirement is longer, and the work on a pair must stay bounded."""
@@ -62,7 +60,7 @@ def _atoms(text: str, folded: str, start: int, end: int) -> list[tuple[str, int,
             continue
         position = match.start()
         # Guessing at unknown words (HMM) would cut one word differently in two sentences.
-        for word in rjieba.cut(match[1], False):
+        for word in jieba().cut(match[1], False):
             for part in _parts(word):
                 atoms.append((part, position, position := position + len(part)))
     return atoms
@@ -78,7 +76,7 @@ def _parts(word: str) -> tuple[str, ...]:
             return (*_parts(word[:cut]), *_parts(word[cut:]))
     if word[0] in "不仅只":
         return (word[0], *_parts(word[1:]))
-    splits = len(word) == 4 or (len(word) == 3 and len(rjieba.cut(word[:2], False)) == 1)
+    splits = len(word) == 4 or (len(word) == 3 and len(jieba().cut(word[:2], False)) == 1)
     return (word[:2], word[2:]) if splits and not word.endswith(_PEOPLE) else (word,)
 
 

@@ -1,7 +1,9 @@
 """Words as a search sees them, in Chinese and English."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import import_module
+from types import ModuleType
 
 import Stemmer
 
@@ -15,6 +17,12 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word.lower()))
 
 
+@cache
+def jieba() -> ModuleType:
+    """Its dictionary takes a third of a second to load, which a project in English never needs."""
+    return import_module("rjieba")
+
+
 def split_camel_case(text: str) -> str:
     return _HUMP.sub(" ", text)
 
@@ -24,9 +32,7 @@ def search_terms(text: str) -> list[str]:
     terms: list[str] = []
     for chinese, word in _RUN.findall(text):
         if chinese:
-            import rjieba  # Its dictionary takes a third of a second to load.
-
-            terms.extend(rjieba.cut_for_search(chinese))
+            terms.extend(jieba().cut_for_search(chinese))
             continue
         parts = split_camel_case(word).split()
         terms.extend(map(stem, parts if len(parts) == 1 else [*parts, word]))

@@ -46,7 +46,7 @@ async def write_mirror(blobs: BlobStore, project: Project, folder: Path) -> None
     created, event_count = project.timeline[0].ts, project.event_count
     files = await project_files(project, ARCHIVES)
 
-    def survey() -> tuple[Manifest, Manifest, Manifest]:
+    def survey() -> tuple[bytes, Manifest, Manifest]:
         marks = {path: fingerprint(file) for path, file in files.items()}
         stored = _stored_manifest(folder)
         return stored, _still_true(folder, stored), Manifest(created=created, event_count=event_count, files=marks)
@@ -88,15 +88,19 @@ def _is_inside(path: str) -> bool:
     return not path.startswith("/") and ".." not in path
 
 
-def _stored_manifest(folder: Path) -> Manifest:
+def _stored_manifest(folder: Path) -> bytes:
     try:
-        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-    except (OSError, ValidationError):
-        return Manifest()
+        return (folder / MANIFEST).read_bytes()
+    except OSError:
+        return b""
 
 
-def _still_true(folder: Path, manifest: Manifest) -> Manifest:
+def _still_true(folder: Path, stored: bytes) -> Manifest:
     """To list each inner folder costs far less than to ask after each file."""
+    try:
+        manifest = Manifest.model_validate_json(stored)
+    except ValidationError:
+        return Manifest()
     found: set[str] = set()
     for inner in filter(_is_inside, {path[: path.rfind("/") + 1] for path in manifest.files}):
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder / inner) as entries:
@@ -106,9 +110,7 @@ def _still_true(folder: Path, manifest: Manifest) -> Manifest:
     return Manifest(files={path: mark for path, mark in manifest.files.items() if path in found})
 
 
-def _write(
-    folder: Path, stored: Manifest, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]
-) -> bool:
+def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]) -> bool:
     """False if another replica wrote meanwhile, so that `changed` may not be all that differs."""
     (folder / "history").mkdir(parents=True, exist_ok=True)
     lock = os.open(folder, os.O_RDONLY)
@@ -116,7 +118,7 @@ def _write(
         fcntl.flock(lock, fcntl.LOCK_EX)
         if _stored_manifest(folder) != stored:
             return False
-        extents = dict(stored.extents)
+        extents = dict(before.extents)
         for path, content in changed.items():
             if isinstance(content, Lines):
                 extents[path] = _extend(folder / path, content, extents.get(path))

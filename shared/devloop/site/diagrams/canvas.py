@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
 
 from markupsafe import Markup, escape
@@ -13,6 +14,7 @@ PAD = 12
 _PIECE = re.compile(r"[!-~\u00a1-\u052f]+[，。、；：！？）”]*\s*|\S[，。、；：！？）”]*\s*")
 
 
+@lru_cache(maxsize=8192)
 def _advance(character: str) -> float:
     if not character.isascii():
         return 1.3 if character >= "\U0001f000" else 1.02 if character >= "\u1100" else 0.75

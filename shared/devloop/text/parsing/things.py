@@ -4,10 +4,9 @@ import re
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-import rjieba
-
 from devloop.text.parsing.lexicon import GRAMMAR, THINGS, VERBS, Words
 from devloop.text.parsing.wording import CLAUSE_END, WORD, is_chinese, is_filler, plural, singular
+from devloop.text.words import jieba
 
 EFFECTS = {verb: effect for effect, verbs in VERBS.items() for verb in verbs.entries}
 """Verb → what it does to a thing."""
@@ -198,7 +197,7 @@ def _noun(phrase: str) -> str:
         return role
     words = [
         (word, tag)
-        for word, tag in rjieba.tag(phrase.replace("所需", "").rstrip("的").rpartition("的")[2])
+        for word, tag in jieba().tag(phrase.replace("所需", "").rstrip("的").rpartition("的")[2])
         if word.strip()
     ]
 

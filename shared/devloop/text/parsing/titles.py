@@ -2,12 +2,11 @@
 
 import re
 
-import rjieba
-
 from devloop.text.language import width
 from devloop.text.parsing.lexicon import GRAMMAR
 from devloop.text.parsing.things import CHINESE_VERB, EFFECTS, without_means
 from devloop.text.parsing.wording import CLAUSE_END, bare, capital, is_chinese, is_filler
+from devloop.text.words import jieba
 
 _ASIDE = re.compile(
     r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so |for example|\w+ only\b)| by [a-z]+ing "
@@ -27,7 +26,7 @@ def shorten(text: str, most: int = 56) -> str:
     clause = next((text[: end.start()] for end in CLAUSE_END.finditer(text) if width(text[: end.start()]) >= 10), text)
     if width(clause) <= most:
         return bare(clause)
-    words = rjieba.cut(clause) if is_chinese(clause) else re.findall(r"\S+\s*", clause)
+    words = jieba().cut(clause) if is_chinese(clause) else re.findall(r"\S+\s*", clause)
     fits = max(count for count in range(min(len(words), most) + 1) if width("".join(words[:count])) <= most)
     end = _clean_break([word.strip() for word in words[: fits + 3]], fits)
     kept = words[: end or fits]

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-import rjieba
-
 from devloop.text.language import HAN, width
 from devloop.text.parsing.lexicon import GRAMMAR, THINGS, VERBS, english_for
-from devloop.text.words import split_camel_case, stem
+from devloop.text.words import jieba, split_camel_case, stem
 
 STOPS = " .。!！;；,，:：、"
 COLONS = (":", "：")
@@ -35,7 +33,7 @@ def bare(text: str) -> str:
 def tokens(text: str) -> list[str]:
     if text.isascii():
         return WORD.findall(text)
-    return [word for run in _TOKEN.findall(text) for word in (rjieba.cut(run) if HAN.match(run) else [run])]
+    return [word for run in _TOKEN.findall(text) for word in (jieba().cut(run) if HAN.match(run) else [run])]
 
 
 @lru_cache(maxsize=50_000)
