@@ -45,6 +45,9 @@ def wrap(text: str, width: float, most: int, measure: Callable[[str], float] = m
 
 
 def _lines(text: str, width: float, measure: Callable[[str], float]) -> Iterator[str]:
+    if text and measure(text) <= width:
+        yield text
+        return
     line = ""
     for word in _PIECE.findall(text):
         for piece in word if measure(word.rstrip()) > width else [word]:

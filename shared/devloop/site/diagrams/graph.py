@@ -117,7 +117,12 @@ def _style(boxes: Mapping[str, Box], parts: Sequence[_Part]) -> _Style:
             for down, pressed in ((True, False), (True, True), (False, True)):
                 yield _Style(down, pressed, width, height)
 
-    return min(styles(), key=lambda style: max([WIDTH, *(_placed(part, style)[1][0] for part in parts)]))
+    widths: dict[_Style, float] = {}
+    for style in styles():
+        widths[style] = max((_placed(part, style)[1][0] for part in parts), default=0)
+        if widths[style] <= WIDTH:
+            return style
+    return min(widths, key=widths.__getitem__)
 
 
 def _placed(part: _Part, style: _Style) -> tuple[dict[int, tuple[float, float]], tuple[float, float]]:
