@@ -12,7 +12,7 @@ from devloop.text.parsing.wording import COLONS, bare, is_chinese, is_label, lab
 from devloop_pm.engine import Brief
 from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.clauses import separate, without_chat
-from devloop_pm.rules.context import is_command, is_question, is_syntax, is_vague, role_of
+from devloop_pm.rules.context import is_command, is_question, is_syntax, is_vague, only_names_product, role_of
 from devloop_pm.rules.feedback import leans_on, wishes
 from devloop_pm.rules.fragments import depends_on, resumed, standing
 from devloop_pm.rules.lexicon import CUES
@@ -179,6 +179,9 @@ class Sorter:
             comma = ("，" if not gap else ",") if GRAMMAR["condition"].opens(scope.lead) else ""
             text = f"{scope.lead}{comma}{gap}{lower(text)}"
         role = role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1)
+        opens = one.number <= 1 + bool(self.title) and one.form == "sentence" and not (self.brief.known or self.eager)
+        if opens and only_names_product(text):
+            role = "background"
         if self.brief.question and CUES["assent"].find(text):
             self.context[one.number] = "note"
             return

@@ -99,3 +99,10 @@ async def test_any_brief_and_any_patches_give_designs_that_the_validator_accepts
         assert len(product.design.diff.added) == 1
         assert not product.design.diff.changed
     assert all(one.responsibility for one in product.modules.values())
+
+
+async def test_an_opening_line_that_only_names_the_product_is_no_unit():
+    library = await designed("A tool library. Members can borrow a tool. Members can return a tool.")
+    assert [one.title for one in library.units] == ["Borrow a tool", "Return a tool"]
+    assert library.design.prd.title == "Tool library"
+    assert len((await designed("A tool library.")).units) == 1
