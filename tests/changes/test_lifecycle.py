@@ -235,3 +235,14 @@ def test_a_change_is_no_longer_verified_once_one_of_its_units_is_done_again(shop
 
     assert statuses(shop) == ["implementing"]
     assert "have not passed: U-001" in refused(shop, f"{FIRST}/verify")
+
+
+def test_a_new_priority_opens_no_change_and_the_next_edit_still_does(shop):
+    shop.approve_change()
+
+    shop.edit("R-001", priority="must")
+
+    assert shop.settled()["prd_rev"] == 2
+    assert [one["id"] for one in shop.items("/changes")] == ["change-001"]
+    limit(shop, 3)
+    assert shop.approve_change()["id"] == "change-002"

@@ -3,14 +3,17 @@
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from devloop.contracts import events
 from devloop.contracts.changes import Artifact, ChangeStatus, MoveChange, SpecChange, Step
-from devloop.contracts.design import Unit
+from devloop.contracts.design import DesignChange, Unit
 from devloop.contracts.fields import Hash
+from devloop.contracts.prd import Requirement
 from devloop.project.design import Edition
 from devloop.project.errors import NotFound, Refused, Superseded
+from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.work import Work
 
@@ -120,6 +123,17 @@ def move(project: Project, key: str, step: Step, command: MoveChange) -> events.
             raise Refused(cause, remedy="Finish them, or fail the change.")
     fields = {"change_id": key, "content_hash": change.content_hash, "note": command.note, "by": command.origin}
     return events.ChangeMoved(type=f"change.{'approved' if step == 'approve' else rule.to}", **fields)
+
+
+def has_news(project: Project, was: Prd, change: DesignChange) -> bool:
+    """Whether a design revision gives a change anything to say. No spec holds a priority, a persona or a term."""
+    if any((change.modules, change.removed_modules, change.units, change.removed_units, change.adrs, change.studies)):
+        return True
+    revisions = [one.revision.change for one in project.publications[was.rev : change.prd_rev]]
+    known, said = was.all(Requirement), attrgetter("text", "kind", "status", "feature_id", "source.quote")
+    return any(one.features or one.stories for one in revisions) or any(
+        new.id not in known or said(new) != said(known[new.id]) for one in revisions for new in one.requirements
+    )
 
 
 def open_change(work: Work, edition: Edition, ts: str) -> None:

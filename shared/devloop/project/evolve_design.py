@@ -100,7 +100,8 @@ def _publish(project: Project, run: DesignRun, change: DesignChange, record: Rec
     work = project.work
     queue.follow_design(project, before)
     run.demoted = stories.revalidate(work, design, change)
-    changes.open_change(work, run.published, run.published.ts)
+    if changes.has_news(project, before.prd, change):
+        changes.open_change(work, run.published, run.published.ts)
     actions.follow_adrs(work, change.adrs)
     for study in (one for one in change.studies if one.verdict != "ambiguous"):
         project.interventions.pop(question_id(study.method), None)
