@@ -1,16 +1,17 @@
 """Where people's commands enter the log. It knows no HTTP, so `devloop draft` uses it too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import aclosing, suppress
 from functools import partial
 from secrets import token_hex
 from typing import Any, Literal, TypeVar
 
 import nats.errors
+from cachetools import LRUCache, cached
 
 from devloop.bus.blobs import digest
 from devloop.bus.connection import Bus
-from devloop.bus.log import Rule, Stored
+from devloop.bus.log import Rule
 from devloop.contracts import commands, events, limits
 from devloop.contracts.code_queries import ListRepositories
 from devloop.contracts.commands import Call
@@ -23,7 +24,8 @@ from devloop.contracts.runs import DesignOutput, PMOutput, RunView
 from devloop.project import design_requests, repository, requests
 from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge, Unavailable
 from devloop.project.state import Project
-from devloop.project.views import run_view
+from devloop.project.views import project_view, run_view
+from devloop.tree.files import site_files
 from devloop_gateway.live import LiveEvents
 
 T = TypeVar("T")
@@ -31,12 +33,17 @@ T = TypeVar("T")
 Watch = Callable[[RunView], None]
 
 EXCERPT_CHARACTERS = 160
+CACHED_VIEWS = 4096
+CACHED_FILES = 50_000
 
 
 class Desk:
     def __init__(self, bus: Bus, live: LiveEvents) -> None:
         self.bus = bus
         self.live = live
+        # Both take time that grows with the project, so each is kept until its next event.
+        self.view_json = cached(LRUCache(CACHED_VIEWS), _moment)(_view_json)
+        self.site = cached(LRUCache(CACHED_FILES, lambda files: 1 + len(files)), _moment)(site_files)
 
     @classmethod
     async def open(cls, bus: Bus) -> "Desk":
@@ -187,9 +194,9 @@ class Desk:
         project = await self.bus.log.load(key)
         async with aclosing(self.live.follow(key, project.seq, quiet=2)) as heard:
             while not (answer := reached(project)):
-                if (stored := await anext(heard, False)) is False:
+                if (news := await anext(heard, None)) is None:
                     raise Unavailable("The server is stopping.", remedy=remedy)
-                if not isinstance(stored, Stored) or stored.seq > project.seq:
+                if not news or news[-1].seq > project.seq:
                     project = await self.bus.log.load(key)
         return answer
 
@@ -212,6 +219,14 @@ class Desk:
         request = kind(call_id=call.call_id, origin=call.origin, **given)
         project = await self.execute(key, f"{call.call_id}/received", partial(design_requests.receive, request=request))
         _check_same(project, call, request, set(given))
+
+
+def _view_json(project: Project) -> bytes:
+    return project_view(project).model_dump_json().encode()
+
+
+def _moment(project: Project, rev: int | None = None) -> Hashable:
+    return project.key, project.seq, rev
 
 
 def _check_same(project: Project, call: Call, request: events.RunEvent, fields: set[str]) -> None:

@@ -1,7 +1,7 @@
 """Follows projects' events as they happen, with one subscription for the whole process."""
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncGenerator
 
 from nats.aio.msg import Msg
@@ -17,10 +17,37 @@ Live = tuple[int, Stored]
 """An event, after the sequence of the project's event before it."""
 
 
+class _Follower:
+    """What has arrived for one reader. A timer for each event would cost more than sending it, so it has one."""
+
+    def __init__(self, quiet: float) -> None:
+        # When it is full the oldest is dropped: the reader then sees the gap at once, and replays from the log.
+        self._backlog: deque[Live] = deque(maxlen=BACKLOG)
+        self.woken = asyncio.Event()
+        self._quiet, self._loop = quiet, asyncio.get_running_loop()
+        self._taken_at = self._loop.time()
+        self.timer = self._loop.call_later(quiet, self._look)
+
+    def offer(self, live: Live) -> None:
+        self._backlog.append(live)
+        self.woken.set()
+
+    def take(self) -> list[Live]:
+        taken, self._taken_at = list(self._backlog), self._loop.time()
+        self._backlog.clear()
+        self.woken.clear()
+        return taken
+
+    def _look(self) -> None:
+        if (left := self._taken_at + self._quiet - self._loop.time()) <= 0:
+            self.woken.set()
+        self.timer = self._loop.call_later(left if left > 0 else self._quiet, self._look)
+
+
 class LiveEvents:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._followers: dict[ProjectKey, set[asyncio.Queue[Live | None]]] = defaultdict(set)
+        self._followers: dict[ProjectKey, set[_Follower]] = defaultdict(set)
         self._closed = False
 
     async def start(self) -> "LiveEvents":
@@ -30,55 +57,52 @@ class LiveEvents:
     def close(self) -> None:
         """Ends every `follow`, so that open streams do not hold up a shutdown."""
         self._closed = True
-        for queues in self._followers.values():
-            for queue in queues:
-                _offer(queue, None)
+        for followers in self._followers.values():
+            for follower in followers:
+                follower.woken.set()
 
-    async def follow(self, key: ProjectKey, after: int, *, quiet: float) -> AsyncGenerator[Stored | None]:
-        """Every event after `after`, once and in order; and None after each `quiet` seconds without one.
+    async def follow(self, key: ProjectKey, after: int, *, quiet: float) -> AsyncGenerator[list[Stored]]:
+        """Every event after `after`, once and in order, as many at a time as wait; none after `quiet` idle seconds.
 
         Whatever the live feed misses, through a reconnect or a slow reader, comes from the log.
         """
-        queue: asyncio.Queue[Live | None] = asyncio.Queue(BACKLOG)
-        self._followers[key].add(queue)
+        self._followers[key].add(follower := _Follower(quiet))
         try:
             while not self._closed:
                 async for stored in self._bus.log.read(key, after):
                     after = stored.seq
-                    yield stored
-                while True:
-                    try:
-                        async with asyncio.timeout(quiet):
-                            live = await queue.get()
-                    except TimeoutError:
-                        yield None
-                        break
-                    if live is None:
-                        return
-                    previous, stored = live
-                    if stored.seq <= after:
-                        continue
-                    if previous > after:
-                        break
-                    after = stored.seq
-                    yield stored
+                    yield [stored]
+                behind = False
+                while not (behind or self._closed):
+                    await follower.woken.wait()
+                    events, behind = _following(after, arrived := follower.take())
+                    after = events[-1].seq if events else after
+                    if events or not arrived:
+                        yield events
         finally:
             # Litestar cancels any await here when the client has gone.
-            self._followers[key].discard(queue)
+            follower.timer.cancel()
+            self._followers[key].discard(follower)
             if not self._followers[key]:
                 del self._followers[key]
 
     async def _fan_out(self, message: Msg) -> None:
-        if not (queues := self._followers.get(subjects.key_of(message.subject))):
+        if not (followers := self._followers.get(subjects.key_of(message.subject))):
             return
         headers = message.headers or {}
         stored = Stored(int(headers["Nats-Sequence"]), headers[subjects.TYPE_HEADER], message.data)
-        for queue in queues:
-            _offer(queue, (int(headers["Nats-Last-Sequence"]), stored))
+        live = int(headers["Nats-Last-Sequence"]), stored
+        for follower in followers:
+            follower.offer(live)
 
 
-def _offer(queue: asyncio.Queue[Live | None], item: Live | None) -> None:
-    if queue.full():
-        # Drop the oldest: the reader then sees the gap at once, and replays from the log.
-        queue.get_nowait()
-    queue.put_nowait(item)
+def _following(after: int, arrived: list[Live]) -> tuple[list[Stored], bool]:
+    """Those that follow `after` with no gap; and whether the log may hold more, as it may after a silence."""
+    events: list[Stored] = []
+    for previous, stored in arrived:
+        if previous > after:
+            return events, True
+        if stored.seq > after:
+            events.append(stored)
+            after = stored.seq
+    return events, not arrived

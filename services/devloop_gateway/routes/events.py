@@ -7,6 +7,7 @@ from litestar import get
 from litestar.params import HeaderParameter, QueryParameter
 from litestar.response import Stream
 
+from devloop.bus.log import Stored
 from devloop_gateway.routes.common import FROM_ZERO, GivenDesk, Loaded
 
 PING_SECONDS = 15
@@ -28,12 +29,12 @@ async def follow_events(
         # If the bus fails, the stream ends, and the client comes back with its last id.
         with suppress(nats.errors.Error):
             async with aclosing(desk.live.follow(project.key, start, quiet=PING_SECONDS)) as events:
-                async for one in events:
-                    # A stored event is one line of JSON, so it is framed as it is.
-                    yield (
-                        b"id: %d\nevent: %s\ndata: %s\n\n" % (one.seq, one.type.encode(), one.body)
-                        if one
-                        else b": ping\n\n"
-                    )
+                async for some in events:
+                    yield b"".join(map(_frame, some)) or b": ping\n\n"
 
     return Stream(frames(), headers={"cache-control": "no-cache", "x-accel-buffering": "no"})
+
+
+def _frame(event: Stored) -> bytes:
+    """A stored event is one line of JSON, so it is framed as it is."""
+    return b"id: %d\nevent: %s\ndata: %s\n\n" % (event.seq, event.type.encode(), event.body)
