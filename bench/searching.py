@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 from statistics import quantiles
 
+import rjieba
+
 from bench.sites import upload
 from bench.table import Row, show
 from bench.usage import settled_cpu
@@ -38,9 +40,9 @@ def queries(backlog: Backlog, language: str) -> list[str]:
     """One to four words of a requirement, some of them half typed; a few ids; and a few that find nothing."""
     dice, found = random.Random(1), []
     for _, text in dice.sample(backlog.requirements, QUERIES):
-        pieces, gap, most = (text.split(), " ", 4) if language == "en" else (text, "", 8)
+        pieces, gap = (text.split(), " ") if language == "en" else (rjieba.cut(text), "")
         start = dice.randrange(len(pieces) - 1)
-        words = gap.join(pieces[start : start + dice.randint(1, most)])
+        words = gap.join(pieces[start : start + dice.randint(1, 4)])
         others = (words[: dice.randint(1, len(words))], f"R-{dice.randint(1, SIZE)}", f"{words} zeppelin")
         found += dice.choices((words, *others), weights=(14, 4, 1, 1))
     return found

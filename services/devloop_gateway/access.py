@@ -1,7 +1,5 @@
 """Who is calling, and what each role may do."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Literal
 
 from devloop.contracts.access import CALLER, Caller, Role
@@ -44,16 +42,6 @@ def caller() -> Caller:
     if (found := CALLER.get()) is None:
         raise no_token()
     return found
-
-
-@contextmanager
-def acting_as(who: Caller | None) -> Iterator[None]:
-    """Inside, `caller()` is `who`, and every command is signed with that user."""
-    before = CALLER.set(who)
-    try:
-        yield
-    finally:
-        CALLER.reset(before)
 
 
 def authorize(operation: str) -> None:

@@ -1,8 +1,11 @@
 """The routes, put together."""
 
+from functools import partial
+
 from litestar import Litestar, Router
 from litestar.datastructures import State
 from litestar.di import Provide
+from litestar.routes import HTTPRoute
 
 from devloop.bus.tokens import TokenStore
 from devloop.contracts import limits
@@ -84,7 +87,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
         ],
         dependencies={"cid": Provide(common.provide_cid), "window": Provide(common.provide_window)},
     )
-    return Litestar(
+    app = Litestar(
         [health.alive, health.ready, company],
         dependencies={
             "desk": _given(desk),
@@ -94,7 +97,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             "exporters": _given(Turns()),
         },
         state=State({"desk": desk}),
-        guards=[guards.take_place, guards.check_access],
+        middleware=[partial(guards.guarded, desk=desk)],
         before_request=guards.before_handler,
         exception_handlers={Exception: problems.respond},
         request_max_body_size=limits.JSON_BYTES,
@@ -102,6 +105,15 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
         plugins=[bodies.StrictBodies(), document := Document()],
         openapi_config=openapi_config(ROOT, document),
     )
+    _resolve_in_turn(app)
+    return app
+
+
+def _resolve_in_turn(app: Litestar) -> None:
+    """Litestar would start a task for each dependency, which costs more than a whole read. None of ours waits."""
+    for route in (route for route in app.routes if isinstance(route, HTTPRoute)):
+        for _, model in route.route_handler_map.values():
+            model.dependency_batches = [{one} for batch in model.dependency_batches for one in batch]
 
 
 def _given(value: object) -> Provide:

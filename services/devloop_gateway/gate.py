@@ -1,13 +1,14 @@
 """Learns who is calling. It wraps the whole application, since Litestar's middleware does not see unknown routes."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import nats.errors
 from litestar.datastructures import Headers
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, ReceiveMessage, Scope, Send
 
-from devloop.contracts.access import DEFAULT_COMPANY, Caller
+from devloop.contracts.access import CALLER, DEFAULT_COMPANY, Caller
 from devloop.project.errors import Problem, Unauthenticated
 from devloop_gateway import access, credentials, problems
 from devloop_gateway.admission import TICKET, Admission, Ticket
@@ -73,6 +74,8 @@ class Gate:
         # A write has taken effect by the time that it is answered.
         reply = _Reply(send, ticket, refusable=scope.get("method") == "GET")
         TICKET.set(ticket)
+        # A request can inherit the context of the one before it on its connection.
+        CALLER.set(None)
         try:
             await self._admit(headers, scope, receive, reply.send)
             if problem := reply.withheld:
@@ -93,23 +96,27 @@ class Gate:
             return await file(scope, receive, send)
         named = headers.get("x-company-id")
         if (credential := credentials.presented(headers)) is None:
-            with access.acting_as(self._without_token(headers, scope, named)):
-                return await self.app(scope, _admitted(headers, scope, receive), send)
+            CALLER.set(self._without_token(headers, scope, named))
+            return await self.app(scope, _admitted(headers, scope, receive), send)
         if credential.in_cookie and scope.get("method") not in READS:
             credentials.check_own_page(headers)
         async with self.requests.while_valid(credential.secret) as token:
-            with access.acting_as(Caller(**dict(token), token_id=token.id)):
-                access.company(named)
-                return await self.app(scope, _admitted(headers, scope, receive), send)
+            CALLER.set(Caller(**vars(token), token_id=token.id))
+            access.company(named)
+            return await self.app(scope, _admitted(headers, scope, receive), send)
 
     def _without_token(self, headers: Headers, scope: Scope, named: str | None) -> Caller | None:
         # A proxy in front of loopback would otherwise make an owner of everyone who reaches it.
         if not (self.require_tokens or credentials.was_forwarded(headers)):
-            cid = DEFAULT_COMPANY if named is None else checked_id("X-Company-Id", named)
-            return Caller(company_id=cid, role="owner")
+            return _owner(named)
         if scope["path"] in PROBES and scope.get("method") == "GET":
             return None
         raise access.no_token()
+
+
+@lru_cache(maxsize=4096)
+def _owner(named: str | None) -> Caller:
+    return Caller(company_id=DEFAULT_COMPANY if named is None else checked_id("X-Company-Id", named), role="owner")
 
 
 def _admitted(headers: Headers, scope: Scope, receive: Receive) -> Receive:

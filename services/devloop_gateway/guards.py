@@ -1,19 +1,22 @@
 """What is checked once the route is known, before its handler runs."""
 
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from litestar import Request, Response
-from litestar.connection import ASGIConnection
 from litestar.exceptions import SerializationException
 from litestar.handlers import BaseRouteHandler
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from devloop.contracts.fields import ProjectKey
 from devloop_gateway import access
 from devloop_gateway.admission import TICKET
+from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import checked_id
 
 
+@cache
 def operation_of(handler: BaseRouteHandler) -> str:
     """Its name in the table of roles. What Litestar or a mount serves has no operation id, so `opt` may name it."""
     if handler.handler_name == "options_handler":
@@ -21,21 +24,24 @@ def operation_of(handler: BaseRouteHandler) -> str:
     return str(getattr(handler, "operation_id", None) or handler.opt.get("operation") or handler.handler_name)
 
 
-async def take_place(_: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler) -> None:
-    """Streams, uploads and exports are counted apart from other requests. `opt` says which a route is."""
-    if place := handler.opt.get("place"):
-        TICKET.get().move(place)
+def guarded(app: ASGIApp, desk: Desk) -> ASGIApp:
+    """Before the body is read. A middleware, since Litestar copies the handler for each call of a guard."""
 
+    async def check(scope: Scope, receive: Receive, send: Send) -> None:
+        # Streams, uploads and exports are counted apart from other requests.
+        if place := scope["route_handler"].opt.get("place"):
+            TICKET.get().move(place)
+        # The project comes first, so that another company's is a 404 whatever else is wrong.
+        if (pid := scope["path_params"].get("pid")) is not None:
+            key = ProjectKey(access.company(), checked_id("pid", pid))
+            project = scope["state"]["project"] = await desk.bus.log.load(key)
+            # A purge that was interrupted may be asked for again.
+            if not project.purge_seq:
+                project.existing()
+        access.authorize(operation_of(scope["route_handler"]))
+        await app(scope, receive, send)
 
-async def check_access(connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler) -> None:
-    """Before the body is read. The project comes first, so that another company's is a 404 whatever else is wrong."""
-    if (pid := connection.path_params.get("pid")) is not None:
-        key = ProjectKey(access.company(), checked_id("pid", pid))
-        project = connection.state.project = await connection.app.state.desk.bus.log.load(key)
-        # A purge that was interrupted may be asked for again.
-        if not project.purge_seq:
-            project.existing()
-    access.authorize(operation_of(handler))
+    return check
 
 
 async def before_handler(request: Request[Any, Any, Any]) -> Response[None] | None:

@@ -1,6 +1,7 @@
 """Every route that the application has, as everyone who might call it."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 import httpx
@@ -96,7 +97,7 @@ def test_an_operation_with_no_role_is_refused():
     @get("/new", operation_id="not_in_the_table")
     async def new() -> None: ...
 
-    options = {"guards": [guards.check_access], "exception_handlers": {Exception: problems.respond}}
+    options = {"middleware": [partial(guards.guarded, desk=None)], "exception_handlers": {Exception: problems.respond}}
     with create_test_client([new], logging_config=None, **options) as client:
         assert client.get("/new").status_code == 403
 

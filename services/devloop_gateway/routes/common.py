@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, cast
 
-from litestar import Request, Response
+from litestar import Response
 from litestar.di import NamedDependency
 from litestar.openapi import ResponseSpec
 from litestar.params import (
@@ -13,6 +13,7 @@ from litestar.params import (
     QueryParameter,
     SkipValidation,
 )
+from litestar.types import Scope
 
 from devloop.contracts import limits
 from devloop.contracts.base import Model
@@ -94,9 +95,9 @@ async def provide_key(cid: GivenCompany, pid: FromPath[str]) -> ProjectKey:
     return ProjectKey(cid, pid)
 
 
-async def provide_project(request: Request[Any, Any, Any]) -> Project:
-    """As `check_access` loaded it."""
-    return cast("Project", request.state.project).existing()
+async def provide_project(scope: Scope) -> Project:
+    """As `guards.guarded` loaded it."""
+    return cast("Project", scope["state"]["project"]).existing()
 
 
 async def provide_window(limit: Limit = 1000, after: Annotated[int, QueryParameter(ge=0, le=10**6)] = 0) -> Window:

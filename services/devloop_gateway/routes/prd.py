@@ -1,6 +1,7 @@
 import asyncio
 import mimetypes
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any
 
 from litestar import Request, Response, get
@@ -11,10 +12,10 @@ from litestar.response import Redirect
 from devloop.contracts.queries import DiffView, Listing, Search, SearchHit
 from devloop.project.errors import NotFound
 from devloop.project.history import diff
-from devloop.sdd.site import sdd_files
+from devloop.sdd.site import Drawn, sdd_files
 from devloop.tree.design_files import snapshot, unit_history
 from devloop.tree.export import Format, export
-from devloop.tree.files import File, fingerprint, history_files, read_file, site_files
+from devloop.tree.files import File, fingerprint, history_files, read_file
 from devloop.tree.handout.formats import POLICY
 from devloop_gateway.admission import Turns
 from devloop_gateway.desk import Desk
@@ -69,7 +70,7 @@ async def get_prd_file(
     rev: FromQuery[int | None] = None,
 ) -> Response[bytes]:
     """A file of the PRD site; with `rev`, as that revision published it."""
-    return await _serve(request, desk, project, site_files(project, rev), path.lstrip("/"), _NO_PRD_FILE)
+    return await _serve(request, desk, project, desk.site(project, rev), path.lstrip("/"), _NO_PRD_FILE)
 
 
 @get("/sdd", operation_id="open_sdd", include_in_schema=False)
@@ -126,13 +127,16 @@ async def _serve(
 ) -> Response[bytes]:
     if (file := files.get(path)) is None:
         raise NotFound(absent[0].format(path=path[:200]), remedy=absent[1])
-    headers = page_headers(await asyncio.to_thread(fingerprint, file))
+    headers = page_headers(await asyncio.to_thread(fingerprint, file) if isinstance(file, Drawn) else fingerprint(file))
     if request.headers.get("if-none-match") == headers["etag"]:
         return Response(b"", status_code=304, headers=headers)
-    content = await read_file(desk.bus.blobs, project.key, file)
-    # Markdown goes as plain text, which every browser shows and none runs.
-    media_type = "text/plain" if path.endswith(".md") else mimetypes.guess_type(path)[0]
-    return Response(content, media_type=media_type, headers=headers)
+    return Response(await read_file(desk.bus.blobs, project.key, file), media_type=_media_type(path), headers=headers)
+
+
+@lru_cache(maxsize=4096)
+def _media_type(path: str) -> str | None:
+    """Markdown goes as plain text, which every browser shows and none runs."""
+    return "text/plain" if path.endswith(".md") else mimetypes.guess_type(path)[0]
 
 
 ROUTES = (search, get_diff, open_site, get_prd_file, open_sdd, get_sdd_file, get_archived_page, get_export)

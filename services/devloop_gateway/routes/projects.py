@@ -1,4 +1,5 @@
 from functools import partial
+from typing import cast
 
 from litestar import delete, get, post
 from litestar.params import FromQuery, JSONBody
@@ -32,8 +33,9 @@ async def list_projects(
 
 
 @get("/", operation_id="get_project")
-async def get_project(project: Loaded) -> ProjectView:
-    return project_view(project)
+async def get_project(desk: GivenDesk, project: Loaded) -> ProjectView:
+    # Litestar sends bytes as they are, and takes the schema from the annotation.
+    return cast("ProjectView", desk.view_json(project))
 
 
 @post("/sign-off", operation_id="sign_off", status_code=200)
