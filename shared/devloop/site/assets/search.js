@@ -28,8 +28,10 @@ function find(entries, typed) {
     .map(([, entry]) => entry);
 }
 
-function excerpt(text, typed) {
-  const pattern = new RegExp(`(${wordsOf(typed).map((word) => word.replace(/[^\p{L}\p{N}]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`)).join("|")})`, "iu");
+const patternOf = (words) =>
+  new RegExp(`(${words.map((word) => word.replace(/[^\p{L}\p{N}]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`)).join("|")})`, "iu");
+
+function excerpt(text, pattern) {
   const start = Math.max(text.search(pattern) - 50, 0);
   const pieces = `${start ? "…" : ""}${text.slice(start, start + 200)}`.split(pattern);
   return pieces.map((piece, place) => (place % 2 ? make("mark", {}, piece) : piece));
@@ -48,9 +50,10 @@ function buildSearch() {
   async function update() {
     const entries = await searchIndex;
     const hits = find(entries ?? [], input.value);
+    const pattern = patternOf(wordsOf(input.value));
     list.replaceChildren(...hits.map((hit, place) =>
       make("a", { id: `search-hit-${place}`, role: "option", tabindex: "-1", href: address(hit.page, hit.anchor), click: () => dialog.close() },
-        make("b", {}, hit.title), hit.title !== hit.page_title && make("small", {}, hit.page_title), make("span", {}, excerpt(hit.text, input.value)))));
+        make("b", {}, hit.title), hit.title !== hit.page_title && make("small", {}, hit.page_title), make("span", {}, excerpt(hit.text, pattern)))));
     status.textContent = !entries ? say.no_index : input.value.trim() && !hits.length ? say.no_hits : "";
     choose(0);
   }
