@@ -21,6 +21,7 @@ _SHORTHANDS = str.maketrans({"*": "[a-z]{0,12}+", "#": NUMBER + r"\s?", "~": r"[
 _CAPITAL = re.compile(r"(?<!\\)[A-Z]")
 _GROUP = re.compile(r"(\\.|\[(?:\\.|[^]])+\])|\((?!\?)")
 _SPAN = re.compile("(?s).*")
+"""Carries a match in the lowered text over to the text as it was typed."""
 
 
 class Words:
@@ -72,9 +73,7 @@ class Words:
 @lru_cache(maxsize=16)
 def _lowered(text: str) -> str:
     """With every character left in its place, which `str.lower` does not promise beyond ASCII."""
-    return (
-        text.lower() if text.isascii() else text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
-    )
+    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
 
 
 def _either(entries: list[str]) -> str:
