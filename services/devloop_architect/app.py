@@ -5,11 +5,10 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from devloop.agents.journal import Journal
+from devloop.agents.task import runs
 from devloop.bus.connection import Bus
 from devloop.bus.worker import Task, jobs
 from devloop.contracts.commands import new_call_id
-from devloop.contracts.runs import Failure
-from devloop.models.calls import ModelError
 from devloop.models.clients import open_client
 from devloop.project.design_requests import request_patch
 from devloop.project.errors import Problem
@@ -27,6 +26,7 @@ from devloop_architect.rules.engine import RulesEngine
 from devloop_architect.run import draft
 
 SLOTS = 4
+CODES: dict[type[Exception], str] = {CodeAway: "repository_unavailable", Problem: "stale_edit"}
 
 
 @asynccontextmanager
@@ -37,27 +37,15 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         call_id = new_call_id()
         await bus.log.execute("architect", project.key, f"{call_id}/requested", partial(request_patch, call_id=call_id))
 
-    async def do(project: Project) -> None:
-        reporter = Reporter(bus, project)
-        if reporter.run.phase == "closing":
-            return await close(reporter)
+    async def drafting(reporter: Reporter) -> None:
         engine: Engine = ModelEngine(Journal(client, reporter, settings)) if client else RulesEngine()
-        try:
-            return await draft(reporter, engine, settings.engine)
-        except ModelError as error:
-            return await reporter.end(Failure(code=error.code, message=str(error)))
-        except CodeAway as error:
-            return await reporter.end(Failure(code="repository_unavailable", message=str(error)))
-        except Problem as error:
-            return await reporter.end(Failure(code="stale_edit", message=str(error)))
+        await draft(reporter, engine, settings.engine)
 
-    async def give_up(project: Project, cause: str) -> None:
-        await Reporter(bus, project).end(Failure(code="internal_error", message=cause))
-
-    runs = jobs(bus, "architect", Task(design_due, start), Task(for_architect, do, give_up), slots=SLOTS)
+    task = runs(for_architect, partial(Reporter, bus), drafting, close, CODES)
+    designing = jobs(bus, "architect", Task(design_due, start), task, slots=SLOTS)
     try:
         async with pull_requests(bus, settings) as approvals:
-            await bus.work("architect", runs, watching_units(bus), approvals, ack_wait=settings.ack_wait)
+            await bus.work("architect", designing, watching_units(bus), approvals, ack_wait=settings.ack_wait)
             yield
     finally:
         if client:
