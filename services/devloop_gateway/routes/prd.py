@@ -1,7 +1,5 @@
 import asyncio
-import mimetypes
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Annotated, Any
 
 from litestar import Request, Response, get
@@ -12,14 +10,15 @@ from litestar.response import Redirect
 from devloop.contracts.queries import DiffView, Listing, Search, SearchHit
 from devloop.project.errors import NotFound
 from devloop.project.history import diff
-from devloop.sdd.site import Drawn, sdd_files
+from devloop.sdd.site import sdd_files
 from devloop.tree.design_files import snapshot, unit_history
 from devloop.tree.export import Format, export
-from devloop.tree.files import File, fingerprint, history_files, read_file
+from devloop.tree.files import File, history_files
 from devloop.tree.handout.formats import POLICY
+from devloop_gateway import pages
 from devloop_gateway.admission import Turns
 from devloop_gateway.desk import Desk
-from devloop_gateway.routes.common import FROM_ZERO, GivenDesk, GivenWindow, Loaded, page_headers
+from devloop_gateway.routes.common import FROM_ZERO, GivenDesk, GivenWindow, Loaded
 
 # An answer must fit one NATS message.
 MOST_HITS = 200
@@ -127,16 +126,7 @@ async def _serve(
 ) -> Response[bytes]:
     if (file := files.get(path)) is None:
         raise NotFound(absent[0].format(path=path[:200]), remedy=absent[1])
-    headers = page_headers(await asyncio.to_thread(fingerprint, file) if isinstance(file, Drawn) else fingerprint(file))
-    if request.headers.get("if-none-match") == headers["etag"]:
-        return Response(b"", status_code=304, headers=headers)
-    return Response(await read_file(desk.bus.blobs, project.key, file), media_type=_media_type(path), headers=headers)
-
-
-@lru_cache(maxsize=4096)
-def _media_type(path: str) -> str | None:
-    """Markdown goes as plain text, which every browser shows and none runs."""
-    return "text/plain" if path.endswith(".md") else mimetypes.guess_type(path)[0]
+    return await pages.serve(desk.bus.blobs, project.key, path, file, request.headers.get("if-none-match"))
 
 
 ROUTES = (search, get_diff, open_site, get_prd_file, open_sdd, get_sdd_file, get_archived_page, get_export)
