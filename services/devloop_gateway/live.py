@@ -1,8 +1,9 @@
 """Follows projects' events as they happen, with one subscription for the whole process."""
 
 import asyncio
+import time
 from collections import defaultdict, deque
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 
 from nats.aio.msg import Msg
 
@@ -12,6 +13,7 @@ from devloop.bus.log import Stored
 from devloop.contracts.fields import ProjectKey
 
 BACKLOG = 256
+LONGEST_REST = 0.05
 
 Live = tuple[int, Stored]
 """An event, after the sequence of the project's event before it."""
@@ -28,8 +30,8 @@ class _Follower:
         self._taken_at = self._loop.time()
         self.timer = self._loop.call_later(quiet, self._look)
 
-    def offer(self, live: Live) -> None:
-        self._backlog.append(live)
+    def offer(self, arrived: Iterable[Live]) -> None:
+        self._backlog.extend(arrived)
         self.woken.set()
 
     def take(self) -> list[Live]:
@@ -48,10 +50,12 @@ class LiveEvents:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._followers: dict[ProjectKey, set[_Follower]] = defaultdict(set)
+        self._arrived: dict[ProjectKey, list[Live]] = {}
+        self._fanning: set[asyncio.Task[None]] = set()
         self._closed = False
 
     async def start(self) -> "LiveEvents":
-        await self._bus.client.subscribe(f"{subjects.LIVE}.>", cb=self._fan_out)
+        await self._bus.client.subscribe(f"{subjects.LIVE}.>", cb=self._receive)
         return self
 
     def close(self) -> None:
@@ -86,14 +90,28 @@ class LiveEvents:
             if not self._followers[key]:
                 del self._followers[key]
 
-    async def _fan_out(self, message: Msg) -> None:
-        if not (followers := self._followers.get(subjects.key_of(message.subject))):
+    async def _receive(self, message: Msg) -> None:
+        if (key := subjects.key_of(message.subject)) not in self._followers:
             return
         headers = message.headers or {}
         stored = Stored(int(headers["Nats-Sequence"]), headers[subjects.TYPE_HEADER], message.data)
         live = int(headers["Nats-Last-Sequence"]), stored
-        for follower in followers:
-            follower.offer(live)
+        if key in self._arrived:
+            self._arrived[key].append(live)
+        else:
+            self._arrived[key] = [live]
+            self._fanning.add(task := asyncio.create_task(self._fan_out(key)))
+            task.add_done_callback(self._fanning.discard)
+
+    async def _fan_out(self, key: ProjectKey) -> None:
+        """Rests for as long as the readers took, so a crowd leaves time for writes, and gets a burst in one piece."""
+        while arrived := self._arrived[key]:
+            self._arrived[key], began = [], time.monotonic()
+            for follower in self._followers.get(key, ()):
+                follower.offer(arrived)
+            await asyncio.sleep(0)
+            await asyncio.sleep(min(time.monotonic() - began, LONGEST_REST))
+        del self._arrived[key]
 
 
 def _following(after: int, arrived: list[Live]) -> tuple[list[Stored], bool]:
