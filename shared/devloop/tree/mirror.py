@@ -118,6 +118,9 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
         fcntl.flock(lock, fcntl.LOCK_EX)
         if _stored_manifest(folder) != stored:
             return False
+        # If we are killed from here on, the next sync must know that these files are ours, and trust none of them.
+        doubted = before.files | dict.fromkeys(changed, "0" * 64)
+        _replace(folder / MANIFEST, before.model_copy(update={"files": doubted}).model_dump_json().encode())
         extents = dict(before.extents)
         for path, content in changed.items():
             if isinstance(content, Lines):
