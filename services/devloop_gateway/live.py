@@ -49,6 +49,7 @@ class _Follower:
 class LiveEvents:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
+        self._tail = bus.log.tail()
         self._followers: dict[ProjectKey, set[_Follower]] = defaultdict(set)
         self._arrived: dict[ProjectKey, list[Live]] = {}
         self._fanning: set[asyncio.Task[None]] = set()
@@ -91,6 +92,7 @@ class LiveEvents:
                 del self._followers[key]
 
     async def _receive(self, message: Msg) -> None:
+        self._tail.hear(message)
         if (key := subjects.key_of(message.subject)) not in self._followers:
             return
         headers = message.headers or {}

@@ -42,7 +42,9 @@ class BlobStore:
         return name
 
     async def put_all(self, key: ProjectKey, contents: Iterable[bytes]) -> None:
-        await asyncio.gather(*(self.put(key, content) for content in contents))
+        puts = [self.put(key, content) for content in contents]
+        # Most commands have one, which needs no task.
+        await (puts[0] if len(puts) == 1 else asyncio.gather(*puts))
 
     async def get(self, key: ProjectKey, name: Hash) -> bytes:
         if (content := self._cache.get((key, name))) is not None:

@@ -16,6 +16,7 @@ from nats.js.errors import NotFoundError
 from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
 from devloop.bus.streams import Stream
+from devloop.bus.tail import Tail
 from devloop.contracts.design import DesignChange
 from devloop.contracts.events import AgentDone, DesignUpdated, Envelope, Event, PrdUpdated, Record, Service
 from devloop.contracts.fields import ProjectKey
@@ -41,11 +42,18 @@ class Stored(NamedTuple):
 @dataclass
 class _Folded:
     project: Project
+    subject: str
     checked: int = 0
     """The tick at which we last asked for more, and there was none."""
+    stretch: int = 0
+    """The tail's, in which we did."""
 
     def weight(self) -> int:
         return min(10 + self.project.event_count + len(self.project.prd.all(Requirement)), CACHED_RECORDS // 8)
+
+
+def _subject(key: ProjectKey) -> str:
+    return f"{subjects.LOG}.{key}"
 
 
 class EventLog:
@@ -55,9 +63,15 @@ class EventLog:
         self._folded: LRUCache[ProjectKey, _Folded] = LRUCache(CACHED_RECORDS, _Folded.weight)
         self._ticks = count(1)
         self._locks: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
+        self._tail: Tail | None = None
+
+    def tail(self) -> Tail:
+        """For a process that follows the live feed, and lets this hear all of it. Reads then cost less."""
+        self._tail = self._tail or Tail(self._stream)
+        return self._tail
 
     async def read(self, key: ProjectKey, after: int) -> AsyncIterator[Stored]:
-        async for message in self._stream.read(f"{subjects.LOG}.{key}", after):
+        async for message in self._stream.read(_subject(key), after):
             yield Stored(message.seq, message.headers.get(subjects.TYPE_HEADER, ""), message.body)
 
     async def event_counts(self, cid: str = "*") -> dict[ProjectKey, int]:
@@ -69,10 +83,10 @@ class EventLog:
         return (await self._stream.state()).last_seq
 
     async def last(self, key: ProjectKey) -> Envelope:
-        return Envelope.model_validate_json(await self._stream.last(f"{subjects.LOG}.{key}"))
+        return Envelope.model_validate_json(await self._stream.last(_subject(key)))
 
     async def erase(self, key: ProjectKey, before: int) -> None:
-        await self._stream.erase(f"{subjects.LOG}.{key}", before)
+        await self._stream.erase(_subject(key), before)
 
     async def load(self, key: ProjectKey, through: int | None = None) -> Project:
         """The project as it now stands, or at least up to the event `through`.
@@ -81,6 +95,10 @@ class EventLog:
         """
         if through and (folded := self._folded.get(key)) and folded.project.seq >= through:
             return folded.project
+        if self._tail and (folded := self._folded.get(key)) and self._is_quiet(folded):
+            await self._tail.confirm()
+            if self._is_quiet(folded):
+                return folded.project
         asked = next(self._ticks)
         async with self._lock(key):
             # Readers that arrive together share one look at the log, if it was taken after they asked.
@@ -99,23 +117,29 @@ class EventLog:
         async with self._lock(key):
             # An append proves that the state which it was decided on was current, which saves a read.
             # A refusal proves nothing, and blobs must not be stored for a project that is gone.
-            if not blobs and (folded := self._folded.get(key)) and command_id not in folded.project.command_ids:
+            folded = self._folded.get(key)
+            if folded and command_id not in folded.project.command_ids and (not blobs or self._is_quiet(folded)):
                 with suppress(Problem, Superseded):
-                    if await self._append(service, folded.project, command_id, rule(folded.project)):
+                    if await self._append(service, folded.project, command_id, rule(folded.project), blobs):
                         return folded.project
             while command_id not in (project := await self._catch_up(key)).command_ids:
-                event = rule(project)
-                await self._blobs.put_all(key, blobs)
-                if await self._append(service, project, command_id, event):
+                if await self._append(service, project, command_id, rule(project), blobs):
                     break
             return project
 
     def _lock(self, key: ProjectKey) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
 
-    async def _append(self, service: Service, project: Project, command_id: str, event: Event) -> bool:
+    def _is_quiet(self, folded: _Folded) -> bool:
+        """The live feed has shown nothing that it lacks."""
+        return self._tail is not None and self._tail.is_quiet(folded.subject, folded.project.seq, folded.stretch)
+
+    async def _append(
+        self, service: Service, project: Project, command_id: str, event: Event, blobs: list[bytes]
+    ) -> bool:
         if event.writer != service:
             raise PermissionError(f"Only the {event.writer} writes {event.type}, not the {service}.")
+        await self._blobs.put_all(project.key, blobs)
         envelope = Envelope(
             id=command_id,
             source=f"devloop/{service}",
@@ -125,7 +149,7 @@ class EventLog:
             traceparent=traces.current(),
             data=event,
         )
-        subject, body = f"{subjects.LOG}.{project.key}", envelope.model_dump_json().encode()
+        subject, body = _subject(project.key), envelope.model_dump_json().encode()
         if not (seq := await self._stream.append(subject, body, project.seq, **{subjects.TYPE_HEADER: event.type})):
             return False
         await self._fold(project, seq, envelope)
@@ -137,12 +161,12 @@ class EventLog:
 
     async def _catch_up(self, key: ProjectKey) -> Project:
         project = folded.project if (folded := self._folded.get(key)) else Project(key)
-        asked = next(self._ticks)
+        asked, stretch = next(self._ticks), self._tail.stretch if self._tail else 0
         async for stored in self.read(key, project.seq):
             await self._fold(project, stored.seq, stored.body)
             asked = next(self._ticks)
         if folded := self._folded.get(key):
-            folded.checked = asked
+            folded.checked, folded.stretch = asked, stretch
         return project
 
     async def _fold(self, project: Project, seq: int, event: Envelope | bytes) -> None:
@@ -154,9 +178,11 @@ class EventLog:
             evolve(project, record)
         except Exception as error:
             # It may be half applied.
-            self._folded.pop(project.key, None)
+            if folded := self._folded.pop(project.key, None):
+                folded.stretch = 0
             raise Unreadable(project.key.pid, seq) from error
-        self._folded[project.key] = _Folded(project)
+        # Stored again, so that it is weighed again.
+        self._folded[project.key] = self._folded.get(project.key) or _Folded(project, _subject(project.key))
 
     async def _record(self, key: ProjectKey, seq: int, event: Envelope | bytes) -> Record:
         envelope = event if isinstance(event, Envelope) else Envelope.model_validate_json(event)

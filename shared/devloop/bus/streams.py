@@ -105,6 +105,11 @@ class Stream:
             raise NotFoundError
         return message.data
 
+    async def last_seq(self) -> int:
+        """0 if there is no message, or the last was deleted. Unlike `state`, only a leader answers it."""
+        message = (await self._api("MSG.GET", last_by_subj=">")).message
+        return message.seq if message else 0
+
     async def read(self, subjects: str, after: int = 0) -> AsyncIterator[Message]:
         while message := (await self._api("MSG.GET", seq=after + 1, next_by_subj=subjects)).message:
             after = message.seq

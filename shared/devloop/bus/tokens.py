@@ -6,17 +6,27 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from hmac import compare_digest
 from secrets import token_hex
+from typing import NamedTuple
 
+from cachetools import LRUCache
 from nats.aio.msg import Msg
 from nats.js.errors import NotFoundError
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
+from devloop.bus.tail import Tail
 from devloop.contracts.access import IssuedToken, NewToken, StoredToken, Token
 from devloop.project.errors import NotFound, Unauthenticated
 
 _ID = re.compile(r"t-[0-9a-f]{16}")
 ASK_AGAIN = "Ask an owner for a new one."
+CACHED_TOKENS = 10_000
+
+
+class _Read(NamedTuple):
+    stored: StoredToken
+    seq: int
+    stretch: int
 
 
 def id_of(secret: str) -> str:
@@ -37,6 +47,8 @@ class TokenStore:
     def __init__(self, bus: Bus) -> None:
         self._client = bus.client
         self._stream = bus.stream(subjects.TOKEN_STREAM)
+        self._tail = Tail(self._stream)
+        self._read: LRUCache[str, _Read] = LRUCache(CACHED_TOKENS)
 
     async def create(self, cid: str, asked: NewToken, by: str | None = None) -> IssuedToken:
         secret, now = f"devloop_{token_hex(32)}", datetime.now(UTC)
@@ -69,8 +81,7 @@ class TokenStore:
         return token
 
     async def check(self, secret: str) -> Token:
-        """One read and no cache, so that no gateway can accept a token once its revocation has been answered."""
-        stored = await self._find(id_of(secret))
+        stored = await self._current(id_of(secret))
         if not (stored and compare_digest(stored.sha256, _hashed(secret))):
             raise Unauthenticated("The token is not known here.", remedy="Check that all of it was copied.")
         if (status := stored.token.status(datetime.now(UTC))) != "active":
@@ -85,9 +96,21 @@ class TokenStore:
         """Gives the id of each token that is stored. A notice is lost while the connection is down."""
 
         async def receive(message: Msg) -> None:
+            self._tail.hear(message)
             await notice(message.subject.split(".")[2])
 
         await self._client.subscribe(f"{subjects.TOKEN_NOTICES}.>", cb=receive)
+
+    async def _current(self, token_id: str) -> StoredToken | None:
+        """It always asks the stream, so that no gateway can accept a token once its revocation has been answered."""
+        if read := self._read.get(token_id):
+            await self._tail.confirm()
+            if self._tail.is_quiet(_subject(token_id, read.stored.token.company_id), read.seq, read.stretch):
+                return read.stored
+        seq, stretch = self._tail.seq, self._tail.stretch
+        if stored := await self._find(token_id):
+            self._read[token_id] = _Read(stored, seq, stretch)
+        return stored
 
     async def _find(self, token_id: str, cid: str = "*") -> StoredToken | None:
         if not _ID.fullmatch(token_id):
