@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from devloop_cli.nats_binary import find_server, version_of
+from devloop_cli.server.nats_binary import find_server, version_of
 from tests.faults.storm import TARGETS, fault_run
 
 SHOWN_FAULTS = 40

@@ -1,9 +1,12 @@
-"""What several commands take: the --json flag, the settings in the environment, and the exit codes."""
+"""What several commands take: the --json flag, repositories, the settings in the environment, and the exit codes."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
+
+from devloop.project.errors import NotFound
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
@@ -29,3 +32,10 @@ def faults(error: "ValidationError") -> Iterator[str]:
         field = str(fault["loc"][0]) if fault["loc"] else "input"
         name = f"DEVLOOP_{field.upper()}" if error.title == "Settings" else field
         yield f"{name}: {fault['msg'].removeprefix('Value error, ')}."
+
+
+def repositories(*repos: Path | None) -> tuple[Path, ...]:
+    for repo in repos:
+        if repo and not repo.is_dir():
+            raise NotFound(f"{repo} is not a folder.", remedy="Name the repository's folder with --repo.")
+    return tuple(repo.resolve() for repo in repos if repo)

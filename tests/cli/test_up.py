@@ -8,12 +8,8 @@ from urllib.parse import urlsplit
 import nats
 import pytest
 
+from tests.support.cluster import nats_pid
 from tests.support.devloop import command, eventually, running
-
-
-def nats_pid(data):
-    (ports,) = (data / ".devloop").glob("*.ports")
-    return int(ports.stem.rpartition("_")[2])
 
 
 def in_group(leader):

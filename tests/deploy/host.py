@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from devloop_cli.nats_binary import find_server
+from devloop_cli.server.nats_binary import find_server
 from tests.support.cluster import reserved_port
 from tests.support.devloop import DEVLOOP, PATIENCE, Server, eventually
 

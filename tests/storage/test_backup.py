@@ -14,7 +14,7 @@ from devloop.project.errors import Problem
 from devloop.runtime.settings import Settings
 from devloop_cli.backups import jobs, scanning
 from devloop_cli.backups.file import Writer
-from devloop_cli.installation import Installation
+from devloop_cli.server.installation import Installation
 from devloop_indexer.checking import check_store
 from tests.storage.files import entries, events_of, text_of, tree
 from tests.storage.story import purge

@@ -11,8 +11,8 @@ from devloop.project import requests
 from devloop.project.errors import Invalid, Problem, Refused
 from devloop.runtime.settings import Settings
 from devloop_cli.backups import jobs
-from devloop_cli.data_folder import DataFolder
-from devloop_cli.installation import Installation
+from devloop_cli.server.data_folder import DataFolder
+from devloop_cli.server.installation import Installation
 from devloop_indexer.linked.allowed import Allowed
 from devloop_indexer.rebuilding import answer_rebuilds
 from tests.storage.files import FIXTURE, entries, tree

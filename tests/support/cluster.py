@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import httpx
 import nats
 
-from devloop_cli.nats_binary import find_server
+from devloop_cli.server.nats_binary import find_server
 from tests.support.devloop import PATIENCE, Process, eventually
 
 SERVICES = ("gateway", "pm", "architect", "validator", "indexer")

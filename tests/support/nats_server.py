@@ -5,7 +5,7 @@ import os
 import subprocess
 from contextlib import contextmanager
 
-from devloop_cli.nats_binary import find_server
+from devloop_cli.server.nats_binary import find_server
 from tests.support.devloop import eventually
 
 

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from devloop_cli.options import FAILED, INTERRUPTED, Json, load_settings
 from devloop_cli.terminal.text import printable
-from devloop_cli.token_commands import DataDir
+from devloop_cli.tokens.commands import DataDir
 
 if TYPE_CHECKING:
     from devloop_cli.backups.jobs import Report
@@ -85,8 +85,8 @@ def _run(
     """With `aside`, standard output has other work, and the report goes to standard error."""
     from contextlib import redirect_stdout
 
-    from devloop_cli.assembly import run_until_signalled
-    from devloop_cli.installation import Installation
+    from devloop_cli.server.assembly import run_until_signalled
+    from devloop_cli.server.installation import Installation
     from devloop_cli.terminal.output import note, print_json
 
     if (report := run_until_signalled(job(Installation.at(load_settings(), data_dir), *arguments))) is None:

@@ -9,7 +9,7 @@ from devloop_cli.backups import rebuilding, restoring, saving
 from devloop_cli.backups.file import Reader
 from devloop_cli.backups.places import STANDARD, Destination, source
 from devloop_cli.backups.summary import Summary
-from devloop_cli.installation import Installation
+from devloop_cli.server.installation import Installation
 
 
 class Report(NamedTuple):

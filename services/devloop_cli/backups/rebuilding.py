@@ -12,8 +12,8 @@ import nats.errors
 from devloop.bus.connection import Bus
 from devloop.contracts.rebuilding import ROLL_CALL, Rebuild, Rebuilt
 from devloop.project.errors import Unavailable
-from devloop_cli.data_folder import DRAFT
-from devloop_cli.installation import Installation
+from devloop_cli.server.data_folder import DRAFT
+from devloop_cli.server.installation import Installation
 from devloop_indexer.linked.allowed import Allowed
 from devloop_indexer.rebuilding import rebuild as rebuild_here
 

@@ -16,11 +16,11 @@ from devloop.project.errors import Invalid, NotFound
 from devloop.runtime.settings import Settings
 from devloop.tree.design_files import snapshot
 from devloop.tree.openspec.checking import issues_of
-from devloop_cli import drafting
-from devloop_cli.app import one_run
-from devloop_cli.assembly import own_bus, services
-from devloop_cli.data_folder import DRAFT, DataFolder
+from devloop_cli.drafts import runs
+from devloop_cli.drafts.commands import one_run
 from devloop_cli.options import Json
+from devloop_cli.server.assembly import own_bus, services
+from devloop_cli.server.data_folder import DRAFT, DataFolder
 from devloop_cli.terminal.progress import Outcome
 from devloop_gateway.desk import Desk
 from devloop_gateway.documents import read_specs
@@ -69,7 +69,7 @@ def import_specs(
 
 
 async def _import(settings: Settings, folder: DataFolder, project: CreateProject, brief: SendDocument) -> Outcome:
-    outcome = await drafting.draft(settings, folder, project, brief)
+    outcome = await runs.draft(settings, folder, project, brief)
     async with own_bus(settings, folder) as bus, services(["indexer"], bus, settings, folder):
         await _archive(await Desk.open(bus), brief)
     return outcome

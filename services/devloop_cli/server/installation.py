@@ -10,9 +10,9 @@ import nats.errors
 from devloop.bus.connection import Bus, connect
 from devloop.project.errors import NotFound, Unavailable
 from devloop.runtime.settings import Settings
-from devloop_cli.assembly import folder_bus, own_bus
 from devloop_cli.backups.mark import check_whole
-from devloop_cli.data_folder import DataFolder
+from devloop_cli.server.assembly import folder_bus, own_bus
+from devloop_cli.server.data_folder import DataFolder
 
 
 @dataclass(frozen=True)

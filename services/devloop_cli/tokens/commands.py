@@ -47,7 +47,7 @@ def create(
         Print the token as JSON.
     """
     from devloop.contracts.access import NewToken
-    from devloop_cli.tokens import show_issued
+    from devloop_cli.tokens.listing import show_issued
 
     asked = NewToken(user=user, role=role, days=days, company_id=company)
     show_issued(_with_store(data_dir, lambda store: store.create(company, asked), may_be_new=True), as_json)
@@ -64,7 +64,7 @@ def list_tokens(*, company: str | None = None, data_dir: DataDir = None, as_json
     as_json
         Print them as JSON.
     """
-    from devloop_cli.tokens import show_all
+    from devloop_cli.tokens.listing import show_all
 
     tokens = _with_store(data_dir, lambda store: store.all())
     show_all([one for one in tokens if company in (None, one.company_id)], as_json)
@@ -81,16 +81,16 @@ def revoke(token_id: str, /, *, data_dir: DataDir = None, as_json: Json = False)
     as_json
         Print the token as JSON.
     """
-    from devloop_cli.tokens import summary
+    from devloop_cli.tokens.listing import summary
 
     token = _with_store(data_dir, lambda store: store.revoke(token_id))
     print(token.model_dump_json(indent=2) if as_json else f"Revoked {summary(token)}.")
 
 
 def _with_store(data_dir: Path | None, job: Callable[["TokenStore"], Awaitable[T]], may_be_new: bool = False) -> T:
-    from devloop_cli.assembly import run_until_signalled
-    from devloop_cli.installation import Installation
-    from devloop_cli.tokens import with_store
+    from devloop_cli.server.assembly import run_until_signalled
+    from devloop_cli.server.installation import Installation
+    from devloop_cli.tokens.listing import with_store
 
     installation = Installation.at(load_settings(), data_dir)
     if (done := run_until_signalled(with_store(installation, job, may_be_new))) is None:

@@ -14,10 +14,10 @@ from devloop.contracts.events import Service
 from devloop.runtime.settings import Settings
 from devloop.runtime.telemetry import telemetry
 from devloop_cli.backups.mark import check_whole
-from devloop_cli.data_folder import DataFolder
-from devloop_cli.listening import Listener
-from devloop_cli.nats_binary import find_server
-from devloop_cli.nats_server import nats_server
+from devloop_cli.server.data_folder import DataFolder
+from devloop_cli.server.listening import Listener
+from devloop_cli.server.nats_binary import find_server
+from devloop_cli.server.nats_server import nats_server
 
 T = TypeVar("T")
 

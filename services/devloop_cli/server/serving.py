@@ -7,10 +7,10 @@ from devloop.bus.connection import Bus, connect
 from devloop.contracts.events import Service
 from devloop.project.errors import Invalid, Unavailable
 from devloop.runtime.settings import Settings
-from devloop_cli.assembly import WORKERS, own_bus, services
-from devloop_cli.data_folder import DataFolder
-from devloop_cli.health import probes
-from devloop_cli.listening import Address, Listener, listen
+from devloop_cli.server.assembly import WORKERS, own_bus, services
+from devloop_cli.server.data_folder import DataFolder
+from devloop_cli.server.health import probes
+from devloop_cli.server.listening import Address, Listener, listen
 
 
 async def up(settings: Settings, folder: DataFolder, address: Address) -> None:

@@ -13,8 +13,8 @@ from devloop.project.state import Project
 from devloop.project.views import intervention_view
 from devloop.runtime.settings import Settings
 from devloop_cli.arguments import answer_field, named_file
-from devloop_cli.assembly import WORKERS, own_bus, services
-from devloop_cli.data_folder import DRAFT, DataFolder
+from devloop_cli.server.assembly import WORKERS, own_bus, services
+from devloop_cli.server.data_folder import DRAFT, DataFolder
 from devloop_cli.terminal.progress import Outcome, show_progress
 from devloop_gateway.desk import Desk
 from devloop_gateway.documents import read_document

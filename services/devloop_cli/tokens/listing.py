@@ -8,7 +8,7 @@ from typing import TypeVar
 from devloop.bus.tokens import TokenStore
 from devloop.contracts.access import IssuedToken, Token
 from devloop.contracts.queries import Listing
-from devloop_cli.installation import Installation
+from devloop_cli.server.installation import Installation
 from devloop_cli.terminal.output import note, print_table
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
 
 from devloop.bus.connection import Bus
-from devloop_cli.listening import Address, listen
+from devloop_cli.server.listening import Address, listen
 
 
 @asynccontextmanager

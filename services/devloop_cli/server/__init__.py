@@ -1,0 +1,1 @@
+"""`devloop up`, `serve` and `setup`: the one place that assembles services."""
