@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
+BENCH ?= sites scaling simulation reading commands streams searching startup designs interfaces openspec code_speed
 
 .PHONY: setup demo run test lint docs bench eval lock
 
@@ -34,10 +35,7 @@ docs: setup
 	$(BIN)/python -m docs.reference.generate
 
 bench: setup
-	$(BIN)/python -m bench.startup
-	$(BIN)/python -m bench.speed
-	$(BIN)/python -m bench.openspec
-	$(BIN)/python -m bench.code_speed
+	set -e; for part in $(BENCH); do $(BIN)/python -m bench.$$part; done
 
 eval: setup
 	$(BIN)/python -m bench.quality $(if $(DATA),--data $(DATA)) $(EVAL)

@@ -1,7 +1,9 @@
-"""Wall times of the rules engine through each interface, on a small, a middling and a large PRD."""
+"""Wall times of the rules engine through each interface, at three sizes. Run: python -m bench.interfaces"""
 
 import statistics
+import tempfile
 import time
+from pathlib import Path
 
 from bench.synthetic import backlog, contradiction
 from tests.support.devloop import command, running, until
@@ -84,3 +86,8 @@ def interfaces(folder):
     columns = [times | over_cli(folder / f"cli-{size}", size) for (times, _), size in zip(measured, SIZES, strict=True)]
     show("Rules engine, ms, by requirements", columns)
     print(f"  {'KB stored by a one-line change':<32}{''.join(f'{grown / 1000:>9,.0f}' for _, grown in measured)}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        interfaces(Path(scratch))

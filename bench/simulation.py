@@ -118,3 +118,4 @@ def cost_of_a_change(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         show(first_draft(Path(scratch), [Path(name) for name in sys.argv[1:]] or BRIEFS))
+        cost_of_a_change(Path(scratch, "change"))
