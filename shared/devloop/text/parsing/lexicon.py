@@ -6,12 +6,13 @@ of a word, `#` a number, and `~` a short gap. English entries match whole words,
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
 from devloop.text.language import HAN
+from devloop.text.parsing.sieve import sieve
 
 NUMBER = (
     r"(?:\d[\d,.]{0,12}+|[一二两三四五六七八九十百千半]{1,6}+"
@@ -29,17 +30,23 @@ class Words:
         self.entries = [entry for part in listed.replace("\n", ",").split(",") if (entry := part.strip())]
 
     @cached_property
-    def pattern(self) -> str:
+    def _alternatives(self) -> tuple[str, str]:
+        """The English and the Chinese."""
         longest_first = sorted(self.entries, key=len, reverse=True)
         english = _either([entry for entry in longest_first if not HAN.search(entry)])
-        chinese = _either([entry.replace(" ", r"\s?") for entry in longest_first if HAN.search(entry)])
-        return rf"(?:(?<![a-z0-9])(?:{english})(?![a-z])|(?=[^a-z ])(?:{chinese}))"
+        return english, _either([entry.replace(" ", r"\s?") for entry in longest_first if HAN.search(entry)])
+
+    @cached_property
+    def pattern(self) -> str:
+        return "(?:(?<![a-z0-9])(?:{})(?![a-z])|(?=[^a-z ])(?:{}))".format(*self._alternatives)
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:
-        """For lower-case text, and with no group: only then does `re` pass over an entry by its first letter."""
-        lowered = _CAPITAL.sub(lambda capital: capital[0].lower(), self.pattern)
-        return re.compile(_GROUP.sub(lambda found: found[1] or "(?:", lowered), re.ASCII)
+        return re.compile(_for_lowered(self.pattern), re.ASCII)
+
+    @cached_property
+    def _may_match(self) -> Callable[[str], bool]:
+        return sieve(_for_lowered("(?:^|[^a-z0-9])(?:{})(?:$|[^a-z])|{}".format(*self._alternatives)))
 
     @cached_property
     def _plain(self) -> frozenset[str]:
@@ -50,11 +57,12 @@ class Words:
         return word.lower() in self._plain
 
     def find(self, text: str) -> re.Match[str] | None:
-        found = self._compiled.search(_lowered(text))
+        lowered = _lowered(text)
+        found = self._compiled.search(lowered) if self._may_match(lowered) else None
         return found and _SPAN.match(text, *found.span())
 
     def find_all(self, text: str) -> Iterator[re.Match[str]]:
-        return filter(None, (_SPAN.match(text, *found.span()) for found in self._compiled.finditer(_lowered(text))))
+        return filter(None, (_SPAN.match(text, *span) for span in self._spans(text)))
 
     def opens(self, text: str) -> re.Match[str] | None:
         found = self._compiled.match(_lowered(text))
@@ -66,18 +74,31 @@ class Words:
         return text[found.end() :].lstrip(" ,，:：") if found else text
 
     def without(self, text: str) -> str:
-        edges = [0, *(edge for found in self.find_all(text) for edge in found.span()), len(text)]
-        return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+        kept, position = [], 0
+        for start, end in self._spans(text):
+            kept.append(text[position:start])
+            position = end
+        return " ".join([*kept, text[position:]])
+
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        lowered = _lowered(text)
+        return [found.span() for found in self._compiled.finditer(lowered)] if self._may_match(lowered) else []
 
 
 @lru_cache(maxsize=16)
 def _lowered(text: str) -> str:
     """With every character left in its place, which `str.lower` does not promise beyond ASCII."""
-    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+    return text.encode(errors="replace").lower().decode()
+
+
+def _for_lowered(pattern: str) -> str:
+    """In lower case, and with no group: only then does `re` pass over an entry by its first letter."""
+    lowered = _CAPITAL.sub(lambda capital: capital[0].lower(), pattern)
+    return _GROUP.sub(lambda found: found[1] or "(?:", lowered)
 
 
 def _either(entries: list[str]) -> str:
-    return "|".join(entries).translate(_SHORTHANDS) or "(?!)"
+    return "|".join(entries).translate(_SHORTHANDS) or r"[^\s\S]"
 
 
 @cache
