@@ -4,7 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from devloop.contracts.prd import Kind
 from devloop.text.parsing.grammar import read
@@ -59,6 +62,7 @@ def without_repeats(asks: Sequence[Ask]) -> list[Ask]:
     return list(first.values())
 
 
+@lru_cache(maxsize=32_768)
 def _words(text: str) -> str:
     return _PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", text)).casefold().strip()
 

@@ -82,15 +82,24 @@ def _gather_qualities(places: dict[int, Place], brief: Brief) -> None:
 def _own_place(ask: Ask, brief: Brief) -> Place | None:
     if ask.kind == "out_of_scope":
         return "", say(brief.language, "out_of_scope")
-    quality = quality_of(ask.text) or quality_of(ask.scope.subject or ask.scope.heading)
-    imposed = ask.scope.section == "constraint" or is_imposed(ask.text) or CUES["convention"].find(ask.text)
-    if ask.kind == "non_functional" or (ask.kind == "constraint" and (quality or imposed)):
-        name = "constraint" if ask.kind == "constraint" and imposed else quality or "non_functional"
+    if name := _quality_page(ask):
         return say(brief.language, "qualities"), say(brief.language, name)
     # A heading that only says whose stories follow names no feature.
     if not ask.scope.feature or ask.scope.feature.casefold() == read(ask.text).actor.casefold():
         return None
     return ask.scope.area, ask.scope.feature
+
+
+def _quality_page(ask: Ask) -> str:
+    """Empty for a function, and for a rule that belongs with its feature."""
+    if ask.kind == "functional":
+        return ""
+    if ask.kind == "constraint" and (
+        ask.scope.section == "constraint" or is_imposed(ask.text) or CUES["convention"].find(ask.text)
+    ):
+        return "constraint"
+    quality = quality_of(ask.text) or quality_of(ask.scope.subject or ask.scope.heading)
+    return quality or ("non_functional" if ask.kind == "non_functional" else "")
 
 
 def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:

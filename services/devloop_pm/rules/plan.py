@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from devloop.contracts.statements import Role
 from devloop.text.parsing.grammar import read, titles_of

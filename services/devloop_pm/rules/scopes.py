@@ -1,8 +1,10 @@
 """What the headings and lead-ins above a statement say about it."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
@@ -21,8 +23,7 @@ _NUMBERING = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(Struct, frozen=True, gc=False):
     section: str = ""
     """A name from `[sections]`; empty outside any."""
     feature: str = ""
@@ -51,9 +52,11 @@ def section_of(title: str) -> str:
     if len(title) > 80:
         return ""
     rest = title = re.sub(r"[(（][^()（）]*+[)）]", "", title)
+    if not (section := first_in(SECTIONS, title)):
+        return ""
     for words in (*SECTIONS.values(), CUES["heading_filler"]):
         rest = words.without(rest)
-    return "" if any(map(str.isalpha, rest)) else first_in(SECTIONS, title)
+    return "" if any(map(str.isalpha, rest)) else section
 
 
 def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:

@@ -1,8 +1,9 @@
 """Sorts a brief's statements into what it asks for and what is context."""
 
 from collections import defaultdict
-from dataclasses import replace
 from typing import cast
+
+from msgspec.structs import replace
 
 from devloop.contracts.statements import Role, Statement
 from devloop.text.parsing.grammar import read

@@ -11,6 +11,7 @@ _STRONG = re.compile(r"\*\*(?=[^\s*])([^*]++)\*\*|(?<!\w)__([^_]++)__(?= \w|[:�
 _EMPHASIS = re.compile(r"(?<![\w*\\])\*(?=[^\s*.])([^*]++)(?<!\s)\*(?![\w*])")
 _ESCAPE = re.compile(r"\\([-\\`*_{}\[\]()#+.!|\"'<>~])")
 _LEADER = re.compile(r" ?(?<![-—._=…])(?:-{4,}+|—{3,}+|\.{6,}+|_{4,}+|={4,}+|…{3,}+)( ?（)?")
+_MARKUP = re.compile(r"`|\*|\[|\\|_|----|———|\.\.{5}|====|………")
 _CHINESE_WRAP = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*+\n[ \t>]*+(?=[\u3000-\u9fff\uff00-\uffef])")
 _WRAP = re.compile(r"\n[ \t>]*+")
 _BLOCK_TAG = re.compile(r"(?i)<(/?)(h[1-6]|p|li|ul|ol|div|section|article|main|body|html|br|hr)(?: [^<>\n]*+)?/?>")
@@ -32,7 +33,7 @@ def plain(typed: str) -> str:
     typed = typed.replace(HIDDEN, "")
     if "\n" in typed:
         typed = _WRAP.sub(" ", _CHINESE_WRAP.sub("", typed))
-    if any(mark in typed for mark in "`*[\\_") or _LEADER.search(typed):
+    if _MARKUP.search(typed):
         code = _CODE.split(typed)
         # Code is hidden while the rest is stripped, so that `**kwargs` survives and emphasis can span code.
         prose = "\0".join(part.replace("\0", " ") for part in code[::2])

@@ -10,16 +10,18 @@ from devloop.text.parsing.lexicon import GRAMMAR
 from devloop.text.parsing.reading import Reading
 from devloop.text.parsing.things import opens_with_verb, thing_asked_for
 from devloop.text.parsing.titles import headline
-from devloop.text.parsing.wording import bare, is_chinese, labelled, lower, sentence, spaced
+from devloop.text.parsing.wording import SENTENCE_END, bare, is_chinese, labelled, lower, sentence, spaced
 from devloop_pm import drafts
 from devloop_pm.engine import Outline
 from devloop_pm.rules.lexicon import say
 
-_SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. (?=[A-Z])|。")
-_PAUSE = re.compile(r"([,;] |[，；]|,(?=[\u3400-\u9fff]))")
+_PAUSE = re.compile(r"(, |; |，|；|,(?=[\u3400-\u9fff]))")
 _MUST = re.compile(
     r"((?:[^\s,:]++ ){0,7}?[^\s,:]++) (?:must|shall|should|will|has to|needs? to)(n['’]t| not)? (?!never)(.+)"
 )
+_OTHERS = re.compile(r"s\b.* their")
+_THEIR = re.compile(r"\b(?:their|his or her|his/her)\b")
+_DIGIT = re.compile(r"\d")
 _MOST_CRITERIA = 12
 
 
@@ -44,8 +46,8 @@ def _story(requirement: Requirement, outline: Outline) -> drafts.StoryDraft:
 
 def _want(reading: Reading, language: Language) -> str:
     action = bare(reading.action)
-    if reading.actor and reading.shape == "action" and not re.search(r"s\b.* their", action):
-        action = re.sub(r"\b(?:their|his or her|his/her)\b", "my", action).replace("themselves", "myself")
+    if reading.actor and reading.shape == "action" and not _OTHERS.search(action):
+        action = _THEIR.sub("my", action).replace("themselves", "myself")
     if reading.shown:
         shown = (reading.label if reading.shown == "：" else reading.shown) + "".join(action.partition("：")[1:])
         want = say(language, "want_view", text=shown)
@@ -81,18 +83,19 @@ def _is_verbal(action: str) -> bool:
 
 def _criteria(text: str, reading: Reading, language: Language) -> Iterator[str]:
     main, written = split_criteria(text)
-    first, *more = _SENTENCE_END.split(main)
+    first, *more = SENTENCE_END.split(main)
     # A story is put as something to check, less its motive, unless the motive hides a condition.
     if (
         reading.shape == "story"
         and len(first) < 500
-        and not re.search(r"\d", reading.benefit)
+        and not _DIGIT.search(reading.benefit)
         and not GRAMMAR["limit"].find(reading.benefit)
     ):
         checks = language == "en" or _is_verbal(reading.action)
         first = say(language, "can", actor=lower(reading.actor), action=reading.action) if checks else reading.action
     parts = [part for one in [first, *more] for part in _conditions(one)]
-    parts += [part for one in _SENTENCE_END.split(written) for part in re.split("; |；", one)]
+    if written:
+        parts += [part for one in SENTENCE_END.split(written) for part in re.split("; |；", one)]
     parts = [part for part in parts if bare(part)]
     last = _MOST_CRITERIA - 1
     yield from map(sentence, parts[:last])
@@ -103,8 +106,9 @@ def _criteria(text: str, reading: Reading, language: Language) -> Iterator[str]:
 def _conditions(text: str) -> Iterator[str]:
     """Cuts before each clause that a tester would check by itself."""
     first, *rest = _PAUSE.split(text)
-    clauses, depth = [first], first.count("(") + first.count("（") - first.count(")") - first.count("）")
+    clauses, depth, previous = [first], 0, first
     for pause, clause in zip(rest[::2], rest[1::2], strict=True):
+        depth += previous.count("(") + previous.count("（") - previous.count(")") - previous.count("）")
         opening = re.sub(r"^(?:and |并且?|且)", "", clause)
         limits = GRAMMAR["limit"].opens(opening) or opening.rstrip(".").endswith(" only")
         needs_main = len(clauses) == 1 and GRAMMAR["condition"].opens(first)
@@ -116,5 +120,5 @@ def _conditions(text: str) -> Iterator[str]:
             clauses = [opening]
         else:
             clauses += [pause, clause]
-        depth += clause.count("(") + clause.count("（") - clause.count(")") - clause.count("）")
+        previous = clause
     yield "".join(clauses)

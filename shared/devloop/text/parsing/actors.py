@@ -1,6 +1,7 @@
 """Who a sentence is about."""
 
 import re
+from functools import lru_cache
 
 from devloop.text.parsing.lexicon import GRAMMAR
 from devloop.text.parsing.things import opens_with_verb
@@ -13,6 +14,7 @@ _ROLE_EN = re.compile(r"[a-z]{3,}(?:er|or|ist|ian|ant|ent|ee)")
 _GLUED = re.compile(r"(?<=[a-z]{4})(?<!super)(?=(?:user|coordinator|manager|admin|owner|member|facility|person)$)")
 
 
+@lru_cache(maxsize=4096)
 def role_name(phrase: str) -> str:
     """One spelling for "the Support Agents", "support agent" and "SupportAgent"."""
     if is_chinese(phrase):
@@ -22,6 +24,7 @@ def role_name(phrase: str) -> str:
     return capital(singular(" ".join(words)))
 
 
+@lru_cache(maxsize=4096)
 def as_person(phrase: str, *, guess: bool = False) -> str:
     """The role that `phrase` names, if it names one. With `guess`, a word that only looks like a role counts."""
     phrase = re.split(r" (?:with|without|in|of|on) ", phrase, maxsplit=1)[0] if guess else phrase

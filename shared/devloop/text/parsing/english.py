@@ -11,6 +11,7 @@ from devloop.text.parsing.wording import is_filler, lower
 _CLAUSE = re.compile(
     r"(?:The|Each|Every|This|An?) (?:\S+ ){1,4}?[a-z]+[^su\W]s (?:an?|the|all|its|back|between|two|three|\d+)\b"
 )
+_WISH = re.compile(r"(?i)(?:what .{3,20} is )?(?:something|a way|a place) (?:where|so) (.+)")
 _TO = re.compile(r"(?i) (?:with )?(?:the ability )?to ")
 
 
@@ -22,7 +23,7 @@ def read_english(text: str) -> Reading:
     text = GRAMMAR["polite"].after(text) or text
     if (when := GRAMMAR["regularly"].opens(text)) and (rest := text[when.end() :].strip()):
         text = f"{rest} {lower(when[0])}"
-    if wish := re.match(r"(?i)(?:what .{3,20} is )?(?:something|a way|a place) (?:where|so) (.+)", text):
+    if wish := _WISH.match(text):
         text = wish[1]
     if GRAMMAR["builds"].opens(text):
         # In "an app where members can book", the point is what members do.

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from devloop.text.parsing.actors import as_person, opening_person, role_name
 from devloop.text.parsing.chinese import read_chinese
@@ -12,7 +13,7 @@ from devloop.text.parsing.lexicon import GRAMMAR
 from devloop.text.parsing.reading import Reading
 from devloop.text.parsing.things import verb_and_thing
 from devloop.text.parsing.titles import headline
-from devloop.text.parsing.wording import bare, is_chinese, lower, singular, split_label
+from devloop.text.parsing.wording import SENTENCE_END, bare, is_chinese, lower, singular, split_label
 
 # A requirement opens with its point, so the rest of a very long one need not be read.
 _READ = 600
@@ -28,14 +29,14 @@ _ONLY = re.compile(r", ([\w ]{3,30}) only\b|仅限(.{2,8})")
 
 def split_criteria(text: str) -> tuple[str, str]:
     """A requirement, and the acceptance criteria that were written after it."""
-    main, *criteria = _CRITERIA.split(text, maxsplit=1)
+    main, *criteria = _CRITERIA.split(text, maxsplit=1) if ":" in text or "：" in text else [text]
     return (main, criteria[0]) if main and criteria else (text, "")
 
 
 @lru_cache(maxsize=32_768)
 def read(text: str) -> Reading:
     label, body = split_label(split_criteria(text)[0][:_READ])
-    body = re.split(r"(?<=[a-z]{3})\. (?=[A-Z])|。", body, maxsplit=1)[0] or body
+    body = SENTENCE_END.split(body, maxsplit=1)[0] or body
     benefit = ""
     if (why := GRAMMAR["benefit"].find(body)) and why.start() > 4:
         body, benefit = body[: why.start()], bare(body[why.end() :])
@@ -51,8 +52,10 @@ def read(text: str) -> Reading:
             reading = replace(reading, shape="action", actor=actor)
         if not reading.actor and (only := _ONLY.search(body)):
             reading = replace(reading, actor=as_person(only[1] or "") or opening_person(only[2] or "")[0])
-    named = GRAMMAR["builds"].after(reading.action) if reading.builds else reading.action
-    verb, thing = verb_and_thing(named, fact=reading.builds or reading.shape in ("fact", "name"))
+    if reading.builds:
+        verb, thing = verb_and_thing(GRAMMAR["builds"].after(reading.action), fact=True)
+    else:
+        verb, thing = verb_and_thing(reading.action, fact=reading.shape in ("fact", "name"))
     thing = thing or (singular(lower(label)) if label.count(" ") < 2 and verb else "")
     return replace(reading, label=label, condition=condition, benefit=benefit, verb=verb, thing=thing)
 

@@ -1,8 +1,9 @@
 """What the engine makes of one sentence."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from devloop.text.parsing.lexicon import GRAMMAR
 
@@ -13,8 +14,7 @@ Shape = Literal["story", "action", "system", "order", "fact", "name"]
 _SHOWS = re.compile(r"(?:(?:这个|该|本|此)(?:页面|模块))?(?:显示|展示)(?:的?信息包括)?([^，：]{0,20})(?:：|$)")
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True, gc=False):
     shape: Shape
     action: str
     """What is done, from its verb on. For a fact or a name, all of it."""

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pydantic_core import SchemaValidator, core_schema
 
 _LOOKAROUND = re.compile(r"\(\?<?[=!]")
-_BOUNDED = re.compile(r"\{[\d,]+\}[+?]?")
+_BOUNDED = re.compile(r"\{([1-9]?)[\d,]*\}[+?]?")
 _ESCAPE = re.compile(r"\\.|\{")
 # Its own classes cover all of Unicode, and are slow to build.
 _RESPELT = {r"\d": "[0-9]", r"\w": "[0-9A-Za-z_]", r"\s": "[[:space:]]", r"\S": "[[:^space:]]", r"\b": "", "{": "[{]"}
@@ -18,6 +18,6 @@ _RESPELT = {r"\d": "[0-9]", r"\w": "[0-9A-Za-z_]", r"\s": "[[:space:]]", r"\S": 
 
 def sieve(pattern: str) -> Callable[[str], bool]:
     """Passes every text that has a match under `re.ASCII`, and a few more: each change here only loosens."""
-    loose = _BOUNDED.sub("*", _LOOKAROUND.sub("(?:|", pattern))
+    loose = _BOUNDED.sub(lambda least: "+" if least[1] else "*", _LOOKAROUND.sub("(?:|", pattern))
     loose = _ESCAPE.sub(lambda escape: _RESPELT.get(escape[0], escape[0]), loose)
     return SchemaValidator(core_schema.str_schema(pattern=f"(?m){loose}")).isinstance_python

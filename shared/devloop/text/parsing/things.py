@@ -1,6 +1,7 @@
 """Verbs, the things that they act on, and those things' fields."""
 
 import re
+from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -21,6 +22,9 @@ _SUBORDINATE = re.compile(r" (?:by|with|that|which|where|who|if|when|including|s
 _BY_MEANS = re.compile(
     r"use (?:the )?(?:[A-Z]\w+|app|site|system) to |have (?:the )?[A-Z]\w+ (?:to )?|have an? (?:\w+ )?way to "
 )
+_VERB_RUN = re.compile(r"(?:\w{4,}ly )?+(\w++(?:(?:,? and |,? or |, |/)\w+){1,8})")
+_POSSESSIVE = re.compile(r"\w+['’]s\b|\w+s['’] ")
+_QUALIFIER = re.compile(r"(?:[a-z]{3}ed|ly)$|^\d")
 
 
 class Deed(NamedTuple):
@@ -36,6 +40,7 @@ class Deed(NamedTuple):
         return "other" if self.verb.startswith("check ") else EFFECTS.get(self.verb.partition(" ")[0], "")
 
 
+@lru_cache(maxsize=4096)
 def base_verb(word: str) -> str:
     """The plain form of "Sends" or "sending"; empty for a word that is no known verb."""
     word = word.lower().partition("/")[0]
@@ -137,25 +142,22 @@ def verbs_in(action: str) -> list[str]:
         return (
             [found[0] for found in CHINESE_VERB.find_all(run[0])] if run and re.search("[、/和或及与]", run[0]) else []
         )
-    run = re.match(r"\w+(?:(?:,? and |,? or |, |/)\w+){1,8}", re.sub(r"^\w{4,}ly ", "", action))
-    return list(takewhile(EFFECTS.__contains__, re.split(r",? and |,? or |, |/", run[0].lower()))) if run else []
+    run = _VERB_RUN.match(action)
+    return list(takewhile(EFFECTS.__contains__, re.split(r",? and |,? or |, |/", run[1].lower()))) if run else []
 
 
 def _english(action: str, fact: bool) -> tuple[str, str]:
     shared = len(verbs_in(action))
-    words = WORD.findall(
-        re.sub(r"\w+['’]s\b|\w+s['’] ", "", action if shared > 1 else action.partition(",")[0]).replace("&", "and")
-    )
+    clause = action if shared > 1 else action.partition(",")[0]
+    if "'" in clause or "’" in clause:
+        clause = _POSSESSIVE.sub("", clause)
+    words = WORD.findall(clause.replace("&", "and"))
     verb = ""
     if not fact:
-        words = list(
-            dropwhile(
-                lambda word: (word.endswith("ly") or word in ("always", "just", "also")) and word not in EFFECTS, words
-            )
-        )
+        words = list(dropwhile(_is_adverb, words))
         verb = words[0].lower() if words else ""
         skipped = max(shared, 1)
-        words = [word for place, word in enumerate(words) if place > skipped or word not in ("and", "or")][skipped:]
+        words = ([word for word in words[: skipped + 1] if word not in ("and", "or")] + words[skipped + 1 :])[skipped:]
     if verb in ("log", "sign") and words[:1] in (["in"], ["up"], ["out"], ["on"], ["into"]):
         return f"{verb} {words[0]}", ""
     if verb == "check" and words[:1] in (["in"], ["out"]):
@@ -164,15 +166,25 @@ def _english(action: str, fact: bool) -> tuple[str, str]:
         return verb, ""
     for _ in range(2):
         words = list(dropwhile(lambda word: is_filler(word) or word[0].isdigit() or word.endswith("ly"), words))
-        phrase = list(takewhile(lambda word: not is_filler(word), words))
+        phrase = tuple(takewhile(lambda word: not is_filler(word), words))
         words = words[len(phrase) :]
-        phrase[1:] = takewhile(lambda word: not re.search(r"(?:[a-z]{3}ed|ly)$|^\d", word), phrase[1:])
-        # Without its second word, a "pick list" is no longer a thing.
-        if len(phrase) == 2 and phrase[0] in EFFECTS and phrase[0] not in GRAMMAR["also_nouns"]:
-            return verb, singular(" ".join(phrase))
-        if named := [word for word in phrase if word not in GRAMMAR["containers"] and "'" not in word][:3][-2:]:
-            return verb, singular(" ".join(word if word[1:] != word[1:].lower() else word.lower() for word in named))
+        if thing := _thing_named(phrase):
+            return verb, thing
     return verb, ""
+
+
+def _is_adverb(word: str) -> bool:
+    return (word.endswith("ly") or word in ("always", "just", "also")) and word not in EFFECTS
+
+
+@lru_cache(maxsize=4096)
+def _thing_named(words: tuple[str, ...]) -> str:
+    phrase = [*words[:1], *takewhile(lambda word: not _QUALIFIER.search(word), words[1:])]
+    # Without its second word, a "pick list" is no longer a thing.
+    if len(phrase) == 2 and phrase[0] in EFFECTS and phrase[0] not in GRAMMAR["also_nouns"]:
+        return singular(" ".join(phrase))
+    named = [word for word in phrase if word not in GRAMMAR["containers"] and "'" not in word][:3][-2:]
+    return singular(" ".join(word if word[1:] != word[1:].lower() else word.lower() for word in named))
 
 
 def _chinese(action: str, fact: bool) -> tuple[str, str]:
@@ -191,6 +203,7 @@ def _chinese(action: str, fact: bool) -> tuple[str, str]:
     return verb[0], "" if EFFECTS.get(thing) in ("search", "read") else thing
 
 
+@lru_cache(maxsize=4096)
 def _noun(phrase: str) -> str:
     # The segmenter cuts "试吃者" before its last letter.
     if (role := phrase.rstrip("的")) and len(role) <= 4 and role.endswith(("者", "员")):

@@ -1,6 +1,9 @@
 """Short labels that are still true: a label may leave a condition out, but never half of one."""
 
 import re
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
 
 from devloop.text.language import width
 from devloop.text.parsing.lexicon import GRAMMAR
@@ -9,12 +12,13 @@ from devloop.text.parsing.wording import CLAUSE_END, bare, capital, is_chinese, 
 from devloop.text.words import jieba
 
 _ASIDE = re.compile(
-    r"[，；;。：（]|[:.] | \(|, (?=[a-z]+ing |such as|including|unless|but |so |for example|\w+ only\b)| by [a-z]+ing "
+    r"，|；|;|。|：|（|: |\. | \(|, (?=[a-z]+ing |such as|including|unless|but |so |for example|\w+ only\b)| by [a-z]+ing "
 )
 _MEANS = re.compile(
     r"(?:通过|基于|利用|根据).{2,24}?(?:的方式|的功能|来|即可|可以)，?(?=.{4})|根据[^，]{2,12}的\w{2}，"
 )
 _FRONTED = re.compile(rf"对([^，]{{2,14}}?)(?:进行|的?(?=增删改查))(?!评)({CHINESE_VERB.pattern})$")
+_OWNED = re.compile(r"(\w++ )(?:their|his|her) (?!own)")
 _SLACK = 1.25
 
 
@@ -27,7 +31,7 @@ def shorten(text: str, most: int = 56) -> str:
     if width(clause) <= most:
         return bare(clause)
     words = jieba().cut(clause) if is_chinese(clause) else re.findall(r"\S+\s*", clause)
-    fits = max(count for count in range(min(len(words), most) + 1) if width("".join(words[:count])) <= most)
+    fits = bisect_right(list(accumulate(map(width, words[:most]))), most)
     end = _clean_break([word.strip() for word in words[: fits + 3]], fits)
     kept = words[: end or fits]
     while len(kept) > 1 and (is_filler(kept[-1].strip()) or kept[-1].strip() in ("long", "soon", "well")):
@@ -61,19 +65,22 @@ def _clean_break(words: list[str], fits: int) -> int:
 
 def headline(text: str, most: int = 56) -> str:
     """A title: the first clause, whole if it nearly fits."""
-    whole = (
-        _to_the_point(text[:400])
-        if is_chinese(text)
-        else re.sub(r"^(\w+) (?:their|his|her) (?!own)", r"\1 ", without_means(text[:400]))
-    )
+    lead, utmost = _lead(text[:400], is_chinese(text)), int(most * _SLACK)
+    short = lead if width(lead) <= utmost else shorten(lead, most)
+    return capital(shorten(lead, utmost) if short.endswith("…") else short) or text[:most]
+
+
+@lru_cache(maxsize=32_768)
+def _lead(text: str, chinese: bool) -> str:
+    whole = _to_the_point(text) if chinese else without_means(text)
+    if not chinese and (owned := _OWNED.match(whole)):
+        whole = owned[1] + whole[owned.end() :]
     first = next((whole[: end.start()] for end in _ASIDE.finditer(whole) if width(whole[: end.start()]) >= 8), whole)
     lead = bare(GRAMMAR["trailing"].without(bare(first)))
     lead = lead if width(lead) >= 4 else bare(first)
     if is_chinese(lead) and (fronted := _FRONTED.match(lead)):
         lead = ("管理" if fronted[2] == "增删改查" else fronted[2]) + " " * fronted[1][0].isascii() + fronted[1].strip()
-    utmost = int(most * _SLACK)
-    short = lead if width(lead) <= utmost else shorten(lead, most)
-    return capital(shorten(lead, utmost) if short.endswith("…") else short) or text[:most]
+    return lead
 
 
 def _to_the_point(text: str) -> str:

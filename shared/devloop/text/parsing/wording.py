@@ -12,9 +12,13 @@ from devloop.text.words import jieba, split_camel_case, stem
 STOPS = " .。!！;；,，:：、"
 COLONS = (":", "：")
 WORD = re.compile(r"[^\W_\u3400-\u9fff]++(?:['’-][^\W_\u3400-\u9fff]++)*+")
+SENTENCE_END = re.compile(r"\.(?<=[a-z]{3}\.) (?=[A-Z])|。")
 CLAUSE_END = re.compile(r"[，；;。]|,(?!\d{3}| \w+(?: \w+)?(?:,| and | or ))|\.\s|\s[(—–-]|[（：]|:\s")
 _TOKEN = re.compile(rf"[\u3400-\u9fff]{{1,200}}+|{WORD.pattern}")
-_LABEL = re.compile(r"([^:：,，。;；]{1,48}?)(?:：|:\s|\s[-–—]\s(?!\d)|:(?=[\u3400-\u9fff]))\s*+(?=\S)")
+# The look ahead spares most sentences the slow search that follows it.
+_LABEL = re.compile(
+    r"(?=[^:：–—-]{0,49}+[:：–—-])([^:：,，。;；]{1,48}?)(?:：|:\s|\s[-–—]\s(?!\d)|:(?=[\u3400-\u9fff]))\s*+(?=\S)"
+)
 _UNCOUNTED = re.compile(
     r"(?:(?<!s)s|history|inventory|access|progress|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|information|help|stock|music|attendance|privacy|security|weather|equipment|content|money|support|[A-Z]{5})$"
 )
@@ -47,12 +51,14 @@ def keywords(text: str) -> list[str]:
 
 def capital(text: str) -> str:
     """Leaves alone a name such as `iPhone` or `./run`."""
-    first = text.split(" ", 1)[0]
+    first = text.partition(" ")[0]
     return text[:1].upper() + text[1:] if first.islower() and not is_chinese(text) and "." not in first[:-1] else text
 
 
 def lower(text: str) -> str:
     """Leaves alone an acronym, and a name in title case."""
+    if text[:1].islower():
+        return text
     first, second, *_ = [*text.split(" ", 2), ""]
     named = (
         first in THINGS["brands"]
@@ -67,6 +73,7 @@ def sentence(text: str) -> str:
     return text if text.endswith(("?", "？")) else text + ("。" if is_chinese(text) else ".")
 
 
+@lru_cache(maxsize=4096)
 def singular(noun: str) -> str:
     if noun.endswith(("ss", "us", "is", "news", "series")) or len(noun) < 4:
         return noun
@@ -83,6 +90,7 @@ def plural(noun: str) -> str:
     )
 
 
+@lru_cache(maxsize=16)
 def split_label(text: str) -> tuple[str, str]:
     """Gives ("Search", "Finds a book.") for "FR-3 Search: Finds a book.", and no label for a sentence with a colon."""
     if (ticket := _TICKET.match(text)) and text[ticket.end() :]:
