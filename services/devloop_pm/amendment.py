@@ -159,6 +159,6 @@ def _restated(
 
 
 def _entry(statement: Statement, found: list[tuple[str, str | None]]) -> LedgerEntry:
-    became = min((fate for fate, _ in found), key=FATES.index)
-    ids = tuple(dict.fromkeys(key for _, key in found if key))
+    fates, keys = zip(*found, strict=True)
+    became, ids = min(fates, key=FATES.index), tuple(dict.fromkeys(filter(None, keys)))
     return LedgerEntry.model_validate({"statement": statement, "became": became, "requirement_ids": ids})

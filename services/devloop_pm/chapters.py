@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from devloop.agents.together import together
@@ -33,6 +33,25 @@ _FINDINGS: dict[Chapter, type[Finding]] = {
 }
 
 
+class _Wanted(Mapping[str, Requirement]):
+    """The requirements that stand once amended, and are in scope. A small change looks up only a few."""
+
+    def __init__(self, before: Mapping[str, Requirement], amended: Mapping[str, Requirement]) -> None:
+        self._before, self._amended = before, amended
+
+    def __getitem__(self, key: str) -> Requirement:
+        one = self._amended.get(key) or self._before[key]
+        if one.status != "active" or one.kind == "out_of_scope":
+            raise KeyError(key)
+        return one
+
+    def __iter__(self) -> Iterator[str]:
+        return filter(self.__contains__, {**self._before, **self._amended})
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class Chapters:
     """Each chapter gives the records that it adds."""
 
@@ -43,11 +62,7 @@ class Chapters:
         self.prd, self.numbering, self.touched = amendment.prd, amendment.numbering, amendment.touched
         self.rev = self.numbering.rev
         self.added: Basis = "derived" if name == "rules" else "inferred"
-        self.wanted = {
-            key: one
-            for key, one in {**self.prd.all(Requirement), **amendment.requirements}.items()
-            if one.status == "active" and one.kind != "out_of_scope"
-        }
+        self.wanted = _Wanted(self.prd.all(Requirement), amendment.requirements)
         self.withdrawn = [text for intake in intakes for text in intake.withdrawn]
         self.questions: dict[Chapter, Sequence[str]] = {"scope": [q for one in intakes for q in one.questions]}
 
@@ -96,7 +111,7 @@ class Chapters:
         for role, passages in (("background", draft.background), ("goal", draft.goals)):
             for one in (one for one in passages if one.text.strip() and one.text not in known):
                 ids = tuple(dict.fromkeys(key for number in one.statements for key in stating.get(number, ())))
-                basis = self._basis([one.text], one.statements)
+                basis = self._basis([one.text], self._said(one.statements))
                 found.append(self.new(records.Passage, basis, role=role, text=one.text, requirement_ids=ids))
         return found
 
@@ -109,7 +124,7 @@ class Chapters:
             draft = await self.engine.personas(self.outline)
             self.questions["personas"] = draft.questions
             for one in self._not_struck(records.Persona, draft.personas):
-                basis = self._basis([one.description, *(need.text for need in one.needs)], one.statements)
+                basis = self._basis([one.description, *(need.text for need in one.needs)], self._said(one.statements))
                 old = shelf.find(one.name) or self.new(
                     records.Persona, basis, **one.model_dump(exclude={"needs"}), needs=()
                 )
@@ -124,7 +139,7 @@ class Chapters:
         draft = await self.engine.glossary(self.outline)
         self.questions["glossary"] = draft.questions
         for one in self._not_struck(records.Term, draft.terms):
-            basis = self._basis([one.definition], one.statements)
+            basis = self._basis([one.definition], self._said(one.statements))
             if (old := shelf.find(one.name)) is None:
                 shelf.put(self.new(records.Term, basis, **one.model_dump()))
             elif one.definition and (basis == "stated" or not old.definition):
@@ -143,7 +158,7 @@ class Chapters:
             known = {(one.name, one.target) for one in self.prd.all(records.Metric).values() if one.id not in heirless}
             for one in (one for one in draft.metrics if (one.name, one.target) not in known):
                 old = next(iter(citing(heirless.values(), one.requirement_ids)), None)
-                basis = self._basis([one.target, one.method], one.statements)
+                basis = self._basis([one.target, one.method], self._said(one.statements))
                 found.append(
                     self.new(records.Metric, basis, heirless.pop(old.id).id if old else "", **one.model_dump())
                 )
@@ -167,7 +182,7 @@ class Chapters:
         return shelf.records(self.rev)
 
     async def stories(self) -> Sequence[Item]:
-        stale = citing(self.prd.active(Story), self.touched)
+        stale = citing(self.prd.active(Story), self.touched) if self.touched else []
         outline = self._also(cited_by(stale))
         asked = [one for key, one in outline.requirements.items() if key in self.wanted]
         written = {one.id: self._written(outline, one, told) for one in asked if (told := _told(one))}
@@ -181,17 +196,19 @@ class Chapters:
     async def views(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(View))
         self._plan_views(shelf)
+        homes = {key: one.feature_id for key, one in self.outline.requirements.items()}
 
         async def sketch(view: View) -> Sequence[str]:
             lost = cited_by(one for one in view.elements if not self.touched.isdisjoint(one.requirement_ids))
-            own = (key for key, one in self.outline.requirements.items() if one.feature_id in view.feature_ids)
+            features = set(view.feature_ids)
+            own = (key for key, feature in homes.items() if feature in features)
             ids = tuple(key for key in dict.fromkeys([*own, *lost]) if key in self.wanted)
             asked = view.model_copy(update={"requirement_ids": ids})
             draft = await self.engine.view(self._also(lost), asked) if ids else None
             elements = upkeep.joined_elements(view.elements, self.touched, draft.elements if draft else ())
             elements = elements[:MOST_ELEMENTS]
             # A purpose may tell of what has changed, and a later draft knows only the change.
-            outdated = any(self.amendment.requirements[key].feature_id in view.feature_ids for key in self.touched)
+            outdated = any(self.amendment.requirements[key].feature_id in features for key in self.touched)
             purpose = "" if outdated else view.purpose or (draft.purpose if draft and not view.elements else "")
             shelf.put(view, purpose=purpose, elements=elements, requirement_ids=cited_by(elements))
             return draft.questions if draft else ()
@@ -217,14 +234,18 @@ class Chapters:
 
     def _story(self, outline: Outline, draft: StoryDraft) -> Story:
         known = [key for key in draft.requirement_ids if key in outline.requirements]
-        numbers = [statement.number for key in known for statement in outline.statements_of[key]]
+        said = self._said(statement.number for key in known for statement in outline.statements_of[key])
         return Story(
-            **draft.model_dump(exclude={"criteria"}),
             id="",
+            title=draft.title,
+            actor=draft.actor,
+            want=draft.want,
+            benefit=draft.benefit,
+            requirement_ids=tuple(draft.requirement_ids),
             rev=self.rev,
             feature_id=outline.requirements[known[0]].feature_id if known else "",
-            criteria=tuple(records.Criterion(text=text, basis=self._basis([text], numbers)) for text in draft.criteria),
-            basis=self._basis([draft.actor, draft.want, draft.benefit], numbers),
+            criteria=tuple(records.Criterion(text=text, basis=self._basis([text], said)) for text in draft.criteria),
+            basis=self._basis([draft.actor, draft.want, draft.benefit], said),
         )
 
     def _written(self, outline: Outline, requirement: Requirement, told: Told) -> Story:
@@ -264,10 +285,12 @@ class Chapters:
         struck = {one.name.casefold() for one in self.prd.all(kind).values() if _was_struck(one)}
         return (one for one in drafts if one.name.casefold() not in struck)
 
-    def _basis(self, texts: Sequence[str], numbers: Iterable[int]) -> Basis:
-        """Texts are the person's own only if the statements that they cite really hold them."""
+    def _said(self, numbers: Iterable[int]) -> str:
         statements = self.outline.brief.statements
-        said = _squeezed("".join(statements[number - 1].text for number in numbers if 1 <= number <= len(statements)))
+        return _squeezed("".join([statements[number - 1].text for number in numbers if 1 <= number <= len(statements)]))
+
+    def _basis(self, texts: Sequence[str], said: str) -> Basis:
+        """Texts are the person's own only if the statements that they cite really hold them."""
         return "stated" if any(texts) and all(_squeezed(text) in said for text in texts) else self.added
 
 

@@ -20,7 +20,7 @@ def check_content(before: Prd, change: Change, texts: Mapping[str, str]) -> Iter
     yield from _quotes_occur(before, change, texts)
     yield from _ids_unique(prd, change)
     yield from _no_dangling_id(prd, change)
-    yield from _requirements_reach_stories(prd)
+    yield from _requirements_reach_stories(before, prd, change)
     yield from _nothing_blank(prd, change)
 
 
@@ -96,17 +96,27 @@ def _no_dangling_id(prd: Prd, change: Change) -> Iterator[Issue]:
         yield from dangling(step, finding.name, finding.requirement_ids, _about(finding))
 
 
-def _requirements_reach_stories(prd: Prd) -> Iterator[Issue]:
-    tested = {
-        key
-        for story in prd.active(Story)
-        if any(criterion.text.strip() for criterion in story.criteria)
-        for key in story.requirement_ids
+def _requirements_reach_stories(before: Prd, prd: Prd, change: Change) -> Iterator[Issue]:
+    """Every earlier revision passed, so only what this one changes, or takes a story from, can fail."""
+    requirements, replaced = prd.all(Requirement), (before.all(Story).get(one.id) for one in change.stories)
+    doubted = [
+        *(one.id for one in change.requirements),
+        *(key for old in replaced if old for key in old.requirement_ids),
+    ]
+    untested = {
+        key: None
+        for key in doubted
+        if (one := requirements.get(key)) and one.status == "active" and one.kind == "functional"
     }
-    for one in prd.active(Requirement):
-        if one.kind == "functional" and one.id not in tested:
-            message = f"{one.id} reaches no story that has acceptance criteria."
-            yield Issue(rule="requirement_reaches_story", message=message, step="stories", about=one.id)
+    for story in reversed(list(prd.all(Story).values())):
+        if not untested:
+            break
+        if story.status == "active" and any(criterion.text.strip() for criterion in story.criteria):
+            for key in story.requirement_ids:
+                untested.pop(key, None)
+    for key in untested:
+        message = f"{key} reaches no story that has acceptance criteria."
+        yield Issue(rule="requirement_reaches_story", message=message, step="stories", about=key)
 
 
 def _nothing_blank(prd: Prd, change: Change) -> Iterator[Issue]:

@@ -2,21 +2,23 @@
 
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
+# The one that every page needs comes first, then the commonest, since the search ends once there are enough.
 KINDS_OF_INFORMATION = {
-    "Tables": "table",
-    "Code": "pre.code, pre.tree",
-    "Illustrations": "svg",
     "Interaction": ".tabs, details.acc, nav.toc",
+    "Tables": "table",
     "Spatial": "pre.tree, .grid-2, .grid-3, .grid-4",
     "Design": ".card, .agent-hero, .mock",
+    "Illustrations": "svg",
+    "Code": "pre.code, pre.tree",
     "Images": "svg, img, .mock",
     "Workflows": "svg [marker-end]",
 }
@@ -37,8 +39,8 @@ class PageFacts:
 
     faults: list[Fault]
     ids: set[str]
-    links: set[tuple[str, str]]
-    """Path from the site's root, and anchor."""
+    links: dict[str, set[str]]
+    """Path from the site's root → anchors."""
     defined: list[tuple[str, str]]
     """The requirements and stories of the newest sections, with the text that is shown for each."""
 
@@ -60,17 +62,20 @@ def read_page(path: str, html: str, rev: int) -> PageFacts:
     faults += [("inert_page", f"{target[:80]} is not a relative address") for target in sorted(remote - icons)]
     new = tree.css(f'section[data-rev="{rev}"] :is([data-requirement], [data-story])')
     defined = [(node.attributes.get("data-item") or "", node.text()) for node in new]
-    return PageFacts(faults, set(ids), {_resolve(path, target) for target in targets - remote}, defined)
+    return PageFacts(faults, set(ids), _links(path, targets - remote), defined)
 
 
-def _resolve(path: str, target: str) -> tuple[str, str]:
-    file, _, anchor = target.partition("#")
-    return _beside(path, file) if file else path, unquote(anchor)
+def _links(path: str, targets: Iterable[str]) -> dict[str, set[str]]:
+    folder, links = posixpath.dirname(path), defaultdict(set)
+    for target in targets:
+        file, _, anchor = target.partition("#")
+        links[_inside(folder, file) if file else path].add(unquote(anchor))
+    return links
 
 
-@lru_cache(maxsize=256)
-def _beside(path: str, file: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file)))
+@lru_cache(maxsize=4096)
+def _inside(folder: str, file: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, unquote(file)))
 
 
 def _shell(path: str, html: str, tree: LexborHTMLParser) -> Iterator[Fault]:
@@ -111,7 +116,8 @@ def _number(value: str | None) -> int:
 
 
 def _kinds(tree: LexborHTMLParser) -> Iterator[Fault]:
-    found = [kind for kind, selector in KINDS_OF_INFORMATION.items() if tree.css_first(selector) is not None]
+    present = (kind for kind, selector in KINDS_OF_INFORMATION.items() if tree.css_first(selector) is not None)
+    found = list(islice(present, KINDS_NEEDED))
     if len(found) < KINDS_NEEDED:
         yield "kinds_of_information", f"only {len(found)} of 8 kinds of information; {KINDS_NEEDED} are needed"
     if "Interaction" not in found:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from devloop.contracts.prd import Change
@@ -41,13 +41,14 @@ def check_site(site: Site, change: Change, pages: Mapping[str, str]) -> Iterator
     facts = {path: read_page(path, html, change.rev) for path, html in pages.items()}
 
     @cache
-    def anchors(path: str) -> Collection[str]:
+    def anchors(path: str) -> set[str]:
         return facts[path].ids if path in facts else set(site.pages[path].items)
 
     for path, page in facts.items():
         yield from (Issue(rule=rule, message=f"{path}: {fault}.") for rule, fault in page.faults)
-        for file, anchor in sorted(page.links):
-            if file not in paths or (anchor and file in site.pages and anchor not in anchors(file)):
+        for file, wanted in sorted(page.links.items()):
+            broken = wanted - anchors(file) - {""} if file in site.pages else () if file in paths else wanted
+            for anchor in sorted(broken):
                 yield Issue(rule="no_broken_link", message=f"{path}: the link to {file}#{anchor} leads nowhere.")
     yield from _everything_shown(change, facts)
 
@@ -63,5 +64,5 @@ def _everything_shown(change: Change, pages: Mapping[str, PageFacts]) -> Iterato
             yield Issue(
                 rule="everything_shown", message=f"{key} is defined {len(shown[key])} times in the new sections."
             )
-        elif "".join(text.split()) not in "".join(shown[key][0].split()):
+        elif text not in shown[key][0] and "".join(text.split()) not in "".join(shown[key][0].split()):
             yield Issue(rule="everything_shown", message=f"The site does not show the text of {key}.")

@@ -9,7 +9,7 @@ from devloop.bus.connection import Bus
 from devloop.contracts.assessment import Assessment
 from devloop.contracts.events import DecisionReceived, DesignRejected, EditReceived, PrdRejected, PrdUpdated, Request
 from devloop.contracts.prd import Change
-from devloop.contracts.revision import PageChange, Revision
+from devloop.contracts.revision import PageChange, read_revision
 from devloop.contracts.runs import Issue
 from devloop.project.decide import give_verdict
 from devloop.project.jobs import Job
@@ -41,7 +41,7 @@ async def judge(bus: Bus, project: Project) -> None:
     key, run, before = project.key, project.queue[0], project.prd
     call_id, proposal = run.call_id, run.proposal or ""
     command_id = f"{call_id}/verdict/{len(run.rejections)}"
-    revision = await asyncio.to_thread(Revision.model_validate_json, await bus.blobs.get(key, proposal))
+    revision = await asyncio.to_thread(read_revision, await bus.blobs.get(key, proposal))
     change, site = revision.change, project.site.after(revision)
     cited = {call_id, *(one.call_id for one in change.inputs), *(one.source.call_id for one in change.requirements)}
     texts = {one: (await bus.blobs.get(key, project.runs[one].request.text_hash)).decode() for one in cited}

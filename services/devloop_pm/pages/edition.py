@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from devloop.contracts.prd import Change, Feature, Item, Question, Requirement, Story, View
+from devloop.contracts.prd import Change, Feature, Question, Requirement, Story, View
 from devloop.project.prd import Prd
 from devloop.site.diagrams.tree import Node, draw_tree
 from devloop.site.places import feature_series, statement_key
@@ -40,18 +40,16 @@ class Edition:
     """Of every revision, this one last."""
     texts: Mapping[str, str]
     """Call id → the text as it was sent."""
+    _addresses: dict[str, str] = field(default_factory=dict, init=False)
 
     @cached_property
     def say(self) -> Words:
         return words(self.prd.language)
 
     @cached_property
-    def requirements(self) -> list[Requirement]:
-        return list(self.prd.active(Requirement))
-
-    @cached_property
     def sizes(self) -> Counter[str]:
-        return Counter(one.feature_id for one in self.requirements)
+        """Feature id → its active requirements."""
+        return Counter([one.feature_id for one in self.prd.all(Requirement).values() if one.status == "active"])
 
     @cached_property
     def features(self) -> dict[str, Feature]:
@@ -67,7 +65,7 @@ class Edition:
 
     @cached_property
     def stories(self) -> list[Story]:
-        return list(self.prd.active(Story))
+        return [one for one in self.prd.all(Story).values() if one.status == "active"]
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -84,10 +82,20 @@ class Edition:
             for key in entry.requirement_ids
         }
 
+    def address(self, key: str) -> str:
+        """Where an item is defined, from the site's root. Empty for an id that a faulty draft made up."""
+        if key not in self._addresses:
+            path = (item := self.prd.find(key)) and self.layout.find(contents.home(self.prd, item)[0], key)
+            self._addresses[key] = f"{path}#{key}" if path else ""
+        return self._addresses[key]
+
     def turned_features(self) -> list[Feature]:
         """Those with no record in this revision, though it took their last requirement or gave them one again."""
-        had = {one.feature_id for one in self.before.active(Requirement)}
-        turned = had ^ self.sizes.keys()
+        new = self.stamps[-1].change.requirements
+        old = filter(None, (self.before.all(Requirement).get(one.id) for one in new))
+        gained = Counter(one.feature_id for one in new if one.status == "active")
+        gained.subtract(one.feature_id for one in old if one.status == "active")
+        turned = {key for key, more in gained.items() if bool(self.sizes[key]) != bool(self.sizes[key] - more)}
         return [one for one in self.features.values() if one.id in turned and one.rev != self.prd.rev]
 
     def retired(self, series: str) -> bool:
@@ -141,9 +149,8 @@ class PageView:
         return f"{self.root}{path}{'#' if key else ''}{key}" if path else ""
 
     def link(self, key: str) -> str:
-        """To where an item is defined. Empty for an id that a faulty draft made up."""
-        item: Item | None = self.edition.prd.find(key)
-        return self.href(contents.home(self.edition.prd, item)[0], key) if item else ""
+        address = self.edition.address(key)
+        return address and self.root + address
 
     def feature_link(self, feature_id: str) -> str:
         return self.href(feature_series(feature_id))
@@ -156,11 +163,13 @@ class PageView:
         edition = self.edition
         features = [one for one in edition.features.values() if edition.sizes[one.id]]
         most_leaves, most = (OVERVIEW_LEAVES, OVERVIEW_BRANCHES) if self.is_index else (MOST_LEAVES, MOST_BRANCHES)
-        with_leaves = len(edition.requirements) <= most_leaves
+        with_leaves = edition.sizes.total() <= most_leaves
         branches: list[Node] = []
         areas: dict[str, list[Node]] = {}
         for feature in features[:most]:
-            own = (one for one in edition.requirements if one.feature_id == feature.id) if with_leaves else ()
+            own = (
+                (one for one in edition.prd.active(Requirement) if one.feature_id == feature.id) if with_leaves else ()
+            )
             leaves = [Node(one.text, "leaf", self.link(one.id)) for one in own]
             node = Node(feature.name, "accent", self.feature_link(feature.id), str(edition.sizes[feature.id]), leaves)
             if with_leaves or not feature.area:

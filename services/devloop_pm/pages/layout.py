@@ -45,6 +45,7 @@ class Layout:
 
     def _places(self, series: str) -> dict[str, str]:
         if series not in self._where:
-            pages = self._site.pages
-            self._where[series] = {key: path for path in self.paths.get(series, ()) for key in pages[path].items}
+            places = self._where[series] = {}
+            for path in self.paths.get(series, ()):
+                places |= dict.fromkeys(self._site.pages[path].items, path)
         return self._where[series]

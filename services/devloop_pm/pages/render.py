@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment
+from markupsafe import Markup
 
 from devloop.bus.blobs import digest
 from devloop.contracts.assessment import Dispute
@@ -106,8 +107,8 @@ def _touched_pages(edition: Edition, change: Change) -> dict[tuple[str, str], di
 
 
 def _sections(page: PageView, groups: Mapping[str, Sequence[Entry]]) -> Iterator[tuple[str, str]]:
-    stem = page.path.rpartition("/")[2].removesuffix(".html")
+    stem, macros = page.path.rpartition("/")[2].removesuffix(".html"), _macros("items.html")
     for group in sorted(groups, key=contents.order):
         key, entries = f"{stem}-{group}-r{page.rev}", groups[group]
-        items = [getattr(_macros("items.html"), one.macro)(page, one.key, one.shown) for one in entries]
-        yield key, str(_macros("section.html").section(page, key, group, entries[0], items))
+        items = [getattr(macros, one.macro)(page, one.key, one.shown) for one in entries]
+        yield key, str(_macros("section.html").section(page, key, group, entries[0], Markup("".join(items))))

@@ -1,5 +1,7 @@
 """One revision of a PRD, as it is proposed to the validator and then published. It holds only what changed."""
 
+from functools import lru_cache
+
 from devloop.contracts.base import Model
 from devloop.contracts.fields import Hash
 from devloop.contracts.prd import Change
@@ -24,3 +26,9 @@ class Revision(Model):
     pages: dict[str, PageChange]
     assets: dict[str, Hash]
     diff: SectionDiff
+
+
+@lru_cache(maxsize=2)
+def read_revision(stored: bytes) -> Revision:
+    """What the validator has just read is read again when it is published."""
+    return Revision.model_validate_json(stored)

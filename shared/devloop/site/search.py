@@ -50,9 +50,15 @@ def index_file(path: str, entries: list[Entry]) -> bytes:
 
 
 def index_of_packs(path: str, packs: Sequence[bytes]) -> bytes:
+    return _index(path, *_pages_and_entries(tuple(packs)))
+
+
+@lru_cache(maxsize=1)
+def _pages_and_entries(packs: tuple[bytes, ...]) -> tuple[bytes, bytes]:
+    """The index's two files are asked for one after the other."""
     latest = _latest(packs)
-    pages = [place.removesuffix(_NO_ANCHOR) for place, entry in latest.items() if entry and place.endswith(_NO_ANCHOR)]
-    return _index(path, b"[%s]" % b",".join(pages), _joined(latest))
+    pages = [place.removesuffix(_NO_ANCHOR) for place, entry in latest.items() if place.endswith(_NO_ANCHOR) and entry]
+    return b"[%s]" % b",".join(pages), _joined(latest)
 
 
 def _index(path: str, pages: bytes, entries: bytes) -> bytes:

@@ -1,14 +1,13 @@
 """What every generated site shares: its assets, and templates that escape whatever they are given."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from jinja2.runtime import Context
 
+from devloop.site.compiling import Compiled, DirectCode
 from devloop.site.policy import CONTENT_SECURITY_POLICY
 from devloop.text.phrases import Words, shorten
 
@@ -41,14 +40,6 @@ def site_script(say: Words, groups: Mapping[str, Sequence[Mapping[str, object]]]
     return f"window.DEVLOOP_SITE = {json.dumps(config, ensure_ascii=False, separators=(',', ':'))};\n"
 
 
-class _DirectCalls(Context):
-    """None of our functions asks Jinja for its context, and to find that out at each call is a quarter of a page."""
-
-    def call(self, function: Callable[..., Any], /, *args: Any, _loop_vars: object = None, **kwargs: Any) -> Any:
-        kwargs.pop("_block_vars", None)
-        return function(*args, **kwargs)
-
-
 def templates(package: str) -> Environment:
     """A package's own templates, which may import `shell.html`."""
     loader = ChoiceLoader([PackageLoader(package), PackageLoader(__package__)])
@@ -59,8 +50,10 @@ def templates(package: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,
+        bytecode_cache=Compiled(),
     )
-    environment.context_class = _DirectCalls
+    environment.code_generator_class = DirectCode
     environment.globals["policy"] = CONTENT_SECURITY_POLICY
     environment.filters["shorten"] = shorten
     return environment
