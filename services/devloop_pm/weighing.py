@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from devloop.contracts.assessment import Dispute, Proposal, Reading
-from devloop.contracts.prd import Requirement
+from devloop.contracts.prd import Requirement, Source
 from devloop.contracts.runs import MemoryUse
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop.text.quantities import find_quantities, without_amounts
-from devloop.text.shortlist import Shortlist, canonical
+from devloop.text.shortlist import Shortlist
 from devloop.tree.openspec.imports import imported
 from devloop_pm.agenda import Agenda, Motion, cite
 from devloop_pm.drafts import ReadingDraft, RelationDraft
@@ -35,8 +35,7 @@ class Verdict:
 
 
 def shortlist_of(prd: Prd) -> Shortlist:
-    active = prd.standing(Requirement)
-    return Shortlist.of(list(active), [one.text for one in active.values()])
+    return Shortlist.of(list(prd.standing(Requirement)), prd.wordings)
 
 
 async def weigh(engine: Engine, say: Words, prd: Prd, agenda: Agenda, memories: Sequence[MemoryUse]) -> Verdict:
@@ -55,6 +54,23 @@ class _Quarrel:
     relation: RelationDraft
 
 
+class _Spoken:
+    """The parts of one sentence were meant to stand side by side, and so was what a model inferred from them."""
+
+    def __init__(self) -> None:
+        self._all: set[str] = set()
+        self._inferred: set[str] = set()
+        self._parts: dict[Source, set[str]] = {}
+
+    def add(self, key: str, proposal: Proposal) -> None:
+        self._all.add(key)
+        (self._inferred if proposal.inferred else self._parts.setdefault(proposal.source, set())).add(key)
+
+    def apart_from(self, proposal: Proposal, keys: Iterable[str]) -> list[str]:
+        together = self._all if proposal.inferred else self._parts.get(proposal.source, ())
+        return [key for key in keys if key not in together and key not in self._inferred]
+
+
 class _Scales:
     def __init__(self, say: Words, prd: Prd, agenda: Agenda, memories: Sequence[MemoryUse]) -> None:
         self.say, self.prd, self.agenda = say, prd, agenda
@@ -71,7 +87,7 @@ class _Scales:
             return
         shortlist = shortlist_of(self.prd)
         claims: dict[str, Claim] = {}
-        by_words = {_words(one): key for key, one in self.active.items()}
+        spoken = _Spoken()
         for key, memory in self.memories.items():
             claims[key] = Claim(key, memory.text, "constraint")
             shortlist.add(key, memory.text)
@@ -83,21 +99,22 @@ class _Scales:
                 # In a spec, a name says which requirement it is. Two may read alike, and differ in their scenarios.
                 self.shown[key] = {one for one in proposal.follows if one in self.active} - ignored
                 continue
-            if not proposal.edits and (twin := by_words.get(_words(claim))) and twin not in motion.retires:
+            if not proposal.edits and (twin := self._twin(claim, shortlist)) and twin not in motion.retires:
                 self.twins[key] = twin
                 continue
             # What the person has weighed is still shown, or an engine would pick on the next nearest instead.
-            hidden = ignored - motion.seen - set(motion.retires)
+            hidden = ignored.difference(motion.seen, motion.retires)
             near = shortlist.nearest(claim.text, NEAREST if self.prd.rev else NEAREST_IN_FIRST_BRIEF)
+            others = spoken.apart_from(proposal, dict.fromkeys([*proposal.follows, *near]))
             earlier = [
                 claims.get(other) or Claim(other, self.active[other].text, self.active[other].kind)
-                for other in dict.fromkeys([*proposal.follows, *near])
-                if other in claims or other in self.active
-                if other not in hidden and not self._said_together(proposal, other)
+                for other in others
+                if other not in hidden and (other in claims or other in self.active)
             ]
-            earlier = [one for one in earlier if not _stood_beside(proposal, one)]
+            if proposal.edits:
+                earlier = [one for one in earlier if not _stood_beside(proposal.edits.text, proposal.text, one)]
             self.shown[key] = {one.id for one in earlier} - ignored
-            by_words[_words(claim)] = key
+            spoken.add(key, proposal)
             shortlist.add(key, claim.text)
             yield Case(claim, earlier)
 
@@ -108,8 +125,9 @@ class _Scales:
             if earlier := [key for key in relation.earlier if key in self.shown.get(relation.new, ())]:
                 found[relation.new].append(relation.model_copy(update={"earlier": earlier}))
         verdict = Verdict(retires=list(self.agenda.retires), declined=list(self.agenda.declined))
-        for key in list(self.motions):
-            self._hear(key, found[key], verdict)
+        for key, motion in list(self.motions.items()):
+            if key in found or key in self.twins or motion.proposal.follows or motion.retires:
+                self._hear(key, found[key], verdict)
         for key, motion in self.motions.items():
             if twin := self.twins.get(key):
                 verdict.repeats.append((motion.proposal, self.motions[twin].proposal if twin in self.motions else twin))
@@ -212,24 +230,17 @@ class _Scales:
         one = self.motions[key].proposal if key in self.motions else self.active.get(key)
         return one is not None and one.kind == "out_of_scope"
 
-    def _said_together(self, proposal: Proposal, key: str) -> bool:
-        """The parts of one sentence were meant to stand side by side, and so was what a model inferred from them."""
-        if (motion := self.motions.get(key)) is None:
-            return False
-        ours, theirs = proposal.source, motion.proposal.source
-        return proposal.inferred or motion.proposal.inferred or (ours.quote == theirs.quote and ours == theirs)
+    def _twin(self, claim: Claim, shortlist: Shortlist) -> str | None:
+        for key in reversed(shortlist.worded_as(claim.text)):
+            if key not in self.memories and self._excludes(key) == (claim.kind == "out_of_scope"):
+                return key
+        return None
 
 
-def _stood_beside(proposal: Proposal, other: Claim) -> bool:
+def _stood_beside(was: str, now: str, other: Claim) -> bool:
     """An edit of nothing but a number cannot clash with a like sentence whose own number was already another."""
-    if not proposal.edits or without_amounts(proposal.edits.text) != without_amounts(proposal.text):
+    if without_amounts(was) != without_amounts(now):
         return False
-    old, theirs = (
-        {(one.dimension, one.value) for one in find_quantities(text)} for text in (proposal.edits.text, other.text)
-    )
+    old, theirs = ({(one.dimension, one.value) for one in find_quantities(text)} for text in (was, other.text))
     same_kind = {dimension for dimension, _ in old} & {dimension for dimension, _ in theirs}
-    return proposal.edits.text != proposal.text and bool(same_kind) and old.isdisjoint(theirs)
-
-
-def _words(claim: Claim | Requirement) -> tuple[str, bool]:
-    return canonical(claim.text), claim.kind == "out_of_scope"
+    return was != now and bool(same_kind) and old.isdisjoint(theirs)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 from devloop.contracts.base import Language
-from devloop.contracts.prd import FIELDS, Change, Input, Item, Story
+from devloop.contracts.prd import FIELDS, Change, Input, Item, Requirement, Story
 
 T = TypeVar("T", bound=Item)
 
@@ -41,6 +41,11 @@ class Prd:
         return {}
 
     @cached_property
+    def wordings(self) -> list[str]:
+        """Of the active requirements, in their order."""
+        return [one.text for one in self.active(Requirement)]
+
+    @cached_property
     def stories_of(self) -> Mapping[str, list[Story]]:
         """Requirement id → its active stories."""
         found: dict[str, list[Story]] = {}
@@ -53,15 +58,29 @@ class Prd:
         return next((items[key] for items in self._items.values() if key in items), None)
 
     def after(self, change: Change) -> "Prd":
-        items = dict(self._items)
+        items, standing = dict(self._items), self._standing.copy()
         for kind in FIELDS:
-            if records := change.of(kind):
-                items[kind] = {**items[kind], **{record.id: record for record in records}}
+            if records := {record.id: record for record in change.of(kind)}:
+                stood = standing.pop(kind, None)
+                # One that comes back has its old place, which only the whole list knows.
+                if stood is not None and all(key in stood or key not in items[kind] for key in records):
+                    standing[kind] = _still_standing(stood, records)
+                items[kind] = {**items[kind], **records}
         inputs = {**self.inputs, **{sent.call_id: self._restated(sent) for sent in change.inputs}}
-        return Prd(change.rev, change.language, change.title, change.summary, inputs, items)
+        prd = Prd(change.rev, change.language, change.title, change.summary, inputs, items)
+        prd._standing.update(standing)
+        return prd
 
     def _restated(self, sent: Input) -> Input:
         if (earlier := self.inputs.get(sent.call_id)) is None:
             return sent
         ledger = {entry.statement.number: entry for entry in (*earlier.ledger, *sent.ledger)}
         return earlier.model_copy(update={"ledger": tuple(ledger.values())})
+
+
+def _still_standing(stood: Mapping[str, Item], records: Mapping[str, Item]) -> dict[str, Item]:
+    standing = {**stood, **records}
+    for key, record in records.items():
+        if record.status != "active":
+            del standing[key]
+    return standing

@@ -27,8 +27,10 @@ def _any_of(words: list[str]) -> str:
 _WORD = _any_of([word for word in _NUMBERS if word.isascii()])
 _SCALE = "hundred|thousand|million|billion"
 _UNIT = rf"(?:{_any_of(list(_UNITS))})(?:(?<![a-z])|(?![a-z]))"
+_OPENINGS = {word[:3] for word in (*_NUMBERS, *_PERIODS, "every", "each", "per", "once", "half", "a ", "an ")}
+"""Of the words that an amount begins with. Any other is passed over at a glance."""
 _QUANTITY = re.compile(
-    r"(?=[-$¥€£\d每实按零一二两三四五六七八九十百半]|\b[a-z])(?:"
+    rf"(?=[-$¥€£\d每实按零一二两三四五六七八九十百半]|\b(?:{_any_of(sorted(filter(str.isascii, _OPENINGS)))}))(?:"
     r"(?P<clock>(?<![\d.:])(?P<hour>[012]?\d|零|(?<=[上午晨晚])[一二两三四五六七八九十]{1,2})"
     r"(?=:\d\d|[ ]?[ap]\.?m\b|[ ]?点)(?::(?P<minute>\d\d))?"
     r"(?:[ ]?(?P<half>[ap])\.?m\b|[ ]?点(?P<past>半)?)?)"

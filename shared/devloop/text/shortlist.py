@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -22,8 +23,13 @@ _FEWEST_KEPT = 200
 
 _SPACE = re.compile(r" (?!(?<=[^\W\u3400-\u9fff] )(?:[^\W\u3400-\u9fff]|[-+.,]\d)|(?<=\d[.,] )\d|(?<=[-+] )\d)")
 """One that keeps neither two words nor two numbers apart."""
-_POWER, _BITS = re.compile("[²³¹⁰-⁹]+"), re.compile(r"(\d ?[KMG])b(?![a-z])")
+_POWER, _BITS = re.compile("[²³¹⁰-⁹]+"), re.compile(r"b(?:(?<=\d[KMG]b)|(?<=\d [KMG]b))(?![a-z])")
 _PUNCTUATION = str.maketrans("。‘’“”", ".''\"\"")
+_KIN = {
+    topic: {*IMPLIES.get(topic, ()), *(f"#{family}" for family in FAMILIES.get(topic, ()))}
+    for topic in {*IMPLIES, *FAMILIES}
+}
+"""The terms that a topic brings with it."""
 
 
 class Shortlist:
@@ -34,6 +40,7 @@ class Shortlist:
         """Term → the places of its texts, as an ordered set."""
         self._own: set[str] = set()
         """The terms whose places it does not share with the list that it was copied from."""
+        self._worded: dict[str, tuple[str, ...]] = {}
         self._echoing: defaultdict[str, list[int]] = defaultdict(list)
         self._echoed = 0
 
@@ -57,7 +64,7 @@ class Shortlist:
         return len(self._keys)
 
     def add(self, key: str, text: str) -> None:
-        place, postings, terms = len(self._keys), self._postings, _terms(text)
+        place, postings, terms, words = len(self._keys), self._postings, _terms(text), canonical(text)
         for term in terms - self._own:
             postings[term] = {**postings.get(term, {})}
         self._own |= terms
@@ -65,33 +72,32 @@ class Shortlist:
             postings[term][place] = None
         self._keys.append(key)
         self._texts.append(text)
+        self._worded[words] = (*self._worded.get(words, ()), key)
+
+    def worded_as(self, text: str) -> tuple[str, ...]:
+        """The keys of those that say the same in the same words, oldest first."""
+        return self._worded.get(canonical(text), ())
 
     def nearest(self, text: str, limit: int) -> list[str]:
         """Keys, best first. A text that shares nothing that matters is left out."""
-        counts = sorted((len(self._postings[term]), term) for term in _terms(text) if term in self._postings)
-        weights = {term: round(1000 * log(1 + len(self._keys) / count)) for count, term in counts}
+        postings, size = self._postings, len(self._keys)
         scores: dict[int, int] = {}
         budget = max(_POSTINGS, 4 * limit)
-        unread: list[str] = []
+        unread: list[tuple[int, dict[int, None]]] = []
         # Rare terms find the candidates. Common ones, too long to read through, only rank them.
-        for count, term in counts:
-            if count > budget and len(scores) >= limit:
-                unread.append(term)
+        for count, term in sorted([(len(postings[term]), term) for term in _terms(text) if term in postings]):
+            weight, places = round(1000 * log(1 + size / count)), postings[term]
+            if count <= budget:
+                for place in places:
+                    scores[place] = scores[place] + weight if place in scores else weight
+                budget -= count
                 continue
-            weight = weights[term]
-            if count > budget:
-                unread.append(term)
-                weight = 0
-            for place in reversed([*islice(reversed(self._postings[term]), max(budget, limit))]):
-                scores[place] = scores.get(place, 0) + weight
-            budget -= count
-        best = sorted(scores, key=scores.__getitem__, reverse=True)
-        if unread:
-            for term in unread:
-                weight = weights[term]
-                for place in scores.keys() & self._postings[term].keys():
-                    scores[place] += weight
-            best.sort(key=scores.__getitem__, reverse=True)
+            unread.append((weight, places))
+            if len(scores) < limit:
+                for place in reversed([*islice(reversed(places), max(budget, limit))]):
+                    scores.setdefault(place, 0)
+                budget -= count
+        best = _ranked(scores, unread, limit)
         if limit >= _ROOMY and len(best) < limit:
             best += [place for place in self._faintly_like(text, limit) if place not in scores]
         return [self._keys[place] for place in best[:limit]]
@@ -109,11 +115,31 @@ class Shortlist:
         """Only of a list to which nothing more is added."""
         copy = Shortlist()
         copy._keys, copy._texts, copy._postings = self._keys.copy(), self._texts.copy(), self._postings.copy()
+        copy._worded = self._worded.copy()
         return copy
 
 
 _RECENT: LRUCache[tuple[str, ...], Shortlist] = LRUCache(25_000, getsizeof=len)
 _RECENT_LOCK = Lock()
+
+
+def _ranked(scores: dict[int, int], unread: list[tuple[int, dict[int, None]]], limit: int) -> list[int]:
+    """At least the best `limit` places, best first, once the unread terms have had their say."""
+    best = sorted(scores, key=scores.__getitem__, reverse=True)
+    if not unread:
+        return best
+    _credit(scores, leaders := set(best[:limit]), unread)
+    # Most could not catch up with the leaders even if they had every unread term.
+    floor = min(map(scores.__getitem__, leaders), default=0) - sum([weight for weight, _ in unread])
+    best = best[: bisect_right(best, -floor, lo=len(leaders), key=lambda place: -scores[place])]
+    _credit(scores, set(best[limit:]), unread)
+    return sorted(best, key=scores.__getitem__, reverse=True)
+
+
+def _credit(scores: dict[int, int], among: set[int], terms: list[tuple[int, dict[int, None]]]) -> None:
+    for weight, places in terms:
+        for place in places.keys() & among:
+            scores[place] += weight
 
 
 @lru_cache(maxsize=50_000)
@@ -126,10 +152,8 @@ def _terms(text: str) -> frozenset[str]:
         if token.kind in ("word", "role") or (token.quantity and token.quantity.dimension == "number")
     ]
     terms = {*topics, *map(" ".join, pairwise(topics))}
-    for topic in topics:
-        if topic in FAMILIES:
-            terms.update(f"#{family}" for family in FAMILIES[topic])
-        terms.update(IMPLIES.get(topic, ()))
+    for topic in _KIN.keys() & topics:
+        terms |= _KIN[topic]
     if "guest" in terms or "anonymous" in terms:
         terms.add("login")
     return frozenset(terms or (token.topic for token in tokens if token.kind == "light"))
@@ -151,9 +175,10 @@ def _echoes(text: str) -> list[str]:
 def canonical(text: str) -> str:
     """Equal for two texts that say the same in the same words."""
     # NFKC alone would turn 10² into 102.
-    marked = _POWER.sub(r"^\g<0>", text.replace("\ufeff", "").replace("\u200b", ""))
+    marked = _POWER.sub(lambda power: f"^{power[0]}", text.replace("\ufeff", "").replace("\u200b", ""))
     # And folding the case would turn megabits into megabytes.
-    marked = _BITS.sub(r"\1bit", marked)
+    marked = _BITS.sub("bit", marked)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", marked).casefold())
-    spaced = " ".join(folded.translate(_PUNCTUATION).split()).rstrip(" .!;,")
+    plain = folded if folded.isascii() else folded.translate(_PUNCTUATION)
+    spaced = " ".join(plain.split()).rstrip(" .!;,")
     return _SPACE.sub("", spaced)

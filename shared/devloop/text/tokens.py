@@ -1,9 +1,9 @@
 """A requirement as a row of meanings: concepts, amounts and the cues between them."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from devloop.text.language import HAN
 from devloop.text.quantities import Quantity, find_quantities, fold
@@ -23,12 +23,14 @@ _NOT_NEGATIONS = frozenset(
 )
 _PEOPLE = ("员", "者", "师", "主任")
 _NAMES_WITH_NUMBERS = re.compile(
-    r"(?i)two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|"
-    r"(?<![\d.])(?-i:[248]K)(?![a-z])|3rd[- ]party|24[/x]7|一次性|一个个"
+    r"(?i)(?=[ton2348一])(?:two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|"
+    r"(?<![\d.])(?-i:[248]K)(?![a-z])|3rd[- ]party|24[/x]7|一次性|一个个)"
 )
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
+    """Several times quicker than a named tuple to make and to read, which the rules do by the million."""
+
     kind: str
     concept: str
     topic: str
@@ -54,15 +56,17 @@ def tokenize(text: str) -> tuple[Token, ...]:
 def _atoms(text: str, folded: str, start: int, end: int) -> list[tuple[str, int, int]]:
     atoms = []
     for match in _ATOM.finditer(folded, start, end):
-        if not match[1]:
-            is_acronym = match[0][-1] == "s" and len(match[0]) > 2 and _PLURAL_ACRONYM.fullmatch(text, *match.span())
-            atoms.append((match[0][:-1] if is_acronym else _APOSTROPHE.sub("", match[0]), *match.span()))
-            continue
-        position = match.start()
-        # Guessing at unknown words (HMM) would cut one word differently in two sentences.
-        for word in jieba().cut(match[1], False):
-            for part in _parts(word):
-                atoms.append((part, position, position := position + len(part)))
+        word, (position, reach) = match[0], match.span()
+        if match.lastindex:
+            # Guessing at unknown words (HMM) would cut one word differently in two sentences.
+            for compound in jieba().cut(word, False):
+                for part in _parts(compound):
+                    atoms.append((part, position, position := position + len(part)))
+        elif "'" in word:
+            atoms.append((_APOSTROPHE.sub("", word), position, reach))
+        else:
+            is_acronym = word[-1] == "s" and len(word) > 2 and _PLURAL_ACRONYM.fullmatch(text, position, reach)
+            atoms.append((word[:-1] if is_acronym else word, position, reach))
     return atoms
 
 
@@ -80,22 +84,30 @@ def _parts(word: str) -> tuple[str, ...]:
     return (word[:2], word[2:]) if splits and not word.endswith(_PEOPLE) else (word,)
 
 
-def _phrases(text: str, atoms: list[tuple[str, int, int]]) -> Iterator[Token]:
-    place = 0
-    while place < len(atoms):
+def _phrases(text: str, atoms: list[tuple[str, int, int]]) -> list[Token]:
+    tokens = []
+    place, count = 0, len(atoms)
+    while place < count:
         word, start, end = atoms[place]
-        root = stem(word)
-        known = (start and WRITTEN.get(text[start:end])) or WRITTEN.get(word) or STEMMED.get(root)
+        root, known, goes_on = _alone(word)
+        if start and (written := text[start:end]) != word:
+            known = WRITTEN.get(written, known)
         place = ahead = place + 1
-        while ahead < len(atoms) and (word in BEGINNINGS or root in BEGINNINGS):
+        while goes_on and ahead < count:
             following, _, reach = atoms[ahead]
             word, root, ahead = word + following, root + stem(following), ahead + 1
             if longer := WRITTEN.get(word) or STEMMED.get(root):
                 known, end, place = longer, reach, ahead
-        yield Token(*(known or _unlisted(atoms[place - 1][0])), start, end)
+            goes_on = word in BEGINNINGS or root in BEGINNINGS
+        kind, concept, topic = known
+        tokens.append(Token(kind, concept, topic, start, end))
+    return tokens
 
 
 @lru_cache(maxsize=50_000)
-def _unlisted(word: str) -> Meaning:
+def _alone(word: str) -> tuple[str, Meaning, bool]:
+    """Its stem, what it means by itself, and whether a phrase may begin with it."""
+    root = stem(word)
     is_role = len(word) > 1 and HAN.match(word) and (word.endswith(_PEOPLE) or word[2:] == "人")
-    return Meaning("role" if is_role else "word", stem(word), stem(word))
+    meaning = WRITTEN.get(word) or STEMMED.get(root) or Meaning("role" if is_role else "word", root, root)
+    return root, meaning, word in BEGINNINGS or root in BEGINNINGS

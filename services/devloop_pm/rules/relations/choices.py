@@ -1,5 +1,6 @@
 """Clauses that choose differently where only one choice can stand: a technology, a default, one of two opposites."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from devloop.text.vocabulary import EXCLUSIVE, FAMILIES, POLES
@@ -67,7 +68,8 @@ def _is_single(new: Clause, old: Clause, family: str) -> bool:
 
 
 def opposites(new: Clause, old: Clause) -> Clash | None:
-    ours, theirs = _poles(new), _poles(old)
+    if not (ours := _poles(new)) or not (theirs := _poles(old)):
+        return None
     for axis in sorted(ours.keys() & theirs.keys()):
         (side, word), (other_side, other_word) = ours[axis], theirs[axis]
         if side == other_side or not (word or other_word) or new.adds:
@@ -94,13 +96,15 @@ def opposites(new: Clause, old: Clause) -> Clash | None:
     return None
 
 
+@lru_cache(maxsize=10_000)
 def _poles(clause: Clause) -> dict[str, tuple[int, str]]:
     poles: dict[str, tuple[int, str]] = {}
     if "must" in clause.cues and "can" not in clause.cues:
         poles["need"] = (0, "")
-    by_hand = clause.has("by", "由", "confirm", "approve", "review")
-    if by_hand and clause.roles and "can" not in clause.cues:
+    if clause.roles and "can" not in clause.cues and clause.has("by", "由", "confirm", "approve", "review"):
         poles["control"] = (1, "")
+    if not clause.polar:
+        return poles
     # "Paid members" and "free users" are two kinds of people.
     kinds = {
         word.topic for word, head in pairwise(clause.tokens) if head.kind == "role" and word.topic in ("free", "paid")

@@ -7,17 +7,40 @@ from typing import Literal
 from devloop.contracts.base import Language
 from devloop_pm.drafts import ComparisonDraft, RelationDraft
 from devloop_pm.engine import Case, Claim
-from devloop_pm.rules.relations.clashes import clashes
+from devloop_pm.rules.relations.clashes import clash
 from devloop_pm.rules.relations.clauses import Clash, Clause, read_clauses
 from devloop_pm.rules.relations.concerned import concerned, revives
 from devloop_pm.rules.relations.doubts import reconsidered
-from devloop_pm.rules.relations.duplicates import repeats
+from devloop_pm.rules.relations.duplicates import marks, repeats
 from devloop_pm.rules.relations.explain import readings, reworded, say
 from devloop_pm.rules.relations.removals import Target, replaced, ruled_out
 from devloop_pm.rules.relations.subjects import SURE
 
 _MOST_DOUBTED = 40
 """More new requirements than this are a document, which states things where feedback would hint at them."""
+
+
+class _Stance:
+    """What is asked of a claim each time that it meets another."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.marks = claim, marks(claim.text)
+        self.removed = ruled_out(claim.text, claim.kind)
+        self.asked: Sequence[Clause] = read_clauses(claim.text)
+        """Its clauses that rule nothing out."""
+        self.excluded: Sequence[Target] = ()
+        """What it only leaves out. Anywhere but in an out-of-scope entry, a plain "no" is a prohibition."""
+        self.binding: Sequence[Clause] = self.asked
+        """The clauses that a later claim can go against."""
+        if self.removed:
+            self.asked = [clause for clause in self.asked if all(clause is not t.clause for t in self.removed)]
+            self.excluded = [
+                t for t in self.removed if claim.kind == "out_of_scope" or t.clause.cues & {"exclude", "remove"}
+            ]
+            self.binding = self.asked if self.excluded else self.binding
+
+
+_stance = lru_cache(maxsize=50_000)(_Stance)
 
 
 def compare(language: Language, cases: Sequence[Case]) -> ComparisonDraft:
@@ -32,62 +55,52 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: 
             new=new.id, why=why, relation=name, earlier=[c.id for c in claims], wording="", readings=[]
         )
 
-    removed, asked = _stance(new)
-    for old in earlier:
-        if repeats(new.text, old.text) and bool(removed) == bool(_stance(old)[0]):
-            yield relation("duplicate", [old], say(language, "duplicate", old.text))
+    ours, others = _stance(new), list(map(_stance, earlier))
+    for old in others:
+        alike = not ours.marks.isdisjoint(old.marks) and bool(ours.removed) == bool(old.removed)
+        if alike and repeats(new.text, old.claim.text):
+            yield relation("duplicate", [old.claim], say(language, "duplicate", old.claim.text))
             return
 
-    revived = {old: target for old in earlier for target in _excluded(old) if any(revives(c, target) for c in asked)}
+    revived = {old.claim: t for old in others for t in old.excluded if any(revives(c, t) for c in ours.asked)}
     revived = {old: target for old, target in revived.items() if old.id not in brief or target.certainty == SURE}
     if revived:
         yield relation("extends", list(revived), say(language, "extends", old=next(iter(revived.values())).phrase))
 
-    standing = [old for old in earlier if not _excluded(old) or _stance(old)[1]]
-    found = _conflicts(new, standing)
-    if not revived and len(brief) <= _MOST_DOUBTED and (published := [old for old in standing if old.id not in brief]):
+    standing = [old for old in others if old.asked or not old.excluded]
+    found = _conflicts(ours, standing)
+    doubted = not revived and len(brief) <= _MOST_DOUBTED
+    if doubted and (published := [old.claim for old in standing if old.claim.id not in brief]):
         found = reconsidered(new, published, found)
     if found:
         # Feedback often changes the PRD, but one brief seldom contradicts itself: there a mere doubt is not enough.
         claims = [old for old in earlier if old in found and (old.id not in brief or found[old].likeness == SURE)]
         claims = [old for old in claims if old not in revived]
         if claims:
-            clash = found[claims[0]]
-            why = say(language, clash.reason, claims[0].text, new=clash.new, old=clash.old)
-            wording = reworded(new, claims[0], clash) if len(claims) == 1 else ""
-            ways = readings(language, new, claims, clash)
+            first = found[claims[0]]
+            why = say(language, first.reason, claims[0].text, new=first.new, old=first.old)
+            wording = reworded(new, claims[0], first) if len(claims) == 1 else ""
+            ways = readings(language, new, claims, first)
             yield relation("conflict", claims, why).model_copy(update={"wording": wording, "readings": ways})
 
 
-@lru_cache(maxsize=50_000)
-def _stance(claim: Claim) -> tuple[Sequence[Target], Sequence[Clause]]:
-    """What it rules out, and its other clauses."""
-    removed = ruled_out(claim.text, claim.kind)
-    return removed, [clause for clause in read_clauses(claim.text) if all(clause is not t.clause for t in removed)]
+def _conflicts(new: _Stance, earlier: Sequence[_Stance]) -> dict[Claim, Clash]:
+    def undone(reason: str, target: Target) -> dict[Claim, Clash]:
+        fits = concerned(target, [old.claim for old in earlier])
+        return {old: Clash(reason, fit, old=target.phrase) for old, fit in fits.items()}
 
-
-@lru_cache(maxsize=50_000)
-def _excluded(claim: Claim) -> Sequence[Target]:
-    """What it only leaves out. Anywhere but in an out-of-scope entry, a plain "no" is a prohibition."""
-    targets = _stance(claim)[0]
-    return [t for t in targets if claim.kind == "out_of_scope" or not t.clause.cues.isdisjoint({"exclude", "remove"})]
-
-
-def _conflicts(new: Claim, earlier: Sequence[Claim]) -> dict[Claim, Clash]:
-    removed, asked = _stance(new)
     found: dict[Claim, Clash] = {}
-    for target in removed:
-        found |= {old: Clash("removes", fit, old=target.phrase) for old, fit in concerned(target, earlier).items()}
-    for clause in asked:
-        seen: dict[Claim, Clash] = {}
-        for old in earlier:
-            for other in _stance(old)[1] if _excluded(old) else read_clauses(old.text):
-                for clash in clashes(clause, other):
-                    if old not in seen or clash.likeness > seen[old].likeness:
-                        seen[old] = clash
-        best = max((clash.likeness for clash in seen.values()), default=0)
-        found = {old: clash for old, clash in seen.items() if clash.likeness == best} | found
+    for target in new.removed:
+        found |= undone("removes", target)
+    for clause in new.asked:
+        if seen := [(old.claim, one) for old in earlier for other in old.binding if (one := clash(clause, other))]:
+            best = max(one.likeness for _, one in seen)
+            surest: dict[Claim, Clash] = {}
+            for claim, one in seen:
+                if one.likeness == best:
+                    surest.setdefault(claim, one)
+            found = surest | found
     if not found:
-        for target in replaced(new.text):
-            found |= {old: Clash("replaces", fit, old=target.phrase) for old, fit in concerned(target, earlier).items()}
+        for target in replaced(new.claim.text):
+            found |= undone("replaces", target)
     return found

@@ -9,7 +9,10 @@ from devloop.text.tokens import LONGEST, Token, tokenize
 from devloop.text.words import stem
 from devloop_pm.rules.relations.grammar import NAMES
 
+_CONTENT = NAMES | {"light", "amount"}
 _SILENT = frozenset({"stop", "a", "to", "and", "comma", "end", "must", "why"})
+_OWN, _FILLERS = frozenset({"their", "own", "my"}), frozenset({"use", "feature"})
+_IDLE = _OWN | _FILLERS | {"user"}
 _SPELT_OUT = frozenset({"if", "then", "change", "remove", "drop", "becomes", "now"})
 _DIRECTIONS = frozenset({"to", "from", "if", "then", "without", "instead", "becomes", "only"})
 _SAME = {
@@ -39,6 +42,7 @@ _PASSIVES = {
     rf"{_THING}(?:[只仅][能可]由|仅限){_DOER}(?P<act>\w\w)": "只有{doer}可以{act}{thing}",
     rf"{_THING}(?:只有|仅){_DOER}(?:才能|可以)(?P<act>\w\w)": "只有{doer}可以{act}{thing}",
 }
+_PASSIVE_SIGNS = re.compile(r"(?i) (?:by|is (?:restricted|limited) to) |[只仅]")
 
 
 class Gist(NamedTuple):
@@ -47,16 +51,25 @@ class Gist(NamedTuple):
     row: tuple[str, ...]
 
 
+def marks(text: str) -> frozenset[frozenset[str]]:
+    """Its words, in either voice. Texts that have no mark in common do not repeat each other."""
+    return frozenset(
+        [
+            frozenset([token.concept for token in tokenize(one) if token.kind == "word"]) - _IDLE
+            for one in {text, _active(text)}
+        ]
+    )
+
+
 def repeats(one: str, other: str) -> bool:
     return _says_the_same(one, other) or (
         (active := (_active(one), _active(other))) != (one, other) and _says_the_same(*active)
     )
 
 
-@lru_cache(maxsize=50_000)
 def _active(text: str) -> str:
     """Gives "only chefs can void bills" for "Bills can be voided only by chefs", if the doer is plainly a person."""
-    for pattern, wording in _PASSIVES.items() if len(text) < 200 else ():
+    for pattern, wording in _PASSIVES.items() if len(text) < 200 and _PASSIVE_SIGNS.search(text) else ():
         found = re.fullmatch(pattern, text.rstrip(".。"), re.IGNORECASE)
         if (
             found
@@ -91,11 +104,11 @@ def _gist(text: str) -> Gist:
     # "Under 2 s" is "within 2 s" to anyone, but "under 5 items" is not "at most 5".
     exact = not any(token.quantity and token.quantity.dimension in ("time", "size") for token in tokens)
     for token in tokens:
-        if token.concept in ("their", "own", "my"):
+        if token.concept in _OWN:
             cues.add("own")
-        elif token.kind in (*NAMES, "light", "amount") or (row and _PLACES.fullmatch(token.concept)):
+        elif token.kind in _CONTENT or (row and _PLACES.fullmatch(token.concept)):
             # "Users can export" says no more than "Support export", but "Admins can message users" does.
-            if token.concept not in ("use", "feature") and (row or token.concept != "user"):
+            if token.concept not in _FILLERS and (row or token.concept != "user"):
                 row.append(token.concept)
         elif token.kind not in _SILENT:
             cue = stem(token.concept) if token.kind in _SPELT_OUT else token.kind

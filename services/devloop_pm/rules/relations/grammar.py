@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from devloop.text.quantities import Quantity
 from devloop.text.tokens import Token, tokenize
 from devloop.text.vocabulary import load_list, phrases, topic_of
@@ -26,11 +28,13 @@ _OPERATIONS = {
 }
 _USES = ("用于", "用来")
 """After a ban, these name the use that is banned."""
-_JOINTS = ("comma", "end", "and")
+_JOINTS = frozenset({"comma", "end", "and"})
+_DOUBTFUL_KINDS = frozenset({"amount", "and", "change", "role", "remove", "not", "needless", "comma"})
+_DOUBTFUL_WORDS = frozenset({"too", "support", "take", "once", "non", "不再", "no longer"})
 
 
 def topics(tokens: Iterable[Token]) -> frozenset[str]:
-    return frozenset(token.topic for token in tokens if token.kind in NAMES)
+    return frozenset([token.topic for token in tokens if token.kind in NAMES])
 
 
 def split_clauses(text: str) -> Iterator[list[Token]]:
@@ -107,48 +111,63 @@ def _stands_alone(part: Sequence[Token], piece: Sequence[Token]) -> bool:
 def _settled(text: str) -> list[Token]:
     """Settles the kinds that depend on a token's neighbours. Backwards, since a list is known by its last joint."""
     tokens = list(tokenize(text))
-    counts = any(token.kind in _COUNTING for token in tokens)
-    for place, token in reversed(list(enumerate(tokens))):
+    for place in reversed(_doubtful(text, tokens)):
+        token = tokens[place]
         following = tokens[place + 1].concept if place + 1 < len(tokens) else ""
         if token.quantity and _is_label(tokens, place):
-            tokens[place] = token._replace(kind="word")
-        elif token.concept == "1 count" and text[token.start] == "一" and not (counts and place):
-            tokens[place] = token._replace(kind="a")
+            tokens[place] = replace(token, kind="word")
+        elif token.concept == "1 count" and text[token.start] == "一" and not (place and _counts(text)):
+            tokens[place] = replace(token, kind="a")
         elif token.quantity and text.startswith(("a ", "an "), token.start) and _is_rate(tokens, place):
-            tokens[place] = token._replace(quantity=token.quantity._replace(dimension="period"))
+            tokens[place] = replace(token, quantity=token.quantity._replace(dimension="period"))
         elif token.kind == "and" and [t.concept for t in tokens[max(place - 2, 0) : place][:1]] == ["between"]:
-            tokens[place] = token._replace(kind="stop")
+            tokens[place] = replace(token, kind="stop")
         elif token.kind == "change" and place and _is_offered(tokens[max(place - 2, 0) : place]):
-            tokens[place] = token._replace(kind="word", topic=_OPERATIONS.get(stem(token.concept), stem(token.concept)))
+            tokens[place] = replace(token, kind="word", topic=_OPERATIONS.get(stem(token.concept), stem(token.concept)))
         elif token.concept == "too" and following and tokens[place + 1].kind in ("word", "light"):
-            tokens[place] = token._replace(kind="stop")
+            tokens[place] = replace(token, kind="stop")
         elif token.concept == "support" and following in ("is", "must", "should", "hour"):
-            tokens[place] = token._replace(kind="word", topic="support")
+            tokens[place] = replace(token, kind="word", topic="support")
         elif token.concept == "take" and place < 3 and "out" in (last.concept for last in tokens[-2:]):
-            tokens[place] = token._replace(kind="drop")
+            tokens[place] = replace(token, kind="drop")
         elif token.kind == "role" and following in ("data", "information"):
-            tokens[place] = token._replace(
-                kind="light" if token.topic == "user" else "word", topic=f"{token.topic} data"
+            tokens[place] = replace(
+                token, kind="light" if token.topic == "user" else "word", topic=f"{token.topic} data"
             )
         elif token.concept == "once" and (
             not following or tokens[place + 1].kind in _JOINTS or tokens[place - 1].kind == "only"
         ):
-            tokens[place] = token._replace(kind="amount", quantity=Quantity(1, "count", "", token.start, token.end))
+            tokens[place] = replace(token, kind="amount", quantity=Quantity(1, "count", "", token.start, token.end))
         elif token.concept == "non" and place and tokens[place - 1].concept in ("is", "are", "be"):
-            tokens[place] = token._replace(kind="not")
+            tokens[place] = replace(token, kind="not")
         elif token.kind == "remove" and any(
             t.kind in _MODALS - {"must"} or t.concept == "automatic" for t in tokens[max(place - 2, 0) : place]
         ):
-            tokens[place] = token._replace(kind="word", topic=_OPERATIONS.get(token.concept, token.concept))
+            tokens[place] = replace(token, kind="word", topic=_OPERATIONS.get(token.concept, token.concept))
         elif (token.kind == "not" or token.concept in ("不再", "no longer")) and _describes(tokens, place):
-            tokens[place] = token._replace(kind="word", topic="未")
+            tokens[place] = replace(token, kind="word", topic="未")
         elif token.kind == "word" and _is_person(text, tokens, place):
-            tokens[place] = token._replace(kind="role")
+            tokens[place] = replace(token, kind="role")
         elif token.kind == "comma" and _inside_list(tokens[place + 1 : place + 5]):
-            tokens[place] = token._replace(kind="and")
+            tokens[place] = replace(token, kind="and")
         elif token.kind in ("needless", "not") and not token.concept.isascii() and _then_can(tokens[place + 1 :]):
-            tokens[place] = token._replace(kind="without")
+            tokens[place] = replace(token, kind="without")
     return tokens
+
+
+def _doubtful(text: str, tokens: Sequence[Token]) -> list[int]:
+    """The places of the few tokens that `_settled` has a rule for."""
+    return [
+        place
+        for place, token in enumerate(tokens)
+        if token.kind in _DOUBTFUL_KINDS
+        or token.concept in _DOUBTFUL_WORDS
+        or (token.kind == "word" and text.endswith(_DOERS, 0, token.end))
+    ]
+
+
+def _counts(text: str) -> bool:
+    return any(token.kind in _COUNTING for token in tokenize(text))
 
 
 def _is_offered(before: Sequence[Token]) -> bool:

@@ -1,5 +1,6 @@
 """Clauses that disagree on whether something may be done, by whom, or after what."""
 
+from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from devloop_pm.rules.relations.clauses import Clash, Clause
@@ -19,6 +20,8 @@ from devloop_pm.rules.relations.subjects import (
 
 
 def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
+    if no.terms.isdisjoint(yes.said):
+        return None
     denied = _denied(no, yes)
     # More of the ban may be missing if the act is the same, or if the other has a word that could stand for it.
     slack = 0.4 if denied & yes.said & GROUPS["verbs"] or yes.terms - no.said else 0.25
@@ -63,13 +66,14 @@ def _for_everyone(clause: Clause) -> bool:
 
 
 def restriction(only: Clause, other: Clause) -> Clash | None:
-    allowed = only_people(only)
-    action = only.terms - allowed - only.condition
-    if allowed and only_people(other) and only_people(other) <= allowed <= other.said:
+    if not (allowed := only_people(only)):
         return None
-    if "public" in other.terms and allowed and likeness(only, other, {"public", "view", "show", *allowed}):
+    action = only.terms - allowed - only.condition
+    if only_people(other) and only_people(other) <= allowed <= other.said:
+        return None
+    if "public" in other.terms and likeness(only, other, {"public", "view", "show", *allowed}):
         return Clash("restricted", SURE) if "view" in only.said else None
-    if not allowed or not action or allowed <= only.condition or other.labels != only.labels:
+    if not action or allowed <= only.condition or other.labels != only.labels:
         return None
     verbs = verb_of(only), verb_of(other)
     if verbs[0] and not other.has(verbs[0].concept) and verbs[0].topic not in other.said and weight(action) < 2:
@@ -106,6 +110,7 @@ def confinement(only: Clause, other: Clause) -> Clash | None:
     return Clash("need", DOUBT / 4) if differ and close else None
 
 
+@lru_cache(maxsize=10_000)
 def only_people(clause: Clause) -> frozenset[str]:
     """The people that "only" picks out."""
     place = next((place for place, token in enumerate(clause.main) if token.kind == "only"), None)
@@ -132,6 +137,8 @@ def _actors(clause: Clause) -> frozenset[str]:
 
 def waiver(free: Clause, strict: Clause) -> Clash | None:
     """One lets people do without what the other demands."""
+    if not free.spares:
+        return None
     spared = free.spares | GROUPS["signing_in"] if free.spares & GROUPS["signing_in"] else free.spares
     comes_first = strict.condition & spared or (strict.timing == "before" and "can" not in strict.cues)
     demands = strict.cues & {"must", "only"} or "required" in strict.terms or comes_first

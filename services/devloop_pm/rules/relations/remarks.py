@@ -3,9 +3,10 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from devloop.text.parsing.lexicon import Words
 from devloop.text.tokens import LONGEST, Token, tokenize
@@ -21,10 +22,15 @@ _PREFIX = 4
 _OFFERED = re.compile(r"(?i)(?<!\bwe )\b(?:can|may|able to) \w+|(?:可以|支持)[^，。]{0,6}?[改换迁]")
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     topic: str
     written: str
     kind: str
+
+    def handles(self) -> set[str]:
+        """All that `Remark.echo` may know it by."""
+        parts = [self.written[:_PREFIX]] if self.written.isascii() else self.written
+        return {self.topic, POLES[self.topic][0] if self.topic in POLES else self.topic, *parts}
 
 
 class Remark:
@@ -33,12 +39,7 @@ class Remark:
         self.clauses = read_clauses(text)
         self.tokens = tokenize(text)
         self.cues = frozenset(cue for clause in self.clauses for cue in clause.cues)
-        # What people "can switch" or 可以改 is a feature, and changes no requirement.
-        plain = _OFFERED.sub("", text)
-        self.signs = frozenset(name for name, words in SIGNS.items() if words.find(plain if name == "change" else text))
-        self.orders = excludes or "change" in self.signs or any(c.changes or c.cues & _ORDERS for c in self.clauses)
-        """Whether it says that something is to go or to be different."""
-        self.adds = "addition" in self.signs
+        self._excludes = excludes
         self.negated = any(clause.negated for clause in self.clauses[-1:])
         self.labels = frozenset().union(*(clause.labels for clause in self.clauses))
         self.quantities = {
@@ -50,10 +51,6 @@ class Remark:
         self.counted = {a.noun for c in self.clauses for a in c.amounts if a.noun and a.dimension in _COUNTS}
         self.bounds = {amount.bound for clause in self.clauses for amount in clause.amounts} - {""}
         self.roles = frozenset().union(*(clause.roles for clause in self.clauses)) - GROUPS["anyone"]
-        names = [token for token in self.tokens if self._is_name(token)]
-        self.names = frozenset(token.topic for token in names)
-        self.choices = frozenset(token.topic for token in names if self._is_chosen(token))
-        """The products that it settles on."""
         self.words = self.words_of(self.tokens)
         self.topics = frozenset(word.topic for word in self.words)
         self.said = self.topics.union(*(IMPLIES.get(topic, ()) for topic in self.topics))
@@ -65,6 +62,34 @@ class Remark:
         """By their first letters, which two forms of a word must share."""
         for part in (part for word in self.words if word.written.isascii() for part in word.written.split()):
             self._english.setdefault(part[:_PREFIX], []).append(part)
+        self.handles = {*self.said, *self._axes, *self._english, *text}
+        """A word has no echo here unless one of its own handles is among these."""
+
+    @cached_property
+    def signs(self) -> frozenset[str]:
+        return frozenset(filter(self.shows, SIGNS))
+
+    def shows(self, sign: str) -> bool:
+        # What people "can switch" or 可以改 is a feature, and changes no requirement.
+        return bool(SIGNS[sign].find(_OFFERED.sub("", self.text) if sign == "change" else self.text))
+
+    @cached_property
+    def orders(self) -> bool:
+        """Whether it says that something is to go or to be different."""
+        return self._excludes or "change" in self.signs or any(c.changes or c.cues & _ORDERS for c in self.clauses)
+
+    @property
+    def adds(self) -> bool:
+        return "addition" in self.signs
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(token.topic for token in self.tokens if self._is_name(token))
+
+    @cached_property
+    def choices(self) -> frozenset[str]:
+        """The products that it settles on."""
+        return frozenset(token.topic for token in self.tokens if self._is_name(token) and self._is_chosen(token))
 
     def _is_name(self, token: Token) -> bool:
         """A product that no list has is known by its capital, inside a sentence."""

@@ -12,7 +12,8 @@ from devloop_pm.rules.relations.clauses import Clause, read_clauses
 from devloop_pm.rules.relations.grammar import GROUPS, NAMES, topics
 from devloop_pm.rules.relations.subjects import LIKELY, SURE
 
-_ALSO_OPERATIONS = ("delete", "cancel", "disabled", "hide", "pause")
+_ALSO_OPERATIONS = frozenset({"delete", "cancel", "disabled", "hide", "pause"})
+_REMOVING = frozenset({"drop", "remove", "exclude", "needless", "not"})
 
 
 class Target(NamedTuple):
@@ -40,6 +41,8 @@ def ruled_out(text: str, kind: Kind) -> tuple[Target, ...]:
 
 
 def _removes(clause: Clause, hinted: bool) -> bool:
+    if clause.cues.isdisjoint(_REMOVING) and _ALSO_OPERATIONS.isdisjoint([t.concept for t in clause.main]):
+        return False
     kinds = [token.kind for token in clause.main]
     if "never" in kinds or any(amount.dimension == "any" for amount in clause.amounts):
         return False
@@ -103,7 +106,7 @@ def _targets(clause: Clause, hinted: bool) -> Iterator[Target]:
     certainty = (
         SURE if hinted or "exclude" in clause.cues or clause.opens_with("drop") or clause.has("drop") else LIKELY
     )
-    verbs = () if clause.cues & {"drop", "remove", "exclude", "needless", "not"} else _ALSO_OPERATIONS
+    verbs = () if clause.cues & _REMOVING else _ALSO_OPERATIONS
     is_named = len(topics(clause.main)) == 1
     tokens = [token for token in clause.main if is_named or token.concept not in verbs]
     for is_joint, group in groupby(tokens, key=lambda token: token.kind in ("and", "or", "comma")):

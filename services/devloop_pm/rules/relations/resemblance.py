@@ -23,16 +23,22 @@ class Scale:
 
     def weight(self, word: Word) -> float:
         if word not in self._weights:
-            holders = max(1, sum(old.echo(word) > 0.5 for old in self._earlier))
+            handles = word.handles()
+            holders = max(
+                1, sum([old.echo(word) > 0.5 for old in self._earlier if not handles.isdisjoint(old.handles)])
+            )
             slight = len(word.written) == 1 or word.kind == "role" or word.topic in GROUPS["plain"]
             self._weights[word] = (0.5 if slight else 1) * holders**-0.5
         return self._weights[word]
 
     def shared(self, words: Iterable[Word], other: Remark) -> float:
-        return sum(self.weight(word) * other.echo(word) for word in words)
+        return sum([self.weight(word) * echo for word in words if (echo := other.echo(word))])
 
     def share(self, words: Sequence[Word], other: Remark) -> float:
-        return self.shared(words, other) / sum(map(self.weight, words)) if words else 0
+        return self.shared(words, other) / self.whole(words)
+
+    def whole(self, words: Iterable[Word]) -> float:
+        return sum(map(self.weight, words)) or 1
 
 
 class Pair:
@@ -42,20 +48,20 @@ class Pair:
         others = {dimension for dimension, _ in new.quantities - old.quantities}
         # "Raise the age to 21" shares no word with "at least 18 years old".
         named = bool(others) and any(new.topics & GROUPS.get(f"of_{name}", set()) - old.said for name in measures)
+        self._named = named
         lifted = "any" in others and bool(old.cues & {"most", "least"})
         self.other_amount = bool(others & measures) or (named and "count" in others) or lifted
         self.counts_alike = self.other_amount and not new.counted.isdisjoint(old.counted)
         self.quotes = bool(others and new.values & old.values and new.values - old.values)
         """Whether it names the requirement's own number beside another."""
 
-        self.shared = min(scale.shared(new.words, old), scale.shared(old.words, new)) + named / 2
+        ours, theirs = scale.shared(new.words, old), scale.shared(old.words, new)
+        self.shared = min(ours, theirs) + named / 2
         """About 1 for each word that they share and no other requirement has."""
-        self.cover = scale.share(old.words, new)
+        self.cover = theirs / scale.whole(old.words)
         """The share of the requirement that the feedback mentions."""
-        self.focus = scale.share(new.words, old)
+        self.focus = ours / scale.whole(new.words)
         """The share of the feedback that the requirement mentions."""
-        self.anchored = named or sum(old.echo(word) * len(word.written) for word in new.words) > 1.5
-        """Whether they share more than one stray Chinese character."""
         self.displeased = new.orders or "complaint" in new.signs or (self.quotes and "not" in new.cues - old.cues)
         hints = (self.other_amount + self.quotes) * self.displeased + self.counts_alike
         self.closeness = self.shared * (1 + self.cover / 2) + hints / 2
@@ -64,16 +70,30 @@ class Pair:
         self.standing = 0.0
         """Its closeness as a share of the closest requirement's."""
 
-        self.own_signs = new.signs - old.signs
-        self.mentions = not self.own_signs.isdisjoint({"notice", "display"})
-        """Whether it only asks that something be shown or announced."""
         self.apart = bool(new.labels and old.labels) and new.labels.isdisjoint(old.labels) and not new.orders
-        self.either_side = {clause.timing for clause in (*new.clauses, *old.clauses)} >= {"before", "after"}
         self.narrower_ban = "ban" in new.signs and not new.orders and self.focus < 0.9
         """Whether it is a formal ban on a case of its own, which adds to the requirement."""
 
     def has(self, shared: float, cover: float) -> bool:
         return self.shared >= _LEEWAY * shared and self.cover >= _LEEWAY * cover
+
+    @property
+    def anchored(self) -> bool:
+        """Whether they share more than one stray Chinese character."""
+        return self._named or sum(self.old.echo(word) * len(word.written) for word in self.new.words) > 1.5
+
+    @cached_property
+    def own_signs(self) -> set[str]:
+        return {sign for sign in self.new.signs if not self.old.shows(sign)}
+
+    @property
+    def mentions(self) -> bool:
+        """Whether it only asks that something be shown or announced."""
+        return not self.own_signs.isdisjoint({"notice", "display"})
+
+    @property
+    def either_side(self) -> bool:
+        return {clause.timing for clause in (*self.new.clauses, *self.old.clauses)} >= {"before", "after"}
 
     @cached_property
     def other_act(self) -> bool:

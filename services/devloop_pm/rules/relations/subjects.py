@@ -5,10 +5,9 @@ from itertools import pairwise
 
 from devloop.text.tokens import Token
 from devloop.text.vocabulary import FAMILIES
-from devloop_pm.rules.relations.clauses import Clause
+from devloop_pm.rules.relations.clauses import NOTHING, Clause
 from devloop_pm.rules.relations.grammar import GROUPS
 
-NOTHING: frozenset[str] = frozenset()
 # Degrees of likeness. A lesser one counts only where nothing is closer.
 SURE = 1.0
 """The same subject in the same words."""
@@ -19,7 +18,7 @@ DOUBT = 0.5
 
 def weight(terms: Iterable[str]) -> float:
     """A lone Chinese character is usually half of a word that the dictionary lacks."""
-    return sum(0.5 if len(term) == 1 and not term.isascii() else 1 for term in terms)
+    return sum([0.5 if len(term) == 1 and not term.isascii() else 1 for term in terms])
 
 
 def same_people(one: Clause, other: Clause) -> bool:
@@ -29,6 +28,8 @@ def same_people(one: Clause, other: Clause) -> bool:
 
 def likeness(new: Clause, old: Clause, ignoring: Set[str] = NOTHING) -> float:
     """From 0, for different subjects, to `SURE`. `ignoring` holds the words in dispute."""
+    if new.said.isdisjoint(old.said):
+        return 0
     if new.labels and old.labels and new.labels - ignoring != old.labels - ignoring:
         return 0
     ours, theirs = new.terms - ignoring, old.terms - ignoring
