@@ -9,9 +9,9 @@ from devloop.text.parsing.wording import bare, capital, is_chinese, spaced, toke
 from devloop_pm.rules.kinds import is_drop, is_imposed, quality_of
 
 _JOINT = re.compile(
-    r"[,，;；](?!\d{3})\s?(?:and |but |plus )?|\s(?:and|but|plus|\+)\s|\swith (?=an? )"
+    r"(?=[,，;；\s+加并同])(?:[,，;；](?!\d{3})\s?(?:and |but |plus )?|\s(?:and|but|plus|\+)\s|\swith (?=an? )"
     r"|(?<![A-Za-z+])\+|(?<=[A-Za-z\s])加(?=[\sA-Z])"
-    r"|(?<=[\u3400-\u9fff])(?=(?:并且?|同时)(?:增加|新增|添加|加上))"
+    r"|(?<=[\u3400-\u9fff])(?=(?:并且?|同时)(?:增加|新增|添加|加上)))"
 )
 _LONGEST = 400
 
@@ -29,7 +29,8 @@ def separate(text: str) -> list[str]:
     reading = read(text)
     if len(text) > _LONGEST or reading.shape == "story" or reading.condition or reading.label:
         return [text]
-    joints = list(_JOINT.finditer(text))
+    if not (joints := list(_JOINT.finditer(text))):
+        return [text]
     parts, start = [], 0
     for joint, following in zip(joints, [*joints[1:], None], strict=False):
         left, right = text[start : joint.start()], text[joint.end() : following.start() if following else None]
@@ -42,9 +43,9 @@ def separate(text: str) -> list[str]:
 
 
 def _apart(text: str, left: str, joint: str, right: str) -> bool:
-    opening, request = GRAMMAR["polite"].after(text), GRAMMAR["polite"].after(right)
     if GRAMMAR["otherwise"].opens(right) or re.search(r"(?i)\b(?:it|them)\b", right) or len(tokens(left)) < 2:
         return False
+    opening, request = GRAMMAR["polite"].after(text), GRAMMAR["polite"].after(right)
     if GRAMMAR["builds"].opens(opening):
         stack = is_imposed(right) and not is_imposed(left)
         offers = joint in ",，;；" and (GRAMMAR["modal"].opens(request) or read(right).actor or quality_of(right))
@@ -58,6 +59,8 @@ def _apart(text: str, left: str, joint: str, right: str) -> bool:
         return bool(asks or (adds and measured))
     if joint in ",，" and is_chinese(text) and "" != quality_of(left) != quality_of(right) != "":
         return not GRAMMAR["refers_back"].opens(right) and not right.startswith(("以", "并", "且", "确保", "保证"))
+    if not (joint in ";；" or is_chinese(text)):
+        return False
     first, second = read(left), read(right)
     both_able = GRAMMAR["able"].find(left) and GRAMMAR["able"].find(right) and not GRAMMAR["limit"].find(right)
     if is_chinese(text) and both_able and first.actor and second.actor:

@@ -31,7 +31,7 @@ def role_of(text: str, scope: Scope, *, eager: bool, listed: bool) -> Role | Non
     """None for a requirement. A `listed` sentence was put in a list, which is where people put requirements."""
     text = text[:600]
     body = split_label(text)[1]
-    if CUES["note"].find(body) or CUES["note"].opens(text) or (not listed and is_vague(text)):
+    if CUES["note"].find(body) or (body != text and CUES["note"].opens(text)) or (not listed and is_vague(text)):
         return "note"
     if is_question(text) or (CUES["about_team"].find(text) and not (CUES["demands"].find(text) or _offers(text))):
         return "note"
@@ -39,7 +39,7 @@ def role_of(text: str, scope: Scope, *, eager: bool, listed: bool) -> Role | Non
         return "reference"
     if scope.section in CONTEXT and not eager:
         return None if _hides_requirement(text, scope.section) else cast(Role, scope.section)
-    if is_command(text) or (re.fullmatch(r"\w+: ?\d{9,}\b.*", text) and not listed):
+    if is_command(text) or (not listed and re.fullmatch(r"\w+: ?\d{9,}\b.*", text)):
         return "example"
     if listed or scope.section in ("out_of_scope", "constraint", "non_functional") or _asks(text):
         return None
@@ -66,11 +66,13 @@ def is_syntax(text: str) -> bool:
 
 def is_question(text: str) -> bool:
     """A polite request is none."""
+    if not text.endswith(("?", "？")):
+        return False
     label, body = split_label(text)
     if label and text.endswith("?") and re.match("(?i)(?:what|who|how|why|when|where|which|do we|is it) ", body):
         return True
     request = GRAMMAR["polite"].opens(text) or re.match("(?i)能不能|能否|可不可以|可以|how about|what about", text)
-    return text.endswith(("?", "？")) and not request and read(text).shape not in ("story", "order", "name")
+    return not request and read(text).shape not in ("story", "order", "name")
 
 
 def is_vague(text: str) -> bool:

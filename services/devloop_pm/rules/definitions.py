@@ -15,7 +15,7 @@ _DEFINES = re.compile(
     r"(?: (?:means|refers to|is defined as|stands for|is|[-–—]) |是指|指的是|定义为|——)(.+)"
 )
 _SPELLED_OUT = re.compile(r"((?:[A-Z][\w-]{1,20} ){1,5})\(([A-Z]{2,6})\)")
-_ACRONYM = re.compile(r"(?<![\w$/.-])[A-Z]{2,6}(?![A-Za-z0-9_/-])", re.ASCII)
+_ACRONYM = re.compile(r"[A-Z](?<![\w$/.-].)[A-Z]{1,5}(?![A-Za-z0-9_/-])", re.ASCII)
 
 
 def defined(statement: Statement) -> tuple[str, str]:

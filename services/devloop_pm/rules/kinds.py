@@ -12,8 +12,8 @@ from devloop.text.parsing.wording import split_label
 from devloop_pm.rules.lexicon import CUES
 
 _PRIORITY_TAG = re.compile(
-    r"(?i)[\[(（【]([^\[\]()（）【】]{1,14})[\])）】]|^(P[0-4]|must|should|could)\s?[:：-]|\b(P[0-4])\b"
-    r"|(?:priority|优先级)\s?[:：]?\s?(\w{1,8})"
+    r"(?i)(?=[\[(（【pmsc优])(?:[\[(（【]([^\[\]()（）【】]{1,14})[\])）】]|^(P[0-4]|must|should|could)\s?[:：-]|\b(P[0-4])\b"
+    r"|(?:priority|优先级)\s?[:：]?\s?(\w{1,8}))"
 )
 
 

@@ -1,7 +1,7 @@
 """From a brief's statements to a plan."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -42,6 +42,7 @@ def plan(brief: Brief) -> drafts.PlanDraft:
     groups = group(asks, brief)
     title = title_of(brief, sorter.title, groups)
     actors = _actors(brief, sorter, asks)
+    spelling = {actor.casefold(): actor for actor in actors}
     by_role: dict[Role, list[int]] = defaultdict(list)
     cited = {number for ask in asks for number in (*ask.statements, *ask.repeats)}
     for number, role in sorter.context.items():
@@ -50,7 +51,7 @@ def plan(brief: Brief) -> drafts.PlanDraft:
     return drafts.PlanDraft(
         title=title,
         summary=summary_of(brief, title, groups),
-        features=[_feature(one, actors) for one in groups],
+        features=[_feature(one, spelling) for one in groups],
         context=[drafts.ContextDraft(role=role, statements=numbers) for role, numbers in by_role.items()],
         actors=actors or ([] if brief.known or not asks else [say(brief.language, "user")]),
         terms=_terms(brief, by_role.get("term", []), asks),
@@ -65,22 +66,21 @@ def _is_entry(ask: Ask, described: set[str]) -> bool:
     return ask.text in described and not ask.scope.feature
 
 
-def _feature(one: Group, actors: Sequence[str]) -> drafts.FeatureDraft:
-    spelling = {actor.casefold(): actor for actor in actors}
+def _feature(one: Group, spelling: Mapping[str, str]) -> drafts.FeatureDraft:
     requirements = [
         drafts.RequirementDraft(
             text=ask.text,
             kind=ask.kind,
             priority=ask.scope.priority,
-            actor=spelling.get(ask.actor.casefold(), ask.actor) if _is_theirs(ask) else "",
+            actor=spelling.get((actor := ask.actor).casefold(), actor) if _is_theirs(ask) else "",
             statements=ask.statements,
             repeats=ask.repeats,
             inferred=False,
         )
         for ask in one.asks
     ]
-    titles = titles_of((ask.text for ask in one.functions[:8]), one.name)
-    summary = sentence(listed(titles, 4)) if len(titles) > 1 else ""
+    titles = titles_of((ask.text for ask in one.functions[:8]), one.name, 4)
+    summary = sentence(listed(titles)) if len(titles) > 1 else ""
     return drafts.FeatureDraft(name=one.name, area=one.area, summary=summary, requirements=requirements)
 
 

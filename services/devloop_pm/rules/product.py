@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice, tee
 from pathlib import PurePath
 
 from devloop.contracts.statements import Statement
@@ -40,10 +40,10 @@ _NAMED = [
 def title_of(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -> str:
     if brief.known or brief.name:
         return brief.known.title if brief.known else brief.name
-    titles = [title for found in _titles(brief, heading, groups) if (title := shorten(found, 60))]
+    titles, others = tee(title for found in _titles(brief, heading, groups) if (title := shorten(found, 60)))
     # "Web app" says less than a file's name or the thing that the app is about.
     telling = (title for title in titles if any(map(str.isalpha, THINGS["product"].without(title))))
-    return next(chain(telling, titles), say(brief.language, "untitled"))
+    return next(chain(telling, others), say(brief.language, "untitled"))
 
 
 def _titles(brief: Brief, heading: Statement | None, groups: Sequence[Group]) -> Iterator[str]:
@@ -105,13 +105,13 @@ def summary_of(brief: Brief, title: str, groups: Sequence[Group]) -> str:
     if stated := next((text for text in opening if _says_purpose(text, title)), ""):
         return stated
     largest = sorted((one for one in groups if one.functions), key=lambda one: -len(one.asks))
-    names = [lower(one.name) for one in largest if not THINGS["catch_all"].find(one.name)]
+    names = list(islice((lower(one.name) for one in largest if not THINGS["catch_all"].find(one.name)), 5))
     if len(names) > 1:
-        return say(brief.language, "summary", title=title, features=listed(names, 5))
+        return say(brief.language, "summary", title=title, features=listed(names))
     texts = (ask.text for one in largest for ask in one.functions[:6])
-    actions = titles_of((text for text in texts if read(text).shape != "fact" and not read(text).builds), "")
+    actions = titles_of((text for text in texts if read(text).shape != "fact" and not read(text).builds), "", 4)
     if len(actions) > 1:
-        return say(brief.language, "summary_of_actions", title=title, actions=listed(actions, 4))
+        return say(brief.language, "summary_of_actions", title=title, actions=listed(actions))
     return shorten(groups[0].asks[0].text, 200) if groups else ""
 
 

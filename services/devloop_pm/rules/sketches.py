@@ -17,6 +17,7 @@ from devloop_pm.rules.lexicon import say
 _CONTROL = re.compile(
     r"(?i)(?:an? )?(?:(\w+(?: \w+)?)(?<!\ba)(?<!\bthe) button (?:to|that|for) |link to (?:the )?(\w+))"
 )
+_LINK = re.compile(r" (?:\w+ly )?(to|for|with|on|about) ")
 _CAPTION = 28
 
 
@@ -107,11 +108,11 @@ def _caption(deed: Deed) -> str:
         # In "转发给厨师" the cook is not what is forwarded.
         thing = (
             ""
-            if re.search(deed.verb + "[给到至或]", deed.phrase) and not deed.phrase.startswith(("把", "将"))
+            if any(deed.verb + link in deed.phrase for link in "给到至或") and not deed.phrase.startswith(("把", "将"))
             else thing
         )
         return moved[0] if moved else spaced(deed.verb + thing.removeprefix(deed.verb))
-    link = re.match(rf"{re.escape(deed.verb)} (?:\w+ly )?(to|for|with|on|about) ", deed.phrase)
+    link = _LINK.match(deed.phrase, len(deed.verb)) if deed.phrase.startswith(deed.verb) else None
     return capital(" ".join(filter(None, [deed.verb, link and deed.thing and link[1], as_written(deed)])))
 
 

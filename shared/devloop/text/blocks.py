@@ -14,7 +14,7 @@ from devloop.text.language import HAN, width
 # Lists are left out: the parser knows few of the markers that people use, and drops what is nested deeply.
 _MARKDOWN = MarkdownIt("zero").enable(["fence", "heading", "lheading", "table"]).disable(["inline", "text_join"])
 # The parser is asked only about tables, fences and underlined headings.
-_SPANS_LINES = re.compile(r"\||```|~~~|[-=][ \t]*+(?:\n|$)")
+_SPANS_LINES = re.compile(r"\||```|~~~|-[ \t]*+(?:\n|$)|=[ \t]*+(?:\n|$)")
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
 _MARKER = re.compile(
     r"(?P<bullet>\\?[-*+](?:[ \t]++(?:\[[ xX]\] )?|(?=[\u3400-\u9fff]))|[•·●○◦▪■◆►▶✓✔☐–—－＊][ \t]*+)"
@@ -122,6 +122,9 @@ def _line(text: str, start: int, end: int, indent: int) -> Block:
 
 def _unwrapped(text: str, lines: list[Block]) -> Iterator[Block]:
     """Joins the lines that an editor broke, and leaves apart those that the writer did."""
+    if len(lines) == 1:
+        yield lines[0]
+        return
     typed = [text[line.start : line.end] for line in lines]
     widest = max(map(width, typed))
     punctuated = any(line.endswith(_STOPS) or ". " in line or "。" in line for line in typed)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse, islice
 
 from devloop.contracts.prd import Need, Requirement
 from devloop.contracts.statements import Role, Statement
@@ -94,8 +95,8 @@ def _describe(outline: Outline, requirements: list[Requirement]) -> str:
         for one in requirements
         if one.kind == "functional" and one.feature_id in outline.features
     )
-    named = [name for name in names if not THINGS["catch_all"].find(name)]
-    return say(outline.brief.language, "works_with", features=listed(named, 5)) if named else ""
+    named = listed(filterfalse(THINGS["catch_all"].find, names), 5)
+    return say(outline.brief.language, "works_with", features=named) if named else ""
 
 
 def _needs(requirements: list[Requirement]) -> list[Need]:
@@ -103,10 +104,11 @@ def _needs(requirements: list[Requirement]) -> list[Need]:
     seen: dict[str, int] = defaultdict(int)
     ranked = []
     for place, one in enumerate(requirements):
-        if read(one.text).builds and len(requirements) > 1:
+        reading = read(one.text)
+        if reading.builds and len(requirements) > 1:
             continue
         seen[one.feature_id] += 1
-        shape = read(one.text).shape
+        shape = reading.shape
         ranked.append((shape in ("fact", "name"), shape not in ("story", "action"), seen[one.feature_id], place))
     needs: dict[str, Need] = {}
     for place in sorted(place for *_, place in sorted(ranked)[:_MOST_NEEDS]):
@@ -122,7 +124,8 @@ def glossary(outline: Outline) -> drafts.GlossaryDraft:
         short: (long, one.number) for one in outline.brief.statements[:200] for short, long in spelled_out(one.text)
     }
     meanings |= {defined(one)[0]: (defined(one)[1], one.number) for one in context(outline, "term")}
-    texts = [(one.id, split_label(one.text[:300])[1].casefold()) for one in outline.requirements.values()][:2000]
+    searched = islice(outline.requirements.values(), 2000) if outline.terms else ()
+    texts = [(one.id, split_label(one.text[:300])[1].casefold()) for one in searched]
     terms = []
     for place, name in enumerate(outline.terms):
         definition, number = meanings.get(name, ("", 0))

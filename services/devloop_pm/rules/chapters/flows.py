@@ -86,12 +86,17 @@ def _by_actor(outline: Outline) -> dict[str, list[Requirement]]:
     usual = next((actor for actor, _ in Counter(one.actor for one in functions if one.actor).most_common(1)), "")
     found: dict[str, list[Requirement]] = defaultdict(list)
     for one in functions:
-        trigger = read(GRAMMAR["condition"].after(read(one.text).condition)).actor
-        actor = one.actor or (trigger if trigger in outline.actors else "") or last.get(one.feature_id)
+        actor = one.actor or _trigger(one, outline) or last.get(one.feature_id)
         last[one.feature_id] = actor or _likeliest(one, outline, usual)
         if _is_step(one, feedback=outline.brief.known is not None):
             found[last[one.feature_id]].append(one)
     return found
+
+
+def _trigger(requirement: Requirement, outline: Outline) -> str:
+    """The person in "When a member cancels, …"."""
+    actor = read(GRAMMAR["condition"].after(read(requirement.text).condition)).actor
+    return actor if actor in outline.actors else ""
 
 
 def _likeliest(requirement: Requirement, outline: Outline, usual: str) -> str:
@@ -111,7 +116,7 @@ def _is_step(requirement: Requirement, *, feedback: bool) -> bool:
     if reading.shape in ("fact", "name"):
         return reading.shape == "fact" and bool(re.match("(?i)if |如果|若", reading.condition))
     acts = reading.verb and reading.verb not in THINGS["no_step"]
-    return bool(acts) and not (reading.builds or re.search("不能|必须", reading.action[:12]))
+    return bool(acts) and not (reading.builds or "不能" in reading.action[:12] or "必须" in reading.action[:12])
 
 
 def _main(requirements: Sequence[Requirement]) -> Requirement:

@@ -23,12 +23,12 @@ def view(outline: Outline, planned: View) -> drafts.ViewDraft:
     held = [outline.requirements[key] for key in planned.requirement_ids if key in outline.requirements]
     shown = [one for one in held if one.kind == "functional"][:_MOST_READ] or held[:_MOST_ITEMS]
     elements = _screen(shown, planned, outline) if planned.kind == "screen" else _interface(shown, planned, outline)
-    titles = titles_of((one.text for one in shown[:_MOST_ITEMS]), planned.name)
+    titles = titles_of((one.text for one in shown[:_MOST_ITEMS]), planned.name, 6)
     questions = [ask(outline, "ask_fields", form=one.label) for one in elements if one.kind == "form" and not one.items]
     if not elements:
         kind: ElementKind = "detail" if planned.kind == "screen" else "operation"
         keys = tuple(one.id for one in shown)
-        elements = [Element(kind=kind, label=planned.name, items=tuple(map(capital, titles[:6])), requirement_ids=keys)]
+        elements = [Element(kind=kind, label=planned.name, items=tuple(map(capital, titles)), requirement_ids=keys)]
         questions = [ask(outline, f"ask_{kind}")]
     return drafts.ViewDraft(
         purpose=planned.purpose or say(language, "purpose", actions=listed(titles, 3) or planned.name),

@@ -15,7 +15,7 @@ _FIELDS_END = re.compile(r"[.。;；](?!\S)|[。；]|后|等|\b(?:so|to|when|if|
 def fields_in(text: str) -> list[str]:
     """The names in "… by entering a name, phone and address", or after the colon of a folded list."""
     text = text[:1200]
-    for _ in range(3):
+    for _ in range(min(text.count("(") + text.count("（"), 3)):
         text = _BRACKETS.sub("", text)
     starts = [found.end() for found in GRAMMAR["has_fields"].find_all(text)]
     for start in [colon.end() for colon in re.finditer(r"：|: ", text)][::-1][:3] + starts[:4]:

@@ -60,10 +60,16 @@ def read(text: str) -> Reading:
     return replace(reading, label=label, condition=condition, benefit=benefit, verb=verb, thing=thing)
 
 
-def titles_of(texts: Iterable[str], feature: str) -> list[str]:
+def titles_of(texts: Iterable[str], feature: str, most: int) -> list[str]:
     """A few words for each, to go in a running sentence. One that cannot be cut cleanly is left out."""
-    titles = (lower(headline(read(text).title(feature), 40)) for text in texts)
-    return [title for title in dict.fromkeys(titles) if not title.endswith("…")]
+    titles: list[str] = []
+    for text in texts:
+        title = lower(headline(read(text).title(feature), 40))
+        if title not in titles and not title.endswith("…"):
+            titles.append(title)
+        if len(titles) == most:
+            break
+    return titles
 
 
 def _wanted(opening: str, rest: str) -> str:

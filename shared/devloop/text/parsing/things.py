@@ -128,11 +128,9 @@ def deeds_in(action: str) -> list[Deed]:
 
 def as_written(deed: Deed) -> str:
     many = plural(deed.thing)
-    return (
-        many
-        if many in deed.phrase and not re.search(rf"\ban? (?:\w+ )?{re.escape(deed.thing)}\b", deed.phrase)
-        else deed.thing
-    )
+    if many == deed.thing or many not in deed.phrase:
+        return deed.thing
+    return deed.thing if re.search(rf"\ban? (?:\w+ )?{re.escape(deed.thing)}\b", deed.phrase) else many
 
 
 def verbs_in(action: str) -> list[str]:

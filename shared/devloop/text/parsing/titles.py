@@ -12,7 +12,8 @@ from devloop.text.parsing.wording import CLAUSE_END, bare, capital, is_chinese, 
 from devloop.text.words import jieba
 
 _ASIDE = re.compile(
-    r"，|；|;|。|：|（|: |\. | \(|, (?=[a-z]+ing |such as|including|unless|but |so |for example|\w+ only\b)| by [a-z]+ing "
+    r"，|；|;|。|：|（|: |\. | \("
+    r"|, (?=[a-z]+ing |such as|including|unless|but |so |for example|\w+ only\b)| by [a-z]+ing "
 )
 _MEANS = re.compile(
     r"(?:通过|基于|利用|根据).{2,24}?(?:的方式|的功能|来|即可|可以)，?(?=.{4})|根据[^，]{2,12}的\w{2}，"
@@ -45,6 +46,8 @@ def _clean_break(words: list[str], fits: int) -> int:
     for place, word in enumerate(words[: fits + 1]):
         before, rest = words[place - 1], " ".join(words[place:])
         opens_condition = GRAMMAR["qualifies"].opens(rest)
+        if not (opens_condition or word in GRAMMAR["breaks"]):
+            continue
         # "Salt | and pepper" is one phrase, and "is ready | for" is none.
         joins_nouns = word == "and" and "".join(words[place + 1 : place + 2]) not in EFFECTS
         dangles = (before in EFFECTS and before not in GRAMMAR["also_nouns"]) or words[max(place - 2, 0)] in (
@@ -52,11 +55,7 @@ def _clean_break(words: list[str], fits: int) -> int:
             "are",
             "be",
         )
-        if (
-            place > 1
-            and (word in GRAMMAR["breaks"] or opens_condition)
-            and not (joins_nouns or dangles or is_filler(before))
-        ):
+        if place > 1 and not (joins_nouns or dangles or is_filler(before)):
             last = place
         if opens_condition and place:
             return place if place > 1 and word not in ("that", "which", "who", "where", "whether") else last

@@ -17,7 +17,8 @@ CLAUSE_END = re.compile(r"[，；;。]|,(?!\d{3}| \w+(?: \w+)?(?:,| and | or ))|
 _TOKEN = re.compile(rf"[\u3400-\u9fff]{{1,200}}+|{WORD.pattern}")
 # The look ahead spares most sentences the slow search that follows it.
 _LABEL = re.compile(
-    r"(?=[^:：–—-]{0,49}+[:：–—-])([^:：,，。;；]{1,48}?)(?:：|:\s|\s[-–—]\s(?!\d)|:(?=[\u3400-\u9fff]))\s*+(?=\S)"
+    r"(?=[^:：–—-]{0,49}+[:：–—-])"
+    r"([^:：,，。;；]{1,48}?)(?:：|:\s|\s[-–—]\s(?!\d)|:(?=[\u3400-\u9fff]))\s*+(?=\S)"
 )
 _UNCOUNTED = re.compile(
     r"(?:(?<!s)s|history|inventory|access|progress|(?<!book)(?<!meet)(?<!list)(?<!train)ing|ed|data|feedback|people|staff|ware|information|help|stock|music|attendance|privacy|security|weather|equipment|content|money|support|[A-Z]{5})$"
