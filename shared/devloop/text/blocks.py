@@ -80,7 +80,7 @@ def _lines(text: str) -> Iterator[Block]:
         offset, position = position, position + len(line) + 1
         if number < code_until:
             continue
-        margin = _MARGIN.findall(line)[0]
+        margin = next(_MARGIN.finditer(line))[0]
         start, end = offset + len(margin), offset + len(line.rstrip())
         token = marked.get(number)
         if token and token.map and token.type == "fence":

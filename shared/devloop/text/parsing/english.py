@@ -29,10 +29,10 @@ def read_english(text: str) -> Reading:
         # In "an app where members can book", the point is what members do.
         inner = read_english(clause[1]) if (clause := re.search(r" (?:where|in which|that|which) (.+)", text)) else None
         return inner if inner and inner.actor else Reading("order", text)
-    words = text.split()
     modal = GRAMMAR["able"].find(text)
     if modal and (action := text[modal.end() :].strip()) and (actor := who_can(text[: modal.start()], action)):
         return Reading("action", action, actor)
+    words = text.split()
     for place in range(min(len(words), 6)):
         subject, rest = " ".join(words[:place]), " ".join(words[place:])
         helper = GRAMMAR["modal"].opens(rest)

@@ -23,6 +23,7 @@ _BY_MEANS = re.compile(
     r"use (?:the )?(?:[A-Z]\w+|app|site|system) to |have (?:the )?[A-Z]\w+ (?:to )?|have an? (?:\w+ )?way to "
 )
 _VERB_RUN = re.compile(r"(?:\w{4,}ly )?+(\w++(?:(?:,? and |,? or |, |/)\w+){1,8})")
+_JOINS = re.compile("[、/和或及与]")
 _POSSESSIVE = re.compile(r"\w+['’]s\b|\w+s['’] ")
 _QUALIFIER = re.compile(r"(?:[a-z]{3}ed|ly)$|^\d")
 
@@ -136,10 +137,11 @@ def as_written(deed: Deed) -> str:
 def verbs_in(action: str) -> list[str]:
     """The run of verbs that acts on one thing: "add, edit and delete notes" has three."""
     if is_chinese(action):
-        run = re.search(f"(?:{CHINESE_VERB.pattern}(?:[、/和或及与]|或者)?){{2,8}}", action[:80].partition("：")[0])
-        return (
-            [found[0] for found in CHINESE_VERB.find_all(run[0])] if run and re.search("[、/和或及与]", run[0]) else []
-        )
+        opening = action[:80].partition("：")[0]
+        if not _JOINS.search(opening):
+            return []
+        run = re.search(f"(?:{CHINESE_VERB.pattern}(?:{_JOINS.pattern}|或者)?){{2,8}}", opening)
+        return [found[0] for found in CHINESE_VERB.find_all(run[0])] if run and _JOINS.search(run[0]) else []
     run = _VERB_RUN.match(action)
     return list(takewhile(EFFECTS.__contains__, re.split(r",? and |,? or |, |/", run[1].lower()))) if run else []
 
@@ -196,7 +198,8 @@ def _chinese(action: str, fact: bool) -> tuple[str, str]:
     if not (verb := CHINESE_VERB.find(clause[start:])):
         return "", _noun(GRAMMAR["adds"].after(clause))
     before, after = clause[start : start + verb.start()], clause[start + verb.end() :]
-    after = re.sub(f"^(?:[、/和或及与]{CHINESE_VERB.pattern})+", "", after)
+    if _JOINS.match(after):
+        after = re.sub(f"^(?:{_JOINS.pattern}{CHINESE_VERB.pattern})+", "", after)
     thing = (fact and _noun(before)) or _noun(after) or _noun(before)
     return verb[0], "" if EFFECTS.get(thing) in ("search", "read") else thing
 
