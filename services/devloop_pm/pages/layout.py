@@ -31,14 +31,14 @@ class Layout:
         return self._places(series).get(key)
 
     def place(self, series: str, key: str) -> str:
-        if path := self.find(series, key):
-            return path
-        pages = self.paths[series]
-        if not pages or self._count(pages[-1]) >= _OTHER_SIZES.get(series, ITEMS_A_PAGE):
-            pages.append(series_path(series, len(pages) + 1))
-        self.placed[pages[-1]].append(key)
-        self._places(series)[key] = pages[-1]
-        return pages[-1]
+        places = self._places(series)
+        if key not in places:
+            pages = self.paths[series]
+            if not pages or self._count(pages[-1]) >= _OTHER_SIZES.get(series, ITEMS_A_PAGE):
+                pages.append(series_path(series, len(pages) + 1))
+            self.placed[pages[-1]].append(key)
+            places[key] = pages[-1]
+        return places[key]
 
     def _count(self, path: str) -> int:
         return len(self.placed[path]) + (len(self._site.pages[path].items) if path in self._site.pages else 0)

@@ -65,8 +65,10 @@ class Compiled(FileSystemBytecodeCache):
     """Keeps compiled templates where Python keeps compiled modules, if it may write there."""
 
     def __init__(self) -> None:
-        compiler = hashlib.sha256(Path(__file__).read_bytes() + jinja2.__version__.encode()).hexdigest()[:12]
-        super().__init__(str(Path(__file__).with_name("__pycache__")), f"template-%s.{compiler}.cache")
+        # Jinja notices a changed template, but not a change in how it is compiled.
+        here = Path(__file__)
+        how = here.read_bytes() + here.with_name("shell.py").read_bytes() + jinja2.__version__.encode()
+        super().__init__(str(here.with_name("__pycache__")), f"template-%s.{hashlib.sha256(how).hexdigest()[:12]}")
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         if not sys.dont_write_bytecode:

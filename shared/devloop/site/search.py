@@ -25,6 +25,8 @@ def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
         return {"page": path, "anchor": anchor, "page_title": page_title, "title": title, "text": text}
 
     yield entry("", page_title, lede or page_title)
+    if "data-search" not in sections:
+        return
     tree = LexborHTMLParser(sections)
     for node in tree.css(".meta, .was, figure, thead"):
         node.remove()
@@ -32,8 +34,9 @@ def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
         node.insert_before(" ")
         node.insert_after(" ")
     for node in tree.css("[data-search]"):
-        text = "" if "data-removed" in node.attributes else " ".join(node.text().split())
-        yield entry(node.attributes["data-item"] or "", node.attributes["data-search"] or "", text)
+        marks = node.attributes
+        text = "" if "data-removed" in marks else " ".join(node.text().split())
+        yield entry(marks["data-item"] or "", marks["data-search"] or "", text)
 
 
 def pack(entries: Iterable[Entry]) -> bytes:

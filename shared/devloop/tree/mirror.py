@@ -154,7 +154,10 @@ def _extend(path: Path, lines: Lines, written: Extent | None) -> Extent:
 
 def _replace(path: Path, content: bytes) -> None:
     """A reader sees the old file or the new, never half of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
-    draft.write_bytes(content)
+    try:
+        draft.write_bytes(content)
+    except FileNotFoundError:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
     draft.replace(path)
