@@ -81,6 +81,12 @@ def test_a_functional_requirement_needs_a_story_with_criteria(sound):
         assert (issue.rule, issue.step, issue.about) == ("requirement_reaches_story", "stories", "R-001")
 
 
+@pytest.mark.parametrize("fields", [{"status": "removed"}, {"criteria": ()}, {"requirement_ids": ("R-002",)}])
+def test_a_later_revision_cannot_leave_an_untouched_requirement_without_a_story(sound, fields):
+    (issue,) = sound.then(stories=[sound.change.stories[0].model_copy(update=fields)]).issues()
+    assert (issue.rule, issue.about) == ("requirement_reaches_story", "R-001")
+
+
 @pytest.mark.parametrize(
     ("records", "fields", "step"),
     [
