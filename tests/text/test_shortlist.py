@@ -114,3 +114,8 @@ def test_a_list_that_goes_on_from_an_earlier_one_answers_as_a_fresh_one_does():
             assert carried.nearest(query, 40) == fresh.nearest(query, 40)
         # What one run adds must not reach the next.
         carried.add("N1", dice.choice(pool))
+
+
+def test_texts_in_the_same_words_are_found_oldest_first():
+    shortlist = shortlist_of("Export to CSV.", "Export to PDF.", "export  to csv")
+    assert shortlist.worded_as("EXPORT TO CSV!") == ("Export to CSV.", "export  to csv")

@@ -22,6 +22,8 @@ _NOT_NEGATIONS = frozenset(
     ["不同", "不足", "不断", "不良", "不仅", "不但", "不管", "不论", "不错", "不够", "不到", "不久"]
 )
 _PEOPLE = ("员", "者", "师", "主任")
+_BEFORE_NOUNS = frozenset({"the", "their", "its", "my", "our", "your", "his", "her", "of", "for"})
+_AFTER_NOUNS = frozenset({"is", "are", "was", "were", "will", "of"})
 _NAMES_WITH_NUMBERS = re.compile(
     r"(?i)(?=[ton2348一])(?:two[- ](?:factor|step)|one[- ](?:time|click|tap)|no one|"
     r"(?<![\d.])(?-i:[248]K)(?![a-z])|3rd[- ]party|24[/x]7|一次性|一个个)"
@@ -50,7 +52,30 @@ def tokenize(text: str) -> tuple[Token, ...]:
         name = f"{quantity.value:.15g} {quantity.dimension}{quantity.variant}"
         tokens.append(Token("amount", name, name, quantity.start, quantity.end, quantity))
         position = quantity.end
-    return (*tokens, *_phrases(text, _atoms(text, folded, position, len(folded))))
+    tokens += _phrases(text, _atoms(text, folded, position, len(folded)))
+    for place, token in enumerate(tokens) if "permit" in folded else ():
+        if token.concept in ("permit", "permits") and _is_noun(folded, tokens, place):
+            tokens[place] = Token("word", "permit", "permit", token.start, token.end)
+    return tuple(tokens)
+
+
+def _is_noun(folded: str, tokens: list[Token], place: int) -> bool:
+    """As in "a parking permit" and "permits are printed", but not in "plans permit 2 seats"."""
+    if any(t.kind in ("can", "must", "never") or t.concept in _AFTER_NOUNS for t in tokens[place + 1 : place + 2]):
+        return True
+    if not place:
+        return False
+    before = tokens[place - 1]
+    if before.kind in ("a", "every", "amount") or before.concept in _BEFORE_NOUNS:
+        return True
+    if before.kind not in ("word", "light"):
+        return False
+    # A verb would agree with its subject, and have an object, which the 2 of "the customs permit 2" is not.
+    agrees = folded.endswith("s", 0, before.end) != folded.endswith("s", 0, tokens[place].end)
+    after = tokens[place + 1 : place + 3]
+    if tokens[place].concept == "permit" and after and after[0].concept.endswith(" number"):
+        del after[0]
+    return not agrees or not after or after[0].kind in ("end", "comma", "if", "why") or after[0].concept in _AFTER_NOUNS
 
 
 def _atoms(text: str, folded: str, start: int, end: int) -> list[tuple[str, int, int]]:

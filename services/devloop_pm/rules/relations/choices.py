@@ -12,6 +12,7 @@ from devloop_pm.rules.relations.subjects import DOUBT, LIKELY, SURE, likeness, r
 _PRODUCT_WIDE = frozenset({"tongue", "money", "handset", "desktop", "browser", "region", "tender"})
 _SINGLE_VALUED = frozenset({"money", "region", "colour", "weekday", "measure"})
 _COMPLEMENTARY = frozenset({"control", "switch", "showing", "direction", "age", "audience", "network"})
+_KEYED = ("by", "按", "按照", "根据")
 
 
 def alternatives(new: Clause, old: Clause) -> Clash | None:
@@ -122,7 +123,21 @@ def setting(new: Clause, old: Clause) -> Clash | None:
     subjects = [next((t for t in c.row if t in c.terms and t not in GROUPS["settings"]), "") for c in (new, old)]
     if subjects[0] != subjects[1] or ("sort" not in new.terms and _leads(new, ours) and _leads(old, theirs)):
         return None
+    if (one := _sorted_thing(new)) - (other := _sorted_thing(old)) and other - one:
+        return None
     return Clash("choice", SURE, new.word_for(min(ours)), old.word_for(min(theirs)))
+
+
+def _sorted_thing(clause: Clause) -> set[str]:
+    """The X of "sort X by Y" and of 按 Y 对 X 排序, or nothing if it names no such Y."""
+    if "sort" not in clause.terms or not clause.has(*_KEYED):
+        return set()
+    thing, in_key = set(), False
+    for token in clause.main:
+        in_key = token.concept in _KEYED or (in_key and token.concept not in ("对", "将", "把", "给"))
+        if not in_key and token.kind in ("word", "light") and token.topic not in GROUPS["settings"]:
+            thing.add(token.topic)
+    return thing
 
 
 def _leads(clause: Clause, own: frozenset[str]) -> bool:

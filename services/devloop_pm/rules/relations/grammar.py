@@ -1,6 +1,8 @@
 """Where a requirement's clauses end, and what its doubtful tokens are."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -29,6 +31,7 @@ _OPERATIONS = {
 _USES = ("用于", "用来")
 """After a ban, these name the use that is banned."""
 _JOINTS = frozenset({"comma", "end", "and"})
+_HOW_OFTEN = re.compile(r"(?i)[a-z]+ly|annual")
 _DOUBTFUL_KINDS = frozenset({"amount", "and", "change", "role", "remove", "not", "needless", "comma"})
 _DOUBTFUL_WORDS = frozenset({"too", "support", "take", "once", "non", "不再", "no longer"})
 
@@ -114,7 +117,7 @@ def _settled(text: str) -> list[Token]:
     for place in reversed(_doubtful(text, tokens)):
         token = tokens[place]
         following = tokens[place + 1].concept if place + 1 < len(tokens) else ""
-        if token.quantity and _is_label(tokens, place):
+        if token.quantity and (_is_label(tokens, place) or _names_a_kind(text, tokens, place)):
             tokens[place] = replace(token, kind="word")
         elif token.concept == "1 count" and text[token.start] == "一" and not (place and _counts(text)):
             tokens[place] = replace(token, kind="a")
@@ -201,6 +204,16 @@ def _is_label(tokens: Sequence[Token], place: int) -> bool:
     if earlier and earlier.concept in ("the", "a"):
         return True
     return before.topic not in GROUPS["verbs"] and (not earlier or earlier.topic in GROUPS["verbs"])
+
+
+def _names_a_kind(text: str, tokens: Sequence[Token], place: int) -> bool:
+    """The "annual" of "the annual report is kept for 90 days" says which report. The amount at stake is the other."""
+    token, after = tokens[place], tokens[place + 1 :]
+    if not (_HOW_OFTEN.fullmatch(text, token.start, token.end) and after and after[0].kind in (*NAMES, "light")):
+        return False
+    opens = not place or tokens[place - 1].concept in ("the", "keep") or tokens[place - 1].kind == "every"
+    sentence = takewhile(lambda later: later.kind != "end", after)
+    return opens and any(t.quantity and t.quantity.dimension not in ("period", "clock") for t in sentence)
 
 
 def _is_person(text: str, tokens: Sequence[Token], place: int) -> bool:

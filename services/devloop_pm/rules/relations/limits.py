@@ -8,11 +8,13 @@ from devloop_pm.rules.relations.subjects import DOUBT, LIKELY, likeness
 
 _COUNTS = frozenset({"number", "count"})
 _TIMES = frozenset({"time", "period"})
+_WORLDS_APART = 15
+"""Times. An amount is seldom changed by so much."""
 
 
 def changed_amount(new: Clause, old: Clause) -> Clash | None:
     either_side = {new.timing, old.timing} == {"before", "after"} and new.condition & old.condition
-    if new.adds or (either_side and not new.changes):
+    if new.adds or (either_side and not new.changes) or outlasts(new, old) or outlasts(old, new):
         return None
     for ours in new.amounts:
         rivals = [theirs for theirs in old.amounts if _comparable(new, ours, old, theirs)]
@@ -33,6 +35,14 @@ def changed_amount(new: Clause, old: Clause) -> Clash | None:
                 span,
             )
     return None
+
+
+def outlasts(keeping: Clause, act: Clause) -> bool:
+    """As "bookings are kept for 7 years" does "patients can cancel a booking within 2 hours": two different times."""
+    if "can" not in act.cues or "can" in keeping.cues or "store" not in keeping.terms or _is_lifetime(act):
+        return False
+    kept, windows = ([one.value for one in clause.amounts if one.dimension == "time"] for clause in (keeping, act))
+    return bool(kept and windows) and min(kept) > _WORLDS_APART * max(windows)
 
 
 def _may_be_tiers(new: Clause, old: Clause) -> bool:
@@ -83,7 +93,7 @@ def _likeness(new: Clause, ours: Amount, old: Clause, theirs: Amount) -> float:
         # With no unit, it is more likely about a count or a ceiling, if the subject has one.
         return alike / 100 if alike >= LIKELY or new.changes else 0
     low, high = sorted((abs(ours.value), abs(theirs.value)))
-    worlds_apart = 0 < 15 * low < high < inf
+    worlds_apart = 0 < _WORLDS_APART * low < high < inf
     return 0 if worlds_apart and alike < LIKELY and not new.changes else alike
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from importlib.resources import files
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from devloop.text.parsing.lexicon import Words
 from devloop.text.tokens import LONGEST, Token, tokenize
@@ -37,7 +38,9 @@ class Remark:
     def __init__(self, text: str, *, excludes: bool) -> None:
         self.text = text = text[:LONGEST]
         self.clauses = read_clauses(text)
-        self.tokens = tokenize(text)
+        # The "annual" of "the annual report" is part of a name, if its clause says so.
+        names = {t.start: t for c in self.clauses for t in c.names if t.quantity and t.quantity.dimension == "period"}
+        self.tokens = [replace(names[t.start], quantity=None) if t.start in names else t for t in tokenize(text)]
         self.cues = frozenset(cue for clause in self.clauses for cue in clause.cues)
         self._excludes = excludes
         self.negated = any(clause.negated for clause in self.clauses[-1:])

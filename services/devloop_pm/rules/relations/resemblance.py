@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from devloop.text.tokens import Token
 from devloop_pm.rules.relations.grammar import GROUPS, NAMES
+from devloop_pm.rules.relations.limits import outlasts
 from devloop_pm.rules.relations.remarks import Remark, Word
 from devloop_pm.rules.relations.subjects import verb_of
 
@@ -46,6 +47,8 @@ class Pair:
         self.new, self.old, self.scale = new, old, scale
         measures = {dimension for dimension, _ in old.quantities}
         others = {dimension for dimension, _ in new.quantities - old.quantities}
+        if "time" in others and any(outlasts(a, b) or outlasts(b, a) for a in new.clauses for b in old.clauses):
+            others.remove("time")
         # "Raise the age to 21" shares no word with "at least 18 years old".
         named = bool(others) and any(new.topics & GROUPS.get(f"of_{name}", set()) - old.said for name in measures)
         self._named = named

@@ -1,0 +1,22 @@
+import random
+
+from devloop.contracts.prd import Requirement
+from devloop.project.prd import Prd
+from tests.support.drafting import draft_prd
+
+
+async def test_the_active_requirements_keep_their_order_as_they_come_go_and_come_back():
+    first = await draft_prd("Members can borrow books.")
+    dice, prd = random.Random(1), Prd()
+    for rev in range(1, 200):
+        records = tuple(
+            first.requirements[0].model_copy(
+                update={"id": f"R-{number}", "text": f"{number} at {rev}", "status": dice.choice(["active", "removed"])}
+            )
+            for number in dice.sample(range(rev // 4 + 3), 2)
+        )
+        earlier, prd = prd, prd.after(first.model_copy(update={"rev": rev, "requirements": records}))
+        for one in (earlier, prd):
+            active = [record for record in one.all(Requirement).values() if record.status == "active"]
+            assert list(one.active(Requirement)) == active
+            assert one.wordings == [record.text for record in active]
