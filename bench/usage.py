@@ -16,11 +16,8 @@ IDLE_CPU_SECONDS = 0.01
 
 def command_cpu(line: list, cwd: Path | None = None, statuses: tuple[int, ...] = (0,)) -> float:
     """CPU seconds of a command, and of the processes that it waited for."""
-    environment = clean_environment()
-    # An installation has its bytecode.
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    ended = subprocess.run(line, cwd=cwd, env=environment, capture_output=True, text=True)
+    ended = subprocess.run(line, cwd=cwd, env=clean_environment(), capture_output=True, text=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     assert ended.returncode in statuses, ended.stdout[-2000:] + ended.stderr[-2000:]
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

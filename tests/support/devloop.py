@@ -18,10 +18,12 @@ PATIENCE = 120
 
 
 def clean_environment(**settings):
+    """With no key, proxy or setting of the developer's; and, like an installation, free to keep its bytecode."""
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("ANTHROPIC_", "OPENAI_", "OTEL_", "DEVLOOP_")) and not name.lower().endswith("_proxy")
+        if not name.startswith(("ANTHROPIC_", "OPENAI_", "OTEL_", "DEVLOOP_", "PYTHONDONTWRITEBYTECODE"))
+        and not name.lower().endswith("_proxy")
     }
     return kept | settings
 

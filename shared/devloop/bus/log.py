@@ -21,7 +21,7 @@ from devloop.contracts.design import DesignChange
 from devloop.contracts.events import AgentDone, DesignUpdated, Envelope, Event, PrdUpdated, Record, Service
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import Requirement
-from devloop.contracts.revision import Revision
+from devloop.contracts.revision import read_revision
 from devloop.project.errors import Problem, Superseded, Unreadable
 from devloop.project.evolve import evolve
 from devloop.project.state import Project
@@ -188,7 +188,7 @@ class EventLog:
         envelope = event if isinstance(event, Envelope) else Envelope.model_validate_json(event)
         revision = design = None
         if isinstance(envelope.data, PrdUpdated):
-            revision = Revision.model_validate_json(await self._blobs.get(key, envelope.data.revision_hash))
+            revision = read_revision(await self._blobs.get(key, envelope.data.revision_hash))
         elif isinstance(envelope.data, DesignUpdated):
             design = DesignChange.model_validate_json(await self._blobs.get(key, envelope.data.change_hash))
         return Record(seq=seq, envelope=envelope, revision=revision, design=design)

@@ -3,6 +3,7 @@
 import re
 
 from devloop.contracts.prd import Advice, Kind
+from devloop.text.parsing.sieve import sieve
 from devloop.text.quantities import find_quantities, fold
 from devloop.text.tokens import LONGEST
 from devloop.text.vocabulary import load_list, phrases
@@ -20,6 +21,7 @@ _WEAK = re.compile(
     rf"{_WORDS['terms']}|[\"“「][^\"“”「」]{{1,40}}+[\"”」]"
     rf"|(?P<unmeasurable>{_WORDS['unmeasurable']})|(?P<ambiguous>{_WORDS['ambiguous']}|(?<![相平均同对不高中初])等(?=[。,;)]|功能|信息|$))"
 )
+_may_be_weak = sieve(f"{_WORDS['unmeasurable']}|{_WORDS['ambiguous']}|等")
 _REASON = re.compile(r"\b(?:so that|so i|in order to|because)\b|以便|为了|因为")
 _MODAL = r"\b(?:must|shall|should|can)\b|必须|应当|应该|可以|需要|支持"
 _FIRST = re.compile(_MODAL)
@@ -35,7 +37,7 @@ def advise(text: str, kind: Kind) -> tuple[Advice, ...]:
     # The reason for a requirement may be as vague as it likes.
     asked = _REASON.split(fold(text[:LONGEST]), maxsplit=1)[0]
     found: dict[str | None, str] = {}
-    for match in _WEAK.finditer(asked):
+    for match in _WEAK.finditer(asked) if _may_be_weak(asked) else ():
         found.setdefault(match.lastgroup, text[match.start() : match.end()])
     advice = []
     if "unmeasurable" in found and not _is_measured(asked):

@@ -1,7 +1,9 @@
 """Cuts a person's text into statements, and works out what each stands under."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from devloop.contracts.statements import Form, Statement
 from devloop.text.blocks import Block, read_blocks
@@ -18,13 +20,14 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _ANNOUNCES = re.compile(r"(?i)如下|以下|下列|\bfollow(?:s|ing)\b")
 
 
-def split_statements(text: str) -> list[Statement]:
+@lru_cache(maxsize=2)
+def split_statements(text: str) -> Sequence[Statement]:
     """In order, with no overlap, and every word of `text` inside one of them, bar the tags of pasted HTML."""
     text = as_markdown(_LONE_RETURN.sub("\n", text))
     splitter = _Splitter(text)
     for block in read_blocks(text):
         splitter.add(block)
-    return splitter.statements
+    return tuple(splitter.statements)
 
 
 @dataclass(slots=True)
