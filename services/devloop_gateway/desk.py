@@ -33,6 +33,8 @@ T = TypeVar("T")
 Watch = Callable[[RunView], None]
 
 EXCERPT_CHARACTERS = 160
+# A carried text stays in memory with its project.
+CARRIED_BYTES = 2048
 CACHED_VIEWS = 4096
 CACHED_FILES = 50_000
 
@@ -89,7 +91,7 @@ class Desk:
             return await self._receive(key, events.RequirementReceived, command, command.text or "", answers=asked.id)
         # The run that asked goes on as a new one, which has the first text and the answer.
         first = project.runs[asked.call_id].request
-        text = f"{(await self.bus.blobs.get(key, first.text_hash)).decode()}\n\n{command.text}"
+        text = f"{await self.bus.blobs.text_of(key, first)}\n\n{command.text}"
         if len(text) > limits.DOCUMENT_CHARACTERS:
             raise TooLarge("The brief and the answer are past the limit together.", remedy="Send a shorter brief.")
         return await self._receive(
@@ -201,16 +203,20 @@ class Desk:
         return answer
 
     async def _receive(self, key: ProjectKey, kind: type[events.Request], call: Call, text: str, **fields: Any) -> None:
+        carried = len(content := text.encode()) <= CARRIED_BYTES
         request = kind(
             call_id=call.call_id,
-            text_hash=digest(content := text.encode()),
+            text_hash=digest(content),
+            text=text if carried else None,
             excerpt=" ".join(text.lstrip()[:EXCERPT_CHARACTERS].split()),
             origin=call.origin,
             iso_ts=call.iso_ts,
             **fields,
         )
         rule = partial(requests.receive, request=request)
-        project = await self.bus.log.execute("gateway", key, f"{call.call_id}/received", rule, [content])
+        project = await self.bus.log.execute(
+            "gateway", key, f"{call.call_id}/received", rule, [] if carried else [content]
+        )
         _check_same(project, call, request, {"text_hash", *fields} - {"filename"})
 
     async def _request_design(

@@ -71,7 +71,9 @@ def _named(project: Project) -> Iterator[Hash]:
         for page in revision.pages.values():
             yield from filter(None, (page.head, page.sections, page.tail))
     for run in project.runs.values():
-        yield from filter(None, (run.request.text_hash, run.assessment, *run.drafts.values()))
+        if run.request.text is None:
+            yield run.request.text_hash
+        yield from filter(None, (run.assessment, *run.drafts.values()))
     yield from project.index.values()
     yield from (one.aside_hash for one in project.interventions.values() if one.aside_hash)
     yield from (name for change in project.work.changes.values() for name in change.rewritten.values())

@@ -30,7 +30,7 @@ LONGEST_SHOWN = 20_000
 async def run_words(reporter: Reporter) -> Words:
     if language := reporter.project.language:
         return words(language)
-    text = (await reporter.fetch(reporter.run.request.text_hash)).decode()
+    text = await reporter.text_of(reporter.run.request)
     return words(await asyncio.to_thread(detect_language, text))
 
 
@@ -41,7 +41,7 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
     await reporter.report("started", events.AgentStarted(call_id=call_id, mode=mode, engine=name))
     await reporter.plan(say, FIRST_STEPS)
     await reporter.step("plan", "doing")
-    text = (await reporter.fetch(request.text_hash)).decode()
+    text = await reporter.text_of(request)
     memories = await _memories(reporter, text) if text else ()
     agenda = await hear(reporter, engine, say, text, memories)
     revising.check_room(prd, agenda)
@@ -97,7 +97,7 @@ async def _memories(reporter: Reporter, text: str) -> Sequence[MemoryUse]:
 async def _texts_to_show(reporter: Reporter, agenda: Agenda) -> dict[str, str]:
     """A long text, or a revised copy, is shown only statement by statement. The project's folder has it whole."""
     return {
-        one.input.call_id: (await reporter.fetch(reporter.project.runs[one.input.call_id].request.text_hash)).decode()
+        one.input.call_id: await reporter.text_of(reporter.project.runs[one.input.call_id].request)
         for one in agenda.intakes
         if one.statements and one.statements[-1].end <= LONGEST_SHOWN
         if not any(entry.carried for entry in one.input.ledger)

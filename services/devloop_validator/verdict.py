@@ -44,7 +44,7 @@ async def judge(bus: Bus, project: Project) -> None:
     revision = await asyncio.to_thread(read_revision, await bus.blobs.get(key, proposal))
     change, site = revision.change, project.site.after(revision)
     cited = {call_id, *(one.call_id for one in change.inputs), *(one.source.call_id for one in change.requirements)}
-    texts = {one: (await bus.blobs.get(key, project.runs[one].request.text_hash)).decode() for one in cited}
+    texts = {one: await bus.blobs.text_of(key, project.runs[one].request) for one in cited}
     pages = {path: await _page(bus, project, path, own) for path, own in revision.pages.items()}
     decided = await _decided(bus, project, run.request)
     verdict: PrdRejected | PrdUpdated

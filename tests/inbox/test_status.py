@@ -8,6 +8,7 @@ from devloop.bus.connection import connect
 from devloop.contracts.status import CheckEngine
 from devloop.models.checking import check_engine
 from devloop.runtime.settings import Settings
+from devloop_gateway.desk import CARRIED_BYTES
 from tests.support.devloop import checked, running
 from tests.support.front import Front
 from tests.support.hosted_forges import GitHubRepository
@@ -19,7 +20,7 @@ def checks(server, company):
 
 
 async def test_a_lost_blob_is_found_although_it_is_cached(server):
-    text = "Members can book a class."
+    text = "Members can book a class." + "\n" * CARRIED_BYTES + "Members can rate a trainer."
     project = server.project(text)
     found = checks(server, project.cid)
     assert {found[name]["status"] for name in ("bus", "pm", "architect", "validator", "engine", "projects")} == {"ok"}

@@ -39,7 +39,7 @@ async def context_package(
     files = await files_of_unit(bus, project, unit.id, patience)
     offered: dict[str, Sequence[object]] = {
         "answers": [
-            Answer(question=question, answer=(await bus.blobs.get(key, answer)).decode())
+            Answer(question=question, answer=await bus.blobs.text_of(key, answer))
             for question, answer in reversed(progress.answers)
         ],
         "last_report": [report[-LONGEST_REPORT:]] if report else [],

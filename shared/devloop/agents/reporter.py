@@ -30,6 +30,9 @@ class JobReporter(Generic[J]):
     async def fetch(self, name: Hash) -> bytes:
         return await self.bus.blobs.get(self.project.key, name)
 
+    async def text_of(self, request: events.Request) -> str:
+        return await self.bus.blobs.text_of(self.project.key, request)
+
     async def report(self, name: str, event: events.RunEvent, blobs: Iterable[bytes] = ()) -> None:
         await self._execute(
             name, lambda project: cast("events.Event", decide.report(project, event, self._phase)), blobs

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from devloop.bus import subjects
 from devloop.bus.streams import Stream
+from devloop.contracts.events import Request
 from devloop.contracts.fields import Hash, ProjectKey
 
 # Well under max_payload (1 MiB), even once the server has encoded it as base64 for a reply.
@@ -58,6 +59,9 @@ class BlobStore:
         content = b"".join(pieces)
         self._remember(key, name, content)
         return content
+
+    async def text_of(self, key: ProjectKey, request: Request) -> str:
+        return (await self.get(key, request.text_hash)).decode() if request.text is None else request.text
 
     async def join(self, key: ProjectKey, names: Iterable[Hash]) -> bytes:
         return b"".join([await self.get(key, name) for name in names])

@@ -201,7 +201,7 @@ def answered(project: Project, asked: events.InterventionNeeded, run: Run) -> No
     was = project.work.progress(asked.unit_id or "")
     # One that contradicts the PRD may yet be overruled. If it wins, it comes as a new contract.
     stands = run.request.excerpt and not run.interventions
-    answers = (*was.answers, (was.detail, run.request.text_hash)) if stands else was.answers
+    answers = (*was.answers, (was.detail, run.request)) if stands else was.answers
     set_progress(project, asked.unit_id or "", replace(was, status="pending", answers=answers))
 
 

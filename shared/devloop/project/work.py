@@ -7,8 +7,7 @@ from devloop.contracts.changes import SpecChange
 from devloop.contracts.design import Contract
 from devloop.contracts.design_commands import StoryPlan, StoryStatus, UnitStatus
 from devloop.contracts.design_views import Action
-from devloop.contracts.events import InterventionNeeded
-from devloop.contracts.fields import Hash
+from devloop.contracts.events import InterventionNeeded, Request
 from devloop.contracts.prd import Story
 from devloop.contracts.queue import Evidence
 from devloop.contracts.repository import CodeFile
@@ -39,8 +38,8 @@ class Progress:
     ended_by: tuple[str, str] | None = None
     """The lease and the status of the last report, so that a repeat of it is no error."""
     evidence: Evidence | None = None
-    answers: tuple[tuple[str, Hash], ...] = ()
-    """What executors have asked, and the blobs of what people answered."""
+    answers: tuple[tuple[str, Request], ...] = ()
+    """What executors have asked, and what people answered."""
 
 
 @dataclass(frozen=True)

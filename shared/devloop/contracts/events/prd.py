@@ -14,6 +14,8 @@ class BaseRequest(RunEvent):
     owner = "gateway"
     text_hash: Hash
     """Of the person's words, which may be none."""
+    text: str | None = None
+    """Those words if they are short, which saves a write. Else they are the blob of that hash."""
     excerpt: str
     origin: str
     iso_ts: str
