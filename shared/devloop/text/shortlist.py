@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from functools import lru_cache
+from heapq import heapreplace
 from itertools import islice, pairwise
 from math import log
 from threading import Lock
@@ -124,22 +124,23 @@ _RECENT_LOCK = Lock()
 
 
 def _ranked(scores: dict[int, int], unread: list[tuple[int, dict[int, None]]], limit: int) -> list[int]:
-    """At least the best `limit` places, best first, once the unread terms have had their say."""
+    """The best places, once the unread terms have had their say. Of two equals, the one that led before wins."""
     best = sorted(scores, key=scores.__getitem__, reverse=True)
-    if not unread:
-        return best
-    _credit(scores, leaders := set(best[:limit]), unread)
-    # Most could not catch up with the leaders even if they had every unread term.
-    floor = min(map(scores.__getitem__, leaders), default=0) - sum([weight for weight, _ in unread])
-    best = best[: bisect_right(best, -floor, lo=len(leaders), key=lambda place: -scores[place])]
-    _credit(scores, set(best[limit:]), unread)
-    return sorted(best, key=scores.__getitem__, reverse=True)
-
-
-def _credit(scores: dict[int, int], among: set[int], terms: list[tuple[int, dict[int, None]]]) -> None:
-    for weight, places in terms:
-        for place in places.keys() & among:
-            scores[place] += weight
+    if not unread or not limit:
+        return best[:limit]
+    leaders, floor = [(-1, 0)] * min(limit, len(best)), -1
+    bonus = sum([weight for weight, _ in unread])
+    # Each starts with every unread term, and is dropped as soon as those that it lacks put it behind the leaders.
+    for rank, place in enumerate(best):
+        if (score := scores[place] + bonus) <= floor:
+            break
+        for weight, places in unread:
+            if place not in places and (score := score - weight) <= floor:
+                break
+        else:
+            heapreplace(leaders, (score, -rank))
+            floor = leaders[0][0]
+    return [best[-behind] for _, behind in sorted(leaders, reverse=True)]
 
 
 @lru_cache(maxsize=50_000)
