@@ -3,6 +3,7 @@
 import json
 from contextlib import contextmanager
 
+from devloop_gateway.desk import CARRIED_BYTES
 from tests.code.linked import hosting, link
 from tests.support.access import issue, revoke
 from tests.support.author import amended, author
@@ -24,7 +25,8 @@ SHOP = (
     "- The front end must use React.",
     "- Deploy it on Kubernetes.",
 )
-GROUP_BUY = ("团长可以创建团购。", "订单保留 30 天。")
+# The empty lines make it too long to travel in its event.
+GROUP_BUY = ("团长可以创建团购。", "\n" * CARRIED_BYTES, "订单保留 30 天。")
 CODE = {"shop/orders/orders.py": "def cancel_order(order):\n    return order\n"}
 PURGED_WORD = "Zanzibar"
 
