@@ -13,7 +13,7 @@ from bench.varied import Backlog
 from tests.support.devloop import DEVLOOP, running
 
 CASES = ((1000, "en"), (1000, "zh"), (5000, "en"))
-CHANGES = 5
+CHANGES = 10
 DRAFTED = (0, 3)
 """The second says that the site is published, with a conflict to decide."""
 
@@ -40,10 +40,13 @@ def compare(folder: Path, size: int, language: str) -> list[Row]:
         lines = list(islice(backlog.changes(), CHANGES))
         changes = [cpu_of(server, lambda line=line: published(project.say(line))) for line in lines]
         check_site(project, backlog)
+        second, other = server.project(), Backlog(size, language, seed=2)
+        again = cpu_of(server, lambda: upload(second, other))
     (folder / "backlog.md").write_text(backlog.markdown, "utf-8")
     drafted = command_cpu([DEVLOOP, "draft", folder / "backlog.md", "--out", folder / "draft"], statuses=DRAFTED)
     rows = [
-        Row(f"{name} to a site, REST, server started", served, export, "s", "StrictDoc", "times less", 5),
+        Row(f"{name} to a site, REST, a server's first", served, export, "s", "StrictDoc", "times less", 5),
+        Row(f"{name} to a site, REST, its second", again, export, "s", "StrictDoc", "times less", 5),
         Row(f"{name} to a site and a design, `draft` from cold", drafted, export, "s", "StrictDoc", "times less", 5),
     ]
     if (size, language) == CASES[-1]:
