@@ -26,7 +26,7 @@ from devloop.bus.log import EventLog
 from devloop.bus.memory import MemoryStore
 from devloop.bus.provision import provision
 from devloop.bus.security import security, servers
-from devloop.bus.streams import UNSENT, BusDown, Stream
+from devloop.bus.streams import UNSENT, BusDown, Stream, cancellable
 from devloop.contracts.events import Service
 from devloop.contracts.queries import Query
 from devloop.project.errors import Unavailable
@@ -71,7 +71,7 @@ class Bus:
         headers = {"traceparent": parent} if (parent := traces.current()) else None
         body = query.model_dump_json().encode()
         try:
-            reply = await self.client.request(query.subject, body, timeout=QUERY_SECONDS, headers=headers)
+            reply = await cancellable(self.client.request(query.subject, body, QUERY_SECONDS, headers=headers))
         except nats.errors.Error:
             raise
         except UNSENT as error:
@@ -199,7 +199,7 @@ async def connect(url: str, settings: Settings | None = None, name: str = "admin
     )
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
-            client = await broker.connect()
+            client = await cancellable(broker.connect())
     except (TimeoutError, OSError, nats.errors.Error) as error:
         remedy = "Check that it runs, and DEVLOOP_NATS_URL and the other DEVLOOP_NATS_* settings."
         raise Unavailable(f"NATS with JetStream did not answer ({complaints[0]}).", remedy=remedy) from error
@@ -229,7 +229,7 @@ async def _settled(call: Callable[[], Awaitable[T]]) -> T:
     deadline = asyncio.get_running_loop().time() + SETTLE_SECONDS
     while True:
         try:
-            return await call()
+            return await cancellable(call())
         except UNSENT as error:
             # 10005: too few of the cluster's nodes are up for the replicas.
             hopeless = isinstance(error, BadRequestError | ServerError) and error.err_code != 10005

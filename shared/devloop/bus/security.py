@@ -2,12 +2,15 @@
 
 import re
 import ssl
+from pathlib import Path
 from urllib.parse import unquote
 
 from faststream.nats.security import NatsCredentials, NatsSecurity, NatsToken, NatsUserPassword
 
 from devloop.project.errors import Invalid
 from devloop.runtime.settings import Settings
+
+_CREDS_PARTS = (rb"BEGIN NATS USER JWT.*\n[\w.-]+\n", rb"BEGIN USER NKEY SEED.*\nSU[A-Z2-7]{56}\n")
 
 
 def servers(url: str) -> list[str]:
@@ -18,11 +21,20 @@ def servers(url: str) -> list[str]:
 def security(url: str, settings: Settings) -> NatsSecurity:
     tls = _tls(settings)
     if settings.nats_creds:
-        return NatsCredentials(str(settings.nats_creds), ssl_context=tls)
+        return NatsCredentials(_creds(settings.nats_creds), ssl_context=tls)
     user, _, password = url.split(",")[0].strip().split("://", 1)[-1].rpartition("@")[0].partition(":")
     if password := settings.nats_password.get_secret_value() if settings.nats_password else unquote(password):
         return NatsUserPassword(unquote(user), password, ssl_context=tls)
     return NatsToken(unquote(user), ssl_context=tls) if user else NatsSecurity(ssl_context=tls)
+
+
+def _creds(file: Path) -> str:
+    """nats-py looks for the JWT for ever in a file that has none, and no signal stops it."""
+    content = file.read_bytes()
+    if not all(re.search(part, content) for part in _CREDS_PARTS):
+        remedy = "Name a file that `nsc generate creds` wrote, with its Unix line ends."
+        raise Invalid(f"DEVLOOP_NATS_CREDS names {file}, which lacks a user's JWT or seed.", remedy=remedy)
+    return str(file)
 
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from secrets import token_hex
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import nats.errors
@@ -13,6 +13,8 @@ from nats.js.api import Header
 from nats.js.errors import APIError, NotFoundError
 
 from devloop.runtime import metrics
+
+T = TypeVar("T")
 
 ATTEMPT_SECONDS = 3
 RECONNECT_SECONDS = 1.5
@@ -150,7 +152,7 @@ class Stream:
             if time.monotonic() < self._refuse_until:
                 raise _counted(BusDown(SILENT))
             try:
-                answer = await self._client.request(subject, body, ATTEMPT_SECONDS, headers=headers)
+                answer = await cancellable(self._client.request(subject, body, ATTEMPT_SECONDS, headers=headers))
             except nats.errors.MaxPayloadError:
                 raise
             except UNSENT as failure:
@@ -181,6 +183,18 @@ class Stream:
         if now - first >= patience:
             raise _counted(BusDown(cause))
         await asyncio.sleep(min(0.25, 0.01 + now - first))
+
+
+async def cancellable(call: Awaitable[T]) -> T:
+    """nats-py waits with `wait_for`, which in Python 3.11 drops a cancellation that comes together with the answer."""
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
+    try:
+        return await call
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError
 
 
 def _is_an_answer(error: _Error) -> bool:
