@@ -1,9 +1,11 @@
 """Sends traces and metrics over OTLP/HTTP, where the standard OTEL_* variables name a collector."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from secrets import token_hex
+from threading import Thread
 
 # A dead collector holds up a shutdown for this long.
 EXPORT_SECONDS = 3
@@ -32,13 +34,26 @@ def telemetry(service: str) -> Iterator[None]:
 
     name = os.environ.get("OTEL_SERVICE_NAME") or service
     resource = Resource.create({"service.name": name, "service.instance.id": token_hex(8)})
-    with ExitStack() as stack:
-        if is_exported("TRACES"):
-            trace.set_tracer_provider(spans := TracerProvider(resource=resource))
-            spans.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(timeout=EXPORT_SECONDS)))
-            stack.callback(spans.shutdown)
-        if is_exported("METRICS"):
-            reader = PeriodicExportingMetricReader(OTLPMetricExporter(timeout=EXPORT_SECONDS))
-            metrics.set_meter_provider(meters := MeterProvider([reader], resource))
-            stack.callback(meters.shutdown)
+    shutdowns: list[Callable[[], object]] = []
+    if is_exported("TRACES"):
+        trace.set_tracer_provider(spans := TracerProvider(resource=resource, shutdown_on_exit=False))
+        spans.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(timeout=EXPORT_SECONDS)))
+        shutdowns.append(spans.shutdown)
+    if is_exported("METRICS"):
+        reader = PeriodicExportingMetricReader(OTLPMetricExporter(timeout=EXPORT_SECONDS))
+        metrics.set_meter_provider(meters := MeterProvider([reader], resource, shutdown_on_exit=False))
+        shutdowns.append(meters.shutdown)
+    try:
         yield
+    finally:
+        _in_time(shutdowns)
+
+
+def _in_time(shutdowns: list[Callable[[], object]]) -> None:
+    """The SDK would wait anew for each batch that is left."""
+    deadline = time.monotonic() + EXPORT_SECONDS
+    threads = [Thread(target=shutdown, daemon=True) for shutdown in shutdowns]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(max(deadline - time.monotonic(), 0))
