@@ -68,7 +68,10 @@ def remove_mirror(folder: Path) -> None:
     with suppress(OSError, ValidationError):
         written = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).files
         for path in (*filter(_is_inside, written), MANIFEST):
-            (folder / path).unlink(missing_ok=True)
+            for file in (_draft_of(folder / path), folder / path):
+                # One that cannot be removed must not keep the rest.
+                with suppress(OSError):
+                    file.unlink()
         for inner in sorted({parent for path in (*written, "history/x") for parent in Path(path).parents})[::-1]:
             with suppress(OSError):
                 (folder / inner).rmdir()
@@ -77,7 +80,7 @@ def remove_mirror(folder: Path) -> None:
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """For a flat folder of Markdown that is all ours."""
     for name, content in files.items():
-        if not (folder / name).exists():
+        if not (folder / name).exists() or (folder / name).read_bytes() != content:
             _replace(folder / name, content)
     for stale in folder.glob("*.md"):
         if stale.name not in files:
@@ -152,9 +155,14 @@ def _extend(path: Path, lines: Lines, written: Extent | None) -> Extent:
     return Extent(len(lines.rows), len(content))
 
 
+def _draft_of(path: Path) -> Path:
+    """A full disk or a crash leaves it behind."""
+    return path.with_name(f".{path.name}.new")
+
+
 def _replace(path: Path, content: bytes) -> None:
     """A reader sees the old file or the new, never half of one."""
-    draft = path.with_name(f".{path.name}.new")
+    draft = _draft_of(path)
     try:
         draft.write_bytes(content)
     except FileNotFoundError:
