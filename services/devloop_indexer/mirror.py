@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 GATHER_SECONDS = 0.25
 # A large design's sync costs more, so it gathers for longer: a stream of reports must not keep the process busy.
 GATHER_SECONDS_A_UNIT = 0.0002
+FIRST_CHECK_SECONDS = 1
 CHECK_SECONDS = 15
 SLOTS = 4
 
@@ -112,6 +113,8 @@ class Mirror:
         """Brings back folders that were deleted, or that fell behind while this process was away."""
         checked: dict[ProjectKey, int] = {}
         memory = None
+        # So that a start is no slower for its projects.
+        await asyncio.sleep(FIRST_CHECK_SECONDS)
         while True:
             with suppress(nats.errors.Error):
                 counts = await self._bus.log.event_counts()

@@ -2,6 +2,8 @@
 
 from threading import Event
 
+import nats
+
 from tests.support.author import author
 from tests.support.devloop import eventually, running
 
@@ -41,8 +43,10 @@ def test_an_abandoned_project_stops_its_runs_leaves_the_list_and_keeps_its_files
     assert project.request("POST", "/requirement", json={"text": "Add a sauna."}).status_code == 409
 
 
-def test_an_idle_project_is_archived_until_someone_speaks(tmp_path):
+async def test_an_idle_project_is_archived_until_someone_speaks_even_beside_an_unreadable_one(tmp_path):
     with running(tmp_path, DEVLOOP_IDLE_DAYS="0.00001") as server:
+        async with await nats.connect(server.nats_url) as client:
+            await client.jetstream().publish("devloop.log.a.broken", b"not JSON")
         project = server.project(BRIEF)
         eventually(lambda: project.get()["status"] == "archived")
 

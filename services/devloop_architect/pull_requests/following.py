@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from random import sample
@@ -14,6 +15,7 @@ from devloop.contracts.fields import ProjectKey
 from devloop.forges.directory import Forges
 from devloop.forges.errors import ForgeError
 from devloop.project import actions
+from devloop.project.errors import Unreadable
 from devloop_architect.pull_requests.opening import record
 
 if TYPE_CHECKING:
@@ -43,7 +45,8 @@ class Follower:
         due: defaultdict[Forge, list[tuple[ProjectKey, Action]]] = defaultdict(list)
         for key in await self._bus.log.event_counts():
             if forge := self._forges.of(key):
-                due[forge] += [(key, action) for action in await self._followed(key)]
+                with suppress(Unreadable):
+                    due[forge] += [(key, action) for action in await self._followed(key)]
         await asyncio.gather(*(self._ask(forge, asked, closed_too) for forge, asked in due.items()))
 
     async def _followed(self, key: ProjectKey) -> list[Action]:

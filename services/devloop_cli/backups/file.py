@@ -107,7 +107,7 @@ class Reader:
             seq, subject, headers, size = self._decode(line, tuple[Count, str, dict[str, str], Count])
             if size > LARGEST_BODY or not (subject.isascii() and _SUBJECT.fullmatch(subject)):
                 raise self._damaged("an entry is not one that DevLoop stores")
-            if not all(":" not in name and _HEADER.fullmatch(f"{name}:{value}") for name, value in headers.items()):
+            if not all(map(is_storable, headers.items())):
                 raise self._damaged("an entry has a header that DevLoop does not store")
             if len(body := self._read(size + 1)) <= size:
                 raise self._cut_short()
@@ -155,3 +155,7 @@ class Reader:
 
     def _damaged(self, how: str) -> Invalid:
         return Invalid(f"{self._name} is damaged: {how}.", remedy=ANOTHER)
+
+
+def is_storable(header: tuple[str, str]) -> bool:
+    return ":" not in header[0] and bool(_HEADER.fullmatch(":".join(header)))

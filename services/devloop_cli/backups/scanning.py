@@ -13,7 +13,7 @@ from nats.js import api
 from nats.js.errors import NotFoundError
 
 from devloop.bus import subjects
-from devloop_cli.backups.file import Entry, Part
+from devloop_cli.backups.file import Entry, Part, is_storable
 
 STREAMS: dict[Part, str] = {
     "log": subjects.LOG_STREAM,
@@ -94,6 +94,6 @@ async def _consumed(client: Client, stream: str, after: int) -> AsyncGenerator[E
 
 
 def _entry(seq: int, subject: str, headers: dict[str, str] | None, body: bytes) -> Entry:
-    """Without the headers that were instructions to the server, which would act on them again."""
-    kept = {name: value for name, value in (headers or {}).items() if not name.startswith("Nats-")}
+    """Without the headers that were instructions to the server, which would act on them again, or are damaged."""
+    kept = dict(filter(is_storable, (headers or {}).items()))
     return Entry(seq, subject, kept, body)

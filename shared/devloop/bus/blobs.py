@@ -48,8 +48,10 @@ class BlobStore:
         await (puts[0] if len(puts) == 1 else asyncio.gather(*puts))
 
     async def get(self, key: ProjectKey, name: Hash) -> bytes:
-        if (content := self._cache.get((key, name))) is not None:
-            return content
+        try:
+            return self._cache[key, name]
+        except KeyError:
+            pass
         unpacker = zlib.decompressobj()
         pieces: list[bytes] = []
         while not unpacker.eof:
@@ -67,7 +69,9 @@ class BlobStore:
         return b"".join([await self.get(key, name) for name in names])
 
     async def erase(self, key: ProjectKey) -> None:
-        await self._stream.erase(f"{subjects.BLOBS}.{key}.>")
+        # A writer that has not yet heard of the purge may still be storing.
+        while await self._stream.erase(f"{subjects.BLOBS}.{key}.>"):
+            pass
         for cached in [cached for cached in self._cache if cached[0] == key]:
             del self._cache[cached]
 

@@ -103,8 +103,9 @@ def _asked(project: Project) -> Iterator[Wait]:
 def _runs(project: Project) -> Iterator[Wait]:
     """Not one that was cancelled, dismissed or sent again, nor a failed answer, whose question is open once more."""
     runs = list(project.runs.values())
-    latest = {_gist(run.request): run for run in runs}
-    for run in (run for run in runs if run.failed and not (run.resumed_as or run.dismissed or run.request.answers)):
+    failed = [run for run in runs if run.failed and not (run.resumed_as or run.dismissed or run.request.answers)]
+    latest = {_gist(run.request): run for run in runs} if failed else {}
+    for run in failed:
         request, error = run.request, run.done and run.done.error
         if not error or error.code == "cancelled" or (error.code in FUTILE and run is not runs[-1]):
             continue

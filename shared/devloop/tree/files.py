@@ -99,13 +99,15 @@ def memory_files(memories: Iterable[Memory]) -> Mapping[str, bytes]:
 
 
 def fingerprint(file: File) -> Hash:
+    if isinstance(file, bytes):
+        return digest(file)
     if isinstance(file, Drawn):
         return file.mark()
     if isinstance(file, Lines):
         return digest(b"%d %s" % (len(file.rows), file.between(-1)))
-    if isinstance(file, bytes):
-        return digest(file)
-    return file[0] if len(file) == 1 else digest(repr(file).encode())
+    if isinstance(file, SearchIndex):
+        file = (file.path, *file.packs)
+    return file[0] if len(file) == 1 else digest("".join(file).encode())
 
 
 async def read_file(blobs: BlobStore, key: ProjectKey, file: File) -> bytes:
