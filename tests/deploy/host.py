@@ -66,6 +66,11 @@ class Host:
         for container in containers:
             eventually(lambda container=container: self.is_healthy(container))
 
+    def restart(self, container):
+        self.processes[container.name].kill()
+        self.processes[container.name].wait()
+        self.start(container)
+
     def is_healthy(self, container):
         assert self.processes[container.name].poll() is None, self.log(container.name)
         return all(self._run(container, check).returncode == 0 for check in container.checks)

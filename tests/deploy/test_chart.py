@@ -13,6 +13,7 @@ from tests.deploy.certificates import make_certificates, trusting
 from tests.deploy.chart import REQUIRED, container, helm, pod, render
 from tests.deploy.compose import SERVICES
 from tests.deploy.host import documented
+from tests.support.cluster import let_all_join
 from tests.support.devloop import PATIENCE
 
 SUBSCRIBER = {"name": "1-ci", "company": "acme", "units": True, "passwordKey": "CI"}
@@ -96,7 +97,12 @@ def test_a_node_does_not_start_with_a_password_that_it_would_misread(tmp_path, m
 async def test_the_charts_pods_form_a_cluster_over_tls_and_hand_a_unit_to_a_subscriber(tmp_path, machine):
     resources, held = render({"nats": BUS}), secrets(tmp_path / "tls")
     nodes = [container(resources, held, "nats", f"devloop-nats-{number}") for number in range(3)]
+
+    def jsz(node):
+        return json.loads(machine.output(node, "curl", "-fsS", "http://127.0.0.1:8222/jsz"))
+
     machine.start(*nodes)
+    let_all_join(nodes, jsz, machine.restart)
     machine.start(*(container(resources, held, name) for name in SERVICES))
     first_token = documented(r"^kubectl exec \S+ -- (devloop token .*)").split()
     token = machine.output(container(resources, held, "admin"), *first_token).decode().strip()
@@ -118,6 +124,6 @@ async def test_the_charts_pods_form_a_cluster_over_tls_and_hand_a_unit_to_a_subs
     assert claimed.headers["Devloop-Status"] == "200"
     assert "running" in {unit["status"] for unit in shop.units.values()}
     for node in nodes:
-        state = json.loads(machine.output(node, "curl", "-fsS", "http://127.0.0.1:8222/jsz"))
+        state = jsz(node)
         assert (state["meta_cluster"]["cluster_size"], state["streams"], state["config"]["sync_always"]) == (3, 5, True)
         assert "Violation" not in machine.log(node.name)

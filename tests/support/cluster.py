@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -15,6 +16,7 @@ from tests.support.devloop import PATIENCE, Process, eventually
 
 SERVICES = ("gateway", "pm", "architect", "validator", "indexer")
 LOG = "DEVLOOP_LOG"
+JOIN_SECONDS = 4
 READ_AT_ONCE = 100
 
 
@@ -142,7 +144,31 @@ def nats_nodes(folder, count, binary=None, **jetstream):
             node.start()
         bus = Nats(nodes)
         bus.wait_until_whole()
+        if count > 1:
+            let_all_join(nodes, lambda node: node.ask("/jsz"), lambda node: (node.kill(), node.start()))
+            bus.wait_until_whole()
         yield bus
+
+
+def let_all_join(nodes, jsz, restart):
+    """About one new cluster in thirty on nats-server 2.10 leaves a node out, until that node is restarted."""
+
+    def joined():
+        groups = {node.name: jsz(node).get("meta_cluster", {}) for node in nodes}
+        led = (group for name, group in groups.items() if group.get("leader") == name)
+        return {
+            name for group in led for name in (group["leader"], *(one["name"] for one in group.get("replicas", ())))
+        }
+
+    def all_joined():
+        deadline = time.monotonic() + JOIN_SECONDS
+        while len(names := eventually(joined)) < len(nodes) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        for node in (node for node in nodes if node.name not in names):
+            restart(node)
+        return len(names) == len(nodes)
+
+    eventually(all_joined)
 
 
 class Replica:

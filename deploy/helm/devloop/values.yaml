@@ -44,7 +44,8 @@ ingress:
   annotations: {}
 
 nats:
-  image: nats:2.10.27-alpine
+  # Not 2.10, on which a new cluster sometimes leaves a node out.
+  image: nats:2.15.1-alpine
   # Each node's volume. The bus refuses writes at four fifths of it.
   storageGi: 10
   storageClass: ""

@@ -13,8 +13,6 @@ data:
       sync_interval: always
       max_file_store: {{ div (mul $nats.storageGi 1024 9) 10 }}MB
     }
-    # The account's limit, which counts all three copies. It is met first: at a node's own, the cluster loses its leader.
-    NATS_MAX_STORE: {{ div (mul $nats.storageGi 1024 3 4) 5 }}MB
 
     cluster {
       name: devloop

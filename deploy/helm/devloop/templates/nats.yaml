@@ -65,6 +65,8 @@ spec:
             {{- include "devloop.password" (list $ (print "RAW_" $variable) $key) | nindent 12 }}
             - {name: {{ $variable }}, value: "'$(RAW_{{ $variable }})'"}
             {{- end }}
+            # The account's limit counts all three copies. It is met first: at a node's own, the cluster loses its leader.
+            - {name: NATS_MAX_STORE, value: "{{ div (mul $.Values.nats.storageGi 1024 3 4) 5 }}MB"}
             - name: NATS_ROUTES
               value: "['{{ include "devloop.nodes" (list $ "route:$(RAW_NATS_ROUTE_PASSWORD)" 6222) | replace "," "', '" }}']"
           # The whole check, so that a rolling update waits until this node has caught up with every stream.
