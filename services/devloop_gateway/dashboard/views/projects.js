@@ -42,7 +42,7 @@ const Row = ({ project: one }) => html`
     <div class="grow">
       <a class="whole" href=${link(one.pid)}><b>${one.name}</b></a>
       <p class="soft">
-        ${one.prd_rev ? say("prd_rev", { n: one.prd_rev }) : say("no_prd")}
+        ${one.prd_rev ? say("prd_rev", { n: one.prd_rev }) : one.status !== "unreadable" && say("no_prd")}
         ${one.design_rev > 0 && ` · ${say("design_rev", { n: one.design_rev })}`}
       </p>
     </div>
