@@ -9,6 +9,7 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from devloop.runtime import metrics, traces
 from devloop.runtime.telemetry import is_exported
+from devloop_gateway.gate import PROBES
 
 
 def traced(app: ASGIApp) -> ASGIApp:
@@ -20,7 +21,7 @@ class _Traced:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"] in ("/healthz", "/readyz"):
+        if scope["path"] in PROBES:
             return await self.app(scope, receive, send)
         method = given if (given := str(scope.get("method"))) in HTTPMethod.__members__ else "_OTHER"
         began, status = time.monotonic(), 500

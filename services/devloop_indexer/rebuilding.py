@@ -6,7 +6,6 @@ The search indexes and the project list are not on disk. They are drawn from the
 import asyncio
 import fcntl
 import logging
-import os
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -21,7 +20,7 @@ from devloop.contracts.fields import ProjectKey
 from devloop.contracts.rebuilding import ROLL_CALL, Rebuild, Rebuilt
 from devloop.project.errors import Problem
 from devloop.tree.files import memory_files
-from devloop.tree.mirror import MANIFEST, Manifest, read_manifest, remove_mirror, write_folder, write_mirror
+from devloop.tree.mirror import distrust_mirror, remove_mirror, write_folder, write_mirror
 from devloop_indexer.code.cache import cache_folder
 from devloop_indexer.linked.allowed import Allowed
 from devloop_indexer.linked.commits import lines
@@ -69,7 +68,7 @@ async def _project(bus: Bus, folders: Folders, key: ProjectKey, roots: Iterable[
         await asyncio.to_thread(_drop_copy, root, key)
     for folder in folders.mirrors(key):
         if (project := await bus.log.load(key)).created:
-            await asyncio.to_thread(_distrust, folder)
+            await asyncio.to_thread(distrust_mirror, folder)
             await write_mirror(bus.blobs, project, folder)
         # Also for a purge that came while the folder was being written.
         if not (project := await bus.log.load(key)).created:
@@ -77,24 +76,7 @@ async def _project(bus: Bus, folders: Folders, key: ProjectKey, roots: Iterable[
     return project.created is not None
 
 
-def _distrust(folder: Path) -> None:
-    """The manifest goes on naming its files and vouches for none, so each is replaced, and none is ever missing."""
-    with suppress(FileNotFoundError):
-        lock = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            unknown = Manifest(files=dict.fromkeys(read_manifest(folder).files, ""))
-            (draft := folder / f"{MANIFEST}.new").write_text(unknown.model_dump_json())
-            draft.replace(folder / MANIFEST)
-        finally:
-            os.close(lock)
-
-
 def _company(memory: Path, files: Mapping[str, bytes], roots: Iterable[Path]) -> None:
-    for name, content in files.items():
-        with suppress(FileNotFoundError):
-            if (memory / name).read_bytes() != content:
-                (memory / name).unlink()
     write_folder(memory, files)
     for root in roots:
         _drop_cache(root)

@@ -173,11 +173,12 @@ class Bus:
 async def connect(url: str, settings: Settings | None = None, name: str = "admin") -> AsyncIterator[Bus]:
     """`settings` has the credentials and TLS files, if `url` does not say all."""
     settings = settings or Settings.model_construct()
-    closed, complaints = asyncio.Event(), ["no answer"]
+    closed, complaint = asyncio.Event(), "no answer"
 
     async def complain(error: Exception) -> None:
+        nonlocal complaint
         logger.log(logging.ERROR if "permissions" in str(error) else logging.INFO, "Bus connection: %r", error)
-        complaints[0] = str(error) or type(error).__name__
+        complaint = str(error) or type(error).__name__
 
     async def note_closed() -> None:
         closed.set()
@@ -202,7 +203,7 @@ async def connect(url: str, settings: Settings | None = None, name: str = "admin
             client = await cancellable(broker.connect())
     except (TimeoutError, OSError, nats.errors.Error) as error:
         remedy = "Check that it runs, and DEVLOOP_NATS_URL and the other DEVLOOP_NATS_* settings."
-        raise Unavailable(f"NATS with JetStream did not answer ({complaints[0]}).", remedy=remedy) from error
+        raise Unavailable(f"NATS with JetStream did not answer ({complaint}).", remedy=remedy) from error
     try:
         log = await _settled(partial(provision, client.jetstream(), settings.nats_replicas))
         yield Bus(broker, client, log, closed)

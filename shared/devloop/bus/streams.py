@@ -27,7 +27,7 @@ UNSENT = (nats.errors.Error, OSError, RuntimeError)
 SILENT = "The bus's store does not answer."
 
 WRONG_LAST_SEQUENCE = 10071
-NO_MESSAGE = {10037, 10043, 10057}
+NO_MESSAGE = {10037, 10043}
 NO_ROOM = {10002, 10023, 10028, 10047, 10077}
 # A node that has just started knows no stream (10059), and a write in flight holds up another (10158, 10164).
 NOT_NOW = {10008, 10009, 10039, 10059, 10076, 10118, 10158, 10164}

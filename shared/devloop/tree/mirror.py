@@ -3,8 +3,8 @@
 import asyncio
 import fcntl
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,6 +77,13 @@ def remove_mirror(folder: Path) -> None:
                 (folder / inner).rmdir()
 
 
+def distrust_mirror(folder: Path) -> None:
+    """The manifest goes on naming its files and vouches for none, so each is replaced, and none is ever missing."""
+    with suppress(FileNotFoundError), _locked(folder):
+        unknown = Manifest(files=dict.fromkeys(read_manifest(folder).files, ""))
+        _replace(folder / MANIFEST, unknown.model_dump_json().encode())
+
+
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """For a flat folder of Markdown that is all ours."""
     for name, content in files.items():
@@ -116,9 +123,7 @@ def _still_true(folder: Path, stored: bytes) -> Manifest:
 def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]) -> bool:
     """False if another replica wrote meanwhile, so that `changed` may not be all that differs."""
     (folder / "history").mkdir(parents=True, exist_ok=True)
-    lock = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with _locked(folder):
         if _stored_manifest(folder) != stored:
             return False
         # If we are killed from here on, the next sync must know that these files are ours, and trust none of them.
@@ -138,6 +143,14 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
                     (folder / inner).rmdir()
         _replace(folder / MANIFEST, wanted.model_copy(update={"extents": extents}).model_dump_json().encode())
         return True
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
     finally:
         os.close(lock)
 
