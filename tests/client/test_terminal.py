@@ -10,6 +10,8 @@ import subprocess
 from contextlib import contextmanager, suppress
 from threading import Event
 
+import httpx
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -18,7 +20,8 @@ from devloop_cli.terminal.columns import aligned
 from devloop_cli.terminal.output import print_json, print_record, print_table
 from tests.support.access import replica
 from tests.support.author import amended
-from tests.support.devloop import DEVLOOP, PATIENCE, Process, clean_environment
+from tests.support.devloop import DEVLOOP, PATIENCE, Process, clean_environment, eventually
+from tests.support.front import Front, Reply
 
 CELLS = st.text("ab 团购，", max_size=60)
 
@@ -41,9 +44,9 @@ class Screen:
 
 
 @contextmanager
-def terminal(project, *arguments, columns=100):
+def terminal(project, *arguments, columns=100, url=None):
     master, slave = pty.openpty()
-    settings = {"DEVLOOP_URL": project.server.url, "DEVLOOP_COMPANY": project.cid, "COLUMNS": str(columns)}
+    settings = {"DEVLOOP_URL": url or project.server.url, "DEVLOOP_COMPANY": project.cid, "COLUMNS": str(columns)}
     environment = clean_environment(**settings, TERM="xterm")
     process = subprocess.Popen([DEVLOOP, *arguments], stdin=slave, stdout=slave, stderr=slave, env=environment)
     os.close(slave)
@@ -142,3 +145,27 @@ def test_a_followed_timeline_catches_up_after_its_gateway_restarts(server):
 
     assert shown.count("prd@rev1") == 1
     assert shown.count("requirement_received") == 2
+
+
+@pytest.mark.parametrize("lost", ["/events", "/timeline.after="])
+def test_a_followed_timeline_outlasts_the_loss_of_any_of_its_requests(server, lost):
+    project = server.project()
+
+    def relay(call):
+        """A stream ends after its first event, since the front sends whole bodies."""
+        with httpx.stream("GET", server.url + call.target, headers=project.headers, timeout=PATIENCE) as response:
+            body = b""
+            for piece in response.iter_bytes():
+                if re.search(rb"^data: .*\n\n\Z", body := body + piece, re.MULTILINE):
+                    break
+            return Reply(response.status_code, body, {"Content-Type": response.headers["content-type"]})
+
+    with Front(relay) as front:
+        front.trouble(lost, lambda _: None)
+        with terminal(project, "timeline", "--follow", url=front.url) as screen:
+            eventually(lambda: front.made("/events"))
+            project.say("Users can log in.")
+            shown = screen.until("prd@rev1")
+
+    assert len(front.made(lost)) > 1
+    assert shown.count("requirement_received") == 1

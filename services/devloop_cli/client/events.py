@@ -3,18 +3,33 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from devloop.project.errors import Unavailable
 from devloop_cli.client.session import Session
 from devloop_cli.terminal.output import note
 
+T = TypeVar("T")
+
 Event = dict[str, Any]
 
 PATIENCE_SECONDS = 60
 PAUSE_SECONDS = 0.5
+
+
+class _Outage:
+    def __init__(self) -> None:
+        self._since: float | None = None
+
+    async def pause(self, error: Unavailable) -> None:
+        if self._since is None:
+            self._since = time.monotonic()
+            note("The server went away. Waiting for it…")
+        elif time.monotonic() - self._since > PATIENCE_SECONDS:
+            raise error
+        await asyncio.sleep(PAUSE_SECONDS)
 
 
 @asynccontextmanager
@@ -25,13 +40,23 @@ async def following(project: Session, after: int | None = None) -> AsyncIterator
         yield events
 
 
+async def patiently(ask: Callable[[], Awaitable[T]]) -> T:
+    """For a read that is made while events are followed."""
+    outage = _Outage()
+    while True:
+        try:
+            return await ask()
+        except Unavailable as error:
+            await outage.pause(error)
+
+
 async def _stream(project: Session, after: int | None) -> AsyncGenerator[Event]:
     """The first item is empty, and says that the stream is open."""
-    opened, lost = False, None
+    opened, outage = False, _Outage()
     while True:
         try:
             async with project.api.events(*project.under, "events", after=after) as source:
-                lost = None
+                outage = _Outage()
                 if not opened:
                     opened = True
                     yield {}
@@ -39,12 +64,9 @@ async def _stream(project: Session, after: int | None) -> AsyncGenerator[Event]:
                     if one.data:
                         after = int(one.id)
                         yield json.loads(one.data)["data"]
-        except Unavailable:
-            if not opened or (lost and time.monotonic() - lost > PATIENCE_SECONDS):
-                raise
-        if after is None:
             raise Unavailable("The server went away.", remedy="See what it took in with `devloop timeline`.")
-        if lost is None:
-            lost = time.monotonic()
-            note("The server went away. Waiting for it…")
-        await asyncio.sleep(PAUSE_SECONDS)
+        except Unavailable as error:
+            # With no sequence to go on from, events would be missed.
+            if after is None:
+                raise
+            await outage.pause(error)

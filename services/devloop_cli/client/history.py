@@ -1,11 +1,12 @@
 """`devloop diff` and `timeline`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
-from devloop_cli.client.events import following
+from devloop_cli.client.events import following, patiently
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.terminal.output import Fields, print_json, print_table, when
 
@@ -70,5 +71,5 @@ async def timeline(
                 elif fresh:
                     print_table(fresh, TIMELINE, widths=(19, 20, 14))
                 await anext(events)
-                fresh = (await project.get("timeline", after=seen))["items"]
+                fresh = (await patiently(partial(project.get, "timeline", after=seen)))["items"]
                 seen += len(fresh)
