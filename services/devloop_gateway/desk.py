@@ -22,7 +22,7 @@ from devloop.contracts.queries import Listing, Mirrored, SyncMemory, SyncMirror
 from devloop.contracts.repository import LinkRepository, RepositoryName
 from devloop.contracts.runs import DesignOutput, PMOutput, RunView
 from devloop.project import design_requests, repository, requests
-from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge, Unavailable
+from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge, Unavailable, Unreadable
 from devloop.project.state import Project
 from devloop.project.views import project_view, run_view
 from devloop.tree.files import site_files
@@ -178,8 +178,12 @@ class Desk:
         return result if shown else result.model_copy(update={"partial": True})
 
     async def purge(self, key: ProjectKey) -> None:
-        if not (await self.bus.log.load(key)).purge_seq:
-            await self.execute(key, f"purge/{token_hex(8)}", requests.purge)
+        command_id = f"purge/{token_hex(8)}"
+        try:
+            if not (await self.bus.log.load(key)).purge_seq:
+                await self.execute(key, command_id, requests.purge)
+        except Unreadable:
+            await self.bus.log.purge_unreadable(key, command_id)
         await self.until(key, lambda project: not project.purge_seq, "The purge goes on when it is back.")
 
     async def forget(self, cid: str, memory_id: str) -> None:

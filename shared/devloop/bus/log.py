@@ -16,9 +16,18 @@ from nats.js.errors import NotFoundError
 from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
 from devloop.bus.streams import Stream
-from devloop.bus.tail import Tail
+from devloop.bus.tail import Question, Tail
 from devloop.contracts.design import DesignChange
-from devloop.contracts.events import AgentDone, DesignUpdated, Envelope, Event, PrdUpdated, Record, Service
+from devloop.contracts.events import (
+    AgentDone,
+    DesignUpdated,
+    Envelope,
+    Event,
+    PrdUpdated,
+    ProjectPurged,
+    Record,
+    Service,
+)
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import Requirement
 from devloop.contracts.revision import read_revision
@@ -88,21 +97,21 @@ class EventLog:
     async def erase(self, key: ProjectKey, before: int) -> None:
         await self._stream.erase(_subject(key), before)
 
-    async def load(self, key: ProjectKey, through: int | None = None) -> Project:
-        """The project as it now stands, or at least up to the event `through`.
+    async def load(self, key: ProjectKey, through: int | None = None, asked: Question | None = None) -> Project:
+        """The project as it now stands; or at least up to the event `through`, or to when the tail was `asked`.
 
         It is shared and goes on changing: take what you need before you await.
         """
         if through and (folded := self._folded.get(key)) and folded.project.seq >= through:
             return folded.project
         if self._tail and (folded := self._folded.get(key)) and self._is_quiet(folded):
-            await self._tail.confirm()
+            await self._tail.confirm(asked)
             if self._is_quiet(folded):
                 return folded.project
-        asked = next(self._ticks)
+        arrived = next(self._ticks)
         async with self._lock(key):
-            # Readers that arrive together share one look at the log, if it was taken after they asked.
-            if (folded := self._folded.get(key)) and folded.checked > asked:
+            # Readers that arrive together share one look at the log, if it was taken after they came.
+            if (folded := self._folded.get(key)) and folded.checked > arrived:
                 return folded.project
             return await self._catch_up(key)
 
@@ -126,6 +135,14 @@ class EventLog:
                 if await self._append(service, project, command_id, rule(project), blobs):
                     break
             return project
+
+    async def purge_unreadable(self, key: ProjectKey, command_id: str) -> None:
+        """The one write that needs no fold, since nothing before a purge counts."""
+        async with self._lock(key):
+            blank = Project(key)
+            while not await self._append("gateway", blank, command_id, ProjectPurged(), []):
+                async for stored in self.read(key, blank.seq):
+                    blank.seq = stored.seq
 
     def _lock(self, key: ProjectKey) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
@@ -162,12 +179,25 @@ class EventLog:
     async def _catch_up(self, key: ProjectKey) -> Project:
         project = folded.project if (folded := self._folded.get(key)) else Project(key)
         asked, stretch = next(self._ticks), self._tail.stretch if self._tail else 0
-        async for stored in self.read(key, project.seq):
-            await self._fold(project, stored.seq, stored.body)
-            asked = next(self._ticks)
+        try:
+            async for stored in self.read(key, project.seq):
+                await self._fold(project, stored.seq, stored.body)
+                asked = next(self._ticks)
+        except Unreadable as error:
+            if (purge := await self._purge_after(key, error.seq)) is None:
+                raise
+            await self._fold(project, purge.seq, purge.body)
+            return await self._catch_up(key)
         if folded := self._folded.get(key):
             folded.checked, folded.stretch = asked, stretch
         return project
+
+    async def _purge_after(self, key: ProjectKey, seq: int) -> Stored | None:
+        """A look at the last event spares a read of the rest: a purge has no sequel until what it voids is erased."""
+        with suppress(ValueError, NotFoundError):
+            if (await self.last(key)).type in ("project.purged", "project.erased"):
+                return await anext((one async for one in self.read(key, seq) if one.type == "project.purged"), None)
+        return None
 
     async def _fold(self, project: Project, seq: int, event: Envelope | bytes) -> None:
         try:

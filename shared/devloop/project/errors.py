@@ -50,7 +50,7 @@ class Unreadable(Problem):
     def __init__(self, pid: str, seq: int) -> None:
         super().__init__(
             f"Event {seq} of {pid} cannot be read: it is damaged, or a newer DevLoop wrote it.",
-            remedy="Upgrade every service, or restore a backup. The services' logs have the cause.",
+            remedy="Upgrade every service, restore a backup, or purge the project. The services' logs have the cause.",
         )
         self.seq = seq
 
