@@ -1,10 +1,12 @@
 import re
 from threading import Event
 
+import nats
 from playwright.async_api import expect
 
 from tests.dashboard.driving import GYM, button, card, confirm, send, shows, visit
 from tests.support.author import author, step_of
+from tests.support.devloop import checked
 from tests.support.standin import BAD_KEY
 
 
@@ -72,3 +74,20 @@ async def test_a_long_list_is_paged_and_searched_whole_and_its_address_keeps_the
 
     await expect(rows).to_contain_text(["type K7."])
     await expect(rows).to_have_count(1)
+
+
+async def test_a_damaged_project_says_so_and_is_not_taken_for_a_lost_connection(server, page):
+    gym = server.project()
+    async with await nats.connect(server.nats_url) as client:
+        await client.jetstream().publish(f"devloop.log.{gym.cid}.{gym.pid}", b"not JSON")
+    try:
+        await visit(page, gym)
+        # The page has dealt with one refusal of its stream by the time that it asks again.
+        for _ in range(2):
+            await page.wait_for_event("request", lambda request: request.url.endswith("/events"))
+
+        await expect(page.get_by_role("alert")).to_contain_text("cannot be read")
+        assert await page.get_by_text("Offline").count() == 0
+    finally:
+        checked(gym.request("DELETE", params={"confirm": gym.pid}))
+    await shows(page, f"There is no project {gym.pid}")

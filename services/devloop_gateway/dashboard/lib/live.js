@@ -40,8 +40,8 @@ async function listen(pid, signal, heard) {
   let watchdog = giveUp();
   try {
     const response = await fetch(`${ROOT}/projects/${pid}/events`, { signal: AbortSignal.any([signal, silence.signal]) });
-    // The views learn from their own requests that the token or the project is gone.
-    if (!response.ok) return response.status < 500;
+    // The views learn from their own requests that the token or the project is gone, or that its log is damaged (500).
+    if (!response.ok) return response.status <= 500;
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let chunk; !(chunk = await reader.read()).done; ) {
       clearTimeout(watchdog);
