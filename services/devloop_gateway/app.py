@@ -33,8 +33,9 @@ async def service(bus: Bus, listener: socket.socket, require_tokens: bool) -> As
     await serve_queue(desk)
     open_requests = OpenRequests(tokens)
     capacity = Capacity().within_open_files()
+    api = create_api(desk, tokens, open_requests)
     config = uvicorn.Config(
-        traced(Gate(create_api(desk, tokens, open_requests), open_requests, require_tokens, Admission(capacity))),
+        traced(Gate(api, open_requests, require_tokens, Admission(capacity), bus.log.tail())),
         http=connection_class(capacity, listener),
         lifespan="off",
         ws="none",

@@ -8,6 +8,7 @@ from litestar.datastructures import Headers
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, ReceiveMessage, Scope, Send
 
+from devloop.bus.tail import Tail
 from devloop.contracts.access import CALLER, DEFAULT_COMPANY, Caller
 from devloop.project.errors import Problem, Unauthenticated
 from devloop_gateway import access, credentials, problems
@@ -68,6 +69,7 @@ class Gate:
     requests: OpenRequests
     require_tokens: bool
     admission: Admission
+    tail: Tail
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, ticket = Headers.from_scope(scope), Ticket(self.admission)
@@ -100,6 +102,8 @@ class Gate:
             return await self.app(scope, _admitted(headers, scope, receive), send)
         if credential.in_cookie and scope.get("method") not in READS:
             credentials.check_own_page(headers)
+        # The token and the project each take a question to the bus. This one need not wait for the other's answer.
+        scope["state"]["asked"] = self.tail.ask()
         async with self.requests.while_valid(credential.secret) as token:
             CALLER.set(Caller(**vars(token), token_id=token.id))
             access.company(named)

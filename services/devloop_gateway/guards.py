@@ -34,7 +34,7 @@ def guarded(app: ASGIApp, desk: Desk) -> ASGIApp:
         # The project comes first, so that another company's is a 404 whatever else is wrong.
         if (pid := scope["path_params"].get("pid")) is not None:
             key = ProjectKey(access.company(), checked_id("pid", pid))
-            project = scope["state"]["project"] = await desk.bus.log.load(key)
+            project = scope["state"]["project"] = await desk.bus.log.load(key, asked=scope["state"].get("asked"))
             # A purge that was interrupted may be asked for again.
             if not project.purge_seq:
                 project.existing()

@@ -96,7 +96,7 @@ class LiveEvents:
         if (key := subjects.key_of(message.subject)) not in self._followers:
             return
         headers = message.headers or {}
-        stored = Stored(int(headers["Nats-Sequence"]), headers[subjects.TYPE_HEADER], message.data)
+        stored = Stored(int(headers["Nats-Sequence"]), headers.get(subjects.TYPE_HEADER, ""), message.data)
         live = int(headers["Nats-Last-Sequence"]), stored
         if key in self._arrived:
             self._arrived[key].append(live)

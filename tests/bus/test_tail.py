@@ -72,6 +72,21 @@ async def test_readers_of_many_projects_share_one_question_while_another_is_writ
     assert reader.client.stats["out_msgs"] - before == 1
 
 
+async def test_a_question_that_was_asked_ahead_is_not_asked_again_and_hides_no_earlier_write(buses):
+    writer, reader = buses
+    await follow(reader, deliver=lambda *_: None)
+    for key in KEYS * 3:
+        await reader.log.load(key)
+    before = reader.client.stats["out_msgs"]
+
+    await (asked := reader.log.tail().ask())
+    await reader.log.load(KEYS[0], asked=asked)
+    assert reader.client.stats["out_msgs"] - before == 1
+
+    seq = await write(writer, KEYS[0])
+    assert (await reader.log.load(KEYS[0], asked=reader.log.tail().ask())).seq == seq
+
+
 async def test_a_reader_that_gives_up_takes_no_other_with_it(buses):
     _, reader = buses
     await follow(reader)

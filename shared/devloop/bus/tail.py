@@ -10,6 +10,9 @@ from devloop.bus.streams import Stream
 MOST_SUBJECTS = 50_000
 LATE_SECONDS = 0.05
 
+Question = asyncio.Future[Exception | None]
+"""A failure is its result, since the asker may never come for it."""
+
 
 class Tail:
     """The end of a stream, as its republished messages show it. They can be late or lost, so `confirm` checks them."""
@@ -22,7 +25,7 @@ class Tail:
         self._last: dict[str, int] = {}
         """By subject, within this stretch."""
         self._heard = asyncio.Event()
-        self._waiting: list[asyncio.Future[None]] = []
+        self._waiting: list[Question] = []
         self._asking: asyncio.Task[None] | None = None
 
     def hear(self, message: Msg) -> None:
@@ -36,23 +39,28 @@ class Tail:
         """Whether nothing is known to have followed a read that began in `stretch` and reached `seq`."""
         return stretch == self.stretch and self._last.get(subject, 0) <= seq
 
-    def confirm(self) -> asyncio.Future[None]:
-        """Once it is done, `is_quiet` allows for every message that was stored before the call."""
-        self._waiting.append(confirmed := asyncio.get_running_loop().create_future())
+    def ask(self) -> Question:
+        """For a caller with something else to wait for, before it needs `confirm`."""
+        self._waiting.append(question := asyncio.get_running_loop().create_future())
         self._asking = self._asking or asyncio.create_task(self._answer())
-        return confirmed
+        return question
+
+    async def confirm(self, asked: Question | None = None) -> None:
+        """`is_quiet` then allows for every message that was stored before the call, or before `asked`."""
+        if error := await (asked or self.ask()):
+            raise error
 
     async def _answer(self) -> None:
         # Those who come while a question is out wait for the next, since its answer may be older than they are.
         while waiting := self._waiting:
-            self._waiting = []
+            self._waiting, failure = [], None
             try:
                 await self._catch_up()
             except Exception as error:
-                for one in (one for one in waiting if not one.done()):
-                    one.set_exception(error)
-            for one in (one for one in waiting if not one.done()):
-                one.set_result(None)
+                failure = error
+            for one in waiting:
+                if not one.done():
+                    one.set_result(failure)
         self._asking = None
 
     async def _catch_up(self) -> None:
