@@ -4,10 +4,13 @@ from contextlib import AsyncExitStack
 from functools import partial
 from secrets import token_hex
 
+import nats.errors
 import pytest
 
+from devloop.bus import deliveries, subjects
 from devloop.bus.blobs import digest
 from devloop.bus.connection import connect
+from devloop.bus.streams import BusDown
 from devloop.bus.worker import ATTEMPTS, Task, jobs
 from devloop.contracts import events
 from devloop.contracts.commands import CreateProject
@@ -89,6 +92,50 @@ async def test_work_that_keeps_failing_is_given_up_visibly(url, key):
         await bus.stop()
 
     assert attempts == [key] * ATTEMPTS
+
+
+async def test_attempts_that_an_outage_ends_do_not_count_against_a_job(url, key, monkeypatch):
+    monkeypatch.setattr(deliveries, "OUTAGE_DELAY", 0.01)
+    outages, endings = [BusDown("Gone.")] * 2 * ATTEMPTS, asyncio.Queue()
+
+    async def do(project):
+        if outages:
+            raise outages.pop()
+        await endings.put("done")
+
+    async def give_up(project, cause):
+        await endings.put(cause)
+
+    async with connect(url) as bus:
+        await bus.work("pm", jobs(bus, "pm", Task(for_pm, do, give_up), slots=2), ack_wait=5)
+        await bus.start()
+        await bus.log.execute("gateway", key, "create", CREATE)
+        await bus.log.execute("gateway", key, "one", feedback("one"))
+        ending = await asyncio.wait_for(endings.get(), 60)
+        await bus.stop()
+
+    assert ending == "done"
+
+
+@pytest.mark.parametrize("failure", [nats.errors.TimeoutError(), RuntimeError("The transport is closed.")], ids=repr)
+async def test_an_append_whose_answer_is_lost_is_stored_once(url, key, monkeypatch, failure):
+    async with connect(url) as bus:
+        request, stored = bus.client.request, set()
+
+        async def lossy(subject, *arguments, **named):
+            answer = await request(subject, *arguments, **named)
+            if not subject.startswith("$JS.") and subject not in stored:
+                stored.add(subject)
+                raise failure
+            return answer
+
+        monkeypatch.setattr(bus.client, "request", lossy)
+        await bus.attempts.append(mark := f"{subjects.ATTEMPTS}.pm.1", b"", None)
+        await bus.log.execute("gateway", key, "create", CREATE)
+
+        assert len(stored) == 2
+        assert await bus.attempts.counts(mark) == {mark: 1}
+        assert await bus.log.event_counts() == {key: 1}
 
 
 async def test_a_job_that_outlasts_its_lease_is_done_once(url, key):
