@@ -21,6 +21,8 @@ def wire(
     removals = {unit.id: unit.module for unit in old if unit.removes}
     first = {module: key for key, module in reversed(module_of.items()) if key not in removals}
     open_removals = [key for key in removals if blueprint.work.progress(key).status != "passed"]
+    # Taken before any link is added, or one unit's need would hold up its whole module.
+    under = graph_of(blueprint.modules)
     may_use = cache(lambda user, used: _link(blueprint, user, used))
     wanted = {key: [holder[need] for need in one.needs if need in holder] for key, one in new.items()}
     needs = {
@@ -28,7 +30,7 @@ def wire(
     }
     for key, one in new.items():
         # With nothing more exact to wait for, a unit waits until the modules under its own have begun.
-        needs[key] = needs[key] or [first[name] for name in blueprint.modules[one.module].depends_on if name in first]
+        needs[key] = needs[key] or [first[name] for name in under[one.module] if name in first]
         # Or the removal could take the new code out with the old.
         needs[key] += (removal for removal in open_removals if removals[removal] == one.module)
     ids: dict[str, str] = {}

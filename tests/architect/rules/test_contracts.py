@@ -81,3 +81,14 @@ async def test_features_that_share_only_a_verb_do_not_wait_for_each_other():
     )
     assert office.needs("create a permit") == set()
     assert office.needs("comment on a permit") == {office.unit("create a permit").title}
+
+
+async def test_one_units_need_of_another_module_holds_up_no_other_unit():
+    office = await designed(
+        "# Contracts\n- Clerks can create a contract.\n- Clerks can print a contract.\n"
+        "# Permits\n- Clerks can create a permit.\n- Clerks can print a permit.\n- Clerks can cite a contract."
+    )
+
+    assert office.modules["Permits"].depends_on == ("Contracts",)
+    assert office.needs("cite a contract") == {"Create a contract"}
+    assert office.needs("create a permit") == set()
