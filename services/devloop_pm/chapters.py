@@ -104,9 +104,7 @@ class Chapters:
             return found
         draft = await self.engine.background(self.outline)
         self.questions["background"] = draft.questions
-        known = {
-            one.text for one in self.prd.all(records.Passage).values() if one.status == "active" or _was_struck(one)
-        }
+        known = {one.text for one in self._settled(records.Passage)}
         stating = {entry.statement.number: entry.requirement_ids for entry in self.outline.ledger}
         for role, passages in (("background", draft.background), ("goal", draft.goals)):
             for one in (one for one in passages if one.text.strip() and one.text not in known):
@@ -155,7 +153,7 @@ class Chapters:
         if self._has_material(outline := self._also(cited_by(stale))):
             draft = await self.engine.metrics(outline)
             self.questions["metrics"] = draft.questions
-            known = {(one.name, one.target) for one in self.prd.all(records.Metric).values() if one.id not in heirless}
+            known = {(one.name, one.target) for one in self._settled(records.Metric) if one.id not in heirless}
             for one in (one for one in draft.metrics if (one.name, one.target) not in known):
                 old = next(iter(citing(heirless.values(), one.requirement_ids)), None)
                 basis = self._basis([one.target, one.method], self._said(one.statements))
@@ -279,6 +277,10 @@ class Chapters:
         outline = outline or self.outline
         told = any(entry.role in ("persona", "goal", "scenario") for entry in outline.ledger)
         return told or not self.prd.rev or not self.wanted.keys().isdisjoint(outline.requirements)
+
+    def _settled(self, kind: type[upkeep.F]) -> Iterator[upkeep.F]:
+        """Those not to be drafted again. One that only went with its requirement comes back with it."""
+        return (one for one in self.prd.all(kind).values() if one.status == "active" or _was_struck(one))
 
     def _not_struck(self, kind: type[upkeep.N], drafts: Iterable[upkeep.D]) -> Iterator[upkeep.D]:
         """What a person struck does not come back by itself."""

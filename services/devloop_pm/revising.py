@@ -1,7 +1,7 @@
 """The second half of a run: from a verdict to the change that it makes. No bus is needed here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from devloop.contracts import limits
@@ -71,16 +71,20 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
     )
 
 
-def chapters_for(engine: Engine, name: EngineName, say: Words, agenda: Agenda, amendment: Amendment) -> Chapters:
+def chapters_for(
+    engine: Engine, name: EngineName, say: Words, agenda: Agenda, amendment: Amendment, texts: Mapping[str, str]
+) -> Chapters:
+    """`texts` are those of the agenda's intakes, by call id."""
     prd, touched = amendment.prd, amendment.touched
     intake = agenda.intakes[0] if agenda.intakes else None
+    text, statements = (texts[intake.input.call_id], intake.statements) if intake else ("", ())
     requirements = {
         key: one
         for key, one in amendment.requirements.items()
         if one.status == "active" and (key in touched or key not in prd.all(Requirement))
     }
     outline = Outline(
-        brief=Brief("", intake.statements if intake else (), say.language, known=known(prd)),
+        brief=Brief(text, statements, say.language, known=known(prd)),
         title=prd.title or (intake.title if intake else ""),
         summary=_standing_summary(prd, touched) if prd.rev else intake.summary if intake else "",
         features=amendment.features,

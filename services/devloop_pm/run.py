@@ -1,7 +1,7 @@
 """One PM run, up to its proposal: hear, weigh, draft the chapters, render."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from devloop.bus.blobs import digest
@@ -63,7 +63,9 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
         unchanged = events.PrdUnchanged(call_id=call_id, assessment_hash=digest(stored))
         return await reporter.report("unchanged", unchanged, [stored])
 
-    chapters = revising.chapters_for(engine, name, say, agenda, amendment)
+    calls = (one.input.call_id for one in agenda.intakes)
+    texts = {key: await reporter.text_of(project.runs[key].request) for key in calls}
+    chapters = revising.chapters_for(engine, name, say, agenda, amendment, texts)
     findings: list[Item] = []
     await reporter.plan(say, [*FIRST_STEPS, *(due := chapters.due() if complete else []), *LAST_STEPS])
     if complete:
@@ -74,8 +76,7 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
     await reporter.step("validate", "doing")
     change = await asyncio.to_thread(revising.make_change, request, name, agenda, chapters, findings)
     earlier = [publication.revision for publication in project.publications]
-    texts = await _texts_to_show(reporter, agenda)
-    revision, blobs = await asyncio.to_thread(render, prd, project.site, earlier, change, texts)
+    revision, blobs = await asyncio.to_thread(render, prd, project.site, earlier, change, _to_show(agenda, texts))
     body, stored, repairs = revision.model_dump_json().encode(), _stored(assessment), len(reporter.run.rejections)
     proposed = events.PrdProposed(
         call_id=call_id, repairs=repairs, revision_hash=digest(body), assessment_hash=digest(stored)
@@ -94,10 +95,10 @@ async def _memories(reporter: Reporter, text: str) -> Sequence[MemoryUse]:
     return reporter.run.recalled or ()
 
 
-async def _texts_to_show(reporter: Reporter, agenda: Agenda) -> dict[str, str]:
+def _to_show(agenda: Agenda, texts: Mapping[str, str]) -> dict[str, str]:
     """A long text, or a revised copy, is shown only statement by statement. The project's folder has it whole."""
     return {
-        one.input.call_id: await reporter.text_of(reporter.project.runs[one.input.call_id].request)
+        one.input.call_id: texts[one.input.call_id]
         for one in agenda.intakes
         if one.statements and one.statements[-1].end <= LONGEST_SHOWN
         if not any(entry.carried for entry in one.input.ledger)

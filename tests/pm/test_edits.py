@@ -166,3 +166,16 @@ def test_a_new_number_or_a_move_out_of_scope_clashes_with_no_look_alike(server):
     dropped = project.edit(project.requirement("renew")["id"], kind="out_of_scope")
 
     assert (longer["outcome"], dropped["outcome"]) == ("published", "published")
+
+
+def test_a_metric_comes_back_with_its_requirement_unless_a_person_struck_it(gym):
+    speed = gym.requirement("2 seconds")
+
+    def metrics_once_retired_and_said_again():
+        gym.remove(gym.requirement("2 seconds")["id"])
+        gym.say(speed["text"])
+        return [one["id"] for one in gym.items("/items") if one["type"] == "metric"]
+
+    assert metrics_once_retired_and_said_again() == ["M-02"]
+    gym.remove("M-02")
+    assert metrics_once_retired_and_said_again() == []

@@ -118,3 +118,12 @@ def test_dropping_sign_in_stops_for_a_person(either):
     assert "prd_conflict" in [entry["kind"] for entry in project.items("/timeline")]
     assert project.texts == before
     assert site_faults(project.folder / "prd") == []
+
+
+def test_the_background_keeps_the_paragraphs_of_the_brief(server):
+    paragraphs = ["Our workshop lends tools. The list is on paper.", "Last year a tenth of the tools went missing."]
+    project = server.project("# Background", "\n\n".join(paragraphs), "# Loans", "Members can borrow a tool.")
+
+    shown = BeautifulSoup(project.page("product/background.html"), "lxml").select("p.prose")
+
+    assert [one.text for one in shown] == paragraphs

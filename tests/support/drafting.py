@@ -26,5 +26,5 @@ async def draft_prd(text, filename=None):
     brief = Brief(text, split_statements(text), say.language, filename=filename)
     agenda = agenda_of(make_intake(request, brief, await engine.plan(brief), Copy()))
     amendment = Amendment(Prd(), agenda, await weigh(engine, say, Prd(), agenda, ()), ())
-    chapters = revising.chapters_for(engine, "rules", say, agenda, amendment)
+    chapters = revising.chapters_for(engine, "rules", say, agenda, amendment, {request.call_id: text})
     return revising.make_change(request, "rules", agenda, chapters, await chapters.draft(ignore))
