@@ -28,6 +28,7 @@ def in_chinese(number: int) -> str:
         ("twenty-five files", 25, "number"),
         ("two hundred fifty", 250, "number"),
         ("10k", 10_000, "number"),
+        ("最多三层", 3, "count"),
         ("$1,200.50", 1200.5, "money"),
         ("一百五元", 150, "money"),
         ("10 万元", 100_000, "money"),

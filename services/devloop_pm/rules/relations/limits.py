@@ -38,8 +38,10 @@ def changed_amount(new: Clause, old: Clause) -> Clash | None:
 
 
 def outlasts(keeping: Clause, act: Clause) -> bool:
-    """As "bookings are kept for 7 years" does "patients can cancel a booking within 2 hours": two different times."""
-    if "can" not in act.cues or "can" in keeping.cues or "store" not in keeping.terms or _is_lifetime(act):
+    """As "bookings are kept for 7 years" does "cancel a booking within 2 hours": a lifetime, and a time to act in."""
+    if "can" in keeping.cues or keeping.terms.isdisjoint({"store", "delete"}) or _is_lifetime(act):
+        return False
+    if "can" not in act.cues and not act.has("within", "内", "以内", "之内"):
         return False
     kept, windows = ([one.value for one in clause.amounts if one.dimension == "time"] for clause in (keeping, act))
     return bool(kept and windows) and min(kept) > _WORLDS_APART * max(windows)
