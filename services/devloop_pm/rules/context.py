@@ -5,7 +5,7 @@ from typing import cast
 
 from devloop.contracts.statements import Role
 from devloop.text.parsing.grammar import read
-from devloop.text.parsing.lexicon import GRAMMAR, KINDS, THINGS
+from devloop.text.parsing.lexicon import GRAMMAR, KINDS, THINGS, TOPICS, first_in
 from devloop.text.parsing.wording import is_filler, split_label, tokens
 from devloop_pm.rules.kinds import is_drop, is_imposed, quality_of
 from devloop_pm.rules.lexicon import CUES
@@ -16,15 +16,21 @@ _PLACEHOLDER = re.compile(r" (?:\[[^]]++]|<[\w -]++>|\| |[A-Z_]{2,}(?!\S))")
 _ADDRESS = re.compile(r"https?://\S++")
 _MASH = re.compile(r"(?i)asdf|qwer|zxcv|lorem ipsum|^[b-df-hj-np-tv-xz]{5,}$|^(.)\1{2,}$")
 _KIND = "|".join(THINGS["kind"].entries)
+# Unless it ends in a known kind of product, a word in -s or -ed may be a verb that no list has: "A loan lasts forever."
+_NOUN_PHRASE = rf"(?:[\w-]+ ){{0,3}}(?:{_KIND})|[a-z-]+(?: [a-z-]+(?<!s)(?<!ed)){{0,3}}"
 _NAME_ALONE = re.compile(
-    rf"(?i)(?:an? (?:[\w-]+ ){{0,3}}(?:{_KIND})(?: for(?: (?!\w+ing\b)[\w-]+){{1,3}})?"
-    rf"|一[个款套]\w{{0,8}}(?:{_KIND}))[.。]?"
+    rf"(?i)(?:an? (?:{_NOUN_PHRASE})(?: for(?: (?!\w+ing\b)[\w-]+){{1,3}})?|一[个款套]\w{{0,8}}(?:{_KIND}))[.。]?"
 )
 
 
 def only_names_product(text: str) -> bool:
-    """As "A tool library." does. "A shop with a basket." asks for something."""
-    return bool(_NAME_ALONE.fullmatch(text)) and not re.search(r" (?:and|with) |[和与能可]", text)
+    """As "A tool library." does. "A shop with a basket." and "A Django app." ask for something."""
+    if not _NAME_ALONE.fullmatch(text) or re.search(r" (?:and|with) |[和与能可]", text):
+        return False
+    name = text.partition(" for ")[0]
+    says_more = any(word in GRAMMAR["links"] for word in name.split()) or read(text).shape in ("action", "system")
+    is_feature = first_in(TOPICS, name) and not THINGS["kind"].find(name)
+    return not (says_more or is_feature or KINDS["technology"].find(text) or quality_of(text))
 
 
 def role_of(text: str, scope: Scope, *, eager: bool, listed: bool) -> Role | None:

@@ -12,7 +12,7 @@ from devloop.text.parsing.lexicon import GRAMMAR, THINGS, TOPICS
 from devloop.text.parsing.titles import shorten
 from devloop.text.parsing.wording import capital, is_chinese, listed, lower, singular
 from devloop_pm.engine import Brief
-from devloop_pm.rules.context import is_vague
+from devloop_pm.rules.context import is_vague, only_names_product
 from devloop_pm.rules.features import Group
 from devloop_pm.rules.kinds import is_drop
 from devloop_pm.rules.lexicon import CUES, say
@@ -63,6 +63,8 @@ def _titles(brief: Brief, heading: Statement | None, groups: Sequence[Group]) ->
     for request in filter(GRAMMAR["builds"].opens, map(GRAMMAR["polite"].after, opening[:6])):
         name = re.split(r" (?:that|which|where|with|to) |[,，]", GRAMMAR["builds"].after(request))[0]
         yield capital(shorten(name, 40))
+    for text in filter(only_names_product, opening[:1]):
+        yield capital(shorten(re.sub("(?i)^an? ", "", text), 40))
     stem = _without_document_words(re.sub(r"[-_.]+", " ", PurePath(brief.filename or "").stem))
     if (
         len(stem) > 2

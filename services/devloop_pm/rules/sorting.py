@@ -180,8 +180,7 @@ class Sorter:
             comma = ("，" if not gap else ",") if GRAMMAR["condition"].opens(scope.lead) else ""
             text = f"{scope.lead}{comma}{gap}{lower(text)}"
         role = role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1)
-        opens = one.number <= 1 + bool(self.title) and one.form == "sentence" and not (self.brief.known or self.eager)
-        if opens and only_names_product(text):
+        if self._names_product(one):
             role = "background"
         if self.brief.question and CUES["assent"].find(text):
             self.context[one.number] = "note"
@@ -198,6 +197,13 @@ class Sorter:
             parts = separate(text) if scope.section != "out_of_scope" else [text]
             for part in parts:
                 self._ask(standing(part, scope, self.brief.language), scope, [*scope.cites, one.number], judged_by=part)
+
+    def _names_product(self, one: Statement) -> bool:
+        """Whether a first brief opens with what the product is. Several such phrases in a row list what it has."""
+        if one.number > 1 + bool(self.title) or one.form != "sentence" or self.brief.known or self.eager:
+            return False
+        following = self.brief.statements[one.number : one.number + 1]
+        return only_names_product(one.text) and not any(only_names_product(other.text) for other in following)
 
     def _takes_up(self, one: Statement, scope: Scope) -> bool:
         """Makes one requirement of a wish and the sentence that gave it its subject."""

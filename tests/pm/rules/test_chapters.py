@@ -125,3 +125,16 @@ def test_a_new_way_to_sign_in_reaches_a_flow():
     shop = Drafted("用户可以用邮箱登录。\n\n本期不做第三方登录。")
     [flow] = flows(Drafted("再加微信登录", after=shop).outline).flows
     assert (flow.actor, [step.label for step in flow.steps]) == ("用户", ["使用微信登录"])
+
+
+@pytest.mark.parametrize(
+    ("text", "want"),
+    [
+        ("A manager can approve leave.", "approve leave"),
+        ("An editor with a licence can publish a post.", "publish a post"),
+        ("A library card is valid for a year.", "be sure that a library card is valid for a year"),
+        ("Create an API key.", "create an API key"),
+    ],
+)
+def test_a_word_for_a_kind_of_product_may_be_a_person_or_a_thing(text, want):
+    assert Drafted(text).stories[0].want.lower() == want.lower()

@@ -61,3 +61,35 @@ def test_unknown_columns_stay_out_of_the_text(table):
 def test_a_table_of_permissions_keeps_every_cell():
     [text] = Drafted("| Action | Editor | Guest |\n|---|---|---|\n| Delete a recipe | yes | no |").texts
     assert text == "Delete a recipe. Editor: yes. Guest: no"
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ("A tool library.", "Tool library"),
+        ("A habit tracker.", "Habit tracker"),
+        ("An online bookshop.", "Online bookshop"),
+        ("A marketplace for used bikes.", "Marketplace for used bikes"),
+    ],
+)
+def test_an_opening_line_that_only_names_the_product_gives_its_title(opening, title):
+    drafted = Drafted(f"{opening} Members can sign in.")
+    assert (drafted.plan.title, drafted.texts) == (title, ["Members can sign in."])
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "A shop with a basket.",
+        "A loan lasts forever.",
+        "A member can borrow.",
+        "A 30-day trial.",
+        "A Django app.",
+        "A responsive website.",
+        "A CSV export.",
+        "A calendar per doctor.",
+        "A basket. A wish list.",
+    ],
+)
+def test_an_opening_line_that_says_more_is_a_requirement(opening):
+    assert Drafted(f"{opening} Members can sign in.").roles == {}
