@@ -1,9 +1,11 @@
 """The list of a company's projects."""
 
 from devloop.bus.connection import Bus
+from devloop.bus.summaries import Summaries
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Listing, ListProjects, ProjectView
 from devloop.project.errors import Unreadable
+from devloop.project.state import Project
 from devloop.project.views import project_view
 
 _UNREADABLE = ProjectView(
@@ -22,7 +24,7 @@ _UNREADABLE = ProjectView(
 class ProjectList:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._views: dict[ProjectKey, tuple[int, ProjectView | None]] = {}
+        self._views = Summaries(bus.log, _listed)
 
     async def answer(self, query: ListProjects) -> Listing[ProjectView]:
         items: list[ProjectView] = []
@@ -34,13 +36,12 @@ class ProjectList:
         return Listing[ProjectView](items=items, next=None)
 
     async def _view(self, key: ProjectKey) -> ProjectView | None:
-        """None for one that is abandoned or purged."""
-        seq, view = self._views.get(key, (0, None))
-        if await anext(self._bus.log.read(key, seq), None):
-            try:
-                project = await self._bus.log.load(key)
-            except Unreadable:
-                return _UNREADABLE.model_copy(update={"pid": key.pid, "name": key.pid})
-            view = project_view(project) if project.created and project.status != "abandoned" else None
-            self._views[key] = project.seq, view
-        return view
+        try:
+            return await self._views.of(key)
+        except Unreadable:
+            return _UNREADABLE.model_copy(update={"pid": key.pid, "name": key.pid})
+
+
+def _listed(project: Project) -> ProjectView | None:
+    """None for one that is abandoned or purged."""
+    return project_view(project) if project.created and project.status != "abandoned" else None

@@ -12,7 +12,7 @@ import nats
 import pytest
 
 from devloop.bus.streams import Stream
-from tests.support.devloop import Process, Server, checked, eventually
+from tests.support.devloop import Process, Server, checked, eventually, running
 from tests.support.front import Reply
 from tests.support.nats_server import nats_server
 
@@ -139,6 +139,22 @@ def test_a_closed_request_rejects_the_adr_until_it_is_reopened(site):
     for state, status in [("closed", "rejected"), ("open", "proposed"), ("merged", "accepted")]:
         repo.set_state(number, state)
         eventually(lambda status=status: adr(project)["status"] == status)
+
+
+async def test_a_project_that_cannot_be_read_keeps_no_other_request_from_being_followed(repository, tmp_path):
+    repo = repository("gitlab")
+    forges = json.dumps([repo.settings | {"projects": "acme/*"}])
+    with running(tmp_path, DEVLOOP_FORGES=forges, DEVLOOP_PULL_REQUEST_POLL="0.1") as server:
+        async with await nats.connect(server.nats_url) as client:
+            await client.jetstream().publish("devloop.log.acme.broken", b"not JSON")
+        project = server.project(STORY, DATABASE, company="acme")
+        project.accept()
+        approve(project)
+
+        repo.set_state(action(project, "executed")["pull_request"]["number"], "merged")
+
+        eventually(lambda: adr(project)["status"] == "accepted" or "sweep of pull requests" in server.process.log)
+        assert adr(project)["status"] == "accepted"
 
 
 def test_actions_approved_together_get_a_request_each_and_their_writes_do_not_mix(site):

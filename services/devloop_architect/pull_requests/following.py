@@ -10,6 +10,7 @@ from random import sample
 from typing import TYPE_CHECKING
 
 from devloop.bus.connection import Bus
+from devloop.bus.summaries import Summaries
 from devloop.contracts.design_views import Action
 from devloop.contracts.fields import ProjectKey
 from devloop.forges.directory import Forges
@@ -30,7 +31,7 @@ CLOSED_EVERY = 10
 class Follower:
     def __init__(self, bus: Bus, forges: Forges) -> None:
         self._bus, self._forges = bus, forges
-        self._known: dict[ProjectKey, tuple[int, list[Action]]] = {}
+        self._followed = Summaries(bus.log, actions.followed)
         self._missing: set[tuple[ProjectKey, str]] = set()
 
     async def run(self, pause: float) -> None:
@@ -46,16 +47,8 @@ class Follower:
         for key in await self._bus.log.event_counts():
             if forge := self._forges.of(key):
                 with suppress(Unreadable):
-                    due[forge] += [(key, action) for action in await self._followed(key)]
+                    due[forge] += [(key, action) for action in await self._followed.of(key)]
         await asyncio.gather(*(self._ask(forge, asked, closed_too) for forge, asked in due.items()))
-
-    async def _followed(self, key: ProjectKey) -> list[Action]:
-        """A project is folded only if its log has grown."""
-        seq, followed = self._known.get(key, (0, []))
-        if await anext(self._bus.log.read(key, seq), None):
-            project = await self._bus.log.load(key)
-            self._known[key] = project.seq, (followed := actions.followed(project))
-        return followed
 
     async def _ask(self, forge: "Forge", asked: list[tuple[ProjectKey, Action]], closed_too: bool) -> None:
         # A failure ends the forge's turn, so the order varies: one bad request cannot hide the rest for ever.
