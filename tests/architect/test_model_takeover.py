@@ -87,6 +87,8 @@ def test_a_patch_costs_as_much_in_a_large_prd_as_in_a_small_one(local):
 
     for project in (projects[200], projects[600]):
         project.say("Visitors can print a badge.")
+        # Or one patch might serve both changes in one project and not in the other.
+        project.settled()
         project.edit("R-001", text="Managers can archive a report.")
         assert project.settled()["prd_rev"] == 3
         own = [call for call in model.calls if step_of(call) in STEPS]

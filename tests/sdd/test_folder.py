@@ -101,7 +101,8 @@ def test_a_report_rewrites_only_the_pages_that_show_its_unit(groupbuy):
     tags = {path: groupbuy.request("GET", f"/sdd/{path}").headers["etag"] for path in before}
 
     groupbuy.report(unit, "passed")
-    eventually(lambda: read(groupbuy, ".mirror.json")["files"]["units.json"] != manifest["files"]["units.json"])
+    # The manifest's fingerprints change before the files are written, and its count only after.
+    eventually(lambda: read(groupbuy, ".mirror.json")["event_count"] > manifest["event_count"])
 
     showing = {"index.html", "modules.html", "units.html", "trace.html", unit_page(groupbuy, unit["id"])}
     assert differing(before, stamps()) == showing
