@@ -2,6 +2,7 @@
 
 import json
 import re
+import select
 import shutil
 import signal
 import sys
@@ -96,6 +97,9 @@ def ask(question: str) -> str:
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         print(printable(question), end=" ", file=sys.stderr, flush=True)
+        # So would one long read, if the signal came just before it.
+        while not select.select([sys.stdin], [], [], 0.1)[0]:
+            pass
         return sys.stdin.readline().strip()
     finally:
         signal.signal(signal.SIGINT, before)
