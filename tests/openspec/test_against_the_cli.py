@@ -1,5 +1,7 @@
 """The real OpenSpec CLI is the oracle."""
 
+import time
+
 import pytest
 
 from devloop.openspec.bases import BASE_FILE
@@ -35,7 +37,9 @@ def test_whatever_we_write_passes_their_strict_validation(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_both_archive_a_change_to_the_same_specs(tmp_path, seed):
+def test_both_archive_a_change_to_the_same_specs(tmp_path, monkeypatch, seed):
+    # Each names the archive for its own today, so both run where it is noon.
+    monkeypatch.setenv("TZ", f"Etc/GMT{time.gmtime().tm_hour - 12:+}")
     generator = Generator(seed)
     before = {name: generator.spec() for name in ("retired", "nested/area", "账户", *map("area-{}".format, range(12)))}
     revised = {name: generator.revise(spec) for name, spec in before.items()}

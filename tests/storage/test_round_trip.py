@@ -8,6 +8,7 @@ from typing import get_args
 import pytest
 
 from devloop.tree.export import Format
+from devloop.tree.mirror import read_manifest
 from tests.inbox.test_webhook import SECRET
 from tests.storage import story
 from tests.storage.files import events_of, text_of, tree
@@ -32,8 +33,9 @@ def answers(server, projects):
     return [server.http.get(path, headers=one.headers).json() for one in projects[:2] for path in asked]
 
 
-def is_mirrored(project):
-    return (project.folder / "timeline.ndjson").read_text().count("\n") == len(project.items("/timeline"))
+def is_mirrored(project, backup):
+    """The manifest is written last."""
+    return read_manifest(project.folder).event_count == len(events_of(backup, project.cid, project.pid))
 
 
 def succeeds(*arguments, **settings):
@@ -48,8 +50,8 @@ def first(tmp_path_factory):
     home = tmp_path_factory.mktemp("first")
     with story.hosted(home) as server:
         projects, tokens = story.by_rules(server)
-        eventually(lambda: all(map(is_mirrored, projects)))
         saved = succeeds("backup", home / "backup.gz", "--data-dir", server.data)
+        eventually(lambda: all(is_mirrored(one, home / "backup.gz") for one in projects))
         seen = {"exports": exports(server, projects), "answers": answers(server, projects), "tree": tree(server.data)}
     held = {"backup": home / "backup.gz", "projects": projects, "tokens": tokens, "forge": server.forge}
     return SimpleNamespace(home=home, saved=saved, **seen, **held)

@@ -3,17 +3,17 @@
 import os
 import pwd
 import shutil
-import socket
 import subprocess
 import tempfile
 from base64 import b64encode
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
 import httpx
 import pytest
 
+from tests.support.cluster import reserved_port
 from tests.support.devloop import checked, eventually
 from tests.support.front import Reply
 
@@ -29,6 +29,7 @@ DISABLE_SSH = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 60000
 [security]
 INSTALL_LOCK = true
 [cron.update_checker]
@@ -45,10 +46,8 @@ def running_gitea():
     if not (binary := shutil.which("gitea")):
         pytest.skip("gitea is not on PATH")
     # Not pytest's folder, which no other user can enter.
-    with tempfile.TemporaryDirectory(prefix="gitea-", ignore_cleanup_errors=True) as home:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        config = Path(home, "app.ini")
+    with tempfile.TemporaryDirectory(prefix="gitea-", ignore_cleanup_errors=True) as home, ExitStack() as stack:
+        port, config = reserved_port(stack), Path(home, "app.ini")
         config.write_text(CONFIG.format(home=home, port=port))
         options = {"cwd": home, "env": {"HOME": home, "PATH": os.environ["PATH"]}, "text": True}
         if os.geteuid() == 0:

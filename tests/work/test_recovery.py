@@ -1,7 +1,9 @@
 import signal
-from urllib.parse import urlsplit
+from contextlib import ExitStack
 
-from tests.support.devloop import Process, eventually
+from tests.support.access import replica
+from tests.support.cluster import reserved_port
+from tests.support.devloop import eventually
 from tests.support.front import Front, Reply
 from tests.work.checkout import CODE, HANG, UNITS, Checkout, designed, is_alive
 
@@ -69,16 +71,15 @@ def test_two_runners_share_one_repository(fork):
 
 
 def test_work_that_ends_while_the_gateway_is_away_is_reported_when_it_is_back(server, tmp_path):
-    bus = {"DEVLOOP_NATS_URL": server.nats_url}
-    with Checkout(designed(server, {}), tmp_path) as shop:
-        with Process("serve", "gateway", "--port", 0, **bus) as gateway:
-            url = next(word for word in gateway.greeting.split() if word.startswith("http://"))
-            runner = shop.start(run=f"{UNTIL_GO}; {CODE}", verify='touch "$SEEN/verified"', DEVLOOP_URL=url)
+    with Checkout(designed(server, {}), tmp_path) as shop, ExitStack() as stack:
+        with replica(server, port=(port := reserved_port(stack))) as gateway:
+            runner = shop.start(run=f"{UNTIL_GO}; {CODE}", verify='touch "$SEEN/verified"', DEVLOOP_URL=gateway.url)
             eventually(lambda: len(list(shop.seen.glob("began-*"))) == 3)
         (shop.seen / "go").touch()
         eventually((shop.seen / "verified").exists)
+        next(line for line in runner.stderr if "The work goes on" in line)
 
-        with Process("serve", "gateway", "--port", urlsplit(url).port, **bus):
+        with replica(server, port=port):
             assert "DevLoop answers again" in shop.finish(runner)
 
         assert (sorted(shop.runs), shop.statuses) == (UNITS, ["passed"] * 3)
