@@ -48,7 +48,8 @@ class ProblemDetails(Model):
 def describe(error: Exception) -> ProblemDetails:
     match error:
         case errors.Problem():
-            status, detail, remedy = STATUS[type(error)], error.cause, error.remedy
+            status = next(STATUS[kind] for kind in type(error).__mro__ if kind in STATUS)
+            detail, remedy = error.cause, error.remedy
         case ValidationException(extra=list(faults)):
             status, detail, remedy = 400, _faults((one.get("key"), one["message"]) for one in faults), SEE_REFERENCE
         case ValidationError() if "recursion limit" in error.errors()[0]["msg"]:

@@ -1,5 +1,9 @@
 import pytest
 
+from devloop.contracts.code_queries import CodeAnswer, Fault
+from devloop.project.errors import Problem
+from devloop.project.repository import unpack
+from devloop_gateway import problems
 from tests.support.devloop import Project
 
 
@@ -52,3 +56,12 @@ def test_pages_are_served_under_a_strict_policy(server):
 
     assert "default-src 'none'" in headers["content-security-policy"]
     assert headers["cross-origin-resource-policy"] == "same-origin"
+
+
+def test_a_repository_that_is_still_being_read_is_a_503_with_its_remedy():
+    with pytest.raises(Problem) as raised:
+        unpack(CodeAnswer(fault=Fault(kind="busy", cause="It is being read.", remedy="Ask again.")))
+
+    problem = problems.describe(raised.value)
+
+    assert (problem.status, problem.detail, problem.remedy) == (503, "It is being read.", "Ask again.")
