@@ -42,7 +42,8 @@ class Mirror:
         self._folders = folders
         self._written: LRUCache[ProjectKey, int] = LRUCache(1024)
         self._gather: LRUCache[ProjectKey, float] = LRUCache(1024)
-        self._locks: WeakValueDictionary[ProjectKey, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[ProjectKey | str, asyncio.Lock] = WeakValueDictionary()
+        """By project, and by company for its memory: an older sync must not write after a newer one."""
         self._slots = asyncio.Semaphore(SLOTS)
         self._due: dict[ProjectKey, asyncio.Task[None]] = {}
         self._latest: dict[ProjectKey, int] = {}
@@ -64,7 +65,9 @@ class Mirror:
             self._gather[key] = GATHER_SECONDS_A_UNIT * len(project.design.units)
 
     async def sync_memory(self, cid: str) -> None:
-        await asyncio.to_thread(write_folder, self._folders.memory(cid), memory_files(await self._bus.memory.all(cid)))
+        async with self._locks.setdefault(cid, asyncio.Lock()):
+            files = memory_files(await self._bus.memory.all(cid))
+            await asyncio.to_thread(write_folder, self._folders.memory(cid), files)
 
     @asynccontextmanager
     async def following(self) -> AsyncIterator[None]:

@@ -6,7 +6,7 @@ import tantivy
 from cachetools import LRUCache
 
 from devloop.bus.connection import Bus
-from devloop.contracts.fields import Hash
+from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.queries import Listing, Search, SearchHit
 from devloop.site.search import current_entries
 from devloop.text.words import search_terms
@@ -60,13 +60,19 @@ class Searcher:
 
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._indexes: LRUCache[tuple[Hash, ...], _Index] = LRUCache(CACHED_INDEXES)
+        self._indexes: LRUCache[ProjectKey, tuple[tuple[Hash, ...], _Index]] = LRUCache(CACHED_INDEXES)
         self._building = asyncio.Lock()
 
     async def answer(self, query: Search) -> Listing[SearchHit]:
-        packs = tuple((await self._bus.log.load(query.project)).index.values())
-        async with self._building:
-            if (index := self._indexes.get(packs)) is None:
-                stored = [await self._bus.blobs.get(query.project, name) for name in packs]
-                index = self._indexes[packs] = await asyncio.to_thread(_Index, stored)
+        key = query.project
+        packs = tuple((await self._bus.log.load(key)).index.values())
+        if (index := self._built(key, packs)) is None:
+            async with self._building:
+                if (index := self._built(key, packs)) is None:
+                    index = await asyncio.to_thread(_Index, [await self._bus.blobs.get(key, name) for name in packs])
+                    self._indexes[key] = packs, index
         return index.search(query)
+
+    def _built(self, key: ProjectKey, packs: tuple[Hash, ...]) -> _Index | None:
+        built_from, index = self._indexes.get(key, (None, None))
+        return index if built_from == packs else None

@@ -1,6 +1,5 @@
 """What waits for a person, and what an answer or an edit would cost."""
 
-from collections.abc import AsyncIterator
 from typing import Literal
 
 from litestar import get
@@ -10,14 +9,13 @@ from devloop.bus.disputes import disputes_of, with_sides
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.inbox import Cost, DecisionCost, InboxItem, OptionCost, RequirementVersion
 from devloop.contracts.prd import Requirement, Story
-from devloop.contracts.queries import Listing, ListProjects, ProjectView
+from devloop.contracts.queries import Listing
 from devloop.project import cost, requests
 from devloop.project.inbox import waiting
 from devloop.project.versions import versions
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import GivenCompany, GivenDesk, GivenWindow, Loaded, Window
-
-PROJECTS_AT_ONCE = 1000
+from devloop_gateway.routes.projects import projects_of
 
 
 @get("/inbox", operation_id="list_company_inbox")
@@ -25,7 +23,7 @@ async def list_company_inbox(desk: GivenDesk, cid: GivenCompany, window: GivenWi
     """All that waits for a person in the company, by project."""
     items: list[InboxItem] = []
     skip = window.offset
-    async for view in _projects(desk, cid):
+    async for view in projects_of(desk, cid):
         if skip >= view.waiting:
             skip -= view.waiting
             continue
@@ -81,15 +79,6 @@ async def get_requirement_history(
 async def _page(desk: Desk, project: Loaded, window: Window) -> Listing[InboxItem]:
     page = window.of([one.item for one in waiting(project)])
     return Listing(items=await with_sides(desk.bus.blobs, project, page.items), next=page.next)
-
-
-async def _projects(desk: Desk, cid: str) -> AsyncIterator[ProjectView]:
-    after: str | None = ""
-    while after is not None:
-        page = await desk.bus.ask(ListProjects(cid=cid, after=after, limit=PROJECTS_AT_ONCE), Listing[ProjectView])
-        for view in page.items:
-            yield view
-        after = page.next
 
 
 ROUTES = (list_inbox, get_decision_cost, get_requirement_cost, get_story_cost, get_requirement_history)

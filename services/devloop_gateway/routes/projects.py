@@ -1,3 +1,4 @@
+from collections.abc import AsyncIterator
 from functools import partial
 from typing import cast
 
@@ -15,6 +16,9 @@ from devloop.project.views import project_view
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import GivenCompany, GivenDesk, GivenKey, GivenWindow, Limit, Loaded
 
+# An answer must fit one NATS message, however long the names.
+PROJECTS_AT_ONCE = 800
+
 
 @post("/projects", operation_id="create_project")
 async def create_project(
@@ -29,7 +33,22 @@ async def list_projects(
     desk: GivenDesk, cid: GivenCompany, limit: Limit = 1000, after: FromQuery[str | None] = None
 ) -> Listing[ProjectView]:
     """The company's projects, by pid, less the abandoned ones."""
-    return await desk.bus.ask(ListProjects(cid=cid, after=after, limit=limit), Listing[ProjectView])
+    items: list[ProjectView] = []
+    async for view in projects_of(desk, cid, after or "", min(limit + 1, PROJECTS_AT_ONCE)):
+        if len(items) == limit:
+            return Listing(items=items, next=items[-1].pid)
+        items.append(view)
+    return Listing(items=items, next=None)
+
+
+async def projects_of(
+    desk: Desk, cid: str, after: str | None = "", at_once: int = PROJECTS_AT_ONCE
+) -> AsyncIterator[ProjectView]:
+    while after is not None:
+        page = await desk.bus.ask(ListProjects(cid=cid, after=after, limit=at_once), Listing[ProjectView])
+        for view in page.items:
+            yield view
+        after = page.next
 
 
 @get("/", operation_id="get_project")

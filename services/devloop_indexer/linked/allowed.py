@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from devloop.contracts.access import DEFAULT_COMPANY
 from devloop.project.errors import Invalid
-
-DEFAULT_COMPANY = "default"
 
 
 @dataclass(frozen=True)
