@@ -71,3 +71,12 @@ def test_a_chinese_page_is_read_whatever_it_declares(declared, encoding):
 @pytest.mark.parametrize("opening", ["<div>", "<b>", "<ul><li>", "<table><tr><td>"])
 def test_deep_nesting_loses_nothing(opening):
     assert read(opening * 3_000 + "Users can pay.").endswith("Users can pay.")
+
+
+def test_a_blank_first_row_does_not_make_a_header_of_the_next():
+    page = "<table><tr><td><td><tr><td>1<td>Users can pay.<tr><td>2<td>Users can leave.</table>"
+
+    assert [text for _, text, parent in statements(read(page)) if parent] == [
+        "1 | Users can pay.",
+        "2 | Users can leave.",
+    ]

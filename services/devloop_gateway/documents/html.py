@@ -216,7 +216,8 @@ class _Writer:
 def _table(cells: list[list[_Cell]]) -> list[_Block]:
     cells = [row for row in cells if row]
     blocks = [block for row in cells for cell in row for block in cell.blocks]
-    marked = bool(cells) and len(cells[0]) > 1 and all(map(_is_heading, cells[0]))
+    first = cells[0] if cells else []
+    marked = len(first) > 1 and any(cell.blocks for cell in first) and all(map(_is_heading, first))
     if not marked and any(block.kind in ("heading", "table") for block in blocks):
         return blocks  # The table only lays the page out.
     rows = tidy(_spread(cells))
