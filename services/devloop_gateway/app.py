@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from math import ceil
 
 import uvicorn
 
@@ -43,6 +44,8 @@ async def service(bus: Bus, listener: socket.socket, require_tokens: bool) -> As
         access_log=False,
         proxy_headers=False,
         server_header=False,
+        # Patience ends an idle connection first. uvicorn's 5 s is also many clients', whose next request would race it.
+        timeout_keep_alive=ceil(2 * capacity.gateway_patience),
         timeout_graceful_shutdown=2,
     )
     server = _Server(config)

@@ -131,7 +131,7 @@ def test_a_revocation_ends_a_tool_that_is_waiting(claude):
 
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(claude.http.post, "/mcp", json=call, headers=bearer(token))
-        eventually(lambda: claude.model.calls)
+        eventually(lambda: project.get("/overview")["runs"])
         revoke(claude, token)
         status = waiting.result().status_code
     release.set()

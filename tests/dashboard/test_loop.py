@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.dashboard.driving import GYM, THREE_ATTEMPTS, button, card, choose, confirm, send, shows, visit
 from tests.support.access import replica
-from tests.support.devloop import Project
+from tests.support.devloop import Project, eventually
 
 RATING = "Members can rate a class."
 
@@ -63,6 +63,8 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
         await expect(answer).to_have_value(RATING)
         await button(page, "Answer").click()
         await shows(second, RATING)
+        # The revision shows before the run ends, and it is the end that frees the unit.
+        eventually(lambda: gym.units[claim["unit"]["id"]]["status"] != "blocked")
         assert gym.units[claim["unit"]["id"]]["status"] == "pending"
 
         gym.settled()

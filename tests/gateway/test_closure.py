@@ -1,5 +1,8 @@
 """Sign-off, abandon, archive and purge."""
 
+import os
+from contextlib import suppress
+from pathlib import Path
 from threading import Event
 
 import nats
@@ -12,6 +15,15 @@ BRIEF = "A class has at most 12 places."
 
 def listed(project):
     return [one["pid"] for one in project.server.http.get("/projects", headers=project.headers).json()["items"]]
+
+
+def files_holding(word, folder):
+    """The server is running, so a file may go between the listing and the reading."""
+    found = []
+    for path in (Path(parent, name) for parent, _, names in os.walk(folder) for name in names):
+        with suppress(FileNotFoundError):
+            found += [path] * (word in path.read_bytes())
+    return found
 
 
 def test_sign_off_waits_for_open_decisions_and_is_then_final(server):
@@ -70,7 +82,7 @@ def test_a_purge_erases_all_that_only_the_project_stored(tmp_path):
 
         assert (project.request("GET").status_code, project.folder.exists(), listed(kept)) == (404, False, [kept.pid])
         assert [one["text"] for one in server.http.get("/memory", headers=kept.headers).json()["items"]] == [shared]
-        assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"Zanzibar" in path.read_bytes()]
+        assert files_holding(b"Zanzibar", tmp_path) == []
 
     with running(tmp_path) as server:
         assert kept.on(server).request("GET", "/export").content == before

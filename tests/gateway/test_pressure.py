@@ -26,6 +26,8 @@ def gateway(server, **capacity):
     settings = {f"DEVLOOP_GATEWAY_{name.upper()}": str(value) for name, value in capacity.items()}
     with Process("serve", "gateway", "--port", 0, DEVLOOP_NATS_URL=server.nats_url, **settings) as process:
         started = Server(process, server.data)
+        # These gateways drop idle connections, and might do so just as one is used again.
+        started.http.headers["connection"] = "close"
         with started.http:
             yield started
 
@@ -131,7 +133,7 @@ def test_a_wait_whose_client_has_gone_gives_up_its_place(claude, raw):
             waiting = raw(project).ask(
                 "POST", "/requirement?wait=true", b'{"text": "Members can swim.", "call_id": "a"}'
             )
-            eventually(lambda: claude.model.calls)
+            eventually(lambda: project.on(claude).request("GET", "/runs/a").is_success)
             assert project.request("GET").status_code == 429
             waiting.close()
 

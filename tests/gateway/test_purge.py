@@ -9,7 +9,7 @@ from devloop.bus import subjects
 from devloop.bus.blobs import BlobStore
 from devloop.bus.connection import connect
 from devloop.contracts.fields import ProjectKey
-from tests.gateway.test_closure import listed
+from tests.gateway.test_closure import files_holding, listed
 from tests.support.access import held, issue
 from tests.support.devloop import command, running
 from tests.support.nats_server import nats_server
@@ -60,7 +60,7 @@ async def test_a_project_that_cannot_be_read_is_purged_like_any_other(tmp_path):
             assert (purge(project), project.request("GET").status_code, project.folder.exists()) == (204, 404, False)
 
         assert listed(kept.on(server)) == [kept.pid]
-        assert not [path for path in data.rglob("*") if path.is_file() and b"Zanzibar" in path.read_bytes()]
+        assert files_holding(b"Zanzibar", data) == []
         saved = await asyncio.to_thread(command, "backup", tmp_path / "backup", "--data-dir", data, "--json")
         assert json.loads(saved.stdout)["projects"] == 1
 

@@ -25,7 +25,7 @@ def verified(call):
 
 
 def heard(front, count):
-    eventually(lambda: len(front.calls) >= count)
+    eventually(lambda: len(front.statuses) >= count)
     return [verified(call) for call in front.calls]
 
 

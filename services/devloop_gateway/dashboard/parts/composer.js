@@ -2,7 +2,7 @@
 import { start, upload } from "../lib/calls.js";
 import { cell, useCell } from "../lib/cell.js";
 import { useDraft } from "../lib/drafts.js";
-import { html, useEffect } from "../lib/html.js";
+import { html, useLayoutEffect } from "../lib/html.js";
 import { useCan, useProject } from "../lib/project.js";
 import { go, here, link, route } from "../lib/route.js";
 import { say } from "../lib/words.js";
@@ -57,7 +57,7 @@ const checksum = (text) => [...text].reduce((sum, one) => (sum * 31 + one.codePo
 /** The button, and with it the key N and a file dropped anywhere on the page. */
 export function NewRequirement() {
   const allowed = useCan()("send_requirement");
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!allowed) return;
     const stop = new AbortController();
     const on = (name, handler) => addEventListener(name, handler, { signal: stop.signal });
