@@ -8,8 +8,10 @@ from urllib.parse import urlsplit
 import nats
 import pytest
 
+from devloop.bus import subjects
 from tests.support.cluster import nats_pid
-from tests.support.devloop import command, eventually, running
+from tests.support.devloop import Process, command, eventually, running
+from tests.support.nats_server import nats_server
 
 
 def in_group(leader):
@@ -72,3 +74,20 @@ def test_an_old_nats_server_gets_the_command_that_fixes_it(tmp_path):
 
 def test_serve_needs_the_address_of_a_bus():
     assert "DEVLOOP_NATS_URL" in command("serve", "pm").stderr
+
+
+async def test_a_service_that_has_said_that_it_is_ready_is_known_to_the_bus(tmp_path):
+    # Python runs this as it starts, so the service gets no further than its greeting.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import builtins, os, signal\n"
+        "say = print\n"
+        "builtins.print = lambda *words, **how: (say(*words, **how), os.kill(os.getpid(), signal.SIGSTOP))\n"
+    )
+    with nats_server(tmp_path) as url, Process("serve", "pm", DEVLOOP_NATS_URL=url, PYTHONPATH=str(tmp_path)) as pm:
+        try:
+            async with await nats.connect(url) as client:
+                # With no subscriber, the server would refuse it.
+                with pytest.raises(nats.errors.TimeoutError):
+                    await client.request(f"{subjects.PING}.pm", timeout=0.2)
+        finally:
+            pm.kill()

@@ -4,12 +4,13 @@ import asyncio
 import gc
 import signal
 from collections.abc import AsyncIterator, Coroutine, Iterable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import uvloop
 
 from devloop.bus.connection import Bus, connect
+from devloop.bus.streams import BusDown
 from devloop.contracts.events import Service
 from devloop.runtime.settings import Settings
 from devloop.runtime.telemetry import telemetry
@@ -71,6 +72,9 @@ async def services(
         gc.freeze()
         await bus.start()
         try:
+            # Subscriptions are only buffered. The answer to a later request shows that the server has them.
+            with suppress(BusDown):
+                await bus.log.last_seq()
             yield
         finally:
             # Workers leave first, or they would see their own service close under them and fail the run.
