@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from threading import Event
 
 import nats
 
@@ -11,7 +12,8 @@ from devloop.bus.connection import connect
 from devloop.contracts.fields import ProjectKey
 from tests.gateway.test_closure import files_holding, listed
 from tests.support.access import held, issue
-from tests.support.devloop import command, running
+from tests.support.author import author
+from tests.support.devloop import command, eventually, running
 from tests.support.nats_server import nats_server
 
 SECRETS = ("Members can hire a Zanzibar towel.", "We always deploy on Zanzibarcloud.")
@@ -68,6 +70,22 @@ async def test_a_project_that_cannot_be_read_is_purged_like_any_other(tmp_path):
             again = server.project("Members can swim.", company=kept.cid, pid=project.pid)
             assert (again.texts, again.items("/search", q="towel")) == ({"R-001": "Members can swim."}, [])
             assert again.accept()["ok"]
+
+
+async def test_a_run_that_the_damage_has_stopped_does_not_outlive_the_purge(claude):
+    project, release = claude.project(), Event()
+    claude.model.respond = lambda call: release.wait(60) and author(call)
+    project.start(SECRETS[0])
+    eventually(lambda: any("Zanzibar" in str(call.body) for call in claude.model.calls))
+    async with await nats.connect(claude.nats_url) as client:
+        await not_json(client.jetstream(), project)
+
+    assert purge(project) == 204
+    release.set()
+    again = claude.project("Members can swim.", company=project.cid, pid=project.pid)
+
+    assert (list(again.texts.values()), len(again.get("/overview")["runs"])) == (["Members can swim."], 1)
+    assert "Zanzibar" not in str(again.items("/timeline"))
 
 
 async def test_blobs_that_are_stored_during_the_erasing_are_erased_too(tmp_path, monkeypatch):
