@@ -81,7 +81,9 @@ def test_a_pm_killed_during_a_model_step_repeats_only_that_step(cluster, step):
     "moment", ["requirement.received", "agent.started", "prd.proposed", "prd.updated", "prd.indexed"]
 )
 async def test_a_pm_killed_between_steps_repeats_no_recorded_one(cluster, moment):
-    cluster.model.respond = author
+    # A kill comes some time after its moment. A PM with no answer yet cannot have gone on to later steps meanwhile.
+    before_plan, killed = moment in ("requirement.received", "agent.started"), Event()
+    cluster.model.respond = lambda call: (not before_plan or killed.wait(60)) and author(call)
     cluster.model.calls.clear()
     project = cluster.server.project()
     async with await nats.connect(cluster.url) as client:
@@ -91,11 +93,12 @@ async def test_a_pm_killed_between_steps_repeats_no_recorded_one(cluster, moment
         while (await live.next_msg(60)).headers["Devloop-Type"] != moment:
             pass
         cluster.kill_pm()
+    killed.set()
     cluster.start_pm()
 
     assert_one_whole_revision(project, await starting)
     # The plan's call may have been on its way at the first two moments, and so not recorded.
-    repeatable = {"plan"} if moment in ("requirement.received", "agent.started") else set()
+    repeatable = {"plan"} if before_plan else set()
     called = [step_of(call) for call in cluster.model.calls]
     assert {step for step in called if called.count(step) > 1} <= repeatable
 
