@@ -1,9 +1,10 @@
 """Drafts the chapters that an amendment touches, in parallel, and labels whose words each text is."""
 
-import math
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from devloop.agents.together import together
 from devloop.contracts import prd as records
@@ -18,12 +19,10 @@ from devloop_pm.engine import Engine, Outline
 from devloop_pm.rules.chapters.stories import stories as plain_stories
 from devloop_pm.upkeep import Shelf, cited_by, citing, sound
 
-# A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.
-STORY_BATCHES = 4
-LARGEST_STORY_BATCH = 20
 # Past these a card or a drawing stops being an overview. The requirements' own pages have everything.
 MOST_NEEDS, MOST_STEPS, MOST_ELEMENTS = 10, 14, 24
 _NOT_WORDS = re.compile(r"\W+")
+_REMOVED: dict[str, object] = {"status": "removed"}
 _FINDINGS: dict[Chapter, type[Finding]] = {
     "background": records.Passage,
     "personas": records.Persona,
@@ -185,11 +184,9 @@ class Chapters:
         asked = [one for key, one in outline.requirements.items() if key in self.wanted]
         written = {one.id: self._written(outline, one, told) for one in asked if (told := _told(one))}
         wanted = [one for one in asked if one.id not in written]
-        size = min(max(math.ceil(len(wanted) / STORY_BATCHES), 2), LARGEST_STORY_BATCH)
-        batches = (wanted[start : start + size] for start in range(0, len(wanted), size))
-        drafts = await together(self.engine.stories(outline, batch) for batch in batches)
-        stories = (self._story(outline, story) for draft in drafts for story in draft.stories)
-        return list(upkeep.succeed(stale, [*written.values(), *stories], self.wanted, self.numbering))
+        drafts = (await self.engine.stories(outline, wanted)).stories if wanted else ()
+        stories = chain(written.values(), (self._story(outline, one) for one in drafts))
+        return await asyncio.to_thread(list, upkeep.succeed(stale, stories, self.wanted, self.numbering))
 
     async def views(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(View))
@@ -294,9 +291,6 @@ class Chapters:
     def _basis(self, texts: Sequence[str], said: str) -> Basis:
         """Texts are the person's own only if the statements that they cite really hold them."""
         return "stated" if any(texts) and all(_squeezed(text) in said for text in texts) else self.added
-
-
-_REMOVED: dict[str, object] = {"status": "removed"}
 
 
 def _told(requirement: Requirement) -> Told | None:

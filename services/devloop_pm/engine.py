@@ -99,7 +99,7 @@ class Engine(Protocol):
     async def flows(self, outline: Outline) -> drafts.FlowsDraft: ...
 
     async def stories(self, outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:
-        """Stories for one batch of requirements. Every functional one must reach a story that has criteria."""
+        """Every functional requirement must reach a story that has criteria."""
 
     async def view(self, outline: Outline, view: View) -> drafts.ViewDraft:
         """Elements for `view.requirement_ids`. They join those that the view has already."""

@@ -1,6 +1,7 @@
 """What the model is shown at each step."""
 
 import asyncio
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
@@ -25,6 +26,8 @@ MOST_KNOWN = 20
 MOST_COMPARED = 12
 CASES_A_CALL = 6
 FEWEST_TOLD = 3
+# A model writes about 100 tokens a second, so the longest batch sets the pace of the whole run.
+STORY_BATCHES, LARGEST_STORY_BATCH = 4, 20
 
 
 class ModelEngine:
@@ -75,8 +78,7 @@ class ModelEngine:
 
         # A small model mixes up the cases of one call, so a few get a call each.
         size = 1 if len(cases) <= CASES_A_CALL else CASES_A_CALL
-        batches = (cases[start : start + size] for start in range(0, len(cases), size))
-        found = await together(map(compare_batch, batches))
+        found = await together(map(compare_batch, packed(zip(cases), size)))
         claims = {claim.id: claim for case in cases for claim in (case.new, *case.earlier)}
         return drafts.ComparisonDraft(relations=[mended_relation(r, claims) for one in found for r in one.relations])
 
@@ -98,6 +100,11 @@ class ModelEngine:
         return await self._chapter("flows", outline, drafts.FlowsDraft, "scenario")
 
     async def stories(self, outline: Outline, requirements: Sequence[Requirement]) -> drafts.StoriesDraft:
+        size = min(max(math.ceil(len(requirements) / STORY_BATCHES), 2), LARGEST_STORY_BATCH)
+        told = await together(self._stories(outline, batch) for batch in packed(zip(requirements), size))
+        return drafts.StoriesDraft(stories=list(chain.from_iterable(told)))
+
+    async def _stories(self, outline: Outline, requirements: Sequence[Requirement]) -> list[drafts.StoryDraft]:
         async def tell(batch: Sequence[Requirement], **more: object) -> list[drafts.StoryDraft]:
             material = _about(outline, batch, quoted=True) | more
             draft = await self._draft("stories", material, drafts.StoriesDraft, {one.id for one in batch})
@@ -114,7 +121,7 @@ class ModelEngine:
                 stories += await tell(untold, part=f"left out ({repair})")
                 told = {key for story in stories for key in story.requirement_ids}
                 stories += (restated(one) for one in untold if one.id not in told)
-        return drafts.StoriesDraft(stories=stories)
+        return stories
 
     async def view(self, outline: Outline, view: View) -> drafts.ViewDraft:
         material = _about(outline, _sample(outline.requirements[key] for key in view.requirement_ids))
