@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from devloop.contracts import events
@@ -50,23 +51,18 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
 
     async def take_in(*, planned: bool = True) -> Intake:
         statements = await asyncio.to_thread(split_statements, text)
+        brief = Brief(text, statements, say.language, name=project.settings.name or "", known=known(prd))
         if isinstance(request, events.RequirementReceived) and request.filename and is_import(text):
-            specs = Brief(text, statements, say.language, name=project.settings.name or "", known=known(prd))
-            return await asyncio.to_thread(import_intake, request, specs, prd, list(project.runs))
+            return await asyncio.to_thread(import_intake, request, brief, prd, list(project.runs))
         await asyncio.to_thread(check_length, statements)
         copy = await asyncio.to_thread(compare_with_earlier, prd, list(project.runs), request.filename, statements)
-        brief = Brief(
-            text,
-            statements,
-            say.language,
-            name=project.settings.name or "",
+        asked = project.work.asked.get(request.answers or "")
+        brief = replace(
+            brief,
             filename=request.filename,
-            known=known(prd),
             settled=frozenset(copy.carried),
             conventions=[memory.text for memory in memories],
-            question=asked.detail or asked.questions[0]
-            if (asked := project.work.asked.get(request.answers or ""))
-            else "",
+            question=(asked.detail or asked.questions[0]) if asked else "",
         )
         plan = await engine.plan(brief) if planned and len(copy.carried) < len(statements) else _NO_PLAN
         return await asyncio.to_thread(make_intake, request, brief, plan, copy)

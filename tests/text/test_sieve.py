@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bench.varied import Backlog
-from devloop.text.parsing.lexicon import Words
+from devloop.text.parsing.lexicon import WordList
 from devloop.text.parsing.sieve import sieve
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -34,7 +34,7 @@ def test_every_word_list_finds_just_what_its_pattern_does():
     briefs = [path.read_text("utf-8") for path in EXAMPLES.glob("*.md")]
     lines = "\n".join([*briefs, Backlog(40).markdown, Backlog(40, "zh").markdown, "half \ud83d if so"]).split("\n")
 
-    for words in [one for one in gc.get_objects() if type(one) is Words]:
+    for words in [one for one in gc.get_objects() if type(one) is WordList]:
         pattern = re.compile(words.pattern, re.ASCII | re.IGNORECASE)
         for text in [*lines, *words.entries]:
             assert [one.span() for one in words.find_all(text)] == [one.span() for one in pattern.finditer(text)], text

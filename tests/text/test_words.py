@@ -1,4 +1,4 @@
-from devloop.text.parsing.lexicon import Words
+from devloop.text.parsing.lexicon import WordList
 from devloop.text.words import search_terms, stem
 
 
@@ -15,7 +15,7 @@ def test_chinese_is_cut_into_words():
 
 
 def test_a_word_list_matches_in_any_case_and_gives_the_words_as_typed():
-    words = Words(r"sign (in|on), iOS, f\(x\), [(]c[)], 买A股")
+    words = WordList(r"sign (in|on), iOS, f\(x\), [(]c[)], 买A股")
     text = "İ Sign In on IOS, by F(x) (C) 买a股"
 
     assert [found[0] for found in words.find_all(text)] == ["Sign In", "IOS", "F(x)", "(C)", "买a股"]

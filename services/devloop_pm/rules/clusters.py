@@ -33,9 +33,9 @@ def cluster(asks: Sequence[Ask], brief: Brief, *, alone: bool) -> list[str]:
     if len(asks) > _SOME:
         names = _with_subjects(asks, names, brief.language)
     if brief.known or (alone and len(asks) <= _SOME):
-        every = brief.known is not None or len(asks) == 1
+        every, many = brief.known is not None or len(asks) == 1, 2 * names.count("") < len(asks)
         names = [
-            name or _name_alone(ask, brief.language, every=every, many=2 * names.count("") < len(asks))
+            name or _name_alone(ask, brief.language, every=every, many=many)
             for ask, name in zip(asks, names, strict=True)
         ]
     leftovers = Counter(ask.actor for ask, name in zip(asks, names, strict=True) if not name)

@@ -4,7 +4,8 @@ import re
 
 from devloop.text.parsing.grammar import read
 from devloop.text.parsing.lexicon import GRAMMAR
-from devloop_pm.rules.relations.remarks import SIGNS, remark
+from devloop_pm.rules.lexicon import SIGNS
+from devloop_pm.rules.relations.remarks import remark
 
 _PARTS = re.compile(r"[,，;；:：—]\s?(?:so |and |but )?")
 

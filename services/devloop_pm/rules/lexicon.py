@@ -5,6 +5,8 @@ from devloop.text.parsing.lexicon import lists, load
 
 CUES = lists("sections", "cues", "devloop_pm.rules")
 SECTIONS = lists("sections", "sections", "devloop_pm.rules")
+SIGNS = lists("signs", "signs", "devloop_pm.rules")
+MESSAGES = load("messages", "devloop_pm.rules")
 
 
 def say(language: Language, phrase: str, **values: object) -> str:

@@ -13,7 +13,7 @@ class Request:
     system: str
     user: str
     schema: type[BaseModel]
-    effort: Literal["low", "medium", "high"]
+    effort: Literal["low", "medium"]
     max_tokens: int = 16_000
 
 

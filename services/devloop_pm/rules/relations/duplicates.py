@@ -123,13 +123,9 @@ def _gist(text: str) -> Gist:
 
 def _force(text: str) -> str:
     modals = [token.concept for token in tokenize(text) if token.kind in ("must", "never")]
-    return (
-        "should"
-        if any(modal.startswith(("should", "应该", "不应该")) for modal in modals)
-        else "must"
-        if modals
-        else ""
-    )
+    if any(modal.startswith(("should", "应该", "不应该")) for modal in modals):
+        return "should"
+    return "must" if modals else ""
 
 
 def _only_reordered(

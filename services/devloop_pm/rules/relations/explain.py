@@ -1,8 +1,6 @@
 """Words for the person who must decide: why two requirements clash, and the ways out."""
 
-import tomllib
 from collections.abc import Sequence
-from importlib.resources import files
 
 from devloop.contracts.base import Language
 from devloop.text.language import detect_language
@@ -10,17 +8,17 @@ from devloop.text.tokens import tokenize
 from devloop.text.vocabulary import EXCLUSIVE
 from devloop_pm.drafts import ReadingDraft
 from devloop_pm.engine import Claim
+from devloop_pm.rules.lexicon import MESSAGES
 from devloop_pm.rules.relations.clauses import Clash, read_clauses
 from devloop_pm.rules.relations.grammar import GROUPS, NAMES
 from devloop_pm.rules.relations.subjects import SURE
 
-_MESSAGES = tomllib.loads(files("devloop_pm.rules.relations").joinpath("messages.toml").read_text("utf-8"))
 _MOST_SINGLED_OUT = 3
 _LONGEST_QUOTE = 80
 
 
 def say(language: Language, key: str, earlier: str = "", *, new: str = "", old: str = "") -> str:
-    return str(_MESSAGES[language][key]).format(earlier=_short(earlier), new=_short(new), old=_short(old))
+    return str(MESSAGES[language][key]).format(earlier=_short(earlier), new=_short(new), old=_short(old))
 
 
 def _short(text: str) -> str:

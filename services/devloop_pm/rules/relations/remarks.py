@@ -1,22 +1,18 @@
 """A whole text, read loosely: what it is about, whatever its grammar."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from importlib.resources import files
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from devloop.text.parsing.lexicon import Words
 from devloop.text.tokens import LONGEST, Token, tokenize
 from devloop.text.vocabulary import EXCLUSIVE, FAMILIES, IMPLIES, POLES
+from devloop_pm.rules.lexicon import SIGNS
 from devloop_pm.rules.relations.clauses import read_clauses
 from devloop_pm.rules.relations.grammar import GROUPS, NAMES
 
-_SIGNS = tomllib.loads(files("devloop_pm.rules.relations").joinpath("signs.toml").read_text("utf-8"))
-SIGNS = {name: Words(listed) for name, listed in _SIGNS.items()}
 _ORDERS = frozenset({"drop", "exclude"})
 _COUNTS = ("number", "count", "characters")
 _PREFIX = 4

@@ -123,22 +123,9 @@ def replaced(text: str) -> tuple[Target, ...]:
     for clause in read_clauses(text):
         if clause.changes and not clause.negated and (names := [t for t in _displaced(clause) if t.kind in NAMES]):
             terms = topics(names) - GROUPS["anyone"]
-            phrase = clause.quote(names[0], names[-1])
-            targets += (
-                [
-                    Target(
-                        clause,
-                        terms,
-                        phrase,
-                        True,
-                        LIKELY,
-                        frozenset(t.topic for t in clause.tokens if t.kind in (*NAMES, "light")) - terms,
-                    )
-                ]
-                if terms
-                else []
-            )
-    return tuple(targets)
+            context = frozenset(t.topic for t in clause.tokens if t.kind in (*NAMES, "light")) - terms
+            targets.append(Target(clause, terms, clause.quote(names[0], names[-1]), True, LIKELY, context))
+    return tuple(target for target in targets if target.terms)
 
 
 def _displaced(clause: Clause) -> Sequence[Token]:

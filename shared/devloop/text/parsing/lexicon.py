@@ -25,7 +25,7 @@ _SPAN = re.compile("(?s).*")
 """Carries a match in the lowered text over to the text as it was typed."""
 
 
-class Words:
+class WordList:
     def __init__(self, listed: str) -> None:
         self.entries = [entry for part in listed.replace("\n", ",").split(",") if (entry := part.strip())]
 
@@ -106,11 +106,11 @@ def load(name: str, package: str = "devloop.text.parsing") -> dict[str, Any]:
     return tomllib.loads((files(package) / "words" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def lists(name: str, table: str, package: str = "devloop.text.parsing") -> dict[str, Words]:
-    return {key: Words(listed) for key, listed in load(name, package)[table].items()}
+def lists(name: str, table: str, package: str = "devloop.text.parsing") -> dict[str, WordList]:
+    return {key: WordList(listed) for key, listed in load(name, package)[table].items()}
 
 
-def first_in(table: dict[str, Words], text: str) -> str:
+def first_in(table: dict[str, WordList], text: str) -> str:
     """The name of the first list that has an entry in `text`."""
     return next((name for name, words in table.items() if words.find(text)), "")
 

@@ -1,17 +1,17 @@
-"""Verbs, the things that they act on, and those things' fields."""
+"""Verbs, and the things that they act on."""
 
 import re
 from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from devloop.text.parsing.lexicon import GRAMMAR, THINGS, VERBS, Words
+from devloop.text.parsing.lexicon import GRAMMAR, THINGS, VERBS, WordList
 from devloop.text.parsing.wording import CLAUSE_END, WORD, is_chinese, is_filler, plural, singular
 from devloop.text.words import jieba
 
 EFFECTS = {verb: effect for effect, verbs in VERBS.items() for verb in verbs.entries}
 """Verb → what it does to a thing."""
-CHINESE_VERB = Words(",".join(filter(is_chinese, EFFECTS)))
+CHINESE_VERB = WordList(",".join(filter(is_chinese, EFFECTS)))
 
 _FRONTED = re.compile(r"[对把将](.{1,16}?)(?:进行|的?(?=增删改查|加入|标记|设置|下架|添加|导出|分享|编辑))")
 _MEANS = re.compile(
