@@ -6,6 +6,7 @@ from devloop.contracts.runs import Failure
 from devloop.project import evolve_design, queue
 from devloop.project.decide import run_ended
 from devloop.project.jobs import DesignRun, Job, Run
+from devloop.project.prd import Prd
 from devloop.project.site import Publication
 from devloop.project.state import Project
 from devloop.project.timeline import timeline_entry, timestamp
@@ -137,6 +138,8 @@ def _end(project: Project, job: Job, done: events.AgentDone, record: Record) -> 
     jobs = project.queue if isinstance(job, Run) else project.design_queue
     del jobs[next(place for place, queued in enumerate(jobs) if queued is job)]
     job.enter("ended", record)
+    if isinstance(job, DesignRun):
+        job.prd = Prd()
     asked = None if job.failed else project.interventions.pop(job.request.answers or "", None)
     if asked and asked.unit_id and isinstance(job, Run):
         queue.answered(project, asked, job)

@@ -10,7 +10,6 @@ from devloop.project import actions, changes, queue, stories
 from devloop.project.design import Edition
 from devloop.project.jobs import Base, DesignRun
 from devloop.project.pending import is_design_due
-from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.timeline import timestamp
 from devloop.project.work import Changed, Link, Standing
@@ -53,7 +52,7 @@ def advance(project: Project, record: Record) -> None:
 def evolve_run(project: Project, run: DesignRun, record: Record) -> None:
     match event := record.envelope.data:
         case events.DesignUnchanged():
-            run.unchanged, run.prd = True, Prd()
+            run.unchanged = True
             run.enter("closing", record)
         case events.CodeConsulted():
             run.drafts[event.question_hash] = event.answer_hash
@@ -95,7 +94,7 @@ def _publish(project: Project, run: DesignRun, change: DesignChange, record: Rec
     design = project.design = before.after(change, run.prd)
     replaced = {key: before.units[key] for key in (*design.diff.changed, *design.diff.removed)}
     so_far = hashlib.sha256(f"{project.editions[-1].hash if before.rev else ''} {run.proposal}".encode()).hexdigest()
-    run.published, run.prd = Edition(record.seq, timestamp(record), so_far, change, design.diff, replaced), Prd()
+    run.published = Edition(record.seq, timestamp(record), so_far, change, design.diff, replaced)
     project.editions.append(run.published)
     work = project.work
     queue.follow_design(project, before)

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import TypeVar
 
-from devloop.contracts.prd import Change, Item, Requirement, Story
+from devloop.contracts.prd import Change, Requirement, Story, T
 from devloop.contracts.queries import Difference, Differences, DiffView, RevisionView
 from devloop.project.errors import Invalid, NotFound
 from devloop.project.site import Page, Publication, Site
 from devloop.project.state import Project
-
-T = TypeVar("T", bound=Item)
 
 
 def site_at(project: Project, rev: int) -> Site:

@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import cast
 
 from devloop.contracts.base import Language
-from devloop.contracts.prd import FIELDS, Change, Input, Item, Requirement, Story
-
-T = TypeVar("T", bound=Item)
+from devloop.contracts.prd import FIELDS, Change, Input, Item, Requirement, Story, T
 
 
 @dataclass(frozen=True)
