@@ -39,21 +39,18 @@ class Manifest(Model):
 
 def read_manifest(folder: Path) -> Manifest:
     """Less the files that have been deleted since."""
-    return _still_true(folder, _stored_manifest(folder))
+    return _survey(folder)[1]
 
 
 async def write_mirror(blobs: BlobStore, project: Project, folder: Path) -> None:
     created, event_count = project.timeline[0].ts, project.event_count
     files = await project_files(project, ARCHIVES)
 
-    def survey() -> tuple[bytes, Manifest, Manifest]:
-        marks = {path: fingerprint(file) for path, file in files.items()}
-        stored = _stored_manifest(folder)
-        return stored, _still_true(folder, stored), Manifest(created=created, event_count=event_count, files=marks)
-
-    stored, before, wanted = await asyncio.to_thread(survey)
+    stored, before = await asyncio.to_thread(_survey, folder)
     if before.created == created and before.event_count >= event_count:
         return
+    marks = await asyncio.to_thread(lambda: {path: fingerprint(file) for path, file in files.items()})
+    wanted = Manifest(created=created, event_count=event_count, files=marks)
     changed = {
         path: file if isinstance(file := files[path], Lines) else await read_file(blobs, project.key, file)
         for path, mark in wanted.files.items()
@@ -103,6 +100,10 @@ def _stored_manifest(folder: Path) -> bytes:
         return (folder / MANIFEST).read_bytes()
     except OSError:
         return b""
+
+
+def _survey(folder: Path) -> tuple[bytes, Manifest]:
+    return (stored := _stored_manifest(folder)), _still_true(folder, stored)
 
 
 def _still_true(folder: Path, stored: bytes) -> Manifest:

@@ -1,6 +1,7 @@
 """What leads from one state of a capability to the next."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from devloop.openspec import model
@@ -30,6 +31,8 @@ def deltas_between(before: Specs, after: Specs) -> Iterator[DeltaSpec]:
             yield delta
 
 
+# A change that nobody has approved is taken into the next, which then has nearly all of its deltas.
+@lru_cache(maxsize=4096)
 def _delta(name: str, before: Capability | None, after: Capability | None) -> DeltaSpec | None:
     had, has = (one.entries if one else {} for one in (before, after))
     old, new = _differing(had, has), _differing(has, had)

@@ -1,7 +1,7 @@
 """A change's proposal, design and tasks."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Change, Requirement
@@ -11,6 +11,8 @@ from devloop.project.design import Design
 from devloop.project.markdown import inline, paragraphs
 from devloop.text.phrases import Words, shorten
 from devloop.tree.openspec.deltas import DeltaSpec
+
+T = TypeVar("T")
 
 # OpenSpec warns of a Why that is past 1,000 characters.
 MOST_REASONS, LONGEST_REASON = 4, 140
@@ -32,10 +34,10 @@ def proposal(
     deltas: Sequence[DeltaSpec],
     units: Sequence[Unit],
 ) -> str:
-    reasons = [reason for one in revisions for reason in _reasons(one)]
+    reasons = [(one.origin, text) for one in revisions for text in _reasons(one)]
     lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
     sections = {
-        "Why": f"{lead}\n\n{_listed(say, reasons, MOST_REASONS)}".rstrip(),
+        "Why": f"{lead}\n\n{_listed(say, reasons, MOST_REASONS, _said)}".rstrip(),
         "What Changes": "\n".join(line for one in deltas for line in _changes(say, one)) or f"- {say('no_delta')}",
         "Impact": "\n".join(_impact(say, before, after, units)) or f"- {say('no_work')}",
     }
@@ -81,16 +83,17 @@ def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:
     return write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n"
 
 
-def _reasons(change: Change) -> Iterator[str]:
-    def said(origin: str, text: str) -> str:
-        return f"{escape(shorten(tidy(origin), 40))}: {escape(shorten(tidy(text), LONGEST_REASON))}"
-
+def _reasons(change: Change) -> Iterable[str]:
     goals = [
         one.text for one in change.passages if one.role == "goal" and one.basis == "stated" and one.status == "active"
     ]
     quotes = [_words(one) for one in change.requirements if one.status == "active" and not one.inferred]
-    for text in dict.fromkeys(filter(None, (change.decision, *goals, *quotes))):
-        yield said(change.origin, text)
+    return dict.fromkeys(filter(None, (change.decision, *goals, *quotes)))
+
+
+def _said(reason: tuple[str, str]) -> str:
+    origin, text = reason
+    return f"{escape(shorten(tidy(origin), 40))}: {escape(shorten(tidy(text), LONGEST_REASON))}"
 
 
 def _words(requirement: Requirement) -> str:
@@ -107,7 +110,7 @@ def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
         *(say("removed", name=name) for name in delta.removed),
     ]
     yield "- " + say("retired" if delta.retires else "capability", name=escape(delta.capability))
-    yield _listed(say, lines, MOST_LISTED, "  ")
+    yield _listed(say, lines, MOST_LISTED, str, "  ")
 
 
 def _impact(say: Words, before: Design, after: Design, fresh: Sequence[Unit]) -> Iterator[str]:
@@ -119,7 +122,7 @@ def _impact(say: Words, before: Design, after: Design, fresh: Sequence[Unit]) ->
     for key, units in groups.items():
         if units:
             yield f"- {say(key)}"
-            yield _listed(say, [f"{one.id} {inline(one.title)}" for one in units], MOST_LISTED, "  ")
+            yield _listed(say, units, MOST_LISTED, lambda one: f"{one.id} {inline(one.title)}", "  ")
     if kept := len(after.units) - len(fresh):
         yield f"- {say('units_kept', number=kept)}"
 
@@ -129,9 +132,9 @@ def _part(title: str, text: str, say: Words, **facts: str) -> str:
     return "\n\n".join(filter(None, (f"### {inline(title)}", paragraphs(text), listed)))
 
 
-def _listed(say: Words, lines: Sequence[str], most: int, indent: str = "") -> str:
-    more = [say("more", number=len(lines) - most)] if len(lines) > most else []
-    return "\n".join(f"{indent}- {line}" for line in (*lines[:most], *more))
+def _listed(say: Words, things: Sequence[T], most: int, worded: Callable[[T], str], indent: str = "") -> str:
+    more = [say("more", number=len(things) - most)] if len(things) > most else []
+    return "\n".join(f"{indent}- {line}" for line in (*map(worded, things[:most]), *more))
 
 
 def _file(sections: dict[str, str]) -> str:

@@ -26,7 +26,7 @@ def words(language: Language) -> Words:
     return words_of(language, __package__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Capability:
     name: str
     feature: Feature
