@@ -37,8 +37,6 @@ def areas(blueprint: Blueprint, survey: Survey) -> list[Area]:
 
 async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Sequence[Area]) -> None:
     homes = blueprint.homes = {area.feature.id: area.home for area in given}
-    was = survey.before.prd.all(Requirement)
-    restacked = any(one.kind == "constraint" for one in (*survey.news, *(was[key] for key in survey.touched)))
     holders = blueprint.holders()
     stirred = {holders[key].module for key in survey.touched if key in holders}
     # A new unit may go to another module than its feature's.
@@ -56,7 +54,7 @@ async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Seq
             blueprint.modules[name] = drafted.model_copy(update={"stack": drafted.stack or usual})
         elif not old.seeded:
             # Units rest on the dependencies that it has, so it can only gain more.
-            news: dict[str, object] = {"stack": drafted.stack} if restacked else {}
+            news: dict[str, object] = {"stack": drafted.stack} if survey.restacked else {}
             if any_may_grow or name in stirred or name in homes.values():
                 news["responsibility"] = drafted.responsibility or old.responsibility
                 news["depends_on"] = tuple(dict.fromkeys(old.depends_on + drafted.depends_on))

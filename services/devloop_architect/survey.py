@@ -33,6 +33,10 @@ class Survey:
         self.in_code: dict[str, str] = {}
         """Those of them whose subject the linked repository has → the module that holds it."""
         self.news = [one for key, one in self.wanted.items() if key in self.touched or key not in before.holders]
+        self.retired = [one for key, one in was.items() if key in self.touched]
+        """The touched requirements, as they read before."""
+        self.restacked = any(one.kind == "constraint" for one in (*self.news, *self.retired))
+        """Whether the change may alter what modules are built with."""
 
     def requirements(self, ids: Iterable[str]) -> list[Requirement]:
         return [self.wanted[key] for key in ids]

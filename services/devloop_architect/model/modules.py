@@ -26,14 +26,12 @@ class Mapper:
         self._journal, self._system, self._around, self._known = journal, system, around, known
         self._survey = survey = around.survey
         self._news = {one.id for one in survey.news}
-        self._retired = [one for key, one in survey.before.prd.all(Requirement).items() if key in survey.touched]
-        self._restacked = any(one.kind == "constraint" for one in (*survey.news, *self._retired))
         self._modules = dict(known)
         self._seen: set[object] = set()
 
     async def draft(self, areas: Sequence[Area]) -> ModulesDraft:
         self._around.homes = {area.feature.id: area.home for area in areas}
-        stirred = {one.feature_id for one in (*self._survey.news, *self._retired)}
+        stirred = {one.feature_id for one in (*self._survey.news, *self._survey.retired)}
         touched = [area for area in areas if area.feature.id in stirred]
         if all(area.home for area in areas) and self._only_amounts_changed():
             return ModulesDraft(modules=[])
@@ -41,7 +39,7 @@ class Mapper:
         # When a feature's last requirement goes, only the rest of its module is left to show.
         for piece in pieces(touched or areas[:MOST_NAMES], self._feature):
             drafts += await self._place(piece)
-        return ModulesDraft(modules=[*drafts, *self._followers(drafts)] if self._restacked else drafts)
+        return ModulesDraft(modules=[*drafts, *self._followers(drafts)] if self._survey.restacked else drafts)
 
     async def _place(self, piece: Sequence[Area]) -> list[ModuleDraft]:
         material = await asyncio.to_thread(self._material, piece)
@@ -62,7 +60,8 @@ class Mapper:
     def _material(self, piece: Sequence[Area]) -> Material:
         around, leads = self._around, [self._telling(area)[0] for area in piece]
         homes = first((area.home for area in piece), MOST_NAMES)
-        stacks = {one.stack: name for name, one in self._known.items() if self._restacked and "stack" not in one.edited}
+        open_to_change = self._known.items() if self._survey.restacked else ()
+        stacks = {one.stack: name for name, one in open_to_change if "stack" not in one.edited}
         constraints = [one for one in self._survey.news if one.kind == "constraint"]
         shown = around.map(self._modules, around.neighbours(leads), *homes, *stacks.values())
         self._seen.update(one["name"] for one in shown)
@@ -70,7 +69,7 @@ class Mapper:
             constraints=first(chain(_texts(constraints), around.constraints([])), 2 * MOST_NAMES),
             map=shown,
             news=self._survey.before.rev and _texts([*constraints, *(one for one in leads if one.id in self._news)]),
-            retired=_texts(sorted(self._retired, key=lambda one: one.kind != "constraint")),
+            retired=_texts(sorted(self._survey.retired, key=lambda one: one.kind != "constraint")),
             features=[self._feature(area) for area in piece],
         )
 
@@ -83,17 +82,17 @@ class Mapper:
 
     def _only_amounts_changed(self) -> bool:
         """Then the map stands, unless it quotes one. Asked all the same, a model would reword it."""
-        old, new = ({without_amounts(one.text) for one in side} for side in (self._retired, self._survey.news))
-        if old != new or self._restacked:
+        old, new = ({without_amounts(one.text) for one in side} for side in (self._survey.retired, self._survey.news))
+        if old != new or self._survey.restacked:
             return False
         said = " ".join(one.responsibility for one in self._known.values())
-        return amounts(said).keys().isdisjoint(amounts(*(one.text for one in self._retired)))
+        return amounts(said).keys().isdisjoint(amounts(*(one.text for one in self._survey.retired)))
 
     def _followers(self, drafts: Sequence[ModuleDraft]) -> Iterator[ModuleDraft]:
         """A new stack goes to modules that had the same old one, if that was retired or the model never saw them."""
         stacks = {one.name: one.stack for one in drafts if one.name in self._known}
         moved = {self._known[name].stack: new for name, new in stacks.items() if new != self._known[name].stack}
-        retired = set(search_terms(" ".join(one.text for one in self._retired if one.kind == "constraint")))
+        retired = set(search_terms(" ".join(one.text for one in self._survey.retired if one.kind == "constraint")))
         kept = {one.stack for name, one in self._known.items() if name in self._seen and name not in stacks}
         for name, one in self._known.items():
             if (new := moved.get(one.stack)) and name not in stacks:

@@ -17,7 +17,7 @@ class Summaries(Generic[T]):
 
     async def of(self, key: ProjectKey) -> T:
         """The project is folded only if its log has grown."""
-        if key not in self._known or await anext(self._log.read(key, self._known[key][0]), None):
+        if key not in self._known or await anext(self._log.read(key, self._known[key][0]), None) is not None:
             project = await self._log.load(key)
             self._known[key] = project.seq, self._summarise(project)
         return self._known[key][1]
