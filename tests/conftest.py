@@ -2,9 +2,11 @@ import os
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.author import author
 from tests.support.devloop import clean_environment, running
+from tests.support.runs import Runs
 from tests.support.standin import StandIn
 
 # No test may see a real key, a real model address or the developer's own DevLoop settings.
@@ -13,6 +15,9 @@ for name in os.environ.keys() - clean_environment().keys():
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever of our modules are imported, so the order of tests would choose the
+# examples. It has no setting for that.
+pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Constants)
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +30,7 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="session")
 def _claude(tmp_path_factory):
     with StandIn(author) as model, running(tmp_path_factory.mktemp("claude"), **model.env("claude")) as started:
-        started.model = model
+        started.model, started.runs = model, Runs(started)
         yield started
 
 
@@ -33,6 +38,8 @@ def _claude(tmp_path_factory):
 def claude(_claude):
     """`devloop up` with the claude engine. `claude.model` is the stand-in, as good as new."""
     _claude.model.respond = author
+    # A run that an earlier test did not wait for would call this test's model.
+    _claude.runs.wait_for_all()
     _claude.model.calls.clear()
     return _claude
 
