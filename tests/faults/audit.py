@@ -58,7 +58,13 @@ def project_faults(evidence):
 
 def is_behind(evidence):
     """It shows a fault that may yet pass."""
-    return evidence.view["design_status"] == "designing" or any((*_mirror(evidence), *_stream(evidence)))
+    # Nobody waits for a run whose acknowledgement was lost, and the log is still while its delivery's lease runs out.
+    begun, ended = (
+        {data["call_id"] for _, name, data in evidence.log if name == kind}
+        for kind in ("requirement.received", "agent.done")
+    )
+    working = bool(begun - ended) or evidence.view["design_status"] == "designing"
+    return working or any((*_mirror(evidence), *_stream(evidence)))
 
 
 def _commands(evidence):

@@ -126,7 +126,7 @@ class Storm:
         self.troubles += [f"{one.pid} cannot be read." for one in self.customers if one not in evidence]
         for replica in self.fleet:
             self._check_alive(replica)
-        return evidence
+        return {one: evidence[one] for one in self.customers if one in evidence}
 
     def _within_patience(self, reached, pause=0.1):
         """It waits for as long as events keep coming, so a slow machine is no fault."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.faults.audit import forks, project_faults
+from tests.faults.audit import forks, is_behind, project_faults
 from tests.faults.storm import TARGETS, fault_run
 from tests.support.cluster import LOG
 
@@ -53,6 +53,13 @@ def test_the_audit_notices_damage(outcome, complaint):
     damaged = replace(project, **DAMAGE[complaint](project))
 
     assert complaint in "\n".join(project_faults(damaged))
+
+
+def test_the_audit_waits_for_a_run_that_has_not_ended(outcome):
+    project = outcome.projects[0]
+    unfinished = without(project.log, "agent.done")
+
+    assert (is_behind(project), is_behind(replace(project, log=unfinished, heard=unfinished))) == (False, True)
 
 
 def test_the_audit_notices_a_node_that_is_behind_or_has_forked(outcome):
