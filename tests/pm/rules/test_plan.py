@@ -248,3 +248,8 @@ def test_only_a_company_wide_preference_is_a_convention():
     drafted = Drafted("We always use PostgreSQL. The front end uses Vue.")
     assert [(one.topic, one.statement) for one in drafted.plan.conventions] == [("database", 1)]
     assert drafted.kinds == ["constraint", "constraint"]
+
+
+@pytest.mark.parametrize("text", ["Create a website about cats.", "Write a script from scratch.", "A shop that lends."])
+def test_a_request_for_the_whole_product_is_asked_what_it_must_do(text):
+    assert any("first release" in question for question in Drafted(text).plan.questions)
