@@ -80,7 +80,7 @@ class Ticket:
 TICKET: ContextVar[Ticket] = ContextVar("ticket")
 
 
-class Turns:
+class Lanes:
     """For work that takes much memory or time: three at once, of which one company has two at most."""
 
     AT_ONCE = 3

@@ -6,13 +6,11 @@ from litestar import Litestar, Router
 from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.routes import HTTPRoute
-from litestar.types import ASGIApp, Receive, Scope, Send
 
 from devloop.bus.tokens import TokenStore
 from devloop.contracts import limits
-from devloop.project.errors import Unreadable
-from devloop_gateway import access, bodies, guards, problems
-from devloop_gateway.admission import Turns
+from devloop_gateway import bodies, guards, problems
+from devloop_gateway.admission import Lanes
 from devloop_gateway.desk import Desk
 from devloop_gateway.openapi.document import Document, openapi_config
 from devloop_gateway.revocation import OpenRequests
@@ -95,11 +93,11 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             "desk": _given(desk),
             "tokens": _given(store),
             "open_requests": _given(open_requests),
-            "readers": _given(Turns()),
-            "exporters": _given(Turns()),
+            "readers": _given(Lanes()),
+            "exporters": _given(Lanes()),
         },
         state=State({"desk": desk}),
-        middleware=[partial(_guarded, desk=desk)],
+        middleware=[partial(guards.guarded, desk=desk)],
         before_request=guards.before_handler,
         exception_handlers={Exception: problems.respond},
         request_max_body_size=limits.JSON_BYTES,
@@ -109,22 +107,6 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
     )
     _resolve_in_turn(app)
     return app
-
-
-def _guarded(app: ASGIApp, desk: Desk) -> ASGIApp:
-    """The guard loads the project, and only a purge may go on if that cannot be read."""
-    guarded = guards.guarded(app, desk)
-
-    async def check(scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            await guarded(scope, receive, send)
-        except Unreadable:
-            if (operation := guards.operation_of(scope["route_handler"])) != "purge_project":
-                raise
-            access.authorize(operation)
-            await app(scope, receive, send)
-
-    return check
 
 
 def _resolve_in_turn(app: Litestar) -> None:

@@ -1,6 +1,6 @@
 """Where people's commands enter the log. It knows no HTTP, so `devloop draft` uses it too."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import aclosing, suppress
 from functools import partial
 from secrets import token_hex
@@ -54,13 +54,13 @@ class Desk:
     async def project(self, key: ProjectKey) -> Project:
         return (await self.bus.log.load(key)).existing()
 
-    async def execute(self, key: ProjectKey, command_id: str, rule: Rule) -> Project:
-        return await self.bus.log.execute("gateway", key, command_id, rule)
+    async def execute(self, key: ProjectKey, command_id: str, rule: Rule, blobs: Iterable[bytes] = ()) -> Project:
+        return await self.bus.log.execute("gateway", key, command_id, rule, blobs)
 
-    async def do(self, key: ProjectKey, rule: Rule) -> Project:
+    async def do(self, key: ProjectKey, rule: Rule, blobs: Iterable[bytes] = ()) -> Project:
         """For a command that is safe to repeat, and so needs no id."""
         try:
-            return await self.execute(key, f"command/{token_hex(8)}", rule)
+            return await self.execute(key, f"command/{token_hex(8)}", rule, blobs)
         except Superseded:
             return await self.project(key)
 
@@ -218,9 +218,7 @@ class Desk:
             **fields,
         )
         rule = partial(requests.receive, request=request)
-        project = await self.bus.log.execute(
-            "gateway", key, f"{call.call_id}/received", rule, [] if carried else [content]
-        )
+        project = await self.execute(key, f"{call.call_id}/received", rule, [] if carried else [content])
         _check_same(project, call, request, {"text_hash", *fields} - {"filename"})
 
     async def _request_design(

@@ -10,6 +10,7 @@ from litestar.handlers import BaseRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from devloop.contracts.fields import ProjectKey
+from devloop.project.errors import Unreadable
 from devloop_gateway import access
 from devloop_gateway.admission import TICKET
 from devloop_gateway.desk import Desk
@@ -31,14 +32,20 @@ def guarded(app: ASGIApp, desk: Desk) -> ASGIApp:
         # Streams, uploads and exports are counted apart from other requests.
         if place := scope["route_handler"].opt.get("place"):
             TICKET.get().move(place)
+        operation = operation_of(scope["route_handler"])
         # The project comes first, so that another company's is a 404 whatever else is wrong.
         if (pid := scope["path_params"].get("pid")) is not None:
             key = ProjectKey(access.company(), checked_id("pid", pid))
-            project = scope["state"]["project"] = await desk.bus.log.load(key, asked=scope["state"].get("asked"))
-            # A purge that was interrupted may be asked for again.
-            if not project.purge_seq:
-                project.existing()
-        access.authorize(operation_of(scope["route_handler"]))
+            try:
+                project = scope["state"]["project"] = await desk.bus.log.load(key, asked=scope["state"].get("asked"))
+            except Unreadable:
+                if operation != "purge_project":
+                    raise
+            else:
+                # A purge that was interrupted may be asked for again.
+                if not project.purge_seq:
+                    project.existing()
+        access.authorize(operation)
         await app(scope, receive, send)
 
     return check

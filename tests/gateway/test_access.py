@@ -260,7 +260,7 @@ def test_a_revocation_on_one_gateway_ends_only_that_tokens_stream_on_another(ser
 
 
 def test_a_stream_ends_when_its_token_expires(server, gateway, gym):
-    token = issue(server, "viewer", gym.cid, days=2 / 86400)
+    token = issue(server, "viewer", gym.cid, days=4 / 86400)
 
     with held(gym, gateway, token).events() as events:
         list(events)

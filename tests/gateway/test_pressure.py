@@ -13,7 +13,7 @@ from threading import Event
 
 import pytest
 
-from devloop_gateway.admission import Turns
+from devloop_gateway.admission import Lanes
 from tests.gateway.raw import Raw
 from tests.support.devloop import Process, Server, checked, eventually, until
 
@@ -227,10 +227,10 @@ def test_under_a_low_hard_limit_of_open_files_the_gateway_takes_on_less_and_says
 
 
 async def test_one_companys_heavy_work_leaves_a_turn_for_another():
-    turns, working, release = Turns(), [], asyncio.Event()
+    lanes, working, release = Lanes(), [], asyncio.Event()
 
     async def work(cid):
-        async with turns.of(cid):
+        async with lanes.of(cid):
             working.append(cid)
             await release.wait()
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from secrets import token_hex
 from typing import cast, get_args
 
 from litestar import Response, get, post, put
@@ -132,9 +131,7 @@ async def rewrite_change_file(
     rule = partial(
         changes.rewrite, key=change_id, artifact=cast("Artifact", path), text_hash=digest(content), command=data
     )
-    with suppress(Superseded):
-        await desk.bus.log.execute("gateway", key, f"command/{token_hex(8)}", rule, [content])
-    return await _shown(await desk.project(key), change_id)
+    return await _shown(await desk.do(key, rule, [content]), change_id)
 
 
 async def _move(desk: Desk, key: ProjectKey, change_id: str, step: Step, command: MoveChange) -> ChangeView:

@@ -16,7 +16,7 @@ from devloop.tree.export import Format, export
 from devloop.tree.files import File, history_files
 from devloop.tree.handout.formats import POLICY
 from devloop_gateway import pages
-from devloop_gateway.admission import Turns
+from devloop_gateway.admission import Lanes
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import FROM_ZERO, GivenDesk, GivenWindow, Loaded
 
@@ -102,7 +102,7 @@ async def get_archived_page(
 @get("/export", operation_id="export", media_type="application/zip", opt={"place": "exports"})
 async def get_export(
     desk: GivenDesk,
-    exporters: NamedDependency[Turns],
+    exporters: NamedDependency[Lanes],
     project: Loaded,
     form: Annotated[Format, QueryParameter(name="format")] = "zip",
 ) -> Response[bytes]:

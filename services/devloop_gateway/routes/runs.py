@@ -18,7 +18,7 @@ from devloop.project import requests
 from devloop.project.errors import Invalid
 from devloop.project.views import intervention_view, run_view
 from devloop_gateway.access import authorize, company
-from devloop_gateway.admission import Turns
+from devloop_gateway.admission import Lanes
 from devloop_gateway.documents import read_document
 from devloop_gateway.routes.common import (
     DECIDED,
@@ -35,7 +35,7 @@ from devloop_gateway.routes.common import (
 
 FORM_OVERHEAD = 64 * 1024
 # A reader outlives a request that is cancelled, and must still count.
-_READING = ThreadPoolExecutor(Turns.AT_ONCE)
+_READING = ThreadPoolExecutor(Lanes.AT_ONCE)
 
 
 @dataclass
@@ -84,7 +84,7 @@ async def send_requirement(
 async def send_document(
     desk: GivenDesk,
     key: GivenKey,
-    readers: NamedDependency[Turns],
+    readers: NamedDependency[Lanes],
     data: MultipartBody[Upload],
     wait: FromQuery[bool] = False,
 ) -> Started:
