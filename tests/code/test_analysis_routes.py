@@ -118,6 +118,19 @@ CASES = {
         },
         ["GET /api/users/{id:int}/tags/{tag:str}", "POST /api"],
     ),
+    "litestar, from a function": (
+        {
+            "app.py": "from litestar import Router\nimport tags\napi = Router('/api', route_handlers=[tags.router()])",
+            "tags.py": """
+                from litestar import Router, get
+                @get()
+                async def every(): ...
+                def router():
+                    return Router("/tags", route_handlers=[every])
+            """,
+        },
+        ["GET /api/tags"],
+    ),
     "net/http": (
         {
             "main.go": """
@@ -180,7 +193,7 @@ def test_routes_have_their_full_path_and_the_file_that_serves_them(tmp_path, fra
     analysis = Repo(tmp_path / "shop", files, git=False).analyze()
     routes = [route for file in analysis.files.values() for route in file.routes]
     assert sorted(f"{each.method} {each.path} {each.target}".strip() for each in routes) == sorted(expected)
-    assert {each.framework for each in routes} == {framework}
+    assert {each.framework for each in routes} == {framework.partition(",")[0]}
     assert framework in analysis.frameworks
 
 

@@ -12,6 +12,7 @@ _PATTERNS = """
 (class_definition name: (_) @name) @class
 (decorated_definition (decorator (call) @call) definition: (function_definition name: (_) @name)) @decorated
 (assignment left: (identifier) @name right: [(call) (string) (list) (tuple)] @value) @assigned
+(function_definition name: (_) @name body: (block (return_statement (call) @value))) @returned
 (call function: [(identifier) @name (attribute attribute: (_) @name)]
   (#any-of? @name "include_router" "register_blueprint" "add_url_rule" "add_api_route" "register"
                   "path" "re_path" "url")) @called
@@ -62,6 +63,8 @@ class _Reader:
                 self._decorator(_Call(self._source, match["call"]), name, self._classes.around(node))
             elif capture == "assigned":
                 self._assignment(name, match["value"])
+            elif capture == "returned":
+                self._router(name, _Call(self._source, match["value"]))
             elif name not in ("path", "re_path", "url", "register"):
                 self._registration(_Call(self._source, node))
             elif _URLS in self._source.code:
@@ -94,7 +97,11 @@ class _Reader:
             self._lists.enter(value, name)
             if "litestar" in self._libraries:
                 self._mount_all(name, value)
-        elif (call := _Call(self._source, value)).name in ("APIRouter", "Blueprint"):
+        else:
+            self._router(name, _Call(self._source, value))
+
+    def _router(self, name: str, call: _Call) -> None:
+        if call.name in ("APIRouter", "Blueprint"):
             self._outline.bases[name] = self._path(call.argument(None, "prefix", "url_prefix"))
         elif call.name == "Router" and (handlers := call.argument(None, "route_handlers")):
             self._outline.bases[name] = self._path(call.argument(0, "path"))
@@ -105,6 +112,8 @@ class _Reader:
         while waiting:
             if (node := waiting.pop()).type in ("list", "tuple", "list_splat", "parenthesized_expression"):
                 waiting += children(node)
+            elif node.type == "call":
+                waiting += children(node)[:1]
             # The grammar reads `[*a.b]` as an attribute of `*a`.
             elif node.type in ("identifier", "attribute"):
                 name = self._source.text(node).lstrip("*")
