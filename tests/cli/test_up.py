@@ -3,6 +3,7 @@ import os
 import signal
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import nats
@@ -43,6 +44,19 @@ def test_a_nats_server_that_dies_is_started_again(tmp_path):
         eventually(lambda: "starting it again" in server.process.log)
         eventually(lambda: server.http.get(f"{server.url}/readyz").status_code == 200)
         assert project.say("Members can rate a trainer.")["prd_rev"] == 2
+
+
+def test_after_a_crash_a_command_waits_for_the_last_nats_server_to_leave(tmp_path):
+    with running(tmp_path) as server, ThreadPoolExecutor() as pool:
+        os.kill(slow := nats_pid(tmp_path), signal.SIGSTOP)
+        try:
+            server.process.kill()
+            listing = pool.submit(command, "token", "list", "--data-dir", tmp_path)
+            eventually(lambda: listing.done() or not (tmp_path / ".devloop/nats.url").exists())
+        finally:
+            os.kill(slow, signal.SIGCONT)
+
+        assert listing.result().returncode == 0, listing.result().stderr
 
 
 async def test_the_bus_is_private_and_writes_to_disk(server):

@@ -43,9 +43,8 @@ def run_until_signalled(job: Coroutine[Any, Any, T], name: str = "devloop") -> T
 @asynccontextmanager
 async def own_bus(settings: Settings, folder: DataFolder) -> AsyncIterator[Bus]:
     binary = find_server(settings.nats_server)
-    with folder.locked() as lock:
-        async with nats_server(binary, folder.private, lock) as url, connect(url) as bus:
-            yield bus
+    async with folder.locked() as lock, nats_server(binary, folder.private, lock) as url, connect(url) as bus:
+        yield bus
 
 
 @asynccontextmanager

@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import math
 import os
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -21,7 +22,7 @@ TREE = (
 DRAFTED = "drafted"
 NATS_URL = "nats.url"
 CHECKOUT = "checkout"
-LOCK_SECONDS = 2
+OWNER_SECONDS, LEAVING_SECONDS = 2, 60
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class DataFolder:
 
     @property
     def private(self) -> Path:
-        """The log, the lock and the server's password."""
+        """The log, the locks and the server's password."""
         return self.root / ".devloop"
 
     @property
@@ -77,18 +78,18 @@ class DataFolder:
         """Before the first file is written, so that a draft that is killed can go on."""
         (self.private / DRAFTED).touch()
 
-    @contextmanager
-    def locked(self) -> Iterator[int]:
-        """Gives the lock's descriptor. The folder stays locked for as long as any process holds that."""
-        deadline = time.monotonic() + LOCK_SECONDS
-        with self._opened("lock") as lock:
-            # After a crash, the last server needs a moment to notice and leave.
-            while not _took(lock):
-                if time.monotonic() > deadline:
-                    raise Refused(f"Another DevLoop is using {self.root}.", remedy="Stop it, or choose another folder.")
-                time.sleep(0.05)
+    @asynccontextmanager
+    async def locked(self) -> AsyncIterator[int]:
+        """Gives the descriptor of the store's lock, which stands for as long as any process holds that."""
+        with self._opened("owner") as owner, self._opened("lock") as store:
+            if not await _took_within(OWNER_SECONDS, owner):
+                raise Refused(f"Another DevLoop is using {self.root}.", remedy="Stop it, or choose another folder.")
             (self.private / NATS_URL).unlink(missing_ok=True)
-            yield lock
+            # After a crash, the last nats-server needs a while to notice, write its store out and leave.
+            if not await _took_within(LEAVING_SECONDS, store):
+                cause = f"The nats-server of an earlier DevLoop is still using {self.root}."
+                raise Refused(cause, remedy="End it, and try again.")
+            yield store
 
     @asynccontextmanager
     async def visited(self) -> AsyncIterator[str | None]:
@@ -97,14 +98,13 @@ class DataFolder:
         Visitors take turns, so that none comes to lean on a server that another started for a moment.
         """
         with self._opened("visit") as turn:
-            while not _took(turn):  # noqa: ASYNC110 - A file lock has no event.
-                await asyncio.sleep(0.05)
+            await _took_within(math.inf, turn)
             yield await self._running_server()
 
     async def _running_server(self) -> str | None:
         while True:
-            with self._opened("lock") as lock:
-                if _took(lock):
+            with self._opened("owner") as owner:
+                if _took(owner):
                     return None
             with suppress(FileNotFoundError):
                 if url := (self.private / NATS_URL).read_text().strip():
@@ -121,6 +121,15 @@ class DataFolder:
             yield descriptor
         finally:
             os.close(descriptor)
+
+
+async def _took_within(seconds: float, lock: int) -> bool:
+    deadline = time.monotonic() + seconds
+    while not _took(lock):
+        if time.monotonic() > deadline:
+            return False
+        await asyncio.sleep(0.05)
+    return True
 
 
 def _took(lock: int) -> bool:
