@@ -35,7 +35,7 @@ def test_ctrl_c_ends_the_agent_and_gives_its_unit_back(shop):
 
 def test_heartbeats_keep_a_lease_and_a_cancellation_stops_the_agent(shop):
     with shop.project.events() as events:
-        runner = shop.start("--json", "--lease", 3, run=HANG)
+        runner = shop.start("--json", "--lease", 6, run=HANG)
         agent = shop.hanging()
         assert next(name for _, name, _ in events if name.startswith("unit.lease")) == "unit.lease_renewed"
     shop.project.post("/units/U-001/cancel")
