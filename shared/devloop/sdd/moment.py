@@ -1,16 +1,14 @@
-"""What moves between design revisions: statuses, open decisions, and a PRD that has gone ahead."""
+"""What moves between design revisions: the statuses of units, stories and ADRs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from devloop.contracts.design import Contract
 from devloop.contracts.design_commands import UnitStatus
 from devloop.contracts.prd import Story
-from devloop.contracts.queries import DesignStatus
-from devloop.contracts.runs import Intervention
 from devloop.project.stories import modules_of
 from devloop.project.work import Work
 from devloop.sdd.book import Book
@@ -39,11 +37,7 @@ class State(NamedTuple):
 @dataclass(frozen=True)
 class Moment:
     book: Book
-    work: Work = field(default_factory=Work)
-    waiting: Sequence[Intervention] = ()
-    design_status: DesignStatus = "current"
-    prd_rev: int = 0
-    """The latest."""
+    work: Work
 
     def statuses(self, keys: Iterable[str]) -> dict[str, UnitStatus]:
         return {} if self.book.pinned else {key: self.work.progress(key).status for key in keys}

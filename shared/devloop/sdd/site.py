@@ -20,10 +20,11 @@ from devloop.project.pending import design_status
 from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.views import intervention_view
+from devloop.project.work import Work
 from devloop.sdd import matrix, modules, notes, overview, revisions, search, units
 from devloop.sdd.book import Book
 from devloop.sdd.moment import Moment
-from devloop.sdd.sheet import Page, mark_of
+from devloop.sdd.sheet import Page, Sheet, mark_of
 from devloop.site.search import index_file
 from devloop.site.shell import shell_assets, site_script
 
@@ -48,15 +49,13 @@ def sdd_files(project: Project, rev: int | None = None) -> dict[str, Drawn | byt
     if rev is None and not project.design.rev:
         return {}
     site = _site(project, rev)
-    moment = Moment(site.book)
-    if rev is None:
-        waiting = [intervention_view(one) for one in project.interventions.values()]
-        moment = Moment(site.book, project.work, waiting, design_status(project), project.prd_rev)
-    files: dict[str, Drawn | bytes] = {**site.assets}
-    files |= {path: Drawn(partial(one.mark, moment), partial(one.draw, moment)) for path, one in site.sheets.items()}
-    if rev is None:
-        files |= {f"adr/{one.slug}.md": _adr_file(moment, one) for one in project.design.adrs.values()}
-    return files
+    if rev is not None:
+        return site.assets | site.at(Work())[1]
+    moment, pages = site.at(project.work)
+    waiting = [intervention_view(one) for one in project.interventions.values()]
+    first = overview.sheet(site.book, waiting, design_status(project), project.prd_rev)
+    adrs = {f"adr/{one.slug}.md": _adr_file(moment, one) for one in project.design.adrs.values()}
+    return site.assets | pages | {first.page.path: _drawn(first, moment)} | adrs
 
 
 class _Site:
@@ -64,6 +63,14 @@ class _Site:
         self.book = book
         chapters = (one.sheets(book) for one in (modules, units, notes, matrix, revisions))
         self.sheets = {one.page.path: one for chapter in ([overview.sheet(book)], *chapters) for one in chapter}
+        self._last: tuple[Moment, dict[str, Drawn]] | None = None
+
+    def at(self, work: Work) -> tuple[Moment, dict[str, Drawn]]:
+        """Most events move no status, and then the pages keep their marks."""
+        if (last := self._last) is None or last[0].work != work:
+            moment = Moment(self.book, work.snapshot())
+            last = self._last = moment, {path: _drawn(one, moment) for path, one in self.sheets.items()}
+        return last
 
     @cached_property
     def assets(self) -> dict[str, Drawn | bytes]:
@@ -120,6 +127,10 @@ def _menu(book: Book, pages: Mapping[str, Page]) -> dict[str, list[dict[str, obj
         }
 
     return {name: [entry(series[kind]) for kind in kinds if kind in series] for name, kinds in MENU.items()}
+
+
+def _drawn(sheet: Sheet, moment: Moment) -> Drawn:
+    return Drawn(cache(partial(sheet.mark, moment)), partial(sheet.draw, moment))
 
 
 def _adr_file(moment: Moment, adr: Adr) -> Drawn:
