@@ -187,13 +187,13 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("framework", CASES)
-def test_routes_have_their_full_path_and_the_file_that_serves_them(tmp_path, framework):
-    files, expected = CASES[framework]
+@pytest.mark.parametrize("case", CASES)
+def test_routes_have_their_full_path_and_the_file_that_serves_them(tmp_path, case):
+    (files, expected), framework = CASES[case], case.partition(",")[0]
     analysis = Repo(tmp_path / "shop", files, git=False).analyze()
     routes = [route for file in analysis.files.values() for route in file.routes]
     assert sorted(f"{each.method} {each.path} {each.target}".strip() for each in routes) == sorted(expected)
-    assert {each.framework for each in routes} == {framework.partition(",")[0]}
+    assert {each.framework for each in routes} == {framework}
     assert framework in analysis.frameworks
 
 
