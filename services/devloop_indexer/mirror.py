@@ -66,8 +66,10 @@ class Mirror:
 
     async def sync_memory(self, cid: str) -> None:
         async with self._locks.setdefault(cid, asyncio.Lock()):
-            files = memory_files(await self._bus.memory.all(cid))
-            await asyncio.to_thread(write_folder, self._folders.memory(cid), files)
+            written = None
+            # Another replica may have written something newer, which we then covered.
+            while (files := memory_files(await self._bus.memory.all(cid))) != written:
+                await asyncio.to_thread(write_folder, self._folders.memory(cid), written := files)
 
     @asynccontextmanager
     async def following(self) -> AsyncIterator[None]:

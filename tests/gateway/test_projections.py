@@ -73,8 +73,10 @@ async def test_only_the_index_of_the_latest_revision_stays_in_memory(server, mon
         assert len(alive) == 1
 
 
-async def test_a_slow_sync_does_not_bring_back_what_was_forgotten(bus, tmp_path, monkeypatch):
-    mirror, read = Mirror(bus, SimpleNamespace(memory=lambda cid: tmp_path / "memory")), bus.memory.all
+@pytest.mark.parametrize("replicas", [1, 2])
+async def test_a_slow_sync_does_not_bring_back_what_was_forgotten(bus, tmp_path, monkeypatch, replicas):
+    folders, read = SimpleNamespace(memory=lambda cid: tmp_path / "memory"), bus.memory.all
+    mirrors = [Mirror(bus, folders) for _ in range(replicas)]
     kept, gone = (Memory(id=word, topic="t", text=word, projects=("p",), time=datetime.now(UTC)) for word in "ab")
     for memory in (kept, gone):
         await bus.memory.record(ProjectKey("c", "p"), memory)
@@ -84,13 +86,13 @@ async def test_a_slow_sync_does_not_bring_back_what_was_forgotten(bus, tmp_path,
         monkeypatch.undo()
         stale = await read(cid)
         await bus.memory.forget(cid, gone.id)
-        later.append(asyncio.create_task(mirror.sync_memory(cid)))
+        later.append(asyncio.create_task(mirrors[-1].sync_memory(cid)))
         # It ends first, unless it waits its turn.
         await asyncio.wait(later, timeout=0.3)
         return stale
 
     monkeypatch.setattr(bus.memory, "all", overtaken)
-    await mirror.sync_memory("c")
+    await mirrors[0].sync_memory("c")
     await later[0]
 
     assert {path.stem for path in (tmp_path / "memory").rglob("*.md")} & {"a", "b"} == {"a"}

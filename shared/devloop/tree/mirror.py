@@ -83,12 +83,17 @@ def distrust_mirror(folder: Path) -> None:
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """For a flat folder of Markdown that is all ours."""
-    for name, content in files.items():
-        if not (folder / name).exists() or (folder / name).read_bytes() != content:
-            _replace(folder / name, content)
-    for stale in folder.glob("*.md"):
-        if stale.name not in files:
-            stale.unlink(missing_ok=True)
+    if files:
+        folder.mkdir(parents=True, exist_ok=True)
+    elif not folder.exists():
+        return
+    with _locked(folder):
+        for name, content in files.items():
+            if not (folder / name).exists() or (folder / name).read_bytes() != content:
+                _replace(folder / name, content)
+        for stale in folder.glob("*.md"):
+            if stale.name not in files:
+                stale.unlink()
 
 
 def _is_inside(path: str) -> bool:
