@@ -1,10 +1,12 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
 from tests.support.author import author
+from tests.support.cluster import reserved_port
 from tests.support.devloop import clean_environment, running
 from tests.support.runs import Runs
 from tests.support.standin import StandIn
@@ -52,3 +54,9 @@ def pytest_sessionfinish(session):
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and session.config.getoption("--no-skips"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def port():
+    with ExitStack() as stack:
+        yield reserved_port(stack)

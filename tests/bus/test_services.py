@@ -72,15 +72,15 @@ def test_one_companys_flood_does_not_hold_up_another(site):
 
 
 @pytest.mark.parametrize(("seconds", "plans"), [("60", 1), ("0", 2)])
-def test_a_stopping_service_finishes_its_job_or_hands_it_back(site, unused_tcp_port, seconds, plans):
+def test_a_stopping_service_finishes_its_job_or_hands_it_back(site, port, seconds, plans):
     release, project = Event(), site.server.project()
     site.model.calls.clear()
     site.model.respond = lambda call: release.wait(60) and author(call)
 
     def ready():
-        return httpx.get(f"http://127.0.0.1:{unused_tcp_port}/readyz", trust_env=False).status_code == 200
+        return httpx.get(f"http://127.0.0.1:{port}/readyz", trust_env=False).status_code == 200
 
-    with site.model_pm("--health-port", unused_tcp_port, DEVLOOP_STOP_SECONDS=seconds) as first:
+    with site.model_pm("--health-port", port, DEVLOOP_STOP_SECONDS=seconds) as first:
         assert ready()
         call_id = project.start(BRIEF)
         eventually(lambda: site.model.calls)

@@ -20,7 +20,7 @@ from devloop_cli.terminal.columns import aligned
 from devloop_cli.terminal.output import print_json, print_record, print_table
 from tests.support.access import replica
 from tests.support.author import amended
-from tests.support.devloop import DEVLOOP, PATIENCE, Process, clean_environment, eventually
+from tests.support.devloop import DEVLOOP, PATIENCE, clean_environment, eventually
 from tests.support.front import Front, Reply
 
 CELLS = st.text("ab 团购，", max_size=60)
@@ -132,15 +132,15 @@ def test_tokens_are_shown_while_a_run_goes_on_and_ctrl_c_leaves_it_running(claud
     assert project.result(project.items("/timeline")[1]["call_id"])["outcome"] == "published"
 
 
-def test_a_followed_timeline_catches_up_after_its_gateway_restarts(server):
+def test_a_followed_timeline_catches_up_after_its_gateway_restarts(server, port):
     project = server.project()
-    with replica(server) as gateway, terminal(project.on(gateway), "timeline", "--follow") as screen:
+    with replica(server, port=port) as gateway, terminal(project.on(gateway), "timeline", "--follow") as screen:
         project.say("Users can log in.")
         screen.until("prd@rev1")
         gateway.process.kill()
         project.say("Users can export their orders.")
 
-        with Process("serve", "gateway", "--port", gateway.url.rpartition(":")[2], DEVLOOP_NATS_URL=server.nats_url):
+        with replica(server, port=port):
             shown = screen.until("prd@rev2")
 
     assert shown.count("prd@rev1") == 1

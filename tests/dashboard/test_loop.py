@@ -1,5 +1,4 @@
 from secrets import token_hex
-from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
@@ -10,11 +9,11 @@ from tests.support.devloop import Project, eventually
 RATING = "Members can rate a class."
 
 
-async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_window_follows(server, page):
+async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_window_follows(server, page, port):
     gym = Project(server, f"c-{token_hex(4)}", "gym")
     await page.context.set_extra_http_headers(gym.headers)
 
-    with replica(server) as gateway:
+    with replica(server, port=port) as gateway:
         await page.goto(gateway.url)
         await shows(page, "No projects yet")
         await button(page, "+ New project").click()
@@ -55,7 +54,7 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
     await shows(second, "Offline")
     gym.say("Coaches can cancel a class.")
 
-    with replica(server, port=urlsplit(gateway.url).port):
+    with replica(server, port=port):
         await shows(second, "Coaches can cancel a class.")
         await expect(second.get_by_text("Offline")).to_have_count(0)
         await expect(answer).to_have_value(RATING)

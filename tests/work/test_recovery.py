@@ -1,8 +1,6 @@
 import signal
-from contextlib import ExitStack
 
 from tests.support.access import replica
-from tests.support.cluster import reserved_port
 from tests.support.devloop import eventually
 from tests.support.front import Front, Reply
 from tests.work.checkout import CODE, HANG, UNITS, Checkout, designed, is_alive
@@ -18,7 +16,7 @@ def test_after_kill_9_the_next_runner_keeps_the_lease_and_the_work_and_no_orphan
     said = shop.work(run=f'ps -o stat= -p {agent} >> "$SEEN/orphan"; {CODE}')
 
     assert "U-001 taken up again" in said
-    assert set(shop.note("orphan").split()) <= {"Z", "Zs"}
+    assert {state[0] for state in shop.note("orphan").split()} <= {"Z"}
     assert (shop.text("half.txt"), shop.statuses) == ("half", ["passed"] * 3)
     assert len(shop.git("worktree", "list").splitlines()) == 1
 
@@ -70,9 +68,9 @@ def test_two_runners_share_one_repository(fork):
     assert fork.files() == ["README.md", *(f"{key}.txt" for key in UNITS)]
 
 
-def test_work_that_ends_while_the_gateway_is_away_is_reported_when_it_is_back(server, tmp_path):
-    with Checkout(designed(server, {}), tmp_path) as shop, ExitStack() as stack:
-        with replica(server, port=(port := reserved_port(stack))) as gateway:
+def test_work_that_ends_while_the_gateway_is_away_is_reported_when_it_is_back(server, tmp_path, port):
+    with Checkout(designed(server, {}), tmp_path) as shop:
+        with replica(server, port=port) as gateway:
             runner = shop.start(run=f"{UNTIL_GO}; {CODE}", verify='touch "$SEEN/verified"', DEVLOOP_URL=gateway.url)
             eventually(lambda: len(list(shop.seen.glob("began-*"))) == 3)
         (shop.seen / "go").touch()
