@@ -202,8 +202,7 @@ class Desk:
             while not (answer := reached(project)):
                 if (news := await anext(heard, None)) is None:
                     raise Unavailable("The server is stopping.", remedy=remedy)
-                if not news or news[-1].seq > project.seq:
-                    project = await self.bus.log.load(key)
+                project = await self.bus.log.load(key, through=news[-1].seq if news else None)
         return answer
 
     async def _receive(self, key: ProjectKey, kind: type[events.Request], call: Call, text: str, **fields: Any) -> None:

@@ -102,8 +102,8 @@ class EventLog:
 
         It is shared and goes on changing: take what you need before you await.
         """
-        if through and (folded := self._folded.get(key)) and folded.project.seq >= through:
-            return folded.project
+        if project := self._reached(key, through):
+            return project
         if self._tail and (folded := self._folded.get(key)) and self._is_quiet(folded):
             await self._tail.confirm(asked)
             if self._is_quiet(folded):
@@ -113,7 +113,8 @@ class EventLog:
             # Readers that arrive together share one look at the log, if it was taken after they came.
             if (folded := self._folded.get(key)) and folded.checked > arrived:
                 return folded.project
-            return await self._catch_up(key)
+            # The live feed tells of an event before its writer, who held the lock, has folded it.
+            return self._reached(key, through) or await self._catch_up(key)
 
     async def execute(
         self, service: Service, key: ProjectKey, command_id: str, rule: Rule, blobs: Iterable[bytes] = ()
@@ -146,6 +147,9 @@ class EventLog:
 
     def _lock(self, key: ProjectKey) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
+
+    def _reached(self, key: ProjectKey, seq: int | None) -> Project | None:
+        return folded.project if seq and (folded := self._folded.get(key)) and folded.project.seq >= seq else None
 
     def _is_quiet(self, folded: _Folded) -> bool:
         """The live feed has shown nothing that it lacks."""
