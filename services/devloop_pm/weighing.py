@@ -35,7 +35,7 @@ class Verdict:
 
 
 def shortlist_of(prd: Prd) -> Shortlist:
-    return Shortlist.of(list(prd.standing(Requirement)), prd.wordings)
+    return Shortlist.of(list(prd.wordings), list(prd.wordings.values()))
 
 
 async def weigh(engine: Engine, say: Words, prd: Prd, agenda: Agenda, memories: Sequence[MemoryUse]) -> Verdict:

@@ -1,6 +1,5 @@
 """What templates can ask: about the PRD as one revision leaves it, and about the page that they are on."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -47,11 +46,6 @@ class Edition:
         return words(self.prd.language)
 
     @cached_property
-    def sizes(self) -> Counter[str]:
-        """Feature id → its active requirements."""
-        return Counter([one.feature_id for one in self.prd.all(Requirement).values() if one.status == "active"])
-
-    @cached_property
     def features(self) -> dict[str, Feature]:
         """By series, with those of an area together."""
         areas = {one.area: place for place, one in reversed(list(enumerate(self.prd.all(Feature).values())))}
@@ -65,7 +59,7 @@ class Edition:
 
     @cached_property
     def stories(self) -> list[Story]:
-        return [one for one in self.prd.all(Story).values() if one.status == "active"]
+        return list(self.prd.active(Story))
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -91,16 +85,12 @@ class Edition:
 
     def turned_features(self) -> list[Feature]:
         """Those with no record in this revision, though it took their last requirement or gave them one again."""
-        new = self.stamps[-1].change.requirements
-        old = filter(None, (self.before.all(Requirement).get(one.id) for one in new))
-        gained = Counter(one.feature_id for one in new if one.status == "active")
-        gained.subtract(one.feature_id for one in old if one.status == "active")
-        turned = {key for key, more in gained.items() if bool(self.sizes[key]) != bool(self.sizes[key] - more)}
+        turned = self.before.sizes.keys() ^ self.prd.sizes.keys()
         return [one for one in self.features.values() if one.id in turned and one.rev != self.prd.rev]
 
     def retired(self, series: str) -> bool:
         if feature := self.features.get(series):
-            return not self.sizes[feature.id]
+            return not self.prd.sizes[feature.id]
         return series in self.views and self.views[series].status == "removed"
 
     def title(self, series: str, path: str = "") -> str:
@@ -161,9 +151,9 @@ class PageView:
 
     def tree(self) -> Markup:
         edition = self.edition
-        features = [one for one in edition.features.values() if edition.sizes[one.id]]
+        features = [one for one in edition.features.values() if edition.prd.sizes[one.id]]
         most_leaves, most = (OVERVIEW_LEAVES, OVERVIEW_BRANCHES) if self.is_index else (MOST_LEAVES, MOST_BRANCHES)
-        with_leaves = edition.sizes.total() <= most_leaves
+        with_leaves = edition.prd.sizes.total() <= most_leaves
         branches: list[Node] = []
         areas: dict[str, list[Node]] = {}
         for feature in features[:most]:
@@ -171,7 +161,9 @@ class PageView:
                 (one for one in edition.prd.active(Requirement) if one.feature_id == feature.id) if with_leaves else ()
             )
             leaves = [Node(one.text, "leaf", self.link(one.id)) for one in own]
-            node = Node(feature.name, "accent", self.feature_link(feature.id), str(edition.sizes[feature.id]), leaves)
+            node = Node(
+                feature.name, "accent", self.feature_link(feature.id), str(edition.prd.sizes[feature.id]), leaves
+            )
             if with_leaves or not feature.area:
                 branches.append(node)
                 continue

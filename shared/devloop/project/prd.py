@@ -1,5 +1,6 @@
 """A PRD as it stands: the latest record of everything in it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,10 @@ class Prd:
     summary: str = ""
     inputs: Mapping[str, Input] = field(default_factory=dict)
     """By call id."""
+    wordings: Mapping[str, str] = field(default_factory=dict)
+    """Of the active requirements, by id."""
+    sizes: Counter[str] = field(default_factory=Counter)
+    """Feature id → how many of them it has."""
     _items: Mapping[type[Item], Mapping[str, Item]] = field(default_factory=lambda: {kind: {} for kind in FIELDS})
 
     def all(self, kind: type[T]) -> Mapping[str, T]:
@@ -39,11 +44,6 @@ class Prd:
         return {}
 
     @cached_property
-    def wordings(self) -> list[str]:
-        """Of the active requirements, in their order."""
-        return [one.text for one in self.active(Requirement)]
-
-    @cached_property
     def stories_of(self) -> Mapping[str, list[Story]]:
         """Requirement id → its active stories."""
         found: dict[str, list[Story]] = {}
@@ -59,15 +59,29 @@ class Prd:
         items, standing = dict(self._items), self._standing.copy()
         for kind in FIELDS:
             if records := {record.id: record for record in change.of(kind)}:
-                stood = standing.pop(kind, None)
+                stood = self.standing(kind)
+                standing.pop(kind, None)
                 # One that comes back has its old place, which only the whole list knows.
-                if stood is not None and all(key in stood or key not in items[kind] for key in records):
+                if all(key in stood or key not in items[kind] for key in records):
                     standing[kind] = _still_standing(stood, records)
                 items[kind] = {**items[kind], **records}
         inputs = {**self.inputs, **{sent.call_id: self._restated(sent) for sent in change.inputs}}
-        prd = Prd(change.rev, change.language, change.title, change.summary, inputs, items)
+        prd = Prd(change.rev, change.language, change.title, change.summary, inputs, *self._tallied(change), items)
         prd._standing.update(standing)
         return prd
+
+    def _tallied(self, change: Change) -> tuple[dict[str, str], Counter[str]]:
+        """Every run needs these, and to read each requirement for them would cost more than a small change does."""
+        wordings, sizes = dict(self.wordings), self.sizes.copy()
+        for key, one in {one.id: one for one in change.requirements}.items():
+            if key in wordings:
+                sizes[self.all(Requirement)[key].feature_id] -= 1
+            if one.status == "active":
+                sizes[one.feature_id] += 1
+                wordings[key] = one.text
+            else:
+                wordings.pop(key, None)
+        return wordings, +sizes
 
     def _restated(self, sent: Input) -> Input:
         if (earlier := self.inputs.get(sent.call_id)) is None:

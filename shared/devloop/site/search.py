@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
 from selectolax.lexbor import LexborHTMLParser
@@ -44,12 +45,12 @@ def pack(entries: Iterable[Entry]) -> bytes:
 
 
 def current_entries(packs: Sequence[bytes]) -> list[Entry]:
-    entries: list[Entry] = from_json(_joined(_latest(packs)))
+    entries: list[Entry] = from_json(b"".join(_pages_and_entries(tuple(packs))[1]))
     return entries
 
 
 def index_file(path: str, entries: list[Entry]) -> bytes:
-    return _index(path, to_json([entry["page"] for entry in entries if not entry["anchor"]]), pack(entries))
+    return _index(path, to_json([entry["page"] for entry in entries if not entry["anchor"]]), [pack(entries)])
 
 
 def index_of_packs(path: str, packs: Sequence[bytes]) -> bytes:
@@ -57,36 +58,34 @@ def index_of_packs(path: str, packs: Sequence[bytes]) -> bytes:
 
 
 @lru_cache(maxsize=1)
-def _pages_and_entries(packs: tuple[bytes, ...]) -> tuple[bytes, bytes]:
-    """The index's two files are asked for one after the other."""
-    latest = _latest(packs)
-    pages = [place.removesuffix(_NO_ANCHOR) for place, entry in latest.items() if place.endswith(_NO_ANCHOR) and entry]
-    return b"[%s]" % b",".join(pages), _joined(latest)
-
-
-def _index(path: str, pages: bytes, entries: bytes) -> bytes:
-    before, after = (b"", b"") if path == INDEX_JSON else (b"window.DEVLOOP_SEARCH = ", b";\n")
-    return b"".join([before, b'{"version":"1","pages":', pages, b',"entries":', entries, b"}", after])
-
-
-def _latest(packs: Sequence[bytes]) -> dict[bytes, bytes]:
-    """Every change needs the whole index again, so all but the last few packs are read once for many changes."""
+def _pages_and_entries(packs: tuple[bytes, ...]) -> tuple[bytes, list[bytes]]:
+    """The index's two files are asked for one after the other. The entries are megabytes, so they stay in pieces."""
+    # Every change needs the whole index again, so all but the last few packs are read once for many changes.
     settled = len(packs) - (len(packs) - 1) % _UNSETTLED_PACKS
-    return _cut_once(tuple(packs[:settled])) | _cut(packs[settled:])
+    old, new = _cut_once(packs[:settled]), _cut(packs[settled:])
+    pages = (place.removesuffix(_NO_ANCHOR) for place, entry in (old.pages | new.pages).items() if entry)
+    entries = (b"}," + _OPENING).join(filter(None, (old.entries | new.entries).values()))
+    return b"[%s]" % b",".join(pages), [b"[", _OPENING, entries, b"}]"] if entries else [b"[]"]
 
 
-def _cut(packs: Sequence[bytes]) -> dict[bytes, bytes]:
-    """Page and anchor → the last entry, as JSON without its opening and its end; or nothing, if it was withdrawn.
+def _index(path: str, pages: bytes, entries: list[bytes]) -> bytes:
+    before, after = (b"", b"") if path == INDEX_JSON else (b"window.DEVLOOP_SEARCH = ", b";\n")
+    return b"".join([before, b'{"version":"1","pages":', pages, b',"entries":', *entries, b"}", after])
 
-    JSON can be cut without parsing it, because a quotation mark inside a string is escaped.
-    """
-    entries = (one for packed in packs for one in packed[1 + len(_OPENING) : -2].split(b"}," + _OPENING) if one)
-    return {one[: one.index(b',"page_title":')]: b"" if one.endswith(b',"text":""') else one for one in entries}
+
+class _Cut(NamedTuple):
+    """Page and anchor → the last entry, as JSON without its opening and its end; or nothing, if it was withdrawn."""
+
+    entries: dict[bytes, bytes]
+    pages: dict[bytes, bytes]
+    """Those of them with no anchor."""
+
+
+def _cut(packs: Sequence[bytes]) -> _Cut:
+    """JSON can be cut without parsing it, because a quotation mark inside a string is escaped."""
+    found = (one for packed in packs for one in packed[1 + len(_OPENING) : -2].split(b"}," + _OPENING) if one)
+    entries = {one[: one.index(b',"page_title":')]: b"" if one.endswith(b',"text":""') else one for one in found}
+    return _Cut(entries, {place: one for place, one in entries.items() if place.endswith(_NO_ANCHOR)})
 
 
 _cut_once = lru_cache(maxsize=4)(_cut)
-
-
-def _joined(latest: dict[bytes, bytes]) -> bytes:
-    entries = (b"}," + _OPENING).join(filter(None, latest.values()))
-    return b"".join([b"[", _OPENING, entries, b"}]"]) if entries else b"[]"
