@@ -8,6 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from devloop.contracts.prd import Change, Feature, Question, Requirement, Story, View
+from devloop.contracts.revision import Revision
 from devloop.project.prd import Prd
 from devloop.site.diagrams.tree import Node, draw_tree
 from devloop.site.places import feature_series, statement_key
@@ -35,8 +36,8 @@ class Edition:
     before: Prd
     prd: Prd
     layout: Layout
-    stamps: Sequence[Stamp]
-    """Of every revision, this one last."""
+    earlier: Sequence[Revision]
+    latest: Stamp
     texts: Mapping[str, str]
     """Call id → the text as it was sent."""
     _addresses: dict[str, str] = field(default_factory=dict, init=False)
@@ -70,11 +71,16 @@ class Edition:
         """Requirement id → the last statement of this revision that states it."""
         return {
             key: statement_key(sent.call_id, entry.statement.number)
-            for sent in self.stamps[-1].change.inputs
+            for sent in self.latest.change.inputs
             for entry in sent.ledger
             if entry.became != "duplicate" and not entry.carried
             for key in entry.requirement_ids
         }
+
+    def stamp(self, rev: int) -> Stamp:
+        if rev > len(self.earlier):
+            return self.latest
+        return Stamp((revision := self.earlier[rev - 1]).change, revision.summary)
 
     def address(self, key: str) -> str:
         """Where an item is defined, from the site's root. Empty for an id that a faulty draft made up."""

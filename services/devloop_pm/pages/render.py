@@ -53,8 +53,7 @@ def render(
 ) -> tuple[Revision, list[bytes]]:
     """The revision, and the blobs that it names."""
     prd, layout, summary = before.after(change), Layout(site), change_summary(words(change.language), before, change)
-    stamps = [*(Stamp(one.change, one.summary) for one in earlier), Stamp(change, summary)]
-    edition = Edition(before, prd, layout, stamps, texts)
+    edition = Edition(before, prd, layout, earlier, Stamp(change, summary), texts)
     blobs: dict[Hash, bytes] = {}
 
     def keep(text: str) -> Hash:

@@ -59,6 +59,9 @@ def _queue(project: Project, run: Run, record: Record) -> None:
         earlier.resumed_as, run.recalled = run.call_id, earlier.recalled
         run.inherit(earlier)
     project.runs[run.call_id] = run
+    if (sent := run.request).excerpt and not sent.resumes:
+        path = f"inputs/{len(project.runs):04}-{run.call_id}.txt"
+        project.texts[path] = (sent.text_hash,) if sent.text is None else sent.text.encode()
     project.queue.append(run)
     run.traceparent = record.envelope.traceparent
     project.status, project.heard_at = "active", record.envelope.time

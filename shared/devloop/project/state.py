@@ -33,6 +33,8 @@ class Project:
     purge_seq: int | None = None
     """While what it stored is being erased."""
     runs: dict[str, Run] = field(default_factory=dict)
+    texts: dict[str, bytes | tuple[Hash]] = field(default_factory=dict)
+    """What people sent, itself or as its blob, by its path in the project's folder."""
     queue: deque[Run] = field(default_factory=deque)
     """Runs that have not ended. Only the first is under way."""
     latest: Run | None = None

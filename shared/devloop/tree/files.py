@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from pydantic_core import to_json
 
 from devloop.bus.blobs import BlobStore, digest
-from devloop.contracts.events import Request
 from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.memory import Memory
 from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
@@ -70,11 +69,7 @@ async def project_files(project: Project, archives: int | None = None) -> dict[s
     """Path → content, as of the call. `archives` keeps `history/prd/` to what that many last revisions replaced."""
     files: dict[str, File] = {f"prd/{path}": file for path, file in site_files(project).items()}
     files |= history_files(project, project.publications[-(archives or 0) :])
-    files |= {
-        f"inputs/{number:04}-{call_id}.txt": _text(run.request)
-        for number, (call_id, run) in enumerate(project.runs.items(), 1)
-        if run.request.excerpt and not run.request.resumes
-    }
+    files |= project.texts
     files["timeline.ndjson"] = Lines(project.timeline.copy())
     revisions = sorted([*project.publications, *project.editions], key=attrgetter("seq"))
     files["changelog.ndjson"] = Lines(revisions, _changelog_row)
@@ -119,10 +114,6 @@ async def read_file(blobs: BlobStore, key: ProjectKey, file: File) -> bytes:
         packs = [await blobs.get(key, name) for name in file.packs]
         return await asyncio.to_thread(index_of_packs, file.path, packs)
     return file if isinstance(file, bytes) else await blobs.join(key, file)
-
-
-def _text(request: Request) -> File:
-    return (request.text_hash,) if request.text is None else request.text.encode()
 
 
 def _changelog_row(revision: Publication | Edition) -> dict[str, object]:
