@@ -2,6 +2,10 @@
 
 from threading import Event
 
+import pytest
+
+from devloop.client.api import Api
+from devloop.project.errors import Unavailable
 from tests.support.author import amended, author
 from tests.support.standin import BAD_KEY
 
@@ -132,3 +136,19 @@ def test_a_failed_run_that_cannot_be_resumed_is_dismissed_as_the_inbox_advises(c
 
 def test_a_folder_and_a_server_are_not_named_together(devloop, tmp_path):
     assert "Give one of them" in devloop("design", "--out", tmp_path, "--project", "shop", code=1).err
+
+
+@pytest.mark.parametrize("lost", ["runs", "interventions"])
+def test_a_run_is_shown_to_its_end_though_a_read_is_lost(shop, devloop, monkeypatch, lost):
+    send, failures = Api.send, [Unavailable("No DevLoop answers.", remedy="Start it.")]
+
+    async def lossy(api, method, *path, **options):
+        if lost in path and failures:
+            raise failures.pop()
+        return await send(api, method, *path, **options)
+
+    monkeypatch.setattr(Api, "send", lossy)
+    said = devloop("send", "Customers can rate a product.")
+
+    assert "went away" in said.err
+    assert "sdd/index.html" in said.out

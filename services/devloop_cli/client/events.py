@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from devloop.project.errors import Unavailable
@@ -32,22 +33,31 @@ class _Outage:
         await asyncio.sleep(PAUSE_SECONDS)
 
 
-@asynccontextmanager
-async def following(project: Session, after: int | None = None) -> AsyncIterator[AsyncIterator[Event]]:
-    """Each event's data, after a sequence or else from when the block begins."""
-    async with aclosing(_stream(project, after)) as events:
-        await anext(events)
-        yield events
+class Patient(Session):
+    """Its reads wait for a gateway that has gone away, as the events do. For a command that has reached one."""
+
+    async def get(self, *path: str, **query: Any) -> Any:
+        return await _patiently(partial(super().get, *path, **query))
+
+    async def items(self, *path: str, **query: Any) -> list[Any]:
+        return await _patiently(partial(super().items, *path, **query))
 
 
-async def patiently(ask: Callable[[], Awaitable[T]]) -> T:
-    """For a read that is made while events are followed."""
+async def _patiently(ask: Callable[[], Awaitable[T]]) -> T:
     outage = _Outage()
     while True:
         try:
             return await ask()
         except Unavailable as error:
             await outage.pause(error)
+
+
+@asynccontextmanager
+async def following(project: Session, after: int | None = None) -> AsyncIterator[AsyncIterator[Event]]:
+    """Each event's data, after a sequence or else from when the block begins."""
+    async with aclosing(_stream(project, after)) as events:
+        await anext(events)
+        yield events
 
 
 async def _stream(project: Session, after: int | None) -> AsyncGenerator[Event]:

@@ -1,12 +1,11 @@
 """`devloop diff` and `timeline`."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
-from devloop_cli.client.events import following, patiently
+from devloop_cli.client.events import Patient, following
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.terminal.output import Fields, print_json, print_table, when
 
@@ -62,7 +61,7 @@ async def timeline(
         if not follow:
             project.table(entries[-last:], TIMELINE, "Nothing has happened.")
             return
-        seen, fresh = len(entries), entries[-last:]
+        seen, fresh, patient = len(entries), entries[-last:], Patient(**vars(project))
         async with following(project, after=entries[-1]["seq"]) as events:
             while True:
                 if server.as_json:
@@ -71,5 +70,5 @@ async def timeline(
                 elif fresh:
                     print_table(fresh, TIMELINE, widths=(19, 20, 14))
                 await anext(events)
-                fresh = (await patiently(partial(project.get, "timeline", after=seen)))["items"]
+                fresh = (await patient.get("timeline", after=seen))["items"]
                 seen += len(fresh)

@@ -9,7 +9,7 @@ from devloop.contracts.design import Unit
 from devloop.contracts.design_views import Mismatch
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunView, TodoItem, Usage
 from devloop.project.errors import Unavailable
-from devloop_cli.client.events import Event, following
+from devloop_cli.client.events import Event, Patient, following
 from devloop_cli.client.session import Session
 from devloop_cli.terminal.output import note
 from devloop_cli.terminal.progress import MOST_LISTED, Outcome, Place, describe, show_progress
@@ -25,6 +25,7 @@ async def run(project: Session, method: str, *path: str, **request: Any) -> int:
     async with following(project) as events:
         held = (before := await project.get())["design_status"] == "held"
         call_id = (await project.call(method, *path, **request))["call_id"]
+        project = Patient(**vars(project))
         try:
             results = [first := await _watched(project, events, call_id)]
             moved_on = isinstance(first, PMOutput) and first.ok and (held or first.prd_rev > before["prd_rev"])
