@@ -1,10 +1,9 @@
 """A project's folder on disk, brought up to date by writing only what differs."""
 
 import asyncio
-import fcntl
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from pydantic import ValidationError
 from devloop.bus.blobs import BlobStore
 from devloop.contracts.base import Model
 from devloop.contracts.fields import Hash
+from devloop.openspec.folder import locked
 from devloop.project.state import Project
 from devloop.tree.files import Lines, fingerprint, project_files, read_file
 
@@ -76,7 +76,7 @@ def remove_mirror(folder: Path) -> None:
 
 def distrust_mirror(folder: Path) -> None:
     """The manifest goes on naming its files and vouches for none, so each is replaced, and none is ever missing."""
-    with suppress(FileNotFoundError), _locked(folder):
+    with suppress(FileNotFoundError), locked(folder):
         unknown = Manifest(files=dict.fromkeys(read_manifest(folder).files, ""))
         _replace(folder / MANIFEST, unknown.model_dump_json().encode())
 
@@ -87,7 +87,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     elif not folder.exists():
         return
-    with _locked(folder):
+    with locked(folder):
         for name, content in files.items():
             if not (folder / name).exists() or (folder / name).read_bytes() != content:
                 _replace(folder / name, content)
@@ -129,7 +129,7 @@ def _still_true(folder: Path, stored: bytes) -> Manifest:
 def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]) -> bool:
     """False if another replica wrote meanwhile, so that `changed` may not be all that differs."""
     (folder / "history").mkdir(parents=True, exist_ok=True)
-    with _locked(folder):
+    with locked(folder):
         if _stored_manifest(folder) != stored:
             return False
         # If we are killed from here on, the next sync must know that these files are ours, and trust none of them.
@@ -149,16 +149,6 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
                     (folder / inner).rmdir()
         _replace(folder / MANIFEST, wanted.model_copy(update={"extents": extents}).model_dump_json().encode())
         return True
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    lock = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(lock)
 
 
 def _extend(path: Path, lines: Lines, written: Extent | None) -> Extent:
