@@ -25,5 +25,5 @@ async def test_the_active_requirements_keep_their_order_as_they_come_go_and_come
         for one in (earlier, prd):
             active = [record for record in one.all(Requirement).values() if record.status == "active"]
             assert list(one.active(Requirement)) == active
-            assert one.wordings == {record.id: record.text for record in active}
+            assert list(one.wordings.items()) == [(record.id, record.text) for record in active]
             assert dict(one.sizes) == Counter(record.feature_id for record in active)

@@ -21,7 +21,7 @@ class Prd:
     inputs: Mapping[str, Input] = field(default_factory=dict)
     """By call id."""
     wordings: Mapping[str, str] = field(default_factory=dict)
-    """Of the active requirements, by id."""
+    """Of the active requirements, by id, in their order."""
     sizes: Counter[str] = field(default_factory=Counter)
     """Feature id → how many of them it has."""
     _items: Mapping[type[Item], Mapping[str, Item]] = field(default_factory=lambda: {kind: {} for kind in FIELDS})
@@ -73,14 +73,17 @@ class Prd:
     def _tallied(self, change: Change) -> tuple[dict[str, str], Counter[str]]:
         """Every run needs these, and to read each requirement for them would cost more than a small change does."""
         wordings, sizes = dict(self.wordings), self.sizes.copy()
-        for key, one in {one.id: one for one in change.requirements}.items():
+        known, records = self.all(Requirement), {one.id: one for one in change.requirements}
+        for key, one in records.items():
             if key in wordings:
-                sizes[self.all(Requirement)[key].feature_id] -= 1
+                sizes[known[key].feature_id] -= 1
             if one.status == "active":
                 sizes[one.feature_id] += 1
                 wordings[key] = one.text
             else:
                 wordings.pop(key, None)
+        if any(key in known and key not in self.wordings for key in records):
+            wordings = {key: wordings[key] for key in (*known, *records) if key in wordings}
         return wordings, +sizes
 
     def _restated(self, sent: Input) -> Input:
