@@ -2,11 +2,12 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from math import ceil
 
 import uvicorn
+from litestar.types import ASGIApp
 
 from devloop.bus.connection import Bus
 from devloop.bus.tokens import TokenStore
@@ -29,14 +30,17 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def service(bus: Bus, listener: socket.socket, require_tokens: bool) -> AsyncIterator[None]:
+async def service(
+    bus: Bus, listener: socket.socket, require_tokens: bool, middleware: Callable[[ASGIApp], ASGIApp] | None = None
+) -> AsyncIterator[None]:
     desk, tokens = await Desk.open(bus), TokenStore(bus)
     await serve_queue(desk)
     open_requests = OpenRequests(tokens)
     capacity = Capacity().within_open_files()
     api = create_api(desk, tokens, open_requests)
+    app = traced(Gate(api, open_requests, require_tokens, Admission(capacity), bus.log.tail()))
     config = uvicorn.Config(
-        traced(Gate(api, open_requests, require_tokens, Admission(capacity), bus.log.tail())),
+        middleware(app) if middleware else app,
         http=connection_class(capacity, listener),
         lifespan="off",
         ws="none",

@@ -26,7 +26,7 @@ class Session:
 
     @property
     def address(self) -> str:
-        return "/".join([self.settings.url.rstrip("/").removesuffix(ROOT) + ROOT, *self.under])
+        return "/".join([self.settings.address() + ROOT, *self.under])
 
     def within(self, pid: str) -> "Session":
         return Session(self.api, self.settings, self.server, ("projects", pid))

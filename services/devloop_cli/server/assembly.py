@@ -3,9 +3,9 @@
 import asyncio
 import gc
 import signal
-from collections.abc import AsyncIterator, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import uvloop
 
@@ -20,7 +20,11 @@ from devloop_cli.server.listening import Listener
 from devloop_cli.server.nats_binary import find_server
 from devloop_cli.server.nats_server import nats_server
 
+if TYPE_CHECKING:
+    from litestar.types import ASGIApp
+
 T = TypeVar("T")
+Middleware = Callable[["ASGIApp"], "ASGIApp"]
 
 WORKERS: tuple[Service, ...] = ("pm", "architect", "validator", "indexer")
 
@@ -62,11 +66,12 @@ async def services(
     folder: DataFolder,
     listener: Listener | None = None,
     grace: float = 0,
+    middleware: Middleware | None = None,
 ) -> AsyncIterator[None]:
     check_whole(bus)
     async with AsyncExitStack() as stack:
         for name in names:
-            await stack.enter_async_context(_service(name, bus, settings, folder, listener))
+            await stack.enter_async_context(_service(name, bus, settings, folder, listener, middleware))
         # What was loaded so far lives for ever, so the collector need never look at it.
         gc.freeze()
         await bus.start()
@@ -81,7 +86,12 @@ async def services(
 
 
 def _service(
-    name: Service, bus: Bus, settings: Settings, folder: DataFolder, listener: Listener | None
+    name: Service,
+    bus: Bus,
+    settings: Settings,
+    folder: DataFolder,
+    listener: Listener | None,
+    middleware: Middleware | None,
 ) -> AbstractAsyncContextManager[None]:
     match name:
         case "pm":
@@ -104,4 +114,4 @@ def _service(
             import devloop_gateway.app
 
             assert listener is not None
-            return devloop_gateway.app.service(bus, listener.socket, listener.require_tokens)
+            return devloop_gateway.app.service(bus, listener.socket, listener.require_tokens, middleware)

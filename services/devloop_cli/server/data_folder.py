@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from devloop.client.checkout import LocalProject
 from devloop.contracts.fields import ProjectKey
 from devloop.project.errors import NotFound, Refused
 
@@ -31,6 +32,12 @@ class DataFolder:
     drafting: bool = False
     repos: tuple[Path, ...] = ()
     """What the command line allows the default company to link."""
+    local: LocalProject | None = None
+    """Set if `devloop init` made the folder."""
+
+    @classmethod
+    def of_repository(cls, project: LocalProject) -> "DataFolder":
+        return cls(project.data_dir, repos=(project.root,), local=project)
 
     @property
     def private(self) -> Path:
@@ -40,6 +47,12 @@ class DataFolder:
     @property
     def is_drafted(self) -> bool:
         return (self.private / DRAFTED).exists()
+
+    @property
+    def is_visited(self) -> bool:
+        """True while a command such as `backup` uses the folder's bus."""
+        with self._opened("visit") as turn:
+            return not _took(turn)
 
     def mirrors(self, key: ProjectKey) -> list[Path]:
         own = self.root / "companies" / key.cid / "projects" / key.pid
@@ -82,7 +95,8 @@ class DataFolder:
     async def locked(self) -> AsyncIterator[int]:
         """Gives the descriptor of the store's lock, which stands for as long as any process holds that."""
         with self._opened("owner") as owner, self._opened("lock") as store:
-            if not await _took_within(OWNER_SECONDS, owner):
+            # A repository's server may be on its way out, or a backup may have the folder for a moment.
+            if not await _took_within(LEAVING_SECONDS if self.local else OWNER_SECONDS, owner):
                 raise Refused(f"Another DevLoop is using {self.root}.", remedy="Stop it, or choose another folder.")
             (self.private / NATS_URL).unlink(missing_ok=True)
             # After a crash, the last nats-server needs a while to notice, write its store out and leave.

@@ -148,6 +148,10 @@ class Bus:
         self.working = True
         await self._broker.start()
 
+    @property
+    def has_work_under_way(self) -> bool:
+        return bool(self._under_way)
+
     @contextmanager
     def under_way(self) -> Iterator[None]:
         """Around work that a shutdown lets finish. None begins once one has."""

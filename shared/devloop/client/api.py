@@ -8,12 +8,13 @@ from urllib.parse import quote
 
 import httpx2
 
-from devloop.client.settings import ClientSettings
+from devloop.client.local_transport import LocalTransport
+from devloop.client.settings import API_ROOT, ClientSettings, LocalSettings
 from devloop.contracts import limits
 from devloop.project import errors
 from devloop.project.errors import Invalid, Problem, Unavailable
 
-ROOT = "/api/devloop"
+ROOT = API_ROOT
 # A call that waits for a run takes as long as the model does.
 TIMEOUT = httpx2.Timeout(10, read=None)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -86,7 +87,10 @@ async def connect(settings: ClientSettings) -> AsyncIterator[Api]:
             raise Invalid("DEVLOOP_TOKEN holds a space or a stray character.", remedy="Set it again.")
         headers["Authorization"] = f"Bearer {secret}"
     base, proxied = settings.url.rstrip("/").removesuffix(ROOT), _host(settings.url) not in _LOOPBACK
-    async with httpx2.AsyncClient(base_url=base, headers=headers, timeout=TIMEOUT, trust_env=proxied) as http:
+    transport = LocalTransport(settings) if isinstance(settings, LocalSettings) else None
+    async with httpx2.AsyncClient(
+        base_url=base, headers=headers, timeout=TIMEOUT, trust_env=proxied, transport=transport
+    ) as http:
         yield Api(http)
 
 

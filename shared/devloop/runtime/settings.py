@@ -71,6 +71,8 @@ class Settings(BaseSettings):
     """Seconds of silence after which a worker's job goes to another."""
     stop_seconds: float = Field(default=20, ge=0)
     """How long `devloop serve` lets its jobs finish once it is told to stop."""
+    idle_seconds: float = Field(default=600, ge=1)
+    """A server that started by itself in a repository stops after this long with no request and no work."""
 
     idle_days: float = Field(default=30, gt=0)
     """A project is archived after this long without a word from a person."""
