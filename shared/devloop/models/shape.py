@@ -1,35 +1,60 @@
-"""A reply's schema in a few lines that a small model can read.
+"""A reply's schema in a few lines, for a model or a coding agent to read.
 
-llama.cpp and its kin hold a reply to the schema but never show it to the model, which then fills fields blindly.
+Many OpenAI-compatible servers enforce a schema but never show it to the model, so their prompts have this too.
 """
 
 import json
 from collections.abc import Mapping
 from typing import Any
 
+Node = Mapping[str, Any]
 
-def describe(schema: Mapping[str, Any]) -> str:
-    definitions = schema.get("$defs", {})
-    lines = [f"Reply with one JSON object, a {schema['title']}, on one line."]
-    for name, node in {schema["title"]: schema, **definitions}.items():
-        note = " ".join(node.get("description", "").split())
-        lines.append(f"{name} = {_type(node)}" + (f"  // {note}" if note else ""))
+
+def describe(schema: Node) -> str:
+    """A line that explains the notation, then one line for each type. It has the word JSON, which JSON mode demands."""
+    types = {schema["title"]: schema, **schema.get("$defs", {})}
+    has_optional = any(set(node.get("properties", ())) - set(node.get("required", ())) for node in types.values())
+    legend = "Untyped fields are strings" + ("; ? is optional." if has_optional else ".")
+    lines = [f"Reply with one JSON object: {schema['title']}. {legend}"]
+    for name, node in types.items():
+        lines.append(f"{name} = {_type(node)}" + (f" // {note}" if (note := _note(node)) else ""))
     return "\n".join(lines)
 
 
-def _type(node: Mapping[str, Any]) -> str:
+def _type(node: Node) -> str:
     if "$ref" in node:
         return str(node["$ref"].rpartition("/")[2])
     if "enum" in node or "const" in node:
-        return "|".join(json.dumps(one, ensure_ascii=False) for one in node.get("enum") or [node["const"]])
-    if "anyOf" in node:
-        return "|".join(map(_type, node["anyOf"]))
-    if "items" in node:
-        return f"[{_type(node['items'])}]"
+        return "|".join(map(_literal, node.get("enum") or [node["const"]]))
+    if choices := node.get("anyOf") or node.get("oneOf"):
+        return "|".join(map(_type, choices))
+    if items := node.get("prefixItems") or ([node["items"]] if "items" in node else []):
+        return f"[{', '.join(map(_type, items))}]"
     if "properties" in node:
-        return "{" + ", ".join(f"{name}: {_field(one)}" for name, one in node["properties"].items()) + "}"
+        required = node.get("required", ())
+        return (
+            "{" + ", ".join(_field(name, field, name in required) for name, field in node["properties"].items()) + "}"
+        )
+    if isinstance(values := node.get("additionalProperties"), Mapping):
+        return f"{{[key]: {_type(values)}}}"
     return str(node.get("type", "any"))
 
 
-def _field(node: Mapping[str, Any]) -> str:
-    return _type(node) + (f" /* {node['description']} */" if "description" in node else "")
+def _field(name: str, node: Node, required: bool) -> str:
+    default = node.get("default")
+    # Where leaving a field out means null, the null need not be shown.
+    kind = _type(node) if required or default is not None else _type(node).removesuffix("|null")
+    return (
+        (name if required else f"{name}?")
+        + ("" if kind == "string" else f": {kind}")
+        + (f" = {_literal(default)}" if default else "")
+        + (f" /* {note} */" if (note := _note(node)) else "")
+    )
+
+
+def _note(node: Node) -> str:
+    return " ".join(node.get("description", "").split())
+
+
+def _literal(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
