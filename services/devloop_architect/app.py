@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from devloop.agents.journal import Journal
+from devloop.agents.journal import open_journal
 from devloop.agents.task import runs
 from devloop.bus.connection import Bus
 from devloop.bus.worker import Task, jobs
@@ -16,7 +16,6 @@ from devloop.project.pending import design_due, for_architect
 from devloop.project.state import Project
 from devloop.runtime.settings import Settings
 from devloop_architect.closing import close
-from devloop_architect.engine import Engine
 from devloop_architect.existing import CodeAway
 from devloop_architect.leases import watching_units
 from devloop_architect.model.engine import ModelEngine
@@ -38,8 +37,8 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         await bus.log.execute("architect", project.key, f"{call_id}/requested", partial(request_patch, call_id=call_id))
 
     async def drafting(reporter: Reporter) -> None:
-        engine: Engine = ModelEngine(Journal(client, reporter, settings)) if client else RulesEngine()
-        await draft(reporter, engine, settings.engine)
+        name, journal = open_journal(reporter, client, settings)
+        await draft(reporter, ModelEngine(journal) if journal else RulesEngine(), name)
 
     task = runs(for_architect, partial(Reporter, bus), drafting, close, CODES)
     designing = jobs(bus, "architect", Task(design_due, start), task, slots=SLOTS)

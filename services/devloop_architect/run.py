@@ -15,8 +15,7 @@ from devloop_architect.reporter import Reporter
 async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
     run, call_id, before = reporter.run, reporter.call_id, reporter.project.design
     blueprint = Blueprint(before, run.prd, reporter.project.work.snapshot())
-    mode = "patch" if before.rev else "generate"
-    await reporter.report("started", events.AgentStarted(call_id=call_id, agent="architect", mode=mode, engine=name))
+    await reporter.start("patch" if before.rev else "generate", name)
     await design(blueprint, engine, run.wish, reporter, RecordedCode(reporter) if run.link else None)
     if (change := await asyncio.to_thread(blueprint.change, run.request, name)) is None:
         return await reporter.report("unchanged", events.DesignUnchanged(call_id=call_id))

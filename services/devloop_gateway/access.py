@@ -11,7 +11,7 @@ _OPERATIONS: dict[Need, str] = {
     "anyone": "alive ready",
     "viewer": """
         get_openapi get_asyncapi options get_me sign_in sign_out mcp get_overview get_module_graph
-        list_projects get_project get_timeline follow_events get_run list_interventions list_memory
+        list_projects get_project get_timeline list_drafts follow_events get_run list_interventions list_memory
         list_requirements get_requirement list_unconfirmed list_stories get_story
         list_inbox list_company_inbox get_decision_cost get_requirement_cost get_story_cost get_requirement_history
         search get_diff open_site get_prd_file get_archived_page export
@@ -21,13 +21,14 @@ _OPERATIONS: dict[Need, str] = {
         diagnose_tests get_code_drift open_code_site get_code_page
     """,
     "developer": """
-        run_pm send_requirement send_document cancel_run resume_run
+        run_pm send_requirement send_document cancel_run resume_run answer_draft
         edit_requirement remove_requirement confirm_item strike_item
         edit_story plan_story move_story claim_unit renew_lease report_unit cancel_unit retry_unit
         validate_change implement_change verify_change
     """,
     "maintainer": """
-        create_project resolve sign_off abandon forget get_status link_repository unlink_repository
+        create_project choose_engine redraft resolve sign_off abandon forget get_status
+        link_repository unlink_repository
         accept_handoff edit_module_map edit_unit approve_action deny_action accept_adr
         reopen_change approve_change sync_change archive_change fail_change cancel_change rewrite_change_file
     """,

@@ -83,11 +83,13 @@ class Desk:
                 raise Invalid(f"{asked.id} takes an option, not words.", remedy="Choose yes or no.")
             methods = {asked.id.removeprefix("i-"): command.option == "yes"}
             return await self._request_design(key, events.HandoffAccepted, command, answers=asked.id, methods=methods)
+        if asked.reason == "assumption" and command.option:
+            return await self._settle_assumption(project, asked, command)
         if asked.reason == "prd_conflict" or command.option:
             return await self._receive(
                 key, events.DecisionReceived, command, command.text or "", answers=asked.id, option=command.option
             )
-        if asked.unit_id:
+        if asked.unit_id or asked.reason == "assumption":
             return await self._receive(key, events.RequirementReceived, command, command.text or "", answers=asked.id)
         # The run that asked goes on as a new one, which has the first text and the answer.
         first = project.runs[asked.call_id].request
@@ -118,6 +120,12 @@ class Desk:
             # To confirm a requirement is to say it oneself.
             text = item.text
         await self._receive(key, events.EditReceived, command, text, **fields)
+
+    async def redraft(self, key: ProjectKey, command: Call) -> None:
+        project = await self.project(key)
+        units = (unit for unit in project.design.units.values() if project.work.progress(unit.id).has_code)
+        built = tuple(requirement for unit in units for requirement in unit.requirement_ids)
+        await self._receive(key, events.RedraftRequested, command, "", built=built)
 
     async def resume(self, key: ProjectKey, command: commands.Resume) -> None:
         project = await self.execute(key, f"{command.call_id}/received", partial(requests.resume, command=command))
@@ -156,7 +164,9 @@ class Desk:
 
     async def applied(self, key: ProjectKey, call_id: str) -> Project:
         """The project, once an edit to its design has taken effect."""
-        if error := (await self.result(key, call_id)).error:
+        if (result := await self.result(key, call_id)).outcome == "awaiting_draft":
+            raise Refused("The edit is stored, and waits for a draft of the design.", remedy="Have that answered.")
+        if error := result.error:
             raise Refused(f"The edit was not applied. {error.message}", remedy="Read the design again, and repeat it.")
         return await self.project(key)
 
@@ -205,6 +215,17 @@ class Desk:
                 project = await self.bus.log.load(key, through=news[-1].seq if news else None)
         return answer
 
+    async def _settle_assumption(
+        self, project: Project, asked: events.InterventionNeeded, command: commands.Resolve
+    ) -> None:
+        """Yes confirms the inferred requirement that holds the proposed answer, and no removes it."""
+        if command.option not in ("yes", "no"):
+            raise Invalid(f"{command.option} is not on offer.", remedy="Choose yes or no, or answer in a sentence.")
+        action, text = ("confirm", asked.detail) if command.option == "yes" else ("remove", "")
+        published = project.runs[asked.call_id].published
+        fields = {"item_id": asked.requirement_ids[0], "base_rev": published.rev if published else 0, "action": action}
+        await self._receive(project.key, events.EditReceived, command, text, answers=asked.id, **fields)
+
     async def _receive(self, key: ProjectKey, kind: type[events.Request], call: Call, text: str, **fields: Any) -> None:
         carried = len(content := text.encode()) <= CARRIED_BYTES
         request = kind(
@@ -218,7 +239,7 @@ class Desk:
         )
         rule = partial(requests.receive, request=request)
         project = await self.execute(key, f"{call.call_id}/received", rule, [] if carried else [content])
-        _check_same(project, call, request, {"text_hash", *fields} - {"filename"})
+        _check_same(project, call, request, {"text_hash", *fields} - {"filename", "built"})
 
     async def _request_design(
         self, key: ProjectKey, kind: type[events.DesignRequest], call: Call, **given: Any

@@ -27,6 +27,7 @@ STATUS = {
     errors.Refused: 409,
     errors.TooLarge: 413,
     errors.Unsound: 422,
+    errors.Faulty: 422,
     OverShare: 429,
     errors.Unreadable: 500,
     errors.Unavailable: 503,
@@ -44,12 +45,16 @@ class ProblemDetails(Model):
     path: tuple[str, ...] | None = Field(default=None, exclude_if=lambda path: path is None)
     """For a cycle or an unknown dependency."""
 
+    faults: tuple[str, ...] | None = Field(default=None, exclude_if=lambda faults: faults is None)
+    """Of a reply to a draft."""
+
 
 def describe(error: Exception) -> ProblemDetails:
     match error:
         case errors.Problem():
             status = next(STATUS[kind] for kind in type(error).__mro__ if kind in STATUS)
-            detail, remedy = error.cause, error.remedy
+            more = {name: getattr(error, name, None) for name in ("path", "faults")}
+            return stated(status, error.cause, error.remedy).model_copy(update=more)
         case ValidationException(extra=list(faults)):
             status, detail, remedy = 400, _faults((one.get("key"), one["message"]) for one in faults), SEE_REFERENCE
         case ValidationError() if "recursion limit" in error.errors()[0]["msg"]:
@@ -62,6 +67,7 @@ def describe(error: Exception) -> ProblemDetails:
             detail = (
                 f"The request is too large. The limits are {limits.FEEDBACK_CHARACTERS:,} characters of feedback, "
                 f"{limits.JSON_BYTES // 1024} KB of JSON, {limits.TEST_OUTPUT_BYTES // 1024} KB of test output, "
+                f"{limits.REPLY_BYTES // 2**20} MB for a draft's reply, "
                 f"and {limits.DOCUMENT_BYTES // 2**20} MB for a document."
             )
         case HTTPException(detail="client disconnected prematurely"):
@@ -84,11 +90,11 @@ def describe(error: Exception) -> ProblemDetails:
         case _:
             logger.error("A request failed", exc_info=error)
             status, detail, remedy = 500, "The gateway failed.", "Its log has the cause."
-    return stated(status, detail, remedy, error.path if isinstance(error, errors.Unsound) else None)
+    return stated(status, detail, remedy)
 
 
-def stated(status: int, detail: str, remedy: str, path: tuple[str, ...] | None = None) -> ProblemDetails:
-    return ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy, path=path)
+def stated(status: int, detail: str, remedy: str) -> ProblemDetails:
+    return ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy)
 
 
 def headers_of(problem: ProblemDetails) -> dict[str, str]:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from functools import partial
 
-from devloop.agents.journal import Journal
+from devloop.agents.journal import open_journal
 from devloop.agents.task import runs
 from devloop.bus.connection import Bus
 from devloop.bus.worker import jobs
@@ -17,7 +17,6 @@ from devloop.project.errors import Invalid, Refused, TooLarge
 from devloop.project.pending import for_pm
 from devloop.runtime.settings import Settings
 from devloop_pm.closing import close
-from devloop_pm.engine import Engine
 from devloop_pm.model.engine import ModelEngine
 from devloop_pm.reporter import Reporter
 from devloop_pm.rules.engine import RulesEngine
@@ -37,8 +36,8 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     client = open_client(settings)
 
     async def drafting(reporter: Reporter) -> None:
-        engine: Engine = ModelEngine(Journal(client, reporter, settings)) if client else RulesEngine()
-        await draft(reporter, engine, settings.engine)
+        name, journal = open_journal(reporter, client, settings)
+        await draft(reporter, ModelEngine(journal) if journal else RulesEngine(), name)
 
     task = runs(for_pm, partial(Reporter, bus), drafting, close, CODES)
     sweeping = asyncio.create_task(sweep(bus, timedelta(days=settings.idle_days)))

@@ -70,6 +70,8 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
     match request:
         case events.RequirementReceived():
             return agenda_of(await take_in())
+        case events.RedraftRequested():
+            return Agenda()
         case events.EditReceived():
             item = editable(prd, request)
             reworded = isinstance(item, Requirement) and text != item.text

@@ -38,7 +38,7 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
     project, request, call_id = reporter.project, reporter.run.request, reporter.call_id
     prd, say = project.prd, await run_words(reporter)
     mode: Mode = "resume" if request.resumes else "incremental" if prd.rev else "init"
-    await reporter.report("started", events.AgentStarted(call_id=call_id, mode=mode, engine=name))
+    await reporter.start(mode, name)
     await reporter.plan(say, FIRST_STEPS)
     await reporter.step("plan", "doing")
     text = await reporter.text_of(request)

@@ -1,6 +1,7 @@
 """What the stand-in answers: a plain but valid draft of whatever a step is given."""
 
 import json
+from types import SimpleNamespace
 
 from devloop_pm.engine import Case, Claim
 from devloop_pm.rules.relations.compare import compare
@@ -19,6 +20,11 @@ def author(call):
 
 def draft_for(call):
     return _STEPS[step_of(call)](json.loads(call.user))
+
+
+def reply_to(draft):
+    """For an item of `GET /drafts`."""
+    return draft_for(SimpleNamespace(schema=draft["schema"], user=json.dumps(draft["input"])))
 
 
 def amended(**edits):

@@ -2,11 +2,11 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import cast
 
-from litestar import delete, get, post
+from litestar import delete, get, patch, post
 from litestar.params import FromQuery, JSONBody
 
 from devloop.bus.log import Rule
-from devloop.contracts.commands import CreateProject, Signed
+from devloop.contracts.commands import ChooseEngine, CreateProject, Signed
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Listing, ListProjects, ProjectView, SyncMirror
 from devloop.contracts.runs import TimelineEntry
@@ -55,6 +55,12 @@ async def projects_of(
 async def get_project(desk: GivenDesk, project: Loaded) -> ProjectView:
     # Litestar sends bytes as they are, and takes the schema from the annotation.
     return cast("ProjectView", desk.view_json(project))
+
+
+@patch("/", operation_id="choose_engine")
+async def choose_engine(desk: GivenDesk, key: GivenKey, data: JSONBody[ChooseEngine]) -> ProjectView:
+    """Chooses what drafts the project from now on. A run that waits for a draft goes over to it."""
+    return project_view(await desk.do(key, partial(requests.choose_engine, command=data)))
 
 
 @post("/sign-off", operation_id="sign_off", status_code=200)

@@ -42,6 +42,7 @@ _READING = ThreadPoolExecutor(Lanes.AT_ONCE)
 class Upload:
     file: UploadFile
     origin: str | None = None
+    relayed: bool = False
     iso_ts: str | None = None
     call_id: str | None = None
 

@@ -1,20 +1,17 @@
 """A run's model calls. Each is recorded, so a resumed or repaired run pays for none twice."""
 
-import asyncio
-import json
 import math
 from collections.abc import Callable, Collection, Mapping
-from secrets import token_hex
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel
 
+from devloop.agents.drafters import AgentDrafter, ApiDrafter, Drafter
+from devloop.agents.prompt import Prompt
 from devloop.agents.reporter import JobReporter
-from devloop.bus.blobs import digest
-from devloop.contracts.events import ModelCalled
-from devloop.contracts.runs import Issue, Usage
-from devloop.models.calls import ModelClient, ModelError, Request
-from devloop.models.structured import ask
+from devloop.contracts.base import EngineName
+from devloop.contracts.runs import Issue
+from devloop.models.calls import ModelClient
 from devloop.project.jobs import Job
 from devloop.runtime.settings import Settings
 
@@ -30,16 +27,12 @@ FIRST_STEPS = ("plan", "modules")
 
 
 class Journal:
-    def __init__(self, client: ModelClient, reporter: JobReporter[Job], settings: Settings) -> None:
-        self._client = client
-        self._reporter = reporter
-        self._settings = settings
-        self._slots = asyncio.Semaphore(settings.model_concurrency)
-        self._failure: ModelError | None = None
+    def __init__(self, drafter: Drafter, reporter: JobReporter[Job]) -> None:
+        self._drafter, self._reporter = drafter, reporter
 
     def share(self, total: int, least: int) -> int:
         """How many of a step's things a call should take. More calls than can run at once would only cost more."""
-        return max(least, math.ceil(total / self._settings.model_concurrency))
+        return max(least, math.ceil(total / self._drafter.at_once))
 
     def left_out(self, rule: str) -> list[list[str]]:
         """For each rejection, the statements or requirements that it found missing.
@@ -77,46 +70,17 @@ class Journal:
         return draft
 
     async def _recorded(self, step: str, system: str, material: Mapping[str, object], schema: type[D]) -> D:
-        effort: Literal["low", "medium"] = "medium" if step in FIRST_STEPS else "low"
-        user = json.dumps(material, ensure_ascii=False, separators=(",", ":"))
-        request = Request(system, user, schema, effort)
-        prompt_hash = digest(f"{request.system}\n{request.user}".encode())
-        if name := self._reporter.run.drafts.get(prompt_hash):
-            return schema.model_validate_json(await self._reporter.fetch(name))
+        prompt = Prompt(self._drafter.name, step, system, material, schema, lambda _: ())
+        if prompt.hash not in self._reporter.run.drafts:
+            await self._drafter.draft(prompt)
+        return schema.model_validate_json(await self._reporter.fetch(self._reporter.run.drafts[prompt.hash]))
 
-        async def record(usage: Usage, reply: bytes | None = None) -> None:
-            called = ModelCalled(
-                call_id=self._reporter.call_id,
-                agent=self._reporter.run.agent,
-                step=step,
-                prompt_hash=prompt_hash,
-                draft_hash=digest(reply) if reply else None,
-                usage=usage,
-            )
-            await self._reporter.report(f"model/{token_hex(8)}", called, [reply] if reply else [])
 
-        async def wasted(usage: Usage) -> None:
-            await record(usage)
-            self._check_may_call()
-
-        async with self._slots:
-            self._check_may_call()
-            try:
-                reply = await ask(self._client, request, wasted)
-            except ModelError as error:
-                self._failure = error
-                raise
-            await record(reply.usage, reply.text.encode())
-        return schema.model_validate_json(reply.text)
-
-    def _check_may_call(self) -> None:
-        if self._failure:
-            raise self._failure
-        used, settings = self._reporter.run.usage, self._settings
-        again = "Resume it to allow as much again, or raise"
-        if used.tokens >= settings.token_budget:
-            cause = f"The run has used {used.tokens:,} tokens; its budget is {settings.token_budget:,}."
-            raise ModelError("token_budget", f"{cause} {again} DEVLOOP_TOKEN_BUDGET.")
-        if used.cost_usd >= settings.cost_budget:
-            cause = f"The run has cost ${used.cost_usd:.4g}; its budget is ${settings.cost_budget:g}."
-            raise ModelError("cost_budget", f"{cause} {again} DEVLOOP_COST_BUDGET.")
+def open_journal(
+    reporter: JobReporter[Job], client: ModelClient | None, settings: Settings
+) -> tuple[EngineName, Journal | None]:
+    """The engine that drafts the run, and its journal if it is a model."""
+    engine = reporter.project.engine or settings.engine
+    if engine == "agent":
+        return engine, Journal(AgentDrafter(reporter), reporter)
+    return engine, Journal(ApiDrafter(client, reporter, settings), reporter) if client and engine != "rules" else None

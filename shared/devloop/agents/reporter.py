@@ -8,8 +8,9 @@ from typing import Generic, TypeVar, cast
 from devloop.bus.connection import Bus
 from devloop.bus.log import Rule
 from devloop.contracts import events
+from devloop.contracts.base import EngineName
 from devloop.contracts.fields import Hash
-from devloop.contracts.runs import Failure, TodoItem, TodoStatus
+from devloop.contracts.runs import DesignMode, Failure, Mode, TodoItem, TodoStatus
 from devloop.project import decide
 from devloop.project.jobs import Job
 from devloop.project.state import Project
@@ -37,6 +38,12 @@ class JobReporter(Generic[J]):
         await self._execute(
             name, lambda project: cast("events.Event", decide.report(project, event, self._phase)), blobs
         )
+
+    async def start(self, mode: Mode | DesignMode, engine: EngineName) -> None:
+        """It is told again if another engine takes the run over."""
+        if not self.run.started or self.run.started.engine != engine:
+            started = events.AgentStarted(call_id=self.call_id, agent=self.run.agent, mode=mode, engine=engine)
+            await self.report(f"started/{self.run.phase_seq}/{engine}", started)
 
     async def list_todos(self, items: Sequence[TodoItem]) -> None:
         """Those that the run has listed before keep their status."""

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeVar
 
+from devloop.agents.drafters import AwaitingDraft
 from devloop.agents.reporter import JobReporter
 from devloop.bus.worker import Task
 from devloop.contracts.runs import Failure
@@ -27,6 +28,8 @@ def runs(
             return await close(reporter)
         try:
             return await draft(reporter)
+        except AwaitingDraft as waiting:
+            return await waiting.drafter.request_drafts()
         except ModelError as error:
             failure = Failure(code=error.code, message=str(error))
         except tuple(codes) as error:

@@ -111,6 +111,8 @@ def _problem(response: httpx2.Response) -> Problem:
     try:
         told: Mapping[str, str] = response.json()
         remedy = told["remedy"] + " This client sends the token in DEVLOOP_TOKEN." * (status == 401)
+        if "faults" in told:
+            return errors.Faulty(told["detail"], remedy=remedy, faults=tuple(told["faults"]))
         return _ERRORS.get(status, Unavailable if status >= 500 else Invalid)(told["detail"], remedy=remedy)
     except (ValueError, KeyError, TypeError):
         return _foreign(response)

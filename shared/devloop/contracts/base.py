@@ -5,7 +5,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Language = Literal["en", "zh"]
-EngineName = Literal["rules", "claude", "openai"]
+EngineName = Literal["rules", "agent", "claude", "openai"]
+ProjectEngine = Literal["rules", "agent"]
+"""The engines that a request may choose: neither spends the operator's key."""
 
 
 class Model(BaseModel):

@@ -2,15 +2,17 @@
 
 from datetime import UTC, datetime
 from secrets import token_hex
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from devloop.contracts.access import CALLER
-from devloop.contracts.base import Language, Model
-from devloop.contracts.fields import FeedbackText, Id, Label, Prose, Timestamp
+from devloop.contracts.base import Language, Model, ProjectEngine
+from devloop.contracts.fields import LABEL_CHARACTERS, FeedbackText, Id, Label, Prose, Timestamp
 from devloop.contracts.prd import Kind, Priority
 from devloop.contracts.runs import Mode
+
+RELAYED = " (relayed by a coding agent)"
 
 
 def new_call_id() -> str:
@@ -22,18 +24,37 @@ class CreateProject(Model):
     name: Label | None = None
     language: Language | None = None
     handoff: Literal["manual", "auto"] = "manual"
+    engine: ProjectEngine | None = None
+    """By default, the server's."""
 
 
 class Signed(Model):
+    relayed: bool = False
+    """A coding agent passes on what the person told it. The recorded origin says so."""
+
     origin: Label = Field(default="user", validate_default=True)
     iso_ts: Timestamp = Field(default_factory=lambda: datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
 
     @field_validator("origin")
     @classmethod
-    def _as_the_token_says(cls, origin: str) -> str:
+    def _as_the_token_says(cls, origin: str, info: ValidationInfo) -> str:
         """Every command is made through here, so no route can let a caller sign with another's name."""
         caller = CALLER.get()
-        return caller.user if caller and caller.user else origin
+        name = caller.user if caller and caller.user else origin
+        if not info.data.get("relayed"):
+            return name
+        return name.removesuffix(RELAYED)[: LABEL_CHARACTERS - len(RELAYED)] + RELAYED
+
+
+class ChooseEngine(Signed):
+    model_config = ConfigDict(extra="forbid")
+
+    engine: ProjectEngine | None
+    """Null for the server's."""
+
+
+class AnswerDraft(Signed):
+    reply: dict[str, Any]
 
 
 class Feedback(Signed):

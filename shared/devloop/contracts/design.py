@@ -32,7 +32,52 @@ class Operation(Model):
     purpose: str
 
 
+class DataField(Model):
+    name: str
+    type: str
+    """Such as `int`, `enum(open|closed)` or another entity's name. `[]` marks a list, and `?` what may be missing."""
+
+    note: str = ""
+
+
+class Transition(Model):
+    source: str
+    target: str
+    trigger: str
+
+
+class EntityDefinition(Model):
+    """One entity of the data model, which all units share."""
+
+    name: str
+    module: str
+    """Its owner. Empty if that module has left the map."""
+
+    purpose: str
+    fields: tuple[DataField, ...]
+    transitions: tuple[Transition, ...] = ()
+    """Between the values of one of its enum fields."""
+
+    rules: tuple[str, ...] = ()
+
+
+class Conventions(Model):
+    """What every unit does in the same way."""
+
+    layout: tuple[str, ...]
+    """Where code and tests go, a path a line."""
+
+    api: tuple[str, ...]
+    """How routes or commands, errors, sign-in, ids and times look."""
+
+    setup_command: str
+    run_command: str
+    test_command: str
+
+
 class Entity(Model):
+    """What a unit stores or reads. Where the design has a data model, that has the fields, and this only the name."""
+
     name: str
     fields: tuple[str, ...]
 
@@ -41,6 +86,7 @@ class Held(Model):
     id: str
     kind: Kind
     text: str
+    definition: str = ""
 
 
 class Contract(Model):
@@ -66,6 +112,9 @@ class Unit(Model):
     depends_on: tuple[str, ...]
     contract: Contract
     contract_hash: Hash
+    obeys: tuple[str, ...] = ()
+    """Qualities, constraints and rules that other units hold, and that apply to this one too."""
+
     removes: str | None = None
     """The retired unit whose code it takes out."""
     edited: tuple[UnitField, ...] = ()
@@ -122,6 +171,11 @@ class DesignChange(Model):
     modules: tuple[Module, ...] = ()
     removed_modules: tuple[str, ...] = ()
     renamed_modules: dict[str, str] = {}  # noqa: RUF012
+    entities: tuple[EntityDefinition, ...] = ()
+    removed_entities: tuple[str, ...] = ()
+    conventions: Conventions | None = None
+    """None if they stay as they were."""
+
     units: tuple[Unit, ...] = ()
     removed_units: tuple[str, ...] = ()
     assignments: dict[str, tuple[str, ...]] = {}  # noqa: RUF012

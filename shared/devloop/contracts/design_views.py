@@ -3,7 +3,7 @@
 from typing import Literal
 
 from devloop.contracts.base import EngineName, Model
-from devloop.contracts.design import Adr, Insight, Module, Unit
+from devloop.contracts.design import Adr, Conventions, EntityDefinition, Insight, Module, Unit
 from devloop.contracts.design_commands import StoryStatus, UnitStatus
 from devloop.contracts.prd import Basis, Criterion, Kind, Source
 from devloop.contracts.queue import Evidence
@@ -113,6 +113,10 @@ class Architecture(Model):
     """Of the module map."""
     engine: EngineName | None
     modules: tuple[Module, ...]
+    entities: tuple[EntityDefinition, ...]
+    """The data model. The rules engine writes none, and no conventions."""
+
+    conventions: Conventions | None
     adrs: tuple[AdrView, ...]
     insights: tuple[Insight, ...]
     warnings: tuple[Mismatch, ...]

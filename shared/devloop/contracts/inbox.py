@@ -7,7 +7,7 @@ from devloop.contracts.design_commands import StoryStatus, UnitStatus
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Agent, Option
 
-InboxKind = Literal["conflict", "question", "unit", "handoff", "change", "action", "run"]
+InboxKind = Literal["draft", "conflict", "question", "unit", "handoff", "change", "action", "run"]
 
 
 class Side(Model):
@@ -38,7 +38,7 @@ class InboxItem(Model):
     pid: str
     project_name: str
     id: str
-    """That of the intervention, change, action or run; `handoff` for the handoff."""
+    """That of the draft, intervention, change, action or run; `handoff` for the handoff."""
     kind: InboxKind
     title: str
     """In the project's language."""
@@ -46,7 +46,7 @@ class InboxItem(Model):
     status: str = "open"
     """A unit's `blocked` or `exhausted`; a change's or an action's own; a run's `paused` or `failed`."""
     detail: str = ""
-    """An executor's question, an error, or what a validation found."""
+    """An executor's question, a proposed answer, an error, or what a validation found."""
     questions: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     takes_text: bool = False
@@ -56,6 +56,9 @@ class InboxItem(Model):
     adr_id: str | None = None
     agent: Agent | None = None
     """Of a run. The Architect's is taken up by accepting the handoff again."""
+    call_id: str | None = None
+    """Of the run that waits for a draft."""
+
     resume_token: str | None = None
     conflict: Conflict | None = None
 

@@ -97,6 +97,8 @@ class Requirement(Item):
     source: Source
     advice: tuple[Advice, ...] = ()
     superseded_by: tuple[str, ...] = ()
+    definition: str = ""
+    """The SQL or API definition that it imposes, exactly as the person gave it."""
 
 
 class Finding(Item):
@@ -134,6 +136,8 @@ class Question(Finding):
 
     chapter: Chapter
     text: str
+    proposal: str = ""
+    """The proposed answer. It is in the PRD, as the inferred requirement that the question cites."""
 
 
 class Part(Model):
@@ -211,6 +215,9 @@ class Change(Model):
     iso_ts: str
     decision: str = ""
     """What the person chose, if the revision settles a conflict."""
+    redraft: bool = False
+    """All that no person wrote was drafted again, and the design is to be too."""
+
     inputs: tuple[Input, ...] = ()
     features: tuple[Feature, ...] = ()
     requirements: tuple[Requirement, ...] = ()

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Generic, Literal, TypeVar
 
-from devloop.contracts.base import Language, Model
+from devloop.contracts.base import Language, Model, ProjectEngine
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.prd import Requirement, Story
 from devloop.contracts.runs import SectionDiff
@@ -29,6 +29,9 @@ class ProjectView(Model):
     """Only a list has `unreadable`, for a project whose log cannot be folded."""
     language: Language | None
     handoff: Literal["manual", "auto"]
+    engine: ProjectEngine | None = None
+    """Null where the server's engine drafts."""
+
     prd_rev: int
     design_rev: int
     design_status: DesignStatus

@@ -8,7 +8,7 @@ from devloop.contracts.design import UnitDiff
 Agent = Literal["pm", "architect"]
 Mode = Literal["init", "incremental", "resume"]
 DesignMode = Literal["generate", "patch"]
-Outcome = Literal["published", "unchanged", "conflict", "clarification", "failed"]
+Outcome = Literal["published", "unchanged", "conflict", "clarification", "awaiting_draft", "failed"]
 RunStatus = Literal["queued", "running", "paused", "done", "failed"]
 TodoStatus = Literal["pending", "doing", "done"]
 
@@ -57,7 +57,7 @@ class Intervention(Model):
     """Something that waits for a person."""
 
     id: str
-    reason: Literal["prd_conflict", "clarification", "design_question", "unit_blocked", "unit_exhausted"]
+    reason: Literal["prd_conflict", "clarification", "assumption", "design_question", "unit_blocked", "unit_exhausted"]
     detail: str = ""
     requirement_ids: tuple[str, ...] = ()
     unit_id: str | None = None

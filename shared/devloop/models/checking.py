@@ -17,7 +17,7 @@ async def check_engine(settings: Settings, _: CheckEngine) -> Checks:
 
 async def _prepared(settings: Settings) -> str:
     if (client := open_client(settings)) is None:
-        return "The rules engine needs no key and no network."
+        return f"The {settings.engine} engine needs no key and no network."
     try:
         client.check()
     finally:

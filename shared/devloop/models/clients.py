@@ -6,7 +6,7 @@ from devloop.runtime.settings import Settings
 
 
 def open_client(settings: Settings) -> ModelClient | None:
-    """None for the rules engine. A missing key or address is no error here, but a ModelError from the first call."""
+    """None for an engine with no API. A missing key or address is a ModelError from the first call, not here."""
     # Each SDK takes about a second to import.
     match settings.engine:
         case "claude":
@@ -17,5 +17,5 @@ def open_client(settings: Settings) -> ModelClient | None:
             from devloop.models.compatible import Compatible
 
             return Observed(Compatible(settings), "openai", settings.model)
-        case "rules":
+        case "rules" | "agent":
             return None

@@ -127,7 +127,8 @@ def move(project: Project, key: str, step: Step, command: MoveChange) -> events.
 
 def has_news(project: Project, was: Prd, change: DesignChange) -> bool:
     """Whether a design revision gives a change anything to say. No spec holds a priority, a persona or a term."""
-    if any((change.modules, change.removed_modules, change.units, change.removed_units, change.adrs, change.studies)):
+    records = (change.modules, change.entities, change.conventions, change.units, change.adrs, change.studies)
+    if any((*records, change.removed_modules, change.removed_entities, change.removed_units)):
         return True
     revisions = [one.revision.change for one in project.publications[was.rev : change.prd_rev]]
     known, said = was.all(Requirement), attrgetter("text", "kind", "status", "feature_id", "source.quote")

@@ -15,7 +15,7 @@ _IDLE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 
 def held(requirements: Iterable[Requirement]) -> tuple[Held, ...]:
-    return tuple(Held(id=one.id, kind=one.kind, text=one.text) for one in requirements)
+    return tuple(Held(id=one.id, kind=one.kind, text=one.text, definition=one.definition) for one in requirements)
 
 
 def criteria(requirements: Iterable[Requirement], stories_of: Mapping[str, Sequence[Story]]) -> tuple[str, ...]:
@@ -38,6 +38,8 @@ def contract_hash(contract: Contract) -> str:
         "checks": _set(contract.checks),
         "notes": plain(contract.notes),
     }
+    if definitions := _set(one.definition for one in contract.requirements if one.definition):
+        canonical["definitions"] = definitions
     return hashlib.sha256(json.dumps(canonical, ensure_ascii=False, separators=(",", ":")).encode()).hexdigest()
 
 
@@ -54,6 +56,7 @@ def redo(built: Contract, wanted: Contract) -> Redo | None:
 
 def lines(contract: Contract) -> Iterator[str]:
     yield from (one.text for one in contract.requirements)
+    yield from (one.definition for one in contract.requirements if one.definition)
     yield from contract.acceptance_criteria
     yield from (f"{one.signature}: {one.purpose}" if one.purpose else one.signature for one in contract.interfaces)
     yield from (f"{one.name} ({', '.join(one.fields)})" if one.fields else one.name for one in contract.data)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from devloop.contracts.base import EngineName
-from devloop.contracts.design import Adr, DesignChange, Insight, Module, Unit, UnitDiff
+from devloop.contracts.design import Adr, Conventions, DesignChange, EntityDefinition, Insight, Module, Unit, UnitDiff
 from devloop.contracts.studies import Method, Study
 from devloop.project.prd import Prd
 
@@ -23,6 +23,8 @@ class Design:
     engine: EngineName | None = None
     map_version: int = 0
     modules: Mapping[str, Module] = field(default_factory=dict)
+    entities: Mapping[str, EntityDefinition] = field(default_factory=dict)
+    conventions: Conventions | None = None
     units: Mapping[str, Unit] = field(default_factory=dict)
     units_made: int = 0
     """With those that were removed, so that no id is used twice."""
@@ -47,6 +49,8 @@ class Design:
             engine=change.engine,
             map_version=self.map_version + bool(change.modules or change.removed_modules),
             modules=_merged(self.modules, {one.name: one for one in change.modules}, change.removed_modules),
+            entities=_merged(self.entities, {one.name: one for one in change.entities}, change.removed_entities),
+            conventions=change.conventions or self.conventions,
             units=_merged(self.units, {one.id: one for one in change.units}, change.removed_units),
             units_made=self.units_made + len(diff.added),
             diff=diff,

@@ -23,6 +23,9 @@ def receive(project: Project, request: events.DesignRequest) -> events.DesignReq
     if request.answers:
         check_answer(project, request.answers, None)
     check_edit(project.design, request)
+    is_edit = isinstance(request, events.ModuleMapEdited | events.UnitEdited)
+    if is_edit and project.design_queue and project.design_queue[0].phase == "waiting":
+        raise Refused("The design waits for a draft.", remedy="Have it answered or cancel its run, and edit then.")
     return request
 
 

@@ -55,6 +55,8 @@ def architecture(project: Project) -> Architecture:
         version=design.map_version,
         engine=design.engine,
         modules=tuple(design.modules.values()),
+        entities=tuple(design.entities.values()),
+        conventions=design.conventions,
         adrs=tuple(adr_view(project.work, adr) for adr in design.adrs.values()),
         insights=tuple(design.insights.values()),
         warnings=tuple(mismatches(design, project.work, project.interventions.values())),

@@ -20,6 +20,14 @@ class Unsound(Problem):
         self.path = path
 
 
+class Faulty(Problem):
+    """A reply to a draft was refused, and the draft stays open."""
+
+    def __init__(self, cause: str, *, remedy: str, faults: tuple[str, ...]) -> None:
+        super().__init__(cause, remedy=remedy)
+        self.faults = faults
+
+
 class TooLarge(Problem):
     """The input is past a stated limit."""
 

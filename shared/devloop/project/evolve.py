@@ -3,7 +3,7 @@
 from devloop.contracts import events
 from devloop.contracts.events import Record
 from devloop.contracts.runs import Failure
-from devloop.project import evolve_design, queue
+from devloop.project import assumptions, evolve_design, queue
 from devloop.project.decide import run_ended
 from devloop.project.jobs import DesignRun, Job, Run
 from devloop.project.prd import Prd
@@ -17,7 +17,11 @@ def evolve(project: Project, record: Record) -> None:
     match event:
         case events.ProjectCreated():
             project.created, project.heard_at = event, record.envelope.time
-            project.handed_off = event.handoff == "auto"
+            project.handed_off, project.engine = event.handoff == "auto", event.engine
+        case events.EngineChosen():
+            project.engine = event.engine
+            for job in (job for job in project.under_way if job.phase == "waiting"):
+                job.start_over(record)
         case events.ProjectClosed():
             _close(project, event, record)
         case events.ProjectArchived():
@@ -26,7 +30,9 @@ def evolve(project: Project, record: Record) -> None:
             vars(project).update(vars(Project(project.key, purge_seq=record.seq)))
         case events.ProjectErased():
             project.purge_seq = None
-        case events.RequirementReceived() | events.DecisionReceived() | events.EditReceived():
+        case (
+            events.RequirementReceived() | events.DecisionReceived() | events.EditReceived() | events.RedraftRequested()
+        ):
             _queue(project, Run(event), record)
         case events.HandoffAccepted() | events.DesignRequested() | events.ModuleMapEdited() | events.UnitEdited():
             evolve_design.enqueue(project, DesignRun(event), record)
@@ -94,6 +100,11 @@ def _evolve_job(project: Project, job: Job, record: Record) -> None:
             job.usage += event.usage
             if event.draft_hash:
                 job.drafts[event.prompt_hash] = event.draft_hash
+        case events.DraftRequested():
+            job.wait_for_drafts(event, record)
+        case events.DraftAnswered():
+            job.answer = event
+            job.enter("drafting", record)
         case events.InterventionNeeded():
             job.interventions.append(event)
             if project.status in ("active", "archived"):
@@ -158,6 +169,7 @@ def _publish(project: Project, run: Run, record: Record) -> None:
     run.published = Publication(record.seq, timestamp(record), revision, replaced)
     project.publications.append(run.published)
     project.prd, project.site = project.prd.after(revision.change), project.site.after(revision)
+    assumptions.follow(project, revision.change)
 
 
 def _indexing_ended(project: Project, rev: int, record: Record, *, partial: bool) -> None:

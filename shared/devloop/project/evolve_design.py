@@ -9,7 +9,7 @@ from devloop.contracts.prd import Story
 from devloop.project import actions, changes, queue, stories
 from devloop.project.design import Edition
 from devloop.project.jobs import Base, DesignRun
-from devloop.project.pending import is_design_due
+from devloop.project.pending import is_design_due, is_disputed
 from devloop.project.state import Project
 from devloop.project.timeline import timestamp
 from devloop.project.work import Changed, Link, Standing
@@ -46,7 +46,17 @@ def advance(project: Project, record: Record) -> None:
             run.prd, project.last_patch = project.prd, run
         run.prd_rev, run.link = run.prd.rev, project.link
         run.enter("drafting", record)
+    elif project.design_queue and _is_overtaken(project, run := project.design_queue[0]):
+        run.prd, run.prd_rev = project.prd, project.prd_rev
+        run.start_over(record)
     project.due_seq = (project.due_seq or record.seq) if is_design_due(project) else None
+
+
+def _is_overtaken(project: Project, run: DesignRun) -> bool:
+    """The PRD has moved on before any draft of the design was answered, so no agent need design the older one."""
+    if run.phase != "waiting" or run.prd_rev == project.prd_rev or project.queue or is_disputed(project):
+        return False
+    return run is project.last_patch and not any(map(run.reply_to, run.asked))
 
 
 def evolve_run(project: Project, run: DesignRun, record: Record) -> None:

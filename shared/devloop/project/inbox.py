@@ -22,6 +22,7 @@ RAISING = ("agent.done", "run.cancelled", "unit.reported", "action.failed", "cha
 """How the types begin of the events that can leave something for a person."""
 LONGEST_TITLE = 200
 _TITLES = {
+    "draft": ("A coding agent is to draft the step “{}”", "等待编码智能体起草“{}”步骤"),
     "handoff": ("The PRD is ready to be designed", "PRD 已就绪，等待移交设计"),
     "validate": ("Validate {}", "校验 {}"),
     "approve": ("Approve {}", "批准 {}"),
@@ -43,7 +44,7 @@ def waiting(project: Project) -> list[Wait]:
     """Conflicts and questions first, since they hold up the rest. A conflict comes without its sides."""
     if not project.created or project.status not in ("active", "archived"):
         return []
-    return [wait for find in (_asked, _runs, _handoff, _changes, _actions) for wait in find(project)]
+    return [wait for find in (_asked, _drafts, _runs, _handoff, _changes, _actions) for wait in find(project)]
 
 
 def raised_by(project: Project, seq: int, event: events.Event) -> list[InboxItem]:
@@ -98,6 +99,13 @@ def _asked(project: Project) -> Iterator[Wait]:
             kind, fields["status"] = "unit", one.reason.removeprefix("unit_")
         cause = unanswered.get(one.id) or (int(one.id.removeprefix("i-")) if one.unit_id else project.job(one.call_id))
         yield _wait(project, cause, kind, one.id, one.questions[0] if one.questions else one.detail, **fields)
+
+
+def _drafts(project: Project) -> Iterator[Wait]:
+    for job in project.under_way:
+        for draft in job.open_drafts:
+            title = _title(project, "draft", draft.step)
+            yield _wait(project, job, "draft", draft.id, title, agent=job.agent, call_id=job.call_id)
 
 
 def _runs(project: Project) -> Iterator[Wait]:

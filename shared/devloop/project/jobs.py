@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import ClassVar, Literal, NamedTuple
 
 from devloop.contracts import events, limits
+from devloop.contracts.drafts import WantedDraft
 from devloop.contracts.fields import Hash
 from devloop.contracts.runs import Agent, Issue, MemoryUse, TodoItem, Usage
 from devloop.project.design import Edition
@@ -12,7 +13,7 @@ from devloop.project.prd import Prd
 from devloop.project.site import Publication
 from devloop.project.work import Link
 
-Phase = Literal["queued", "drafting", "validating", "indexing", "closing", "ended"]
+Phase = Literal["queued", "drafting", "waiting", "validating", "indexing", "closing", "ended"]
 OVERTAKEN = "built_unit_is_taken_out"
 """The rule that a design breaks through no fault of its draft, when a unit passes while it is being retired."""
 
@@ -29,6 +30,18 @@ class Job:
     todos: dict[str, TodoItem] = field(default_factory=dict)
     drafts: dict[Hash, Hash] = field(default_factory=dict)
     """Prompt → the model's recorded reply; a question about the code → the indexer's."""
+    asked: dict[str, WantedDraft] = field(default_factory=dict)
+    """By id, every draft that it has asked of a coding agent."""
+
+    wanted: tuple[str, ...] = ()
+    """Those that it waited for last."""
+
+    answer: events.DraftAnswered | None = None
+    """The reply that it is checking."""
+
+    refusals: dict[tuple[str, Hash], tuple[str, ...]] = field(default_factory=dict)
+    """Draft id and reply → its faults."""
+
     usage: Usage = field(default_factory=Usage)
     proposal: Hash | None = None
     rejections: list[tuple[Issue, ...]] = field(default_factory=list)
@@ -65,6 +78,26 @@ class Job:
         by_model = self.started is not None and self.started.engine != "rules"
         repairs = sum(earlier[0].rule != OVERTAKEN for earlier in self.rejections)
         return issues[0].rule == OVERTAKEN or (by_model and repairs <= limits.REPAIRS and all(i.step for i in issues))
+
+    @property
+    def open_drafts(self) -> list[WantedDraft]:
+        return [] if self.done else [self.asked[key] for key in self.wanted if not self.reply_to(key)]
+
+    def reply_to(self, draft_id: str) -> Hash | None:
+        """The one that was accepted."""
+        return self.drafts.get(self.asked[draft_id].prompt_hash)
+
+    def wait_for_drafts(self, event: events.DraftRequested, record: events.Record) -> None:
+        self.asked |= {draft.id: draft for draft in event.drafts}
+        self.wanted, self.answer = tuple(draft.id for draft in event.drafts), None
+        if refused := event.refused:
+            self.refusals[refused.draft_id, refused.reply_hash] = refused.faults
+        self.enter("waiting", record)
+
+    def start_over(self, record: events.Record) -> None:
+        """Withdraws its open drafts. It asks again for those that it still needs."""
+        self.wanted = ()
+        self.enter("drafting", record)
 
     def enter(self, phase: Phase, record: events.Record) -> None:
         self.phase, self.phase_seq = phase, record.seq

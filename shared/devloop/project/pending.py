@@ -41,7 +41,7 @@ def to_erase(project: Project) -> int | None:
 
 
 def job_begun_by(project: Project, seq: int) -> Job | None:
-    return next((one[0] for one in (project.queue, project.design_queue) if one and one[0].phase_seq == seq), None)
+    return next((job for job in project.under_way if job.phase_seq == seq), None)
 
 
 def design_status(project: Project) -> DesignStatus:
@@ -55,8 +55,11 @@ def design_status(project: Project) -> DesignStatus:
         return "offered"
     if project.last_patch and project.last_patch.prd_rev == project.prd_rev:
         return "failed"
-    disputed = any(one.reason == "prd_conflict" for one in project.interventions.values())
-    return "held" if disputed or project.status == "abandoned" else "designing"
+    return "held" if is_disputed(project) or project.status == "abandoned" else "designing"
+
+
+def is_disputed(project: Project) -> bool:
+    return any(one.reason == "prd_conflict" for one in project.interventions.values())
 
 
 def is_design_due(project: Project) -> bool:

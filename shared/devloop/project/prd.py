@@ -24,6 +24,9 @@ class Prd:
     """Of the active requirements, by id, in their order."""
     sizes: Counter[str] = field(default_factory=Counter)
     """Feature id → how many of them it has."""
+    redrafted_in: int = 0
+    """The last revision that was a redraft."""
+
     _items: Mapping[type[Item], Mapping[str, Item]] = field(default_factory=lambda: {kind: {} for kind in FIELDS})
 
     def all(self, kind: type[T]) -> Mapping[str, T]:
@@ -66,7 +69,8 @@ class Prd:
                     standing[kind] = _still_standing(stood, records)
                 items[kind] = {**items[kind], **records}
         inputs = {**self.inputs, **{sent.call_id: self._restated(sent) for sent in change.inputs}}
-        prd = Prd(change.rev, change.language, change.title, change.summary, inputs, *self._tallied(change), items)
+        about = change.rev, change.language, change.title, change.summary
+        prd = Prd(*about, inputs, *self._tallied(change), change.rev if change.redraft else self.redrafted_in, items)
         prd._standing.update(standing)
         return prd
 

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from devloop.contracts import events, limits
-from devloop.contracts.commands import CreateProject, Resume
+from devloop.contracts.commands import ChooseEngine, CreateProject, Resume
 from devloop.contracts.prd import Feature, Item, Requirement, Story, T
 from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge
 from devloop.project.prd import Prd
@@ -17,13 +17,21 @@ def create_project(project: Project, command: CreateProject) -> events.ProjectCr
         raise Refused(f"There is already a project {command.pid}.", remedy="Choose another pid, or leave it out.")
     if project.purge_seq:
         raise Refused(f"An earlier project {command.pid} is still being erased.", remedy="Try again in a moment.")
-    return events.ProjectCreated(name=command.name, language=command.language, handoff=command.handoff)
+    return events.ProjectCreated(**command.model_dump(exclude={"pid"}))
+
+
+def choose_engine(project: Project, command: ChooseEngine) -> events.EngineChosen:
+    if project.still_open().engine == command.engine:
+        raise Superseded("It has that engine already.")
+    return events.EngineChosen(engine=command.engine, by=command.origin)
 
 
 def receive(project: Project, request: events.Request) -> events.Request:
     check_room(project, request.call_id)
     if request.answers:
         check_answer(project, request.answers, request.option if isinstance(request, events.DecisionReceived) else None)
+    if isinstance(request, events.RedraftRequested) and not project.prd_rev:
+        raise Refused("There is no PRD to draft again.", remedy="Send a brief first.")
     if isinstance(request, events.EditReceived):
         editable(project.prd, request)
         for run in project.queue:
@@ -107,8 +115,9 @@ def cancel(project: Project, call_id: str, by: str) -> events.RunCancelled:
 def sign_off(project: Project, by: str) -> events.ProjectClosed:
     if project.still_open().queue:
         raise Refused("A run is still under way.", remedy="Wait for it or cancel it, then sign off.")
-    if project.interventions:
-        raise Refused(f"{next(iter(project.interventions))} is still open.", remedy="Resolve it, then sign off.")
+    for key, asked in project.interventions.items():
+        if asked.reason != "assumption":
+            raise Refused(f"{key} is still open.", remedy="Resolve it, then sign off.")
     for key, progress in project.work.units.items():
         if progress.lease:
             raise Refused(f"{progress.lease.executor} is working on {key}.", remedy="Wait or cancel it, then sign off.")

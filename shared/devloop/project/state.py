@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NoReturn
 
-from devloop.contracts.base import Language
+from devloop.contracts.base import Language, ProjectEngine
 from devloop.contracts.events import InterventionNeeded, ProjectCreated
 from devloop.contracts.fields import Hash, ProjectKey
 from devloop.contracts.queries import ProjectStatus
@@ -27,6 +27,9 @@ class Project:
     event_count: int = 0
     command_ids: set[str] = field(default_factory=set)
     created: ProjectCreated | None = None
+    engine: ProjectEngine | None = None
+    """None where the server's engine drafts."""
+
     status: ProjectStatus = "active"
     heard_at: datetime | None = None
     """When a person last asked anything of it."""
@@ -80,6 +83,11 @@ class Project:
     def open_interventions(self) -> dict[str, InterventionNeeded]:
         answered = {run.request.answers for run in self.queue} | {run.request.answers for run in self.design_queue}
         return {key: one for key, one in self.interventions.items() if key not in answered}
+
+    @property
+    def under_way(self) -> list[Job]:
+        """The PM's run and the Architect's, as far as they have one."""
+        return [jobs[0] for jobs in (self.queue, self.design_queue) if jobs]
 
     def existing(self) -> "Project":
         return self if self.created else self._missing()

@@ -26,6 +26,12 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
             ref, summary = event.answers or "", f"{event.origin}: {event.option or event.excerpt}"
         case events.EditReceived():
             ref, summary = event.item_id, f"{event.origin}: {event.action} {event.excerpt}".rstrip()
+        case events.RedraftRequested():
+            ref, summary = "prd", event.origin
+        case events.EngineChosen():
+            ref, summary = event.engine or "server", event.by
+        case events.DraftAnswered():
+            ref, summary = event.draft_id, event.by
         case events.RunCancelled():
             ref, summary = event.call_id, event.by
         case events.AgentStarted():

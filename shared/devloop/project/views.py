@@ -1,10 +1,11 @@
 """A project and its runs, as callers see them."""
 
 from devloop.contracts.design import UnitDiff
-from devloop.contracts.events import InterventionNeeded
+from devloop.contracts.events import AgentDone, InterventionNeeded
 from devloop.contracts.queries import ProjectView
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, RunStatus, RunView, SectionDiff, Validation
 from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
+from devloop.project.drafts import waits_for_draft
 from devloop.project.history import archived
 from devloop.project.inbox import PAUSES, project_name, waiting
 from devloop.project.jobs import DesignRun, Job, Run
@@ -22,6 +23,7 @@ def project_view(project: Project) -> ProjectView:
         status=project.status,
         language=project.language,
         handoff=project.settings.handoff,
+        engine=project.engine,
         prd_rev=project.prd_rev,
         design_rev=project.design.rev,
         design_status=design_status(project),
@@ -35,7 +37,7 @@ def intervention_view(event: InterventionNeeded) -> Intervention:
 
 def run_status(project: Project, run: Job) -> RunStatus:
     if run.done is None:
-        return "running" if run.started else "queued"
+        return "paused" if run.phase == "waiting" else "running" if run.started else "queued"
     if run.failed:
         return "paused" if run.done.error and run.done.error.code in PAUSES and not run.resumed_as else "failed"
     return "paused" if any(one.id in project.interventions for one in run.interventions) else "done"
@@ -48,13 +50,30 @@ def run_view(project: Project, run: Job) -> RunView:
         status=run_status(project, run),
         todolist=tuple(run.todos.values()),
         progress_pct=run.progress_pct,
-        result=pm_output(run) if isinstance(run, Run) else design_output(project.design_runs[run.call_id]),
+        result=_result(project, run),
     )
 
 
-def pm_output(run: Run) -> PMOutput | None:
-    if (done := run.done) is None:
+def _result(project: Project, run: Job) -> PMOutput | DesignOutput | None:
+    if (done := _pause(project, run) if waits_for_draft(project, run) else run.done) is None:
         return None
+    return pm_output(run, done) if isinstance(run, Run) else design_output(project.design_runs[run.call_id], done)
+
+
+def _pause(project: Project, run: Job) -> AgentDone:
+    """What a run that waits for a draft has to tell so far. It is not stored."""
+    return AgentDone(
+        call_id=run.call_id,
+        outcome="awaiting_draft",
+        prd_rev=project.prd_rev,
+        summary="It waits for a coding agent's draft.",
+        error=None,
+        duration_ms=0,
+        tokens_used=run.usage.tokens,
+    )
+
+
+def pm_output(run: Run, done: AgentDone) -> PMOutput:
     conflicts = [one for one in run.interventions if one.reason == "prd_conflict"]
     written = ["index.html"] if conflicts else []
     if published := run.published:
@@ -87,9 +106,7 @@ def pm_output(run: Run) -> PMOutput | None:
     )
 
 
-def design_output(run: DesignRun) -> DesignOutput | None:
-    if (done := run.done) is None:
-        return None
+def design_output(run: DesignRun, done: AgentDone) -> DesignOutput:
     edition = run.published
     return DesignOutput(
         ok=not run.failed,
@@ -111,5 +128,7 @@ def design_output(run: DesignRun) -> DesignOutput | None:
 
 
 def _validation(run: Job) -> Validation:
-    issues = run.rejections[-1] if run.rejections and not run.published else ()
-    return Validation(ok=not issues, issues=tuple(issue.message for issue in issues))
+    issues = [issue.message for issue in run.rejections[-1]] if run.rejections and not run.published else []
+    if not issues and run.done and run.done.error and run.done.error.code == "validation_failed":
+        issues = [run.done.error.message]
+    return Validation(ok=not issues, issues=tuple(issues))

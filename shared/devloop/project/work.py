@@ -41,6 +41,11 @@ class Progress:
     answers: tuple[tuple[str, Request], ...] = ()
     """What executors have asked, and what people answered."""
 
+    @property
+    def has_code(self) -> bool:
+        """It has passed at some time, or is being built."""
+        return self.built is not None or self.status == "running"
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -78,7 +83,7 @@ class Work:
     approvals: dict[str, int] = field(default_factory=dict)
     """Action id → the event that approved it, for as long as it is to be carried out."""
     asked: dict[str, InterventionNeeded] = field(default_factory=dict)
-    """The questions of units, open or not."""
+    """The questions of units and of the PRD, open or not."""
     changes: dict[str, SpecChange] = field(default_factory=dict)
     accepted_adrs: set[str] = field(default_factory=set)
     passes: list[tuple[str, str | None]] = field(default_factory=list)

@@ -22,6 +22,7 @@ from devloop.contracts.revision import Revision
 
 Event = (
     ProjectCreated
+    | EngineChosen
     | ProjectClosed
     | ProjectArchived
     | ProjectPurged
@@ -32,6 +33,8 @@ Event = (
     | AgentTodolist
     | AgentStep
     | ModelCalled
+    | DraftRequested
+    | DraftAnswered
     | MemoryUsed
     | InterventionNeeded
     | InterventionOutdated

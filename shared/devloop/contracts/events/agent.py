@@ -3,6 +3,7 @@
 from typing import Literal
 
 from devloop.contracts.base import EngineName
+from devloop.contracts.drafts import RefusedReply, WantedDraft
 from devloop.contracts.events.base import AgentEvent, RunEvent
 from devloop.contracts.fields import Hash
 from devloop.contracts.runs import DesignMode, Failure, Intervention, Mode, Outcome, TodoItem, TodoStatus, Usage
@@ -50,6 +51,25 @@ class ModelCalled(AgentEvent):
     draft_hash: Hash | None
     """None for a reply that could not be used, and was paid for all the same."""
     usage: Usage
+
+
+class DraftRequested(AgentEvent):
+    """A run waits for a coding agent to write these drafts."""
+
+    type: Literal["draft.requested"] = "draft.requested"
+    drafts: tuple[WantedDraft, ...]
+    refused: RefusedReply | None = None
+    """The reply that the run has just checked, if it had faults."""
+
+
+class DraftAnswered(RunEvent):
+    """A coding agent sent a reply, which the run now checks."""
+
+    owner = "gateway"
+    type: Literal["draft.answered"] = "draft.answered"
+    draft_id: str
+    reply_hash: Hash
+    by: str
 
 
 class InterventionNeeded(AgentEvent, Intervention):

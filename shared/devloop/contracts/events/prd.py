@@ -51,7 +51,15 @@ class EditReceived(BaseRequest):
     story: StoryFields | None = None
 
 
-Request = RequirementReceived | DecisionReceived | EditReceived
+class RedraftRequested(BaseRequest):
+    """A person asked for all that no person wrote or confirmed to be drafted again, which queues a PM run."""
+
+    type: Literal["redraft.requested"] = "redraft.requested"
+    built: tuple[str, ...]
+    """The requirements whose units had passed or were being built."""
+
+
+Request = RequirementReceived | DecisionReceived | EditReceived | RedraftRequested
 
 
 class MemoryUsed(RunEvent):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from devloop.contracts.base import Language
+from devloop.contracts.base import Language, ProjectEngine
 from devloop.contracts.events.base import BaseEvent
 
 
@@ -14,6 +14,18 @@ class ProjectCreated(BaseEvent):
     name: str | None
     language: Language | None
     handoff: Literal["manual", "auto"]
+    engine: ProjectEngine | None = None
+
+
+class EngineChosen(BaseEvent):
+    """A person chose what drafts the project from now on."""
+
+    owner = "gateway"
+    type: Literal["project.engine_chosen"] = "project.engine_chosen"
+    engine: ProjectEngine | None
+    """None for the server's."""
+
+    by: str
 
 
 class ProjectClosed(BaseEvent):
