@@ -105,7 +105,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
         exception_handlers={Exception: problems.respond},
         request_max_body_size=limits.JSON_BYTES,
         logging_config=None,
-        plugins=[bodies.StrictBodies(), document := Document()],
+        plugins=[bodies.StrictBodies(prefer_alias=True), document := Document()],
         openapi_config=openapi_config(ROOT, document),
     )
     _resolve_in_turn(app)
