@@ -20,6 +20,7 @@ LOOP, RECORDS, AGENTS, LOCAL, SERVER, OTHER = (
 )
 # Imported only when they are called, or their own help is asked for.
 LAZY = (
+    (LOOP, "init", "init.command:init", "Set this repository up for your coding agent."),
     (LOOP, "projects", "client.projects:app", "List, create, show, link, sign off, abandon or purge projects."),
     (LOOP, "send", "client.feedback:send", "Send a brief, feedback or a file, and watch the run."),
     (LOOP, "inbox", "client.feedback:inbox", "List what waits for a person, in one project or in all."),
@@ -45,6 +46,7 @@ LAZY = (
     (LOCAL, "code", "code.app:app", "Analyse and search a repository."),
     (SERVER, "up", "server.commands:up", "Run every service, with a nats-server of their own."),
     (SERVER, "serve", "server.commands:serve", "Run one service against DEVLOOP_NATS_URL."),
+    (SERVER, "stop", "init.command:stop", "Stop the server that started by itself in this repository."),
     (SERVER, "setup", "server.commands:setup", "Install nats-server, unless one that is new enough is there."),
     (SERVER, "doctor", "client.doctor:doctor", "Check the server, bus, engine, forge and data; give remedies."),
     (SERVER, "token", "tokens.commands:app", "Make, list and revoke the tokens that a gateway asks for."),

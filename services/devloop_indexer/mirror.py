@@ -14,10 +14,12 @@ from nats.aio.msg import Msg
 
 from devloop.bus.connection import Bus
 from devloop.bus.subjects import LIVE, TYPE_HEADER, key_of
+from devloop.client.checkout import LocalProject
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
 from devloop.tree.files import memory_files
 from devloop.tree.mirror import read_manifest, remove_mirror, write_folder, write_mirror
+from devloop.tree.repository_files import write_repository_files
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +34,8 @@ SLOTS = 4
 
 class Folders(Protocol):
     def mirrors(self, key: ProjectKey) -> Sequence[Path]: ...
+
+    def repository(self, key: ProjectKey) -> LocalProject | None: ...
 
     def memory(self, cid: str) -> Path: ...
 
@@ -56,6 +60,9 @@ class Mirror:
                 return
             project = await self._bus.log.load(key)
             seq = project.seq
+            # Before the mirror, whose manifest tells a later check that nothing is behind.
+            if local := self._folders.repository(key):
+                await write_repository_files(self._bus.blobs, project, local)
             for folder in self._folders.mirrors(key):
                 if project.created:
                     await write_mirror(self._bus.blobs, project, folder)

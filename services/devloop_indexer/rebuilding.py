@@ -21,6 +21,7 @@ from devloop.contracts.rebuilding import ROLL_CALL, Rebuild, Rebuilt
 from devloop.project.errors import Problem
 from devloop.tree.files import memory_files
 from devloop.tree.mirror import distrust_mirror, remove_mirror, write_folder, write_mirror
+from devloop.tree.repository_files import write_repository_files
 from devloop_indexer.code.cache import cache_folder
 from devloop_indexer.linked.allowed import Allowed
 from devloop_indexer.linked.commits import lines
@@ -66,6 +67,8 @@ async def rebuild(bus: Bus, folders: Folders, allowed: Allowed, query: Rebuild) 
 async def _project(bus: Bus, folders: Folders, key: ProjectKey, roots: Iterable[Path]) -> bool:
     for root in roots:
         await asyncio.to_thread(_drop_copy, root, key)
+    if local := folders.repository(key):
+        await write_repository_files(bus.blobs, await bus.log.load(key), local)
     for folder in folders.mirrors(key):
         if (project := await bus.log.load(key)).created:
             await asyncio.to_thread(distrust_mirror, folder)

@@ -41,7 +41,8 @@ def restore(
     *,
     check: Flag = False,
     data_dir: Annotated[
-        Path | None, Parameter(help="A new data folder. By default the empty bus at DEVLOOP_NATS_URL, or else ./data.")
+        Path | None,
+        Parameter(help="A new data folder. By default the bus at DEVLOOP_NATS_URL, the repository's, or ./data."),
     ] = None,
     as_json: Json = False,
 ) -> int:

@@ -30,10 +30,12 @@ PATIENCE = 60
 
 
 @asynccontextmanager
-async def restored(bus: Bus, backup: Reader, summary: Summary, where: str) -> AsyncIterator[None]:
+async def restored(
+    bus: Bus, backup: Reader, summary: Summary, where: str, *, replace: bool = False
+) -> AsyncIterator[None]:
     """It counts as finished when the block ends well. `summary` is of an earlier reading of the whole backup."""
     js = bus.client.jetstream(timeout=PATIENCE)
-    log, *others = await _empty_streams(js, where)
+    log, *others = await _empty_streams(js, where, replace)
     if summary.largest > (limit := bus.client.max_payload):
         cause = f"The backup has a message of {summary.largest:,} bytes, and the bus takes {limit:,}."
         raise Refused(cause, remedy="Raise max_payload in the server's configuration.")
@@ -57,11 +59,11 @@ async def restored(bus: Bus, backup: Reader, summary: Summary, where: str) -> As
     await js.update_stream(log.config.evolve(metadata=whole))
 
 
-async def _empty_streams(js: JetStreamContext, where: str) -> list[StreamInfo]:
-    """What an unfinished restore has left counts as nothing."""
+async def _empty_streams(js: JetStreamContext, where: str, replace: bool) -> list[StreamInfo]:
+    """What an unfinished restore has left counts as nothing, and with `replace` so does all else."""
     streams = {part: await js.stream_info(STREAMS[part]) for part in PARTS}
     held = [part for part, stream in streams.items() if stream.state.messages]
-    if held and RESTORING not in (streams["log"].config.metadata or {}):
+    if held and not replace and RESTORING not in (streams["log"].config.metadata or {}):
         raise Refused(
             f"{where} is not empty: it holds {'projects' if 'log' in held else ' and '.join(held)}.",
             remedy="Restore into a new --data-dir, or a bus with new storage. Nothing was changed.",

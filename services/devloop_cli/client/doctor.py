@@ -11,6 +11,8 @@ from typing import Annotated
 from cyclopts import Parameter
 from pydantic import ValidationError
 
+from devloop.client.checkout import devloop_checkout
+from devloop.client.own_files import kept_notes
 from devloop.contracts.status import Check, CheckEngine, Status
 from devloop.project.errors import Forbidden, Invalid, Problem, Refused, Unauthenticated
 from devloop.runtime.settings import Settings
@@ -29,12 +31,19 @@ async def doctor(
     local: Annotated[
         bool, Parameter(negative=(), help="Ask no server: check whether `devloop up` could start here.")
     ] = False,
-    data_dir: Annotated[Path, Parameter(help="The folder to check when no server answers.")] = Path("data"),
+    data_dir: Annotated[
+        Path | None,
+        Parameter(help="The folder to check when no server answers. By default the repository's, or ./data."),
+    ] = None,
     server: Server = HERE,
 ) -> int:
+    checkout = devloop_checkout()
+    data_dir = data_dir or (checkout.data_dir if checkout else Path("data"))
     checks = [] if local else await _asked(server)
     if local or (checks[0].name, checks[0].status) == ("server", "failed"):
         checks += [*await _settings(), *_here(DataFolder(data_dir.absolute()))]
+    if checkout:
+        checks += [Check(name="files", status="warning", detail=note) for note in kept_notes(checkout.data_dir)]
     rows = [one.model_dump() for one in checks]
     failed = any(one.status == "failed" for one in checks)
     if server.as_json:

@@ -22,7 +22,9 @@ Origin = Annotated[str, Parameter(help="Who it is from. With a token, always the
 class Server:
     """There is no option for the token, since other users of a machine can read its command lines."""
 
-    url: Annotated[str | None, Parameter(help="By default DEVLOOP_URL, or else http://127.0.0.1:3010.")] = None
+    url: Annotated[
+        str | None, Parameter(help="By default DEVLOOP_URL, the repository's, or http://127.0.0.1:3010.")
+    ] = None
     company: Annotated[str | None, Parameter(help="By default DEVLOOP_COMPANY, or that of DEVLOOP_TOKEN.")] = None
     project: Annotated[str | None, Parameter(help="By default DEVLOOP_PROJECT, or else the only one.")] = None
     as_json: Annotated[bool, Parameter(name="--json", help="Print JSON.")] = False

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
+from devloop.client.own_files import kept_notes
+from devloop.client.settings import LocalSettings
 from devloop.project.errors import NotFound
 from devloop.text.counts import counted
 from devloop_cli.client.options import HERE, Server, Yes
@@ -33,6 +35,8 @@ SHOWN: Fields = {
     "Held for": lambda one: ", ".join(f"{why}: {count:,}" for why, count in one["queue"]["waiting"].items() if count),
     "Repository": "repository.name",
     "Inbox": "waiting",
+    "Dashboard": lambda view: view.get("dashboard"),
+    "Notes": lambda view: view.get("notes"),
 }
 
 app = App(name="projects")
@@ -68,7 +72,7 @@ async def show(pid: Pid = None, /, *, server: Server = HERE) -> None:
     """Show a project's revisions, sites and units."""
     async with _naming(server, pid).open() as project:
         view = await project.get() | {"address": project.address, "queue": await project.get("queue")}
-        project.record(view | {"repository": await _repository(project)}, SHOWN)
+        project.record(view | {"repository": await _repository(project)} | _on_disk(project), SHOWN)
 
 
 @app.command
@@ -131,7 +135,16 @@ async def unlink(*, server: Server = HERE) -> None:
 
 
 def _site(view: dict[str, Any], site: str, rev: int) -> str | None:
-    return f"revision {rev}, {view['address']}/{site}/index.html" if rev else None
+    return f"revision {rev}, {view.get('folder') or view['address']}/{site}/index.html" if rev else None
+
+
+def _on_disk(project: Session) -> dict[str, Any]:
+    """A repository's server comes and goes, so its sites are opened as files."""
+    if not isinstance(settings := project.settings, LocalSettings):
+        return {}
+    data_dir = settings.checkout.data_dir
+    folder = data_dir / "companies" / (settings.company or "default") / "projects" / project.pid
+    return {"folder": str(folder), "dashboard": f"{settings.address()}/", "notes": kept_notes(data_dir)}
 
 
 def _naming(server: Server, pid: str | None) -> Server:

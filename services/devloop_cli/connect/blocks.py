@@ -27,6 +27,16 @@ def with_markdown(text: str, server: str, body: str) -> str:
     return updated
 
 
+def with_whole(text: str, body: str) -> str:
+    """For a file that is all ours. Its last line holds the stamp."""
+    found = re.fullmatch(r"(.*)<!-- devloop:stamp (\w+) -->\s*", text, re.DOTALL)
+    if text.strip() and not (found and found[2] == _stamp(found[1])):
+        raise Edited
+    if found and found[2] == _stamp(body):
+        return text
+    return f"{body}\n{MARKDOWN.format(f'devloop:stamp {_stamp(body)}')}\n".replace("\n", line_end(text))
+
+
 def with_toml(text: str, server: str, body: str) -> str:
     servers = _servers(text)
     if server in servers and not _marks(_lines(text), TOML, server):

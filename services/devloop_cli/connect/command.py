@@ -12,8 +12,6 @@ from devloop_cli.options import Json
 if TYPE_CHECKING:
     from devloop.client.settings import ClientSettings
 
-_KEPT = "a person wrote or edited its DevLoop part; to have that written anew, delete it and run this again"
-
 
 def connect(
     *,
@@ -44,12 +42,16 @@ def connect(
     as_json
         Print the result as JSON.
     """
-    from devloop.client.settings import ClientSettings
+    from devloop.client.settings import ClientSettings, LocalSettings
+    from devloop.project.errors import Invalid
     from devloop_cli.connect import files
     from devloop_cli.connect.editors import chosen, next_steps
     from devloop_cli.connect.link import link_of
 
-    settings, wanted = ClientSettings.given(url=url, project=project, company=company), chosen(editors)
+    settings, wanted = ClientSettings.given(directory, url=url, project=project, company=company), chosen(editors)
+    if isinstance(settings, LocalSettings):
+        remedy = "To write its settings again, run `devloop init`. To point the editors at another server, give --url."
+        raise Invalid("This repository was set up by `devloop init`.", remedy=remedy)
     link = link_of(directory, settings, lambda: asyncio.run(_only_project(settings)))
     edits = files.plan(link.root, [pointer for editor in wanted for pointer in editor.pointers(link)])
     if not dry_run:
@@ -60,8 +62,7 @@ def connect(
         print(json.dumps(told | {"dry_run": dry_run, "files": listed}, indent=2))
         return
     print(f"{'A dry run for' if dry_run else 'Project'} {link.project}, as the server {link.server}, in {link.root}:")
-    for one in edits:
-        print(f"  {one.action:<10}{one.name}" + (f" ({_KEPT})" if one.action == "kept" else ""))
+    print(*files.listing(edits), sep="\n")
     print("", *([one.diff for one in edits if one.diff] if dry_run else next_steps(link, wanted)), sep="\n")
 
 

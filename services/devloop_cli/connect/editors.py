@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from devloop.client.own_files import CLAUDE_SKILL, SHARED_SKILL
 from devloop.project.errors import Invalid
 from devloop.project.markdown import inline
-from devloop_cli.connect.blocks import with_markdown, with_toml
+from devloop_cli.connect import instructions
+from devloop_cli.connect.blocks import with_markdown, with_toml, with_whole
 from devloop_cli.connect.files import Pointer
 from devloop_cli.connect.json_entry import with_entry
 from devloop_cli.connect.link import Link
@@ -37,13 +40,18 @@ def _claude(link: Link) -> list[Pointer]:
     return [
         _json(link, link.root / ".mcp.json", "${DEVLOOP_TOKEN:-}", comments=False),
         _guide(link, "CLAUDE.md", fresh),
+        *_skills(link, CLAUDE_SKILL),
     ]
 
 
 def _cursor(link: Link) -> list[Pointer]:
     """Cursor reads only the folder that is open, which may be either."""
     folders = (link.root, link.root / link.folder)
-    return [_json(link, one / ".cursor/mcp.json", "${env:DEVLOOP_TOKEN}", comments=True) for one in folders]
+    if link.project is None:
+        # Cursor may start a server in another folder than the open one.
+        link = replace(link, arguments=[*link.arguments, "--dir", "${workspaceFolder}"])
+    settings = [_json(link, folder / ".cursor/mcp.json", "${env:DEVLOOP_TOKEN}", comments=True) for folder in folders]
+    return [*settings, *_skills(link, CLAUDE_SKILL, SHARED_SKILL)]
 
 
 def _codex(link: Link) -> list[Pointer]:
@@ -51,7 +59,7 @@ def _codex(link: Link) -> list[Pointer]:
     keys = {"command": link.command, "args": link.arguments, "env_vars": ["DEVLOOP_TOKEN"]}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())
     table = partial(with_toml, server=link.server, body="\n".join([f"[mcp_servers.{link.server}]", *lines]))
-    return [Pointer(link.root / ".codex/config.toml", table), _guide(link, "AGENTS.md")]
+    return [Pointer(link.root / ".codex/config.toml", table), _guide(link, "AGENTS.md"), *_skills(link, SHARED_SKILL)]
 
 
 EDITORS = {
@@ -70,7 +78,8 @@ def chosen(names: str) -> list[Editor]:
 
 def next_steps(link: Link, editors: list[Editor]) -> list[str]:
     steps = [one.next_step for one in editors]
-    steps.append("If the gateway asks for a token, set DEVLOOP_TOKEN where the editor starts.")
+    if link.project:
+        steps.append("If the gateway asks for a token, set DEVLOOP_TOKEN where the editor starts.")
     if link.command != "devloop":
         steps.append(f"The settings name {link.command}. To share them, put devloop on PATH and run this again.")
     return steps
@@ -85,5 +94,12 @@ def _guide(link: Link, name: str, fresh: str = "") -> Pointer:
     # Claude Code would take `@name` for a file to import.
     folder = inline(link.folder).replace("@", "&#64;")
     covered = "this repository" if link.folder == "." else f"the code in {folder}/"
-    body = "\n" + GUIDE.format(project=link.project, server=link.server, covered=covered)
+    guide = GUIDE.format(project=link.project, server=link.server, covered=covered)
+    body = "\n" + (guide if link.project else instructions.GUIDE)
     return Pointer(link.root / name, partial(with_markdown, server=link.server, body=body), fresh)
+
+
+def _skills(link: Link, *names: str) -> list[Pointer]:
+    """The skill's commands take no flags, so it serves only a project that `devloop init` made."""
+    update = partial(with_whole, body=instructions.skill(link.command))
+    return [] if link.project else [Pointer(link.root / name, update) for name in names]

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from devloop.project.errors import Invalid
 
 BOM = "\ufeff"
+_KEPT = "a person wrote or edited its DevLoop part; to have that written anew, delete it and run this again"
 
 
 class Edited(Exception):
@@ -57,11 +58,17 @@ def plan(root: Path, pointers: Iterable[Pointer]) -> list[Edit]:
             target = Path(os.path.realpath(pointer.path))
             if not target.is_relative_to(root):
                 raise Unreadable("is a link to a place outside the repository")
+            if ".git" in target.relative_to(root).parts:
+                raise Unreadable("is a link into git's own folder")
             edits[target] = _edit(target.relative_to(root).as_posix(), target, pointer)
         except Unreadable as error:
             remedy = "Nothing was changed. Mend it, or leave its editor out with --for."
             raise Invalid(f"{pointer.path} {error}.", remedy=remedy) from None
     return list(edits.values())
+
+
+def listing(edits: Iterable[Edit]) -> list[str]:
+    return [f"  {edit.action:<10}{edit.name}" + (f" ({_KEPT})" if edit.action == "kept" else "") for edit in edits]
 
 
 def write(edits: Iterable[Edit]) -> None:

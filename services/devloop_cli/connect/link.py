@@ -24,7 +24,8 @@ class Link:
     """The repository's top, which is where editors look."""
     folder: str
     """From the root; `.` for all of it."""
-    project: str
+    project: str | None
+    """None for the one that `devloop init` made, which `devloop mcp` finds by itself."""
     command: str
     arguments: list[str]
 
@@ -54,6 +55,10 @@ def link_of(directory: Path, settings: ClientSettings, only_project: Callable[[]
     project = settings.project or only_project()
     company = ["--company", settings.company] if settings.company else []
     return Link(root, within, project, _command(), ["mcp", "--url", settings.url, "--project", project, *company])
+
+
+def local_link(root: Path) -> Link:
+    return Link(root, ".", None, _command(), ["mcp"])
 
 
 def stamp(text: str) -> str:

@@ -1,11 +1,11 @@
 """`devloop up`, `serve` and `setup`. Each imports what it needs when it runs."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
 
-from devloop.project.errors import Problem
 from devloop_cli.options import load_settings, repositories
 
 LOOPBACK = "127.0.0.1"
@@ -91,14 +91,6 @@ def serve(
 
 def setup() -> None:
     """Install nats-server, unless one that is new enough is there."""
-    from devloop_cli.server.nats_binary import find_server, install_server
+    from devloop_cli.server.nats_binary import find_or_install_server
 
-    chosen = load_settings().nats_server
-    try:
-        binary = find_server(chosen)
-    except Problem:
-        if chosen:
-            raise
-        print("Installing nats-server from this system's package source…", flush=True)
-        binary = install_server()
-    print(f"nats-server is ready: {binary}")
+    print(f"nats-server is ready: {find_or_install_server(load_settings().nats_server, sys.stdout)}")

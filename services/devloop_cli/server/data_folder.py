@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from devloop.client.checkout import LocalProject
+from devloop.contracts.access import DEFAULT_COMPANY
 from devloop.contracts.fields import ProjectKey
 from devloop.project.errors import NotFound, Refused
 
@@ -59,6 +60,9 @@ class DataFolder:
         if key == DRAFT and self.drafting:
             return [self.root]
         return [own, self.root] if key == DRAFT and self.is_drafted else [own]
+
+    def repository(self, key: ProjectKey) -> LocalProject | None:
+        return self.local if self.local and key == key_of(self.local) else None
 
     def memory(self, cid: str) -> Path:
         return self.root / "companies" / cid / "memory" / "devloop" / "pm"
@@ -135,6 +139,10 @@ class DataFolder:
             yield descriptor
         finally:
             os.close(descriptor)
+
+
+def key_of(project: LocalProject) -> ProjectKey:
+    return ProjectKey(DEFAULT_COMPANY, project.pid)
 
 
 async def _took_within(seconds: float, lock: int) -> bool:

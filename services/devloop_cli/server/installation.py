@@ -1,4 +1,4 @@
-"""The installation that an operator's command means: DEVLOOP_NATS_URL, or a data folder."""
+"""The installation that an operator's command means: DEVLOOP_NATS_URL, a data folder, or the repository's own."""
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -8,6 +8,7 @@ from pathlib import Path
 import nats.errors
 
 from devloop.bus.connection import Bus, connect
+from devloop.client.checkout import Checkout, devloop_checkout
 from devloop.project.errors import NotFound, Unavailable
 from devloop.runtime.settings import Settings
 from devloop_cli.backups.mark import check_whole
@@ -20,11 +21,18 @@ class Installation:
     settings: Settings
     folder: DataFolder | None
     """None for the bus at DEVLOOP_NATS_URL."""
+    checkout: Checkout | None = None
+    """Set if the folder is that of the repository around the command."""
 
     @classmethod
     def at(cls, settings: Settings, data_dir: Path | None) -> "Installation":
         if data_dir is None and settings.nats_url:
             return cls(settings, None)
+        if data_dir is None and (checkout := devloop_checkout()):
+            project = checkout.project()
+            return cls(
+                settings, DataFolder.of_repository(project) if project else DataFolder(checkout.data_dir), checkout
+            )
         return cls(settings, DataFolder((data_dir or Path("data")).absolute()))
 
     def __str__(self) -> str:
@@ -35,6 +43,8 @@ class Installation:
         return self.folder is not None and not self.folder.private.exists()
 
     def existing(self) -> "Installation":
+        if self.checkout:
+            self.checkout.required_project()
         if self.is_new:
             raise NotFound(f"{self} holds no DevLoop data.", remedy="Give --data-dir, or set DEVLOOP_NATS_URL.")
         return self

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import TextIO
 
 from devloop.project.errors import Unavailable
 
@@ -42,6 +43,16 @@ def find_server(chosen: str | None) -> str:
             cause = f"{place} is version {'.'.join(map(str, version))}; DevLoop needs 2.10 or newer."
     unset = "Unset DEVLOOP_NATS_SERVER and run" if chosen else "Run"
     raise Unavailable(cause, remedy=f"{unset} `devloop setup`.")
+
+
+def find_or_install_server(chosen: str | None, progress: TextIO) -> str:
+    try:
+        return find_server(chosen)
+    except Unavailable:
+        if chosen:
+            raise
+    print("Installing nats-server from this system's package source…", file=progress, flush=True)
+    return install_server()
 
 
 def install_server() -> str:

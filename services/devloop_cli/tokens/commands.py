@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 DataDir = Annotated[
     Path | None,
-    Parameter(help="The folder of a `devloop up`, running or not. By default DEVLOOP_NATS_URL, or else ./data."),
+    Parameter(help="A server's folder, running or not. By default DEVLOOP_NATS_URL, the repository's, or ./data."),
 ]
 
 app = App(name="token")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from posixpath import dirname
 
+from devloop.client.own_files import own_paths
 from devloop_indexer.code.git import git
 from devloop_indexer.code.ignoring import Rules, rules_above
 from devloop_indexer.code.model import Skipped
@@ -17,7 +18,7 @@ _NOT_UTF8 = re.compile("[\ud800-\udfff]")
 
 def list_files(root: Path, cache: Path) -> tuple[dict[str, os.stat_result], list[Skipped]]:
     """Regular files by path, in order, and whatever else is there and is not ignored."""
-    tracked = _tracked(root)
+    tracked, devloop_paths = _tracked(root), own_paths(root)
     files: dict[str, os.stat_result] = {}
     skipped: list[Skipped] = []
     folders = [("", rules_above(root))]
@@ -38,6 +39,8 @@ def list_files(root: Path, cache: Path) -> tuple[dict[str, os.stat_result], list
             try:
                 if _NOT_UTF8.search(entry.name):
                     skipped.append(Skipped(os.fsencode(path).decode(errors="backslashreplace"), "name is not UTF-8"))
+                elif path in devloop_paths:
+                    skipped.append(Skipped(path + "/" * entry.is_dir(), "written by DevLoop"))
                 elif entry.is_symlink():
                     skipped.append(Skipped(path, "symbolic link"))
                 elif entry.is_file():

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from devloop.client.own_files import has_skills
 from devloop.project.errors import NotFound, Refused
 
-SKILLS = (".claude/skills/devloop/SKILL.md", ".agents/skills/devloop/SKILL.md")
 NO_LOG = "This repository has DevLoop's files, but this clone has no log of the project: git does not carry it."
 NO_LOG_REMEDY = (
     "To go on with a teammate's project, have them run `devloop backup FILE`, and run `devloop restore FILE` here. "
@@ -36,10 +36,6 @@ class Checkout(NamedTuple):
     def data_dir(self) -> Path:
         return self.git_dir / "devloop"
 
-    @property
-    def has_skills(self) -> bool:
-        return any((self.root / name).is_file() for name in SKILLS)
-
     def project(self) -> LocalProject | None:
         record = self.data_dir / "project.json"
         try:
@@ -60,7 +56,7 @@ class Checkout(NamedTuple):
     def required_project(self) -> LocalProject:
         if project := self.project():
             return project
-        if self.has_skills:
+        if has_skills(self.root):
             raise NotFound(NO_LOG, remedy=NO_LOG_REMEDY)
         raise NotFound(f"{self.root} has no DevLoop project.", remedy="Run `devloop init` there.")
 
@@ -86,7 +82,7 @@ def find_checkout(folder: Path = Path()) -> Checkout | None:
 def devloop_checkout(folder: Path = Path()) -> Checkout | None:
     """The repository around the folder, if `devloop init` was run in it or in the one that it was cloned from."""
     checkout = find_checkout(folder)
-    if checkout is None or checkout.project() or checkout.has_skills:
+    if checkout is None or checkout.project() or has_skills(checkout.root):
         return checkout
     is_submodule = "modules" in checkout.git_dir.parts and not checkout.git_dir.is_relative_to(checkout.root)
     return devloop_checkout(checkout.root.parent) if is_submodule else None

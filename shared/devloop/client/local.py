@@ -27,7 +27,7 @@ def address(project: LocalProject) -> str:
     """The server's base URL. It is started if none runs, and replaced if it runs an older DevLoop."""
     if url := running_address(project):
         return url
-    with start_lock(project):
+    with _start_lock(project):
         if url := running_address(project):
             return url
         _stop(project)
@@ -41,10 +41,11 @@ def running_address(project: LocalProject) -> str | None:
     return None
 
 
-def stop(project: LocalProject) -> bool:
-    """Waits until the server has stopped. False if none ran."""
-    with start_lock(project):
-        return _stop(project)
+@contextmanager
+def stopped(project: LocalProject) -> Iterator[bool]:
+    """No server runs during the block. Gives whether one had to be stopped."""
+    with _start_lock(project):
+        yield _stop(project)
 
 
 @contextmanager
@@ -62,7 +63,7 @@ def published(project: LocalProject, url: str) -> Iterator[Path]:
 
 
 @contextmanager
-def start_lock(project: LocalProject) -> Iterator[None]:
+def _start_lock(project: LocalProject) -> Iterator[None]:
     with _opened_start_lock(project) as lock:
         _wait_for(lock, project, "Another command is still starting this repository's server.")
         yield
@@ -85,6 +86,7 @@ def _opened_start_lock(project: LocalProject) -> IO[bytes]:
 
 def _start(project: LocalProject) -> str:
     import subprocess
+    from threading import Thread
 
     log = project.data_dir / SERVER_LOG
     with suppress(FileNotFoundError):
@@ -106,7 +108,8 @@ def _start(project: LocalProject) -> str:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         if url := running_address(project):
-            _reap_later(server)
+            # `devloop mcp` outlives the servers that it starts, and must not collect dead processes.
+            Thread(target=server.wait, daemon=True).start()
             return url
         time.sleep(POLL_SECONDS)
     server.terminate()
@@ -115,13 +118,6 @@ def _start(project: LocalProject) -> str:
         return url
     last_line = log.read_text(errors="replace").strip().rpartition("\n")[2]
     raise Unavailable(f"This repository's server did not start. {last_line}".strip(), remedy=f"Its log is {log}.")
-
-
-def _reap_later(server: Any) -> None:
-    """`devloop mcp` outlives the servers that it starts."""
-    from threading import Thread
-
-    Thread(target=server.wait, daemon=True).start()
 
 
 def _stop(project: LocalProject) -> bool:

@@ -37,14 +37,14 @@ class ClientSettings:
                 raise Invalid(f"The {name} {value[:80]!r} is not an id.", remedy=remedy)
 
     @staticmethod
-    def given(**options: str | None) -> "ClientSettings":
-        """A command's options, then the variables. If neither names a server, the repository's own is used."""
+    def given(folder: Path = Path(), /, **options: str | None) -> "ClientSettings":
+        """A command's options, then the variables. If neither names a server, the folder's repository has its own."""
         variables = {
             setting.name: os.environ.get(f"DEVLOOP_{setting.name.upper()}") for setting in fields(ClientSettings)
         }
         found = {name: value for name, value in variables.items() if value}
         found |= {name: value for name, value in options.items() if value is not None}
-        if "url" in found or (checkout := devloop_checkout()) is None:
+        if "url" in found or (checkout := devloop_checkout(folder)) is None:
             return ClientSettings(**found)
         project = checkout.project()
         # A token is for some other server: this one would refuse it.

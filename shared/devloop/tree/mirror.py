@@ -78,7 +78,7 @@ def distrust_mirror(folder: Path) -> None:
     """The manifest goes on naming its files and vouches for none, so each is replaced, and none is ever missing."""
     with suppress(FileNotFoundError), locked(folder):
         unknown = Manifest(files=dict.fromkeys(read_manifest(folder).files, ""))
-        _replace(folder / MANIFEST, unknown.model_dump_json().encode())
+        replace_file(folder / MANIFEST, unknown.model_dump_json().encode())
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -90,7 +90,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     with locked(folder):
         for name, content in files.items():
             if not (folder / name).exists() or (folder / name).read_bytes() != content:
-                _replace(folder / name, content)
+                replace_file(folder / name, content)
         for stale in folder.glob("*.md"):
             if stale.name not in files:
                 stale.unlink()
@@ -134,20 +134,20 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
             return False
         # If we are killed from here on, the next sync must know that these files are ours, and trust none of them.
         doubted = before.files | dict.fromkeys(changed, "0" * 64)
-        _replace(folder / MANIFEST, before.model_copy(update={"files": doubted}).model_dump_json().encode())
+        replace_file(folder / MANIFEST, before.model_copy(update={"files": doubted}).model_dump_json().encode())
         extents = dict(before.extents)
         for path, content in changed.items():
             if isinstance(content, Lines):
                 extents[path] = _extend(folder / path, content, extents.get(path))
             else:
-                _replace(folder / path, content)
+                replace_file(folder / path, content)
         for path in before.files.keys() - wanted.files.keys():
             (folder / path).unlink(missing_ok=True)
             # OpenSpec takes an empty folder for a change. This stops at the first that holds anything.
             with suppress(OSError):
                 for inner in Path(path).parents[:-2]:
                     (folder / inner).rmdir()
-        _replace(folder / MANIFEST, wanted.model_copy(update={"extents": extents}).model_dump_json().encode())
+        replace_file(folder / MANIFEST, wanted.model_copy(update={"extents": extents}).model_dump_json().encode())
         return True
 
 
@@ -160,7 +160,7 @@ def _extend(path: Path, lines: Lines, written: Extent | None) -> Extent:
             if file.read() == last:
                 file.write(lines.between(written.rows))
                 return Extent(len(lines.rows), file.tell())
-    _replace(path, content := lines.between(0))
+    replace_file(path, content := lines.between(0))
     return Extent(len(lines.rows), len(content))
 
 
@@ -169,9 +169,11 @@ def _draft_of(path: Path) -> Path:
     return path.with_name(f".{path.name}.new")
 
 
-def _replace(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes) -> None:
     """A reader sees the old file or the new, never half of one."""
     draft = _draft_of(path)
+    # In a repository, a commit could have put a link there.
+    draft.unlink(missing_ok=True)
     try:
         draft.write_bytes(content)
     except FileNotFoundError:

@@ -21,7 +21,9 @@ MOST_CITED = 8
 class Handout:
     """It keeps only what never changes, so a thread may read it while the project moves on."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, history: bool = True) -> None:
+        """Without `history`, it leaves out the list of changes and the texts that were sent."""
+        self.history = history
         self.prd, self.publications = project.prd, tuple(project.publications)
         self.say = words_of(self.prd.language, "devloop.site", __package__)
         self.undecided = [one.detail for one in project.interventions.values() if one.reason == "prd_conflict"]
@@ -45,8 +47,8 @@ class Handout:
             "metrics": self._metrics(),
             "glossary": self._glossary(),
             "questions": self._items(one.text for one in self.prd.active(records.Question)),
-            "changes": self._changes(),
-            "original": self._original(),
+            "changes": self._changes() if self.history else iter(()),
+            "original": self._original() if self.history else iter(()),
         }
         for name, blocks in chapters.items():
             yield from _under(2, self.say(name), blocks)
