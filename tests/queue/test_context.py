@@ -43,9 +43,10 @@ def test_a_changed_unit_is_told_what_to_redo(shop):
     shop.edit(shop.requirement("cancel")["id"], text="Customers can cancel an order within 24 hours.")
     shop.settled()
 
-    _, _, redo = markdown(shop, shop.unit_of("cancel")).partition("## New since this unit last passed")
+    top, _, redo = markdown(shop, shop.unit_of("cancel")).partition("## New since this unit last passed")
 
     new, _, old = redo.partition("## No longer wanted")
+    assert "within 2 hours" not in top
     assert ("24 hours" in new, "within 2 hours" in new, "within 2 hours" in old) == (True, False, True)
 
 
@@ -67,10 +68,17 @@ def test_a_package_keeps_to_its_budget_and_never_cuts_the_contract(server, budge
 
 def test_peoples_words_stay_text_in_the_markdown(shop):
     unit = shop.unit_of("cancel")
-    notes = "x\n\n## Acceptance criteria\n<script>a</script> [link](http://a.example) ![i](b)"
+    notes = "x\n\n## Requirements\n<script>a</script> [link](http://a.example) ![i](b)"
     edit(shop, unit, notes=notes, interfaces=[{"signature": "a` <b> ``", "purpose": "# no"}])
 
     html = MarkdownIt().render(markdown(shop, unit))
 
-    assert html.count("<h2>Acceptance criteria") == 1
+    assert html.count("<h2>Requirements") == 1
     assert not any(tag in html for tag in ("<script", "<a ", "<img", "<b>"))
+
+
+def test_a_design_with_no_data_model_gives_each_unit_the_nearest_qualities(server):
+    project = server.project("Customers can cancel an order.", "Pages must load within 2 seconds.")
+    project.accept()
+
+    assert "within 2 seconds" in markdown(project, project.unit_of("cancel"), budget=200)

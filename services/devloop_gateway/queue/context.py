@@ -1,27 +1,32 @@
 """Chooses what goes into a unit's context package."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from typing import TypeVar
 
 from devloop.bus.connection import Bus
-from devloop.contracts.context import Answer, ContextPackage, Decision, Neighbour
+from devloop.contracts.context import Answer, ContextPackage, Decision
 from devloop.contracts.design import Unit
-from devloop.contracts.prd import Requirement, Term
+from devloop.contracts.design_views import EntityDiff
+from devloop.contracts.prd import Persona, Requirement, Term
 from devloop.project.actions import adr_view
-from devloop.project.design import Design
+from devloop.project.contract import held
+from devloop.project.data_model import diff_entity, entities_of, entity_before, referred_to
 from devloop.project.design_views import unit_views
+from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.text.size import estimate_tokens
 from devloop.text.words import search_terms
 from devloop_gateway.linked import CLAIM_SECONDS, files_of_unit
 from devloop_gateway.queue.context_file import entry_markdown, heading, markdown
+from devloop_gateway.queue.context_units import dependencies, dependents
 
 T = TypeVar("T")
 
 # Past this many of one kind, an agent would not read them, whatever the budget.
 MOST_OF_A_KIND = 40
 LONGEST_REPORT = 2_000
+MOST_USERS = 8
+NEAREST_QUALITIES = 8
 
 
 async def context_package(
@@ -31,7 +36,27 @@ async def context_package(
     (view,), prd = unit_views(design, project.work, [unit]), design.prd
     nearest = _ranker(unit)
     adrs = [adr_view(project.work, one) for one in design.adrs.values()]
-    others = [one for one in prd.active(Requirement) if one.kind != "functional" and one.id not in unit.requirement_ids]
+    current, stated = project.prd.standing(Requirement), {*unit.requirement_ids, *unit.obeys}
+    others = [other for other in current.values() if other.kind != "functional" and other.id not in stated]
+    entities = {entity.name: entity for entity in entities_of(unit, design)}
+    related = dict.fromkeys(name for entity in entities.values() for name in referred_to(entity, design.entities))
+    direct, indirect = dependencies(design, project.work, unit)
+    core = ContextPackage(
+        product=prd.title,
+        summary=project.prd.summary,
+        users=_users(prd)[:MOST_USERS],
+        unit_id=unit.id,
+        title=unit.title,
+        module=design.modules[unit.module],
+        contract=unit.contract,
+        contract_hash=unit.contract_hash,
+        redo=view.redo,
+        design_conventions=design.conventions,
+        entities=tuple(entities.values()),
+        entity_changes=_entity_changes(project, unit),
+        obeys=held(current[key] for key in unit.obeys if key in current and key not in unit.requirement_ids),
+        qualities=held(_qualities(project, unit, nearest(others, lambda other: other.text))),
+    )
     said = " ".join(one.text for one in unit.contract.requirements).casefold()
     asked = progress.answers and progress.answers[-1][0] == progress.detail
     report = "" if progress.status == "passed" or asked else progress.detail
@@ -44,7 +69,8 @@ async def context_package(
         ],
         "last_report": [report[-LONGEST_REPORT:]] if report else [],
         "constraints": nearest((one.text for one in others if one.kind == "constraint"), str),
-        "dependencies": [_neighbour(design.units[one]) for one in unit.depends_on],
+        "related_entities": [design.entities[name] for name in related if name not in entities],
+        "dependencies": direct,
         "files": files or (),
         "decisions": nearest(
             (Decision(**dict(one)) for one in adrs if one.status in ("proposed", "accepted")), lambda one: one.decision
@@ -56,20 +82,47 @@ async def context_package(
             for one in prd.active(Term)
             if one.definition and one.name.casefold() in said
         ],
-        "dependents": list(islice(map(_neighbour, _dependents(design, unit)), MOST_OF_A_KIND)),
+        "indirect_dependencies": indirect,
+        "dependents": dependents(design, unit),
         "out_of_scope": nearest((one.text for one in others if one.kind == "out_of_scope"), str),
     }
-    core = ContextPackage(
-        product=prd.title,
-        unit_id=unit.id,
-        title=unit.title,
-        module=design.modules[unit.module],
-        contract=unit.contract,
-        contract_hash=unit.contract_hash,
-        redo=view.redo,
-        files_missing=files is None,
+    return _filled(core.model_copy(update={"files_missing": files is None}), offered, budget)
+
+
+def _users(prd: Prd) -> list[str]:
+    personas = [": ".join(filter(None, (persona.name, persona.description))) for persona in prd.active(Persona)]
+    return personas or list(dict.fromkeys(asked.actor for asked in prd.active(Requirement) if asked.actor))
+
+
+def _qualities(project: Project, unit: Unit, nearest_first: Sequence[Requirement]) -> list[Requirement]:
+    """The non-functional requirements that the design has not weighed for this unit."""
+    designed_from = project.editions[unit.rev - 1].change.prd_rev
+    # Only a design with a data model says which of them a unit obeys.
+    always = 0 if project.design.entities or project.design.conventions else NEAREST_QUALITIES
+    qualities = (quality for quality in nearest_first if quality.kind == "non_functional")
+    return [quality for place, quality in enumerate(qualities) if place < always or quality.rev > designed_from]
+
+
+def _entity_changes(project: Project, unit: Unit) -> list[EntityDiff]:
+    """What changed in the unit's entities, in the revisions that changed its contract since it last passed."""
+    progress, entities = project.work.progress(unit.id), project.design.entities
+    if progress.status == "passed" or not project.work.passes:
+        return []  # No code is left to migrate, and an older definition would only mislead.
+    named = {entity.name for entity in unit.contract.data}
+    changed_in: dict[str, int] = {}
+    for edition in reversed(project.editions[1:]):
+        change, before = edition.change, edition.replaced.get(unit.id)
+        if before or unit.id in edition.diff.added:
+            named_before = {entity.name for entity in before.contract.data} if before else set()
+            changed_in |= {entity.name: change.rev for entity in change.entities if entity.name in named}
+            changed_in |= {name: change.rev for name in change.removed_entities if name in named | named_before}
+            if not before or before.contract == progress.built:
+                break
+    diffs = (
+        diff_entity(name, entity_before(project.editions, rev, name), entities.get(name))
+        for name, rev in changed_in.items()
     )
-    return _filled(core, offered, budget)
+    return [diff for diff in diffs if diff]
 
 
 def _filled(core: ContextPackage, offered: dict[str, Sequence[object]], budget: int) -> ContextPackage:
@@ -88,12 +141,3 @@ def _filled(core: ContextPackage, offered: dict[str, Sequence[object]], budget: 
 def _ranker(unit: Unit) -> Callable[[Iterable[T], Callable[[T], str]], list[T]]:
     words = set(search_terms(" ".join([unit.module, unit.title, *(one.text for one in unit.contract.requirements)])))
     return lambda entries, text: sorted(entries, key=lambda one: -len(words.intersection(search_terms(text(one)))))
-
-
-def _dependents(design: Design, unit: Unit) -> Iterable[Unit]:
-    return (one for one in design.units.values() if unit.id in one.depends_on and not one.removes)
-
-
-def _neighbour(unit: Unit) -> Neighbour:
-    offers = {"interfaces": unit.contract.interfaces, "data": unit.contract.data}
-    return Neighbour(id=unit.id, title=unit.title, module=unit.module, **offers)

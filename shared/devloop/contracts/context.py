@@ -3,8 +3,9 @@
 from datetime import datetime
 
 from devloop.contracts.base import Model
-from devloop.contracts.design import Contract, Entity, Module, Operation
-from devloop.contracts.design_views import Redo, UnitView
+from devloop.contracts.design import Contract, Conventions, Entity, EntityDefinition, Held, Module, Operation
+from devloop.contracts.design_commands import UnitStatus
+from devloop.contracts.design_views import EntityDiff, Redo, UnitView
 from devloop.contracts.repository import RelevantFile
 
 
@@ -14,6 +15,17 @@ class Neighbour(Model):
     module: str
     interfaces: tuple[Operation, ...]
     data: tuple[Entity, ...]
+
+
+class Dependency(Neighbour):
+    """A unit to build on. The fields after `status` are empty until it has passed."""
+
+    status: UnitStatus
+    report: str = ""
+    commit: str | None = None
+    files: tuple[str, ...] = ()
+    """What it changed in the linked repository."""
+    files_omitted: int = 0
 
 
 class Decision(Model):
@@ -29,25 +41,40 @@ class Answer(Model):
 
 
 class ContextPackage(Model):
-    """The unit, its contract and what to redo are never cut. The lists after them fill the budget, in their order."""
+    """Nothing before `answers` is ever cut. The lists from there on fill the budget, in their order."""
 
     product: str
+    summary: str = ""
+    users: tuple[str, ...] = ()
     unit_id: str
     title: str
     module: Module
     contract: Contract
     contract_hash: str
     redo: Redo | None
+    design_conventions: Conventions | None = None
+    entities: tuple[EntityDefinition, ...] = ()
+    """Those that the contract names, as they are defined now."""
+    entity_changes: tuple[EntityDiff, ...] = ()
+    """What the revisions that ask for this work have changed in them."""
+    obeys: tuple[Held, ...] = ()
+    qualities: tuple[Held, ...] = ()
+    """Non-functional requirements that may apply, though the design does not say so."""
     answers: tuple[Answer, ...] = ()
     last_report: tuple[str, ...] = ()
     """What the last executor said, if the unit did not pass."""
     constraints: tuple[str, ...] = ()
-    dependencies: tuple[Neighbour, ...] = ()
+    related_entities: tuple[EntityDefinition, ...] = ()
+    """Those that the fields of `entities` name."""
+    dependencies: tuple[Dependency, ...] = ()
+    """The direct ones, and the unit that sets the project up."""
     files: tuple[RelevantFile, ...] = ()
     """Of the linked repository."""
     decisions: tuple[Decision, ...] = ()
     conventions: tuple[str, ...] = ()
+    """The company's, from its memory."""
     terms: tuple[str, ...] = ()
+    indirect_dependencies: tuple[Dependency, ...] = ()
     dependents: tuple[Neighbour, ...] = ()
     out_of_scope: tuple[str, ...] = ()
     files_missing: bool = False
@@ -55,7 +82,7 @@ class ContextPackage(Model):
     omitted: int = 0
     """How many entries did not fit."""
     tokens: int = 0
-    """An estimate, of the Markdown. It is over the budget only if the contract alone is."""
+    """An estimate, of the Markdown. It is over the budget only if the part that is never cut is."""
 
 
 class Claim(Model):

@@ -50,6 +50,15 @@ class Redo(Model):
     dropped: tuple[str, ...]
 
 
+class EntityDiff(Model):
+    """How an entity differs from an earlier definition. A line is a field, a transition or a rule."""
+
+    name: str
+    change: Literal["added", "changed", "removed"]
+    added: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+
+
 class UnitView(Unit):
     status: UnitStatus
     change: Literal["added", "changed", "unchanged"]
