@@ -5,13 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from devloop.contracts.prd import Element, ElementKind, Flow, FlowStep, View
-from devloop.site.diagrams.canvas import measure, wrap
+from devloop.site.diagrams.canvas import wrap
 from devloop.site.diagrams.flow import draw_flow
+from devloop.site.diagrams.graph import Box, draw_graph
 from devloop.site.diagrams.tree import Node, draw_tree
+from devloop.site.diagrams.widths import measure
 from devloop.site.diagrams.wireframe import draw_wireframe
 from devloop.site.shell import shell_assets
 from devloop_pm.words import words
-from tests.support.browser import PHONE, label_faults, scrolls_sideways
+from tests.site.fonts import LOOKS, dejavu_browser, drawn_widths
+from tests.support.browser import PHONE, label_faults, new_page, scrolls_sideways
 
 texts = st.text(st.sampled_from("aW il.-/9 \n订单，。（）é😀") | st.characters(exclude_categories=["Cs"]), max_size=200)
 widths = st.integers(40, 600)
@@ -23,14 +26,25 @@ LABELS = {
     "capitals": "DOWNLOAD QUOTA OF GROUP " * 9,
     "narrow": "fill it, list it; i.l.i. " * 20,
     "mixed": "支持 OAuth2.0 登录 🎉 Übergröße Широкий 한국어 " * 6,
+    "signs": "#+<=>^~&" * 30,
+    "digits": "0123456789" * 20,
+    "wide letters": "ЩЖЮШŒÆǄ" * 30,
+    "wide signs": "‱⟹⸻—…" * 30,
+    "arabic": "صضسش" * 50,
 }
 
 
-@given(texts, widths, st.integers(1, 4))
-def test_wrapped_lines_fit_their_width_and_their_number(text, width, most):
-    lines = wrap(text, width, most)
+@pytest.fixture(scope="module")
+async def dejavu():
+    async with dejavu_browser() as browser, new_page(browser) as page:
+        yield page
+
+
+@given(texts, widths, st.integers(1, 4), st.sampled_from(list(LOOKS)))
+def test_wrapped_lines_fit_their_width_and_their_number(text, width, most, face):
+    lines = wrap(text, width, most, face)
     assert 1 <= len(lines) <= most
-    assert all(measure(line) <= width for line in lines)
+    assert all(measure(line, face) <= width for line in lines)
 
 
 @given(texts, widths, st.integers(1, 4))
@@ -60,13 +74,31 @@ def drawings(text):
         yield draw_wireframe(View(**found, slug="x", kind="screen", elements=elements))
     for leaves in ((), (Node(text, "leaf"),), (Node(text, "leaf", note="12"),) * 3):
         yield draw_tree(Node(text, "solid", children=[Node(text, "accent", "", "20000", leaves)] * 2), text)
+    yield draw_graph(dict.fromkeys("abc", Box(text, note=text)), {"a": ["b", "c"]}, text, "graph")
+
+
+async def faults_of(page, text):
+    figures = "".join(f"<figure>{svg}</figure>" for svg in drawings(text))
+    await page.set_content(f"<style>{shell_assets()['assets/shell.css']}</style>{figures}")
+    return await label_faults(page)
 
 
 @pytest.mark.parametrize("label", LABELS)
 async def test_no_label_leaves_its_box_or_crosses_another(page, label):
-    figures = "".join(f"<figure>{svg}</figure>" for svg in drawings(LABELS[label]))
-    await page.set_content(f"<style>{shell_assets()['assets/shell.css']}</style>{figures}")
-    assert await label_faults(page) == []
+    assert await faults_of(page, LABELS[label]) == []
+
+
+@pytest.mark.parametrize("label", LABELS)
+async def test_labels_fit_where_dejavu_is_the_only_latin_font(dejavu, label):
+    assert await faults_of(dejavu, LABELS[label]) == []
+
+
+@pytest.mark.parametrize("face", LOOKS)
+async def test_no_character_is_drawn_wider_than_it_is_measured(dejavu, face):
+    drawn = await drawn_widths(dejavu, face)
+    # DejaVu's digits, which shows that it is the font in use.
+    assert drawn["0"] == pytest.approx({"regular": 8.27, "bold": 9.05, "mono": 7.22}[face], abs=0.02)
+    assert [character for character, width in drawn.items() if width > measure(character, face)] == []
 
 
 async def test_the_label_check_itself_finds_both_faults(page):

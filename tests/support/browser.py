@@ -35,11 +35,11 @@ _AXE = """async (options) => (await axe.run(options)).violations
 
 
 @asynccontextmanager
-async def chromium():
+async def chromium(env=None):
     if (program := shutil.which("chromium")) is None:
         pytest.skip("chromium is not on PATH")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program, args=list(ARGUMENTS))
+        browser = await playwright.chromium.launch(executable_path=program, args=list(ARGUMENTS), env=env)
         yield browser
         await browser.close()
 

@@ -1,57 +1,38 @@
-"""Shapes and wrapped labels. No font is at hand to measure with, so widths err on the wide side."""
+"""Shapes and wrapped labels."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from itertools import islice
 
 from markupsafe import Markup, escape
 
-SIZE = 13
+from devloop.site.diagrams.widths import SIZE, Face, face_of, measure
+
 LINE = 18
 PAD = 12
 _PIECE = re.compile(r"[!-~\u00a1-\u052f]+[，。、；：！？）”]*\s*|\S[，。、；：！？）”]*\s*")
 
 
-@lru_cache(maxsize=8192)
-def _advance(character: str) -> float:
-    if not character.isascii():
-        return 1.3 if character >= "\U0001f000" else 1.02 if character >= "\u1100" else 0.75
-    if character in "mwMW@%":
-        return 0.98
-    if character in "frt-()":
-        return 0.47
-    return 0.34 if character in " iljI.,:;'!|" else 0.73 if character.isupper() else 0.62
-
-
-def measure(text: str) -> float:
-    return SIZE * sum(map(_advance, text))
-
-
-def measure_mono(text: str) -> float:
-    return SIZE * sum(0.58 if character.isascii() else _advance(character) for character in text)
-
-
-def wrap(text: str, width: float, most: int, measure: Callable[[str], float] = measure) -> list[str]:
+def wrap(text: str, width: float, most: int, face: Face = "regular") -> list[str]:
     """At most `most` lines that fit `width`; the last ends in an ellipsis if text is left over."""
-    lines = list(islice(_lines(" ".join(text[:2000].split()), width, measure), most + 1))
+    lines = list(islice(_lines(" ".join(text[:2000].split()), width, face), most + 1))
     if len(lines) > most:
         last = lines[most - 1]
-        while last and measure(f"{last}…") > width:
+        while last and measure(f"{last}…", face) > width:
             last = last[:-1]
         lines[most - 1 :] = [f"{last.rstrip()}…"]
     return lines or [""]
 
 
-def _lines(text: str, width: float, measure: Callable[[str], float]) -> Iterator[str]:
-    if text and measure(text) <= width:
+def _lines(text: str, width: float, face: Face) -> Iterator[str]:
+    if text and measure(text, face) <= width:
         yield text
         return
     line = ""
     for word in _PIECE.findall(text):
-        for piece in word if measure(word.rstrip()) > width else [word]:
-            if line and measure((line + piece).rstrip()) > width:
+        for piece in word if measure(word.rstrip(), face) > width else [word]:
+            if line and measure((line + piece).rstrip(), face) > width:
                 yield line.rstrip()
                 line = ""
             line += piece
@@ -84,7 +65,7 @@ class Canvas:
             self._parts.append(f'<text class="{look}" x="{x:g}" y="{top + number * LINE:.1f}">{escape(line)}</text>')
 
     def label(self, x: float, middle: float, width: float, text: str, look: str = "") -> None:
-        self.text(x, middle, wrap(text, width, 1), look)
+        self.text(x, middle, wrap(text, width, 1, face_of(look)), look)
 
     @contextmanager
     def group(self, title: str, href: str = "") -> Iterator[None]:

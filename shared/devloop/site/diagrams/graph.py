@@ -10,7 +10,8 @@ from fast_sugiyama import from_edges
 from markupsafe import Markup
 
 from devloop.project.graph import Graph, reachable
-from devloop.site.diagrams.canvas import LINE, PAD, SIZE, Canvas, height_of, wrap
+from devloop.site.diagrams.canvas import LINE, PAD, Canvas, height_of, wrap
+from devloop.site.diagrams.widths import SIZE
 
 WIDTH = 736
 SHRINKS_FROM = 1040

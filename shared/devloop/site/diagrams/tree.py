@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from devloop.site.diagrams.canvas import PAD, Canvas, height_of, measure, wrap
+from devloop.site.diagrams.canvas import PAD, Canvas, height_of, wrap
+from devloop.site.diagrams.widths import face_of, measure
 
 WIDTH = 640
 BRANCH, INDENT, GUTTER, GAP = 190, 36, 28, 8
@@ -41,11 +42,12 @@ def draw_tree(root: Node, name: str) -> Markup:
 
 def _box(canvas: Canvas, node: Node, x: float, top: float, width: float) -> float:
     """Returns its bottom."""
-    lines = wrap(node.label, width - 2 * PAD - (measure(node.note) + 8 if node.note else 0), 3)
+    look = f"on-{node.look}"
+    lines = wrap(node.label, width - 2 * PAD - (measure(node.note) + 8 if node.note else 0), 3, face_of(look))
     height = height_of(lines)
     with canvas.group(node.label, node.href):
         canvas.rect(x, top, width, height, node.look)
-        canvas.text(x + PAD, top + height / 2, lines, f"on-{node.look}")
+        canvas.text(x + PAD, top + height / 2, lines, look)
         if node.note:
             canvas.text(x + width - PAD, top + height / 2, [node.note], "faint end")
     return top + height

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup
 
 from devloop.contracts.prd import Element, ElementKind, View
-from devloop.site.diagrams.canvas import LINE, PAD, Canvas, height_of, measure, measure_mono, wrap
+from devloop.site.diagrams.canvas import LINE, PAD, Canvas, height_of, wrap
+from devloop.site.diagrams.widths import face_of, measure
 
 WIDTH = 620
 LEFT = 28
@@ -34,8 +35,10 @@ def draw_wireframe(view: View) -> Markup:
 def _chips(canvas: Canvas, top: float, captions: Sequence[str], first: str, other: str) -> float:
     x, y = float(LEFT), top
     for number, caption in enumerate(_few(captions, MOST_FIELDS)):
-        lines = wrap(caption, 240, 1)
-        width, look = measure(lines[0]) + 28, other if number else first
+        look = other if number else first
+        face = face_of(f"on-{look}")
+        lines = wrap(caption, 240, 1, face)
+        width = measure(lines[0], face) + 28
         if x + width > LEFT + INNER:
             x, y = LEFT, y + 42
         with canvas.group(caption):
@@ -118,7 +121,7 @@ def _operation(canvas: Canvas, top: float, element: Element) -> float:
     method, _, rest = element.label.partition(" ")
     chip, signature = (method, rest) if method in METHODS else ("$", element.label)
     indent = (76 if method in METHODS else 28) + 2 * PAD
-    lines = wrap(signature, INNER - indent - PAD, 3, measure_mono)
+    lines = wrap(signature, INNER - indent - PAD, 3, "mono")
     parameters = wrap(" · ".join(element.items), INNER - indent - PAD, 3) if element.items else []
     height = height_of([*lines, *parameters]) + 6
     with canvas.group(element.label):
