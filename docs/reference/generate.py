@@ -15,7 +15,7 @@ from pydantic.dataclasses import dataclass
 from devloop.client.api import ROOT
 from devloop.client.settings import ClientSettings
 from devloop.runtime.settings import Settings
-from devloop_cli.app import app
+from devloop_cli.app import create_app
 from devloop_cli.client.options import COMMON
 from devloop_cli.terminal.help_page import command_groups, entry_cells
 from devloop_gateway.asyncapi.document import asyncapi_document
@@ -148,6 +148,7 @@ def _event_fields(envelope: dict[str, Any], schemas: dict[str, Any]) -> str:
 def _commands() -> Iterator[str]:
     yield "# Commands"
     yield "[Using the commands](../commands.md) has their output and exit codes. `[SERVER]` stands for these options:"
+    app = create_app()
     yield _table(("Option", "Meaning"), _parameters(app["diff"], common=True))
     for title, commands in command_groups(app):
         yield f"## {title}"

@@ -3,37 +3,37 @@
 import gc
 import os
 import sys
-from typing import Annotated, Literal
-
-from cyclopts import App, Group, Parameter
+from typing import TYPE_CHECKING
 
 from devloop.project.errors import Problem
-from devloop_cli.options import FAILED, INTERRUPTED, faults
-from devloop_cli.terminal.help_page import PlainHelp, overview
+from devloop_cli.exit_codes import FAILED, INTERRUPTED
+from devloop_cli.guide.shortcut import run_shortcut
 from devloop_cli.terminal.text import printable
 
-LOOP, RECORDS, AGENTS, LOCAL, SERVER, OTHER = (
-    Group(name, sort_key=place)
-    for place, name in enumerate(
-        ("The loop", "Read and edit", "Coding agents", "With no server", "Run a server", "Other")
-    )
-)
+if TYPE_CHECKING:
+    from cyclopts import App
+
+GROUPS = ("The loop", "Read and edit", "Coding agents", "With no server", "Run a server", "Other")
+LOOP, RECORDS, AGENTS, LOCAL, SERVER, OTHER = GROUPS
 # Imported only when they are called, or their own help is asked for.
 LAZY = (
     (LOOP, "init", "init.command:init", "Set this repository up for your coding agent."),
     (LOOP, "projects", "client.projects:app", "List, create, show, link, sign off, abandon or purge projects."),
-    (LOOP, "send", "client.feedback:send", "Send a brief, feedback or a file, and watch the run."),
+    (LOOP, "send", "guide.commands:send", "Send a brief, feedback or a file, and watch the run."),
+    (LOOP, "next", "guide.commands:next_step", "Say what to do next: a draft, a decision or a unit."),
+    (LOOP, "answer", "guide.commands:answer", "Answer a draft, and say what comes next."),
+    (LOOP, "redraft", "guide.commands:redraft", "Draft again all that no person wrote or confirmed."),
     (LOOP, "inbox", "client.feedback:inbox", "List what waits for a person, in one project or in all."),
     (LOOP, "cancel", "client.feedback:cancel", "Stop a run, or dismiss a failed one from the inbox."),
     (LOOP, "changes", "client.changes:app", "Read, approve, verify, sync and archive changes."),
-    (LOOP, "decide", "drafts.commands:decide", "Decide a conflict, or answer a question or a blocked unit."),
+    (LOOP, "decide", "drafts.commands:decide", "Decide a conflict, answer a question or approve a change."),
     (LOOP, "design", "drafts.commands:design", "Hand the PRD to the Architect, retry a design, or ask for a study."),
     (LOOP, "resume", "drafts.commands:resume", "Start a paused or failed run again."),
     (RECORDS, "requirements", "client.requirements:app", "List, search, show, edit or remove requirements."),
     (RECORDS, "stories", "client.stories:app", "List, show, edit, move or assign stories."),
     (RECORDS, "architecture", "client.architecture:app", "Show the architecture; get or set the module map."),
     (RECORDS, "adrs", "client.adrs:app", "Read and decide ADRs and their pull requests."),
-    (RECORDS, "units", "client.units:app", "List, show, retry or cancel units of work."),
+    (RECORDS, "units", "client.units:app", "List, show, claim, report, retry or cancel units of work."),
     (RECORDS, "diff", "client.history:diff", "Show what changed between two revisions of the PRD."),
     (RECORDS, "timeline", "client.history:timeline", "Show or follow what happens in a project."),
     (RECORDS, "export", "client.export:export", "Save a project as a zip, HTML, Markdown or CSV."),
@@ -53,24 +53,27 @@ LAZY = (
     (SERVER, "backup", "backups.commands:backup", "Save everything to one file, while it runs."),
     (SERVER, "restore", "backups.commands:restore", "Fill an empty installation from a backup."),
     (SERVER, "rebuild", "backups.commands:rebuild", "Make the folders and indexes again from the log."),
+    (OTHER, "completion", "terminal.completion:completion", "Print a shell's completion script."),
 )
 
-app = App(
-    name="devloop",
-    help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.",
-    help_format="plaintext",
-    help_formatter=PlainHelp(),
-)
-for _group, _name, _place, _summary in LAZY:
-    app.command(f"devloop_cli.{_place}", name=_name, help=_summary, group=_group)
-for _flag in ("--help", "--version"):
-    app[_flag].group = OTHER
 
+def create_app() -> "App":
+    from cyclopts import App, Group
 
-@app.command(group=OTHER)
-def completion(shell: Annotated[Literal["bash", "zsh", "fish"], Parameter(help="Yours.")], /) -> None:
-    """Print a shell's completion script."""
-    print(app.generate_completion(shell=shell))
+    from devloop_cli.terminal.help_page import PlainHelp
+
+    groups = {name: Group(name, sort_key=place) for place, name in enumerate(GROUPS)}
+    app = App(
+        name="devloop",
+        help="Turns a brief, in Chinese or English, into a living PRD, a design and units of work.",
+        help_format="plaintext",
+        help_formatter=PlainHelp(),
+    )
+    for group, name, place, summary in LAZY:
+        app.command(f"devloop_cli.{place}", name=name, help=summary, group=groups[group])
+    for flag in ("--help", "--version"):
+        app[flag].group = groups[OTHER]
+    return app
 
 
 def main() -> None:
@@ -78,9 +81,13 @@ def main() -> None:
     gc.set_threshold(50_000, 10, 10)
     try:
         if sys.argv[1:] in ([], ["--help"], ["-h"]):
-            print("\n".join(overview(app)))
+            from devloop_cli.terminal.help_page import overview
+
+            print("\n".join(overview(create_app())))
+        elif (exit_code := run_shortcut(sys.argv[1:])) is not None:
+            sys.exit(exit_code)
         else:
-            app(sys.argv[1:])
+            create_app()(sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Problem as problem:
@@ -95,6 +102,8 @@ def main() -> None:
         sys.exit("An argument, or the terminal, is not in UTF-8. Check LANG and PYTHONIOENCODING.")
     except ValueError as error:
         from pydantic import ValidationError
+
+        from devloop_cli.options import faults
 
         if not isinstance(error, ValidationError):
             raise

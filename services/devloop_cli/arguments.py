@@ -1,11 +1,9 @@
-"""What an argument means: a file or a sentence, an option or an answer in one's own words."""
+"""What an argument means: a file or a sentence."""
 
 import os
 import re
 import sys
-from collections.abc import Collection
 from pathlib import Path
-from typing import Literal
 
 from devloop.contracts import limits
 from devloop.project.errors import NotFound
@@ -14,7 +12,6 @@ from devloop.project.errors import NotFound
 _LOOKS_LIKE_A_FILE = re.compile(
     r"[./~]\S*|\S+\.[A-Za-z]{2,8}|.*\.(md|txt|docx|pdf|xlsx)|\S*/.*\.(md|txt|docx|pdf|csv|xlsx|html)", re.ASCII
 )
-_LOOKS_LIKE_AN_OPTION = re.compile(r"[A-Za-z0-9-]+")
 
 
 def named_file(argument: str) -> tuple[str, bytes] | None:
@@ -33,8 +30,3 @@ def named_file(argument: str) -> tuple[str, bytes] | None:
     if _LOOKS_LIKE_A_FILE.fullmatch(argument):
         raise NotFound(f"There is no file {argument}.", remedy="Check its name, or give the brief as a sentence.")
     return None
-
-
-def answer_field(answer: str, offered: Collection[str]) -> Literal["option", "text"]:
-    """A mistyped option must not be taken for a requirement."""
-    return "option" if answer in offered or _LOOKS_LIKE_AN_OPTION.fullmatch(answer) else "text"

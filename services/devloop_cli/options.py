@@ -1,4 +1,4 @@
-"""What several commands take: the --json flag, repositories, the settings in the environment, and the exit codes."""
+"""What several commands take: the --json flag, repositories, and the settings in the environment."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from pydantic import ValidationError
 
     from devloop.runtime.settings import Settings
-
-FAILED, NEEDS_A_PERSON, INTERRUPTED = 1, 3, 130
 
 Json = Annotated[bool, Parameter(name="--json", negative=())]
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mcp import Client, StdioServerParameters
 
 from devloop.project.errors import Invalid
-from devloop_cli.app import app
+from devloop_cli.app import create_app
 from devloop_cli.connect.json_entry import with_entry
 from tests.support.devloop import command
 
@@ -34,7 +34,7 @@ def repo(tmp_path):
 def connect(repo, capsys):
     def run(*options, project="gym", folder="."):
         line = ["connect", "--dir", str(repo / folder), "--project", project, "--json", *options]
-        app(line, result_action="return_value", exit_on_error=False)
+        create_app()(line, result_action="return_value", exit_on_error=False)
         return {one["path"]: one["action"] for one in json.loads(capsys.readouterr().out)["files"]}
 
     return run

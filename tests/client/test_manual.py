@@ -5,12 +5,12 @@ import re
 import subprocess
 from pathlib import Path
 
-from devloop_cli.app import app
+from devloop_cli.app import create_app
 from docs.reference import generate
 from tests.support.devloop import DEVLOOP, PATIENCE, clean_environment, command
 
 ROOT = Path(__file__).parents[2]
-NAMES = [name for name in app if not name.startswith("-")]
+NAMES = [name for name in create_app() if not name.startswith("-")]
 END = "--- exit"
 
 

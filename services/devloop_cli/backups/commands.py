@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from devloop_cli.options import FAILED, INTERRUPTED, Json, load_settings
+from devloop_cli.exit_codes import FAILED, INTERRUPTED
+from devloop_cli.options import Json, load_settings
 from devloop_cli.terminal.text import printable
 from devloop_cli.tokens.commands import DataDir
 

@@ -11,7 +11,7 @@ from devloop.project.errors import NotFound
 from devloop_cli.client.events import Event, following
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.client.session import Session
-from devloop_cli.options import FAILED
+from devloop_cli.exit_codes import FAILED
 from devloop_cli.terminal.output import Fields, joined
 
 FORGE_SECONDS = 20
@@ -63,7 +63,9 @@ async def approve(key: Key, /, *, server: Server = HERE) -> int:
     async with server.open() as project:
         adr = await _adr(project, key)
         async with following(project) as events:
-            if (await project.post("actions", adr["action_id"], "approve"))["status"] == "approved":
+            if (await project.post("actions", adr["action_id"], "approve", **project.signature()))[
+                "status"
+            ] == "approved":
                 with suppress(TimeoutError):
                     await asyncio.wait_for(_attempted(events, adr["action_id"]), FORGE_SECONDS)
         adr = await _adr(project, key)
@@ -91,7 +93,7 @@ async def deny(key: Key, /, *, server: Server = HERE) -> None:
     """Reject an ADR, and open no pull request."""
     async with server.open() as project:
         adr = await _adr(project, key)
-        action = await project.post("actions", adr["action_id"], "deny")
+        action = await project.post("actions", adr["action_id"], "deny", **project.signature())
         status = (await _adr(project, key))["status"]
         stands = f"{adr['id']} stays {status}. No pull request is opened."
         project.tell(action, f"{adr['id']} is rejected." if status == "rejected" else stands)
@@ -101,7 +103,7 @@ async def deny(key: Key, /, *, server: Server = HERE) -> None:
 async def accept(key: Key, /, *, server: Server = HERE) -> None:
     """Accept an ADR with no pull request, for a team without a forge."""
     async with server.open() as project:
-        adr = await project.post("adrs", (await _adr(project, key))["id"], "accept")
+        adr = await project.post("adrs", (await _adr(project, key))["id"], "accept", **project.signature())
         project.tell(adr, f"{adr['id']} is {adr['status']}.")
 
 

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
+from devloop.client.decisions import approve_change, finish_changes, finished_text
 from devloop.project.errors import NotFound
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.client.session import Session
-from devloop_cli.options import FAILED
+from devloop_cli.exit_codes import FAILED
 from devloop_cli.terminal.output import Fields, joined, when
 
 Key = Annotated[str | None, Parameter(name="id", help="Such as change-001. By default, the latest.")]
@@ -74,9 +75,20 @@ async def validate(key: Key = None, /, *, server: Server = HERE) -> int:
 async def approve(key: Key = None, /, *, server: Server = HERE) -> int:
     """Validate a change and approve it, so that its units can be claimed."""
     async with server.open() as project:
-        if (change := await _change(project, key))["status"] in ("draft", "failed"):
-            change = await _step(project, change, "validate")
-        return _told(project, await _step(project, change, "approve") if change.get("valid", True) else change)
+        return _told(project, await approve_change(project.scope, await _change(project, key), project.signature()))
+
+
+@app.command
+async def finish(
+    key: Annotated[str | None, Parameter(name="id", help="By default, every approved change.")] = None,
+    /,
+    *,
+    server: Server = HERE,
+) -> None:
+    """Verify, sync and archive a change whose units have passed, after any earlier ones."""
+    async with server.open() as project:
+        finished = await finish_changes(project.scope, key)
+        await project.tell_with_next({"changes": finished}, finished_text(finished))
 
 
 @app.command

@@ -17,7 +17,8 @@ from devloop.contracts.status import Check, CheckEngine, Status
 from devloop.project.errors import Forbidden, Invalid, Problem, Refused, Unauthenticated
 from devloop.runtime.settings import Settings
 from devloop_cli.client.options import HERE, Server
-from devloop_cli.options import FAILED, faults
+from devloop_cli.exit_codes import FAILED
+from devloop_cli.options import faults
 from devloop_cli.server.data_folder import DataFolder
 from devloop_cli.server.nats_binary import find_server, version_of
 from devloop_cli.terminal.output import Fields, print_json, print_table

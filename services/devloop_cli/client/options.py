@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 if TYPE_CHECKING:
+    from devloop.client.settings import ClientSettings
     from devloop_cli.client.session import Session
 
 COMMON = Group("Server and output", sort_key=1)
@@ -34,6 +35,11 @@ class Server:
         """To end a suggested command with, so that it reaches the same project."""
         named = {"url": self.url, "company": self.company, "project": self.project}
         return "".join(f" --{name} {shlex.quote(value)}" for name, value in named.items() if value)
+
+    def settings(self) -> "ClientSettings":
+        from devloop.client.settings import ClientSettings
+
+        return ClientSettings.given(url=self.url, company=self.company, project=self.project)
 
     def open(self, *, project: bool = True) -> AbstractAsyncContextManager["Session"]:
         """A session whose paths are under the project, or with `project=False`, under the company."""

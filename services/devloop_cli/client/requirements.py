@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from devloop.client.api import given
+from devloop.client.wire import given
 from devloop.project.errors import Invalid
 from devloop_cli.client.costs import NOTHING, goes_ahead
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
@@ -91,7 +91,7 @@ async def edit(
     if not (fields := given(text=text, kind=kind, priority=priority)):
         raise Invalid("There is nothing to change.", remedy="Give a new text, --kind or --priority.")
     async with server.open() as project:
-        body = {"base_rev": (await project.get())["prd_rev"], "origin": origin, **fields}
+        body = {"base_rev": (await project.get())["prd_rev"], **project.signature(origin), **fields}
         now, cost = await project.get("requirements", key), NOTHING
         changed = {name for name in ("text", "kind") if fields.get(name, now[name]) != now[name]}
         if changed:
@@ -114,4 +114,6 @@ async def remove(
         cost = await project.get("requirements", key, "cost", action="remove")
         if not goes_ahead(project, cost, yes=yes, dry_run=dry_run):
             return 0
-        return await project.run("DELETE", "requirements", key, base_rev=base_rev, origin=origin)
+        return await project.run(
+            "DELETE", "requirements", key, body={"base_rev": base_rev, **project.signature(origin)}
+        )

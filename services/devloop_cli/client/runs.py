@@ -14,10 +14,12 @@ from devloop_cli.client.session import Session
 from devloop_cli.terminal.output import note
 from devloop_cli.terminal.progress import MOST_LISTED, Outcome, Place, describe, show_progress
 
+STARTS = ("agent.started", "draft.requested")
 ENDINGS = ("agent.done", "run.cancelled")
 CLOSINGS = ("project.abandoned", "project.signed_off", "project.purged")
 # For an event that the log already holds to arrive.
 LAG_SECONDS = 5
+_PURPOSES = {"draft": "answer a draft", "approval": "approve it", "finish": "finish a change", "unit": "build a unit"}
 
 
 async def run(project: Session, method: str, *path: str, **request: Any) -> int:
@@ -28,27 +30,44 @@ async def run(project: Session, method: str, *path: str, **request: Any) -> int:
         project = Patient(**vars(project))
         try:
             results = [first := await _watched(project, events, call_id)]
+            if _is_an_agents(first):
+                return await project.tell_next(call_id)
             moved_on = isinstance(first, PMOutput) and first.ok and (held or first.prd_rev > before["prd_rev"])
             if moved_on and (design := await _design_after(project, events, first.prd_rev)):
                 results.append(design)
+            if _is_an_agents(results[-1]):
+                return await project.tell_next(call_id)
         except (asyncio.CancelledError, Unavailable):
             flags = project.server.flags
             note(f"The run goes on. See `devloop timeline{flags}`, or stop it: devloop cancel {call_id}{flags}")
             raise
     outcome = await _outcome(project, results)
     text = describe(outcome, Place(project.address, project.server.flags))
-    if (await project.get())["design_status"] == "offered" and not outcome.waiting:
+    step = await project.next_step(recap=False, seconds=0)
+    if step["kind"] == "handoff":
         text += f"\n\nTo hand it to the Architect: devloop design{project.server.flags}"
-    project.tell(outcome.to_data(), text)
+    project.tell(outcome.to_data() | {"next": step}, text)
+    # The text has said what the other kinds would.
+    if step["kind"] in _PURPOSES and not project.server.as_json:
+        note(f"Next, to {_PURPOSES[step['kind']]}: devloop next{project.server.flags}")
     return outcome.exit_code
+
+
+def _is_an_agents(result: PMOutput | DesignOutput) -> bool:
+    return result.engine == "agent" or result.outcome == "awaiting_draft"
 
 
 async def _watched(project: Session, events: AsyncIterator[Event], call_id: str) -> PMOutput | DesignOutput:
     todos: dict[str, TodoItem] = {}
     usage = Usage()
     with show_progress() as watch:
-        async for event in events:
+        # The run ahead of it may be waiting for a draft already, and then no event will say so.
+        has_news = not await _awaits_draft(project, call_id)
+        while has_news:
+            event = await anext(events)
             if event["type"] in CLOSINGS or (event["type"] in ENDINGS and event["call_id"] == call_id):
+                break
+            if event["type"] == "draft.requested" and await _awaits_draft(project, call_id):
                 break
             match event if event.get("call_id") == call_id else None:
                 case {"type": "agent.todolist", "items": items}:
@@ -62,9 +81,17 @@ async def _watched(project: Session, events: AsyncIterator[Event], call_id: str)
             watch(tuple(todos.values()), usage)
         view = RunView.model_validate(await project.get("runs", call_id))
         watch(view.todolist, usage)
+    if view.result is None and (await project.get())["status"] in ("active", "archived"):
+        # Another agent has just answered the draft that it waited for.
+        return await _watched(project, events, call_id)
     if view.result is None:
         raise Unavailable("The project was closed before the run ended.", remedy="See `devloop projects show`.")
     return view.result
+
+
+async def _awaits_draft(project: Session, call_id: str) -> bool:
+    result = (await project.get("runs", call_id))["result"]
+    return bool(result and result["outcome"] == "awaiting_draft")
 
 
 async def _design_after(project: Session, events: AsyncIterator[Event], prd_rev: int) -> PMOutput | DesignOutput | None:
@@ -73,12 +100,12 @@ async def _design_after(project: Session, events: AsyncIterator[Event], prd_rev:
         event = None
         with suppress(TimeoutError):
             async with asyncio.timeout(None if status == "designing" else LAG_SECONDS):
-                event = await _next(events, lambda one: one["type"] in ("agent.started", *ENDINGS, *CLOSINGS))
+                event = await _next(events, lambda one: one["type"] in (*STARTS, *ENDINGS, *CLOSINGS))
         if event is None or event["type"] in CLOSINGS:
             break
-        if event["type"] == "agent.started" and event["agent"] == "architect":
+        if event["type"] in STARTS and (event["agent"] == "architect" or event["type"] == "draft.requested"):
             result = await _watched(project, events, event["call_id"])
-            if result.prd_rev >= prd_rev or not result.ok:
+            if result.prd_rev >= prd_rev or not result.ok or _is_an_agents(result):
                 return result
     return None
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from devloop.client.api import given
+from devloop.client.wire import given
 from devloop.project.errors import Invalid
 from devloop_cli.client.costs import NOTHING, goes_ahead
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes

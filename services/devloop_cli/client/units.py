@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from devloop.project.errors import Invalid
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.terminal.output import Fields, joined, print_json, print_text
 
@@ -67,6 +68,60 @@ async def context(
             print_json(await project.get("units", key, "context", budget=budget))
         else:
             print_text((await project.content("units", key, "context", budget=budget, format="markdown")).decode())
+
+
+@app.command
+async def claim(
+    key: Annotated[str | None, Parameter(name="id", help="By default, the next that is ready.")] = None,
+    /,
+    *,
+    minutes: Annotated[int | None, Parameter(help="How long it is yours. By default, an hour.")] = None,
+    server: Server = HERE,
+) -> None:
+    """Take a unit, and print all that is needed to build it, and how to report."""
+    from devloop.mcp_tools import units
+
+    async with server.open() as project:
+        claimed = await units.claim(project.scope, key, minutes := minutes or units.LEASE_MINUTES)
+        record = claimed.model_dump(mode="json")
+        if not claimed.claimed:
+            return await project.tell_with_next(record, claimed.message)
+        command = f"devloop units report {claimed.unit_id} passed --lease {claimed.lease} --detail TEXT{server.flags}"
+        how = (
+            f"## Report\nIt is yours for {minutes} minutes. When its tests pass: `{command}`\nTEXT is {units.BUILT}. "
+            "Instead of passed: running (more time), blocked (TEXT asks the person), failed, pending (give it back)."
+        )
+        return project.tell(record, f"{claimed.context}\n{how}")
+
+
+@app.command
+async def report(
+    key: Key,
+    status: Annotated[Status, Parameter(help="`running` renews the lease; the others end it.")],
+    /,
+    *,
+    lease: Annotated[str, Parameter(help="As `claim` printed it.")],
+    detail: Annotated[
+        str, Parameter(allow_leading_hyphen=True, help="What was really built, what went wrong, or the question.")
+    ] = "",
+    commit: Annotated[str | None, Parameter(help="The commit that holds the work.")] = None,
+    server: Server = HERE,
+) -> None:
+    """Say how the work on a claimed unit stands, and print what comes next."""
+    from devloop.mcp_tools import units
+
+    if status in ("passed", "blocked") and not detail.strip():
+        wanted = units.BUILT if status == "passed" else "the question for the person"
+        raise Invalid(f"`{status}` needs --detail.", remedy=f"Give {wanted}.")
+    async with server.open() as project:
+        # A changed contract ends the lease, so the lease alone shows that this contract is the one that was built.
+        told = {"contract_hash": (await project.get("units", key))["contract_hash"], "detail": detail.strip()}
+        evidence = {"commit": commit} if commit else None
+        reported = await units.report(project.scope, key, lease, status, evidence=evidence, **told)
+        if status == "running":
+            project.tell(reported.model_dump(mode="json"), reported.message)
+        else:
+            await project.tell_with_next(reported.model_dump(mode="json"), reported.message)
 
 
 @app.command

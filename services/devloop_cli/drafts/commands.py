@@ -10,7 +10,8 @@ from cyclopts import Parameter
 
 from devloop.project.errors import Invalid
 from devloop_cli.client.options import HERE, CostOnly, Origin, Server, Yes
-from devloop_cli.options import INTERRUPTED, Json, load_settings, repositories
+from devloop_cli.exit_codes import INTERRUPTED
+from devloop_cli.options import Json, load_settings, repositories
 
 if TYPE_CHECKING:
     from devloop_cli.terminal.progress import Outcome
@@ -58,25 +59,33 @@ def draft(
 
 def decide(
     intervention: Annotated[
-        str, Parameter(name="id", help="As `inbox` prints it. On a server, also its requirement's or its unit's.")
+        str,
+        Parameter(
+            name="id",
+            help="As `inbox` prints it. On a server, also its requirement's or its unit's, or several with commas.",
+        ),
     ],
     answer: Annotated[
         str | None,
-        Parameter(help="An option, such as replace or keep, or a sentence. Without it, they are shown."),
+        Parameter(help="An option, such as replace, keep, yes or approve, or a sentence. Without it, they are shown."),
     ] = None,
     /,
     *,
     dry_run: CostOnly = False,
     yes: Yes = False,
+    relayed: Annotated[
+        bool,
+        Parameter(negative=(), help="A coding agent passes the answer on. Implied after `init`, with no terminal."),
+    ] = False,
     origin: Origin = "user",
     out: Out = None,
     server: Server = HERE,
 ) -> int:
-    """Decide a conflict, or answer a question or a blocked unit."""
+    """Decide a conflict, answer a question, approve a change or accept the handoff."""
     if out is None:
-        from devloop_cli.client import feedback
+        from devloop_cli.client.decisions import decide
 
-        return _on_server(feedback.decide(server, intervention, answer, origin, yes, dry_run))
+        return _on_server(decide(server, intervention, answer, origin, relayed=relayed, yes=yes, dry_run=dry_run))
     if answer is None or dry_run:
         remedy = "Give an answer and no --dry-run, or serve the folder with `devloop up --data-dir`."
         raise Invalid("Only a server shows options and their cost.", remedy=remedy)
@@ -97,7 +106,7 @@ def design(
     if out is None:
         from devloop_cli.client import feedback
 
-        return _on_server(feedback.design(server, ddd=ddd, patterns=patterns, origin=origin))
+        return _on_server(feedback.design(server, origin, ddd=ddd, patterns=patterns))
     from devloop.contracts.design_commands import AcceptHandoff
     from devloop_cli.drafts import runs
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from devloop.client.decisions import answer_field
 from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback
 from devloop.contracts.design_commands import AcceptHandoff
 from devloop.contracts.repository import LinkRepository
@@ -12,7 +13,7 @@ from devloop.project.requests import intervention
 from devloop.project.state import Project
 from devloop.project.views import intervention_view
 from devloop.runtime.settings import Settings
-from devloop_cli.arguments import answer_field, named_file
+from devloop_cli.arguments import named_file
 from devloop_cli.server.assembly import WORKERS, own_bus, services
 from devloop_cli.server.data_folder import DRAFT, DataFolder
 from devloop_cli.terminal.progress import Outcome, show_progress
@@ -72,7 +73,8 @@ async def _one_run(
     async with own_bus(settings, folder) as bus, services(WORKERS, bus, settings, folder):
         await send(desk := await Desk.open(bus))
         results = [await _watched(desk, call.call_id)]
-        if results[0].ok and isinstance(results[0], PMOutput) and (call_id := await _start_design(desk, call)):
+        has_ended = results[0].ok and results[0].outcome != "awaiting_draft"
+        if has_ended and isinstance(results[0], PMOutput) and (call_id := await _start_design(desk, call)):
             results.append(await _watched(desk, call_id))
         project = await desk.project(DRAFT)
         waiting = [intervention_view(one) for one in project.open_interventions.values()]
@@ -91,6 +93,8 @@ async def _start_design(desk: Desk, call: Call) -> str | None:
         return None
 
     def patch(project: Project) -> str | None:
+        if waiting := next((job for job in project.under_way if job.phase == "waiting"), None):
+            return waiting.call_id
         run = project.last_patch
         return run.call_id if run and run.prd_rev == project.prd_rev else None
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from devloop.project.errors import NotFound
-from devloop_cli.options import INTERRUPTED, Json
+from devloop_cli.exit_codes import INTERRUPTED
+from devloop_cli.options import Json
 from devloop_cli.terminal.text import printable
 
 if TYPE_CHECKING:

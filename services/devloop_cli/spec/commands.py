@@ -12,7 +12,8 @@ from devloop.openspec.contents import Change, Contents
 from devloop.openspec.findings import Blocked, Finding, Place, passes
 from devloop.openspec.folder import Folder, find_root, locked
 from devloop.openspec.validation import validate_change, validate_spec
-from devloop_cli.options import FAILED, Json
+from devloop_cli.exit_codes import FAILED
+from devloop_cli.options import Json
 from devloop_cli.terminal.text import show_lines
 
 NOT_FOUND, NEEDS_A_REBASE = 2, 3

@@ -7,13 +7,12 @@ import shutil
 import signal
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from devloop.project.errors import Refused
-from devloop_cli.terminal.columns import aligned
 from devloop_cli.terminal.text import printable
 
 Field = str | Callable[[Any], Any]
@@ -54,7 +53,7 @@ def print_table(rows: Sequence[Any], columns: Fields, *, widths: Sequence[int] =
         print("\n".join(map("\t".join, cells)), flush=True)
         return
     labelled = cells if widths else [[label.upper() for label in columns], *cells]
-    print("\n".join(aligned(labelled, shutil.get_terminal_size().columns, widths)), flush=True)
+    print("\n".join(_aligned(labelled, shutil.get_terminal_size().columns, widths)), flush=True)
 
 
 def print_record(record: Any, fields: Fields) -> None:
@@ -65,7 +64,13 @@ def print_record(record: Any, fields: Fields) -> None:
         for number, line in enumerate(lines_of(record, field))
     ]
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    print("\n".join(aligned(rows, width)), flush=True)
+    print("\n".join(_aligned(rows, width)), flush=True)
+
+
+def _aligned(rows: Sequence[Sequence[str]], width: int, widths: Sequence[int] = ()) -> Iterator[str]:
+    from devloop_cli.terminal.columns import aligned  # It needs rich, which quick commands do without.
+
+    return aligned(rows, width, widths)
 
 
 def lines_of(record: Any, field: Field) -> list[str]:

@@ -1,5 +1,6 @@
 """A run, shown in a terminal."""
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from rich.text import Text
 from devloop.contracts.design import Unit
 from devloop.contracts.design_views import Mismatch
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, TodoItem, Usage
-from devloop_cli.options import FAILED, NEEDS_A_PERSON
+from devloop_cli.exit_codes import FAILED, NEEDS_A_PERSON
 from devloop_cli.terminal.text import printable
 
 MOST_LISTED = 10
@@ -38,7 +39,8 @@ class Outcome(NamedTuple):
     def exit_code(self) -> int:
         if not all(result.ok for result in self.results):
             return FAILED
-        return NEEDS_A_PERSON if any(result.intervention for result in self.results) else 0
+        waits = any(result.intervention or result.outcome == "awaiting_draft" for result in self.results)
+        return NEEDS_A_PERSON if waits else 0
 
     def to_data(self) -> Any:
         first, *then = self.results
@@ -85,10 +87,17 @@ def describe(outcome: Outcome, place: Place) -> str:
             lines.append(f"The run stopped. {result.error.message}")
             lines += (f"  {one}" for one in result.validation.issues[1:MOST_LISTED])
             lines.append(f"To try again: devloop {again}{out}")
+        elif result.outcome == "awaiting_draft":
+            lines.append("The run waits for a coding agent's draft, which only a server takes.")
+            lines.append(
+                f"Run `devloop up --data-dir {shlex.quote(place.sites)}`, and have the agent run `devloop next`."
+            )
         else:
             lines += _drafted(result, place) if isinstance(result, PMOutput) else _designed(result, outcome, place)
     for one in waiting[:MOST_LISTED]:
-        lines += ["", f"{one.id} waits for you: {one.detail or ' '.join(one.questions)}"]
+        asked = " ".join(one.questions)
+        matter = f"{asked} Proposed: {one.detail}" if one.reason == "assumption" else one.detail or asked
+        lines += ["", f"{one.id} waits for you: {matter}"]
         lines += (f"  {option.id:<10} {option.label}" for option in one.options)
         lines.append(f"  devloop decide {one.id} OPTION_OR_ANSWER{out}")
     if len(waiting) > MOST_LISTED:

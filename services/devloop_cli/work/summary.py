@@ -11,7 +11,7 @@ from devloop.contracts.queue import QueueView, Wait
 from devloop.project.markdown import one_line
 from devloop.text.counts import counted
 from devloop.text.phrases import shorten
-from devloop_cli.options import FAILED, INTERRUPTED, NEEDS_A_PERSON
+from devloop_cli.exit_codes import FAILED, INTERRUPTED, NEEDS_A_PERSON
 from devloop_cli.terminal.text import printable
 from devloop_cli.work.attempts import Result
 from devloop_cli.work.gathering import Product

@@ -5,7 +5,7 @@ import asyncio
 import httpx2
 
 from devloop.client.settings import ClientSettings
-from devloop.project.errors import Unavailable
+from devloop.client.wire import server_lost
 
 
 class LocalTransport(httpx2.AsyncHTTPTransport):
@@ -21,8 +21,7 @@ class LocalTransport(httpx2.AsyncHTTPTransport):
                 # The server stopped a moment ago. Nothing was sent, so to send it again is safe.
                 return await self._send(request)
         except httpx2.TransportError as error:
-            cause = f"This repository's server did not answer ({type(error).__name__})."
-            raise Unavailable(cause, remedy="Try again: it starts by itself.") from None
+            raise server_lost(error) from None
 
     async def _send(self, request: httpx2.Request) -> httpx2.Response:
         server = httpx2.URL(await asyncio.to_thread(self._settings.address))

@@ -1,14 +1,22 @@
 """Which project a caller means."""
 
-from devloop.client.api import Api
+from typing import TYPE_CHECKING, Any
+
 from devloop.project.errors import Invalid, NotFound
 
+if TYPE_CHECKING:
+    from devloop.client.api import Api
+
 LISTED = 20
+NAME_IT = "Name one with --project or DEVLOOP_PROJECT."
 
 
-async def only_project(api: Api, how_to_name: str) -> str:
+async def only_project(api: "Api", how_to_name: str) -> str:
+    return only_pid(await api.call("GET", "projects", limit=LISTED), how_to_name)
+
+
+def only_pid(page: Any, how_to_name: str) -> str:
     """The pid of the company's one project. If it has several, the error lists them and ends in `how_to_name`."""
-    page = await api.call("GET", "projects", limit=LISTED)
     match page["items"]:
         case []:
             remedy = "Have a maintainer create one, or check the token and DEVLOOP_COMPANY."

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
+from devloop.client.scope import Scope
 from devloop.mcp_tools.results import Code
-from devloop.mcp_tools.scope import Scope
 from devloop.project.errors import Invalid
 
 Question = Literal["search", "impact", "context", "tests", "diagnose", "drift", "summary"]

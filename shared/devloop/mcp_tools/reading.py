@@ -1,7 +1,7 @@
 """Looks things up in a PRD."""
 
+from devloop.client.scope import Scope
 from devloop.mcp_tools.results import Found, Hit, Requirement, Story, Unit
-from devloop.mcp_tools.scope import Scope
 
 
 async def search(project: Scope, query: str, limit: int) -> Found:

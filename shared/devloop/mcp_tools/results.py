@@ -34,6 +34,7 @@ class Heard(BaseModel):
     call_id: str
     requirements: IfAny[list[Changed]] = []
     for_a_person: IfAny[list[ForAPerson]] = []
+    next: IfAny[str] = ""
 
 
 class Hit(BaseModel):
@@ -89,6 +90,7 @@ class Claimed(BaseModel):
     contract_hash: IfAny[str] = ""
     expires_at: IfAny[datetime | None] = None
     context: IfAny[str] = ""
+    next: IfAny[str] = ""
 
 
 class Reported(BaseModel):
@@ -96,3 +98,4 @@ class Reported(BaseModel):
     unit_id: str
     status: UnitStatus
     expires_at: IfAny[datetime | None] = None
+    next: IfAny[str] = ""

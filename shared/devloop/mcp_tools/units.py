@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+from devloop.client.scope import AGENT, Scope
 from devloop.contracts.queries import ProjectView
 from devloop.contracts.queue import QueueView
 from devloop.mcp_tools.results import Claimed, Reported
-from devloop.mcp_tools.scope import AGENT, Scope
 
 Status = Literal["running", "passed", "failed", "pending"]
+
+LEASE_MINUTES = 60
+BUILT = "what was really built (files, names, routes, commands), since the units that depend on it are told this"
 
 _WAITS = {
     "approval": "waiting for a person to approve the change",
@@ -30,7 +33,7 @@ _DESIGNS = {
 }
 _REPORTED = {
     "running": "The lease is renewed.",
-    "passed": "It is recorded as passed. Claim the next unit, if the user wants more done.",
+    "passed": "It is recorded as passed.",
     "failed": "It is recorded as failed, and stays out of the queue until a person retries it.",
     "pending": "It is back in the queue.",
     "blocked": "A person is asked, and the lease has ended. Stop work on it: whoever claims it next gets the answer.",

@@ -17,7 +17,7 @@ class Scope:
     async def get(self, *path: str, **query: Any) -> Any:
         return await self.api.call("GET", "projects", self.pid, *path, **query)
 
-    async def post(self, *path: str, body: object, **query: Any) -> Any:
+    async def post(self, *path: str, body: object = None, **query: Any) -> Any:
         return await self.api.call("POST", "projects", self.pid, *path, body=body, **query)
 
     async def items(self, *path: str, **query: Any) -> list[Any]:

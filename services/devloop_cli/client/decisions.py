@@ -1,0 +1,73 @@
+"""`devloop decide` on a server."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from devloop.client import decisions
+from devloop.project.errors import Invalid, NotFound
+from devloop_cli.client.costs import cost_lines, goes_ahead
+from devloop_cli.client.options import Server
+from devloop_cli.client.session import Session
+from devloop_cli.exit_codes import NEEDS_A_PERSON
+from devloop_cli.terminal.output import ask, can_ask, note
+
+
+async def decide(
+    server: Server, ids: str, answer: str | None, origin: str, *, relayed: bool, yes: bool, dry_run: bool
+) -> int:
+    async with server.open() as project:
+        items, signature = await decisions.find_waiting(project.scope, ids), project.signature(origin, relayed)
+        # An agent has shown the cost with the question.
+        is_shown = "relayed" in signature and answer is not None and not dry_run
+        if len(items) == 1 and items[0]["kind"] in decisions.INTERVENTIONS and not is_shown:
+            return await _decide_intervention(project, items[0], answer, signature, yes, dry_run)
+        if answer is None or dry_run:
+            remedy = f"Give an answer and no --dry-run. `devloop next{server.flags}` shows what waits."
+            raise Invalid("Options and their cost are shown for one conflict or question at a time.", remedy=remedy)
+        if call_id := await decisions.decide(project.scope, items, answer, signature):
+            return await project.tell_next(call_id)
+        await project.tell_with_next({"decided": [item["id"] for item in items]}, decisions.decided_text(items, answer))
+        return 0
+
+
+async def _decide_intervention(
+    project: Session, item: decisions.Item, answer: str | None, signature: dict[str, Any], yes: bool, dry_run: bool
+) -> int:
+    costs = {option["id"]: option for option in (await project.get("interventions", item["id"], "cost"))["options"]}
+    if answer is None:
+        project.tell(item | {"options": list(costs.values())}, "\n".join(_matter(item, costs)))
+        # They have just read each option's cost.
+        yes = True
+        if dry_run or project.server.as_json or not can_ask() or not (answer := ask(f"{_choices(item)}:")):
+            note(f"To answer: devloop decide {item['id']} OPTION_OR_ANSWER{project.server.flags}")
+            return NEEDS_A_PERSON
+    body = decisions.resolution(item, answer)
+    # A person's own sentence takes the place of the new text, so it can reopen as much as `replace` does.
+    cost = costs.get(body.get("option", "replace"))
+    if cost and (dry_run or item["kind"] == "conflict"):
+        if "text" in body:
+            note("At most, what `replace` does:")
+        if not goes_ahead(project, cost, yes=yes, dry_run=dry_run):
+            return 0
+    elif dry_run:
+        raise NotFound("Only an option has a cost that is known beforehand.", remedy=f"{_choices(item)}.")
+    return await project.run("POST", "interventions", item["id"], "resolve", body=body | signature)
+
+
+def _choices(item: dict[str, Any]) -> str:
+    options = ", ".join(one["id"] for one in item["options"])
+    return f"Answer {options}, or in your own words" if item["takes_text"] else f"Answer {options}"
+
+
+def _matter(item: dict[str, Any], costs: dict[str, Any]) -> Iterator[str]:
+    if conflict := item["conflict"]:
+        yield conflict["why"] or item["title"]
+        for label, side in (("Now", "says"), ("Asked", "asked")):
+            for one in conflict[side]:
+                yield f"  {label:<7}{' '.join(filter(None, [one['id'], one['text']]))} ({one['origin']})"
+    else:
+        yield from filter(None, dict.fromkeys([item["title"], item["detail"], *item["questions"]]))
+    for option in costs.values():
+        yield f"\n{option['id']}: {option['label']}"
+        if conflict:
+            yield from (f"  {line}" for line in cost_lines(option))

@@ -1,0 +1,131 @@
+"""The steps that only a person can take, as the text that an agent puts to them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from devloop.contracts.assessment import Dispute
+from devloop.contracts.changes import SpecChange
+from devloop.contracts.inbox import Conflict, Cost, InboxItem
+from devloop.contracts.prd import Requirement
+from devloop.contracts.references import change_reference
+from devloop.project import changes, cost
+from devloop.project.inbox import conflict_of
+from devloop.project.markdown import one_line
+from devloop.project.state import Project
+from devloop.text.counts import counted
+from devloop.text.phrases import shorten
+from devloop_gateway.guide.actions import Actions
+from devloop_gateway.guide.recap import named, requirements_changed
+
+MOST_SHOWN = 15
+LONGEST_REPORT = 1500
+_MEANINGS = {"replace": "make the change", "keep": "leave the PRD as it is"}
+
+
+def decision_lines(
+    project: Project, items: Sequence[InboxItem], disputes: Mapping[str, Dispute], how: Actions
+) -> Iterator[str]:
+    """For conflicts, clarifications and blocked units."""
+    yield "# Ask the person"
+    for item in items:
+        dispute = disputes.get(item.id)
+        if dispute:
+            yield from _conflict_lines(item.id, conflict_of(project, dispute))
+        else:
+            yield f"{item.id}: {' '.join(map(one_line, item.questions)) or one_line(item.title)}"
+            if item.detail:
+                yield f"> {shorten(one_line(item.detail), LONGEST_REPORT)}"
+        for option in item.options:
+            price = _price(cost.of_option(project, dispute, option.id)) if dispute else ""
+            yield f"* {option.id}: {_MEANINGS.get(option.id) or one_line(option.label)}{price}"
+    own_words = ", or their words in quotes" if any(item.takes_text for item in items) else ""
+    key = items[0].id if len(items) == 1 else "ID"
+    yield f"Do not choose for them. Then: {how('decide', id=key, answer='ANSWER')}, with an option{own_words}."
+
+
+def approval_lines(project: Project, items: Sequence[InboxItem], how: Actions) -> Iterator[str]:
+    *questions, item = items
+    change = project.work.changes[item.id]
+    reference = change_reference(change.id, change.content_hash, bool(change.rewritten))
+    yield f"# Ask the person to approve {change.id}"
+    yield from _content_lines(project, change, {key for question in questions for key in question.requirement_ids})
+    if change.issues or change.status == "failed":
+        yield f"It was refused before: {shorten(one_line(item.detail), LONGEST_REPORT)}"
+    yield f"To read: openspec/changes/{change.id}/"
+    yield from _question_lines(questions, how)
+    # Over REST each decision is a request of its own.
+    together = [question.id for question in questions if how.via != "rest"]
+    approve = how("approve", id=",".join([*together, reference]), change=change.id, hash=change.content_hash)
+    yield f"Only if they agree{' to all' if together else ''}: {approve}. If they want changes: {how('send')}."
+
+
+def handoff_lines(items: Sequence[InboxItem], how: Actions) -> Iterator[str]:
+    yield "# Ask the person whether to have the PRD designed"
+    yield from _question_lines(items[:-1], how)
+    yield f"Only if they agree: {how('accept')}. If they want changes: {how('send')}."
+
+
+def stopped_lines(item: InboxItem, how: Actions) -> Iterator[str]:
+    yield f"# Tell the person: {one_line(item.title)}"
+    yield shorten(one_line(item.detail), LONGEST_REPORT)
+    if item.agent == "architect":
+        yield f"To try again: {how('redesign', id=item.id)}."
+        return
+    if item.resume_token:
+        yield f"To try again: {how('resume', id=item.id, token=item.resume_token)}."
+    yield f"To drop it: {how('dismiss', id=item.id)}."
+
+
+def _conflict_lines(key: str, conflict: Conflict) -> Iterator[str]:
+    yield f"{key} changes the PRD (- now, + then). {one_line(conflict.why)}".rstrip()
+    asked = list(conflict.asked)
+    for before in conflict.says:
+        yield _line("-", before.id, before.text)
+        for after in [side for side in asked if side.id and side.id == before.id]:
+            asked.remove(after)
+            yield _line("+", after.id, after.text)
+    yield from (_line("+", after.id, after.text) for after in asked)
+
+
+def _line(sign: str, key: str | None, text: str) -> str:
+    return " ".join(filter(None, (sign, key, one_line(text))))
+
+
+def _price(reopened: Cost) -> str:
+    if not reopened.units:
+        return ""
+    passed = f", of which {reopened.passed:,} had passed" if reopened.passed else ""
+    return f" (reopens {named([unit.id for unit in reopened.units], 'unit')}{passed})"
+
+
+def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> Iterator[str]:
+    """`proposed` are the requirements that are shown with their questions."""
+    start = project.editions[change.base_rev - 1].change.prd_rev if change.base_rev else 0
+    found = requirements_changed(project, start, change.prd_rev)
+    added = [requirement for requirement in found.added if requirement.id not in proposed]
+    groups = {
+        "Adds": added,
+        "Changes": [pair.after for pair in found.changed],
+        "Removes": found.removed,
+    }
+    for verb, requirements in groups.items():
+        if len(requirements) > MOST_SHOWN:
+            inferred = sum(requirement.inferred for requirement in requirements)
+            yield f"{verb} {counted(len(requirements), 'requirement')}" + f", {inferred:,} inferred" * bool(inferred)
+        else:
+            yield from (f"{verb} {_described(requirement)}" for requirement in requirements)
+    if units := changes.units_of(change, project.design.units.values()):
+        yield f"To build: {named([unit.id for unit in units], 'unit')}"
+
+
+def _described(requirement: Requirement) -> str:
+    marks = ["inferred"] * requirement.inferred + ["out of scope"] * (requirement.kind == "out_of_scope")
+    return f"{requirement.id}{''.join(f' ({mark})' for mark in marks)}: {one_line(requirement.text)}"
+
+
+def _question_lines(questions: Sequence[InboxItem], how: Actions) -> Iterator[str]:
+    if not questions:
+        return
+    yield "In the same message, ask these. A proposed answer stands until they give another."
+    for item in questions:
+        yield f"{item.id} {one_line(item.questions[0])} Proposed: {one_line(item.detail)}"
+    yield f"First pass on any other answer: {how('decide', id='ID', answer='ANSWER')}, with yes, no, or their words."
