@@ -2,7 +2,6 @@ import os
 
 import pytest
 
-from devloop.models import structured
 from devloop.models.clients import open_client
 from devloop.runtime.settings import Settings
 from tests.models.notes import NOTE
@@ -26,7 +25,6 @@ def model():
 @pytest.fixture
 async def connect(model, monkeypatch):
     """Opens an engine's client on the stand-in. A variable given as None is unset."""
-    monkeypatch.setattr(structured, "FIRST_WAIT", 0.001)
     clients = []
 
     def connect(engine, **variables):

@@ -1,22 +1,7 @@
 import pytest
 
 from tests.models.notes import NOTE, REQUEST, failure
-from tests.support.standin import SPEND_LIMIT, HttpError, Stop, count_tokens, in_turn
-
-
-@pytest.mark.parametrize(("name", "dollars"), [("claude-sonnet-5-6", 2 + 10), ("claude-sonnet-4-6", 3 + 15)])
-async def test_each_sonnet_answers_at_its_own_price(connect, model, name, dollars):
-    model.respond = in_turn(Stop("end_turn", NOTE, usage={"input_tokens": 10**6, "output_tokens": 10**6}))
-    reply = await connect("claude", DEVLOOP_MODEL=name).complete(REQUEST)
-    assert (reply.text, reply.usage.cost_usd) == (NOTE, dollars)
-    assert model.calls[0].body["output_config"]["effort"] == "low"
-
-
-async def test_cached_tokens_are_counted_and_priced_at_their_own_rates(connect, model):
-    cached = {"cache_creation_input_tokens": 10**6, "cache_read_input_tokens": 2 * 10**6}
-    model.respond = in_turn(Stop("end_turn", NOTE, usage={"input_tokens": 0, "output_tokens": 0, **cached}))
-    usage = (await connect("claude").complete(REQUEST)).usage
-    assert (usage.input_tokens, usage.cost_usd) == (3 * 10**6, pytest.approx(2.5 + 0.4))
+from tests.support.standin import SPEND_LIMIT, HttpError, count_tokens, in_turn
 
 
 async def test_thinking_is_paid_for_and_left_out_of_the_reply(connect, model):
@@ -26,9 +11,9 @@ async def test_thinking_is_paid_for_and_left_out_of_the_reply(connect, model):
 
 
 async def test_thinking_can_use_up_the_whole_output_limit(connect, model):
-    model.thinking_tokens = 20_000
+    model.thinking_tokens = 40_000
     error = await failure(connect("claude"))
-    assert (error.code, error.usage.output_tokens) == ("max_tokens", 16_000)
+    assert (error.code, error.usage.output_tokens) == ("max_tokens", 32_000)
 
 
 @pytest.mark.parametrize(

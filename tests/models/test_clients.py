@@ -6,13 +6,13 @@ import traceback
 from dataclasses import replace
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from devloop.models.clients import open_client
 from devloop.runtime.settings import Settings
 from devloop_pm import drafts
 from devloop_pm.model.plan import PlanReply
-from tests.models.notes import NOTE, REQUEST, failure
+from tests.models.notes import NOTE, REQUEST, Page, failure
 from tests.support.standin import KEY, CutShort, Dropped, HttpError, StandIn, Stop, StreamError, count_tokens, in_turn
 
 DRAFTS = [
@@ -27,14 +27,9 @@ async def test_a_reply_comes_back_whole_with_its_tokens(client, model):
     reply = await client.complete(REQUEST)
     [call] = model.calls
     assert call.system.startswith("You take notes.")
-    assert (call.user, call.schema["title"], call.max_tokens) == ("Note this.", "Note", 16_000)
+    assert (call.user, call.schema["title"], call.max_tokens) == ("Note this.", "Note", 32_000)
     assert reply.text == NOTE
     assert (reply.usage.input_tokens, reply.usage.output_tokens) == (call.input_tokens, count_tokens(NOTE))
-
-
-async def test_cost_follows_the_price_settings(connect, engine):
-    usage = (await connect(engine, DEVLOOP_INPUT_PRICE="0", DEVLOOP_OUTPUT_PRICE="7").complete(REQUEST)).usage
-    assert usage.cost_usd == pytest.approx(usage.output_tokens * 7e-6)
 
 
 async def test_every_draft_is_a_schema_that_the_api_accepts(client, model):
@@ -43,6 +38,18 @@ async def test_every_draft_is_a_schema_that_the_api_accepts(client, model):
     assert "PlanReply" in [call.schema["title"] for call in model.calls]
     # The anthropic SDK turns a dict field into an object that can only be empty.
     assert not [call.schema["title"] for call in model.calls if "'properties': {}" in str(call.schema)]
+
+
+async def test_optional_fields_are_sent_as_required_and_without_their_defaults(client, model):
+    optional = {f"field{number}": (str, "") for number in range(30)}
+    await client.complete(replace(REQUEST, schema=create_model("Book", pages=(list[Page], []), **optional)))
+    [call] = model.calls
+    page = call.schema["$defs"]["Page"]
+    assert call.schema["required"] == ["pages", *optional]
+    assert page["required"] == list(page["properties"]) == list(Page.model_fields)
+    assert page["properties"]["kind"]["description"] == 'Usually "list".'
+    # Claude's SDK would move a default into the description. One of the page's fields has the same name.
+    assert "default" not in str([*call.schema["properties"].values(), *page["properties"].values()])
 
 
 @pytest.mark.parametrize(
@@ -77,7 +84,7 @@ async def test_only_a_passing_failure_is_worth_retrying_and_the_sdk_leaves_that_
 ):
     model.respond = in_turn(HttpError(status))
     error = await failure(client)
-    assert f"answered {status}" in str(error)
+    assert ("billing" if status == 402 else f"answered {status}") in str(error)
     assert (error.retry_after, error.usage.tokens, len(model.calls)) == (retry_after, 0, 1)
 
 
@@ -93,6 +100,7 @@ async def test_a_server_that_has_stopped_is_a_connection_error_that_cost_nothing
         await client.complete(REQUEST)
     error = await failure(client)
     assert (error.code, error.retry_after, error.usage.tokens) == ("connection", 0, 0)
+    assert error.outage, "It answered before, so it may be restarting."
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,6 @@ async def test_the_model_is_shown_the_shape_of_its_reply(connect, model):
     assert 'Page = {title, kind: "list"|"form"' in model.calls[0].system
 
 
-async def test_a_local_model_is_free_unless_it_is_given_prices(connect):
-    assert (await connect("openai").complete(REQUEST)).usage.cost_usd == 0
-
-
 async def test_tokens_are_estimated_when_the_server_reports_none(connect, model):
     model.respond = in_turn(Stop("stop", NOTE, usage=None))
     assert (await connect("openai").complete(REQUEST)).usage.output_tokens == count_tokens(NOTE)
@@ -53,19 +49,16 @@ async def test_an_address_without_v1_is_pointed_out(connect, model):
         (StreamError("server_error", "Context size has been exceeded."), "model_context_window_exceeded"),
         (Stop("content_filter"), "refusal"),
         (HttpError(429, code="insufficient_quota"), "spend_limit"),
+        (HttpError(429, code="credit_balance_exhausted"), "spend_limit"),
+        (HttpError(429, code="project_spend_limit_exceeded"), "spend_limit"),
+        (HttpError(429, code="organization_usage_limit_exceeded"), "spend_limit"),
+        (HttpError(402, message="Insufficient Balance"), "spend_limit"),
     ],
 )
 async def test_each_servers_word_for_a_lasting_failure_is_understood(connect, model, answer, code):
     model.respond = in_turn(answer)
     error = await failure(connect("openai"))
     assert (error.code, error.retry_after) == (code, None)
-
-
-async def test_an_output_limit_that_the_server_refuses_is_left_out(connect, model):
-    too_large = HttpError(400, message="'max_tokens' is too large: 16000. The maximum context length is 8192 tokens.")
-    model.respond = in_turn(too_large, NOTE)
-    assert (await connect("openai").complete(REQUEST)).text == NOTE
-    assert [call.max_tokens for call in model.calls] == [16_000, None]
 
 
 async def test_a_prompt_that_overflows_even_without_a_limit_is_not_sent_a_third_time(connect, model):

@@ -7,7 +7,17 @@ from devloop.models import structured
 from devloop.models.calls import ModelError
 from devloop.models.structured import ATTEMPTS, MOST_OUTPUT_TOKENS, ask
 from tests.models.notes import NOTE, REQUEST
-from tests.support.standin import OVERLOADED, CutShort, Dropped, HttpError, Stop, count_tokens, in_turn
+from tests.support.standin import (
+    OVERLOADED,
+    CutShort,
+    Dropped,
+    HttpError,
+    StandIn,
+    Stop,
+    StreamError,
+    count_tokens,
+    in_turn,
+)
 
 
 class Wasted(list):
@@ -15,7 +25,7 @@ class Wasted(list):
         self.append(usage)
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def waits(monkeypatch):
     seconds = []
 
@@ -27,26 +37,48 @@ def waits(monkeypatch):
 
 
 async def test_passing_failures_are_retried_and_what_they_cost_is_reported(client, model):
-    model.respond = in_turn(Dropped(""), CutShort(), '{"text": 1}', NOTE)
+    model.respond = in_turn(Dropped(""), CutShort(), StreamError(), NOTE)
     wasted = Wasted()
     assert (await ask(client, REQUEST, wasted)).text == NOTE
     assert [one.tokens for one in wasted] == [call.input_tokens + call.output_tokens for call in model.calls[1:3]]
 
 
-async def test_retries_are_bounded_and_wait_longer_each_time(client, model, waits):
-    model.respond = in_turn(OVERLOADED)
-    with pytest.raises(ModelError, match="529"):
+@pytest.mark.parametrize("outage", [OVERLOADED, HttpError(429), HttpError(503), StreamError(), Dropped(""), Dropped()])
+async def test_an_outage_is_waited_out_for_about_a_minute(client, model, waits, outage):
+    model.respond = in_turn(outage)
+    with pytest.raises(ModelError):
         await ask(client, REQUEST, Wasted())
-    assert (len(model.calls), len(waits)) == (ATTEMPTS, ATTEMPTS - 1)
-    assert waits == sorted(set(waits))
+    assert 60 <= sum(waits) < 76
+    assert len(model.calls) == len(waits) + 1
+    assert waits[:6] == sorted(waits[:6])
 
 
-async def test_a_reply_that_never_fits_names_its_fault_and_every_attempt_is_counted(client, model):
-    model.respond = in_turn("{}")
+async def test_calls_that_fail_together_do_not_come_back_together(client, model, waits):
+    for _ in range(3):
+        model.respond = in_turn(HttpError(429, retry_after=5), NOTE)
+        await ask(client, REQUEST, Wasted())
+    assert len(set(waits)) == 3
+
+
+async def test_an_address_where_nothing_has_ever_answered_is_given_up_soon(connect, engine, waits):
+    with StandIn(in_turn(NOTE)) as stopped:
+        client = connect(engine, **stopped.env(engine))
+    with pytest.raises(ModelError, match="ConnectError"):
+        await ask(client, REQUEST, Wasted())
+    assert (len(waits), sum(waits) <= 3.5) == (ATTEMPTS - 1, True)
+
+
+async def test_a_reply_that_always_ends_early_gets_its_few_attempts_even_after_an_outage(client, model):
+    model.respond = in_turn(*[OVERLOADED] * 6, CutShort())
     wasted = Wasted()
-    with pytest.raises(ModelError, match="text: Field required"):
+    with pytest.raises(ModelError, match="ended early"):
         await ask(client, REQUEST, wasted)
     assert len(wasted) == ATTEMPTS
+
+
+async def test_a_reply_that_does_not_fit_its_schema_is_left_to_the_caller(client, model):
+    model.respond = in_turn("{}")
+    assert ((await ask(client, REQUEST, Wasted())).text, len(model.calls)) == ("{}", 1)
 
 
 async def test_a_refusal_is_paid_for_and_not_asked_again(client, model):
@@ -61,7 +93,7 @@ async def test_a_short_wait_is_honoured_and_a_long_one_ends_the_call(client, mod
     model.respond = in_turn(HttpError(429, retry_after=30), HttpError(429, retry_after=3600), NOTE)
     with pytest.raises(ModelError, match="a wait of 3600 s"):
         await ask(client, REQUEST, Wasted())
-    assert waits == [30]
+    assert [int(wait) for wait in waits] == [30]
 
 
 async def test_a_truncated_reply_is_asked_for_again_with_twice_the_room(client, model):
@@ -74,7 +106,14 @@ async def test_the_room_stops_growing_at_the_models_limit(connect, model):
     model.respond = in_turn(Stop("max_tokens"))
     with pytest.raises(ModelError, match="output limit"):
         await ask(connect("claude"), REQUEST, Wasted())
-    assert [call.max_tokens for call in model.calls] == [16_000, 32_000, MOST_OUTPUT_TOKENS]
+    assert [call.max_tokens for call in model.calls] == [32_000, MOST_OUTPUT_TOKENS]
+
+
+async def test_a_reply_that_fills_the_servers_highest_limit_is_not_paid_for_again(connect, model):
+    model.respond = in_turn("word" * 9000)
+    with pytest.raises(ModelError, match="output limit"):
+        await ask(connect("openai", DEVLOOP_MODEL="deepseek-chat"), REQUEST, Wasted())
+    assert [call.max_tokens for call in model.calls] == [8192]
 
 
 async def test_a_budget_that_the_waste_exhausts_stops_the_retries(client, model):

@@ -103,8 +103,10 @@ def test_features_with_nearly_the_same_chinese_name_get_pages_of_their_own(serve
     assert site_faults(project.folder / "prd") == []
 
 
-@pytest.mark.parametrize("bad", [CutShort(), '{"title": "No other field"}'], ids=["cut short", "lacks fields"])
-def test_a_broken_reply_is_retried_a_few_times_and_never_half_published(claude, bad):
+@pytest.mark.parametrize(
+    ("bad", "calls"), [(CutShort(), 4), ('{"title": "No other field"}', 3)], ids=["cut short", "lacks fields"]
+)
+def test_a_broken_reply_is_retried_a_few_times_and_never_half_published(claude, bad, calls):
     project = claude.project()
     claude.model.respond = in_turn(bad, author)
     assert project.say("Members can book a class.")["outcome"] == "published"
@@ -115,5 +117,5 @@ def test_a_broken_reply_is_retried_a_few_times_and_never_half_published(claude, 
     result = project.say("Members can rate a trainer.")
 
     assert (result["outcome"], result["prd_rev"], result["files_written"]) == ("failed", 1, [])
-    assert sum(step_of(call) == "stories" for call in claude.model.calls) == 4
+    assert sum(step_of(call) == "stories" for call in claude.model.calls) == calls
     assert (len(project.texts), project.page("product/scope.html")) == (1, before)

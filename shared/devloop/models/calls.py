@@ -7,14 +7,17 @@ from pydantic import BaseModel
 
 from devloop.contracts.runs import Usage
 
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+
 
 @dataclass(frozen=True)
 class Request:
     system: str
     user: str
     schema: type[BaseModel]
-    effort: Literal["low", "medium"]
-    max_tokens: int = 16_000
+    effort: Effort
+    """What the step wishes for. DEVLOOP_EFFORT overrides it."""
+    max_tokens: int = 32_000
 
 
 @dataclass(frozen=True)
@@ -24,15 +27,25 @@ class Reply:
 
 
 class ModelError(Exception):
-    """`retry_after` is None when asking again would not help. `usage` is what the failed call cost."""
+    """`retry_after` is None when asking again would not help. `usage` is what the failed call cost.
+
+    `outage` marks a failure that waiting may end: an overload, a rate limit or a broken connection.
+    """
 
     def __init__(
-        self, code: str, message: str, *, retry_after: float | None = None, usage: Usage | None = None
+        self,
+        code: str,
+        message: str,
+        *,
+        retry_after: float | None = None,
+        usage: Usage | None = None,
+        outage: bool = False,
     ) -> None:
         super().__init__(message)
         self.code = code
         self.retry_after = retry_after
         self.usage = usage or Usage()
+        self.outage = outage
 
 
 class ModelClient(Protocol):

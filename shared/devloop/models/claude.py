@@ -2,16 +2,17 @@
 
 import anthropic
 import httpx2
-from anthropic.types import Message
+from anthropic.types import Message, OutputConfigParam
 
 from devloop.contracts.runs import Usage
 from devloop.models.calls import ModelError, Reply, Request
+from devloop.models.capabilities import Capabilities
 from devloop.models.failures import CONTEXT_EXCEEDED, answered, check_key, disconnected, quotable, stopped
-from devloop.models.usage import Prices
+from devloop.models.schemas import strict_schema
+from devloop.models.usage import prices_of
 from devloop.runtime.settings import Settings
 from devloop.text.size import estimate_tokens
 
-PRICES = {"claude-sonnet-5-6": Prices(2, 10), "claude-sonnet-4-6": Prices(3, 15)}
 REMEDIES = {
     401: "Check ANTHROPIC_API_KEY.",
     402: "Check the account's billing.",
@@ -24,7 +25,9 @@ REMEDIES = {
 class Claude:
     def __init__(self, settings: Settings) -> None:
         self._model = settings.model
-        self._prices = PRICES.get(settings.model, Prices()).overridden(settings)
+        self._prices = prices_of(settings)
+        self._capabilities = Capabilities(settings)
+        self._has_answered = False
         self._client: anthropic.AsyncAnthropic | None = None
 
     async def close(self) -> None:
@@ -33,24 +36,31 @@ class Claude:
 
     async def complete(self, request: Request) -> Reply:
         client = self._connected()
+        options = self._capabilities.options(request)
+        schema = anthropic.transform_schema(strict_schema(request.schema))
+        output: OutputConfigParam = {"format": {"type": "json_schema", "schema": schema}}
+        if options.effort:
+            output["effort"] = options.effort
         message: Message | None = None
         try:
             async with client.messages.stream(
                 model=self._model,
-                max_tokens=request.max_tokens,
+                max_tokens=options.limit or request.max_tokens,
                 system=request.system,
                 messages=[{"role": "user", "content": request.user}],
-                output_config={
-                    "effort": request.effort,
-                    "format": {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)},
-                },
+                output_config=output,
             ) as stream:
+                self._has_answered = True
                 async for _ in stream:
                     message = stream.current_message_snapshot
         except anthropic.APIStatusError as error:
+            self._has_answered = True
+            if error.status_code == 400 and self._capabilities.learn(request, options, error.message):
+                return await self.complete(request)
             raise _status_error(error, client, self._usage(message)) from None
         except anthropic.APIConnectionError as error:
-            raise disconnected("Claude", error, "Check the network.", self._usage(message)) from None
+            usage = self._usage(message)
+            raise disconnected("Claude", error, "Check the network.", usage, has_answered=self._has_answered) from None
         except anthropic.AnthropicError as error:
             raise ModelError("sdk", f"The anthropic SDK failed ({type(error).__name__}).") from None
         except ValueError:
@@ -58,7 +68,8 @@ class Claude:
             raise stopped(None, self._usage(message)) from None
 
         if message is None or message.stop_reason != "end_turn":
-            raise stopped(message.stop_reason if message else None, self._usage(message))
+            reason = message.stop_reason if message else None
+            raise stopped(reason, self._usage(message), may_raise_limit=self._capabilities.may_raise(options.limit))
         return Reply(_text(message), self._usage(message))
 
     def check(self) -> None:
@@ -104,6 +115,6 @@ def _status_error(error: anthropic.APIStatusError, client: anthropic.AsyncAnthro
         cause = "The Anthropic account has reached its spend limit. Raise the limit."
         return ModelError("spend_limit", cause, usage=usage)
     detail = quotable(said.get("message"), [client.api_key, client.auth_token])
-    if error.status_code == 400 and "prompt is too long" in detail:
+    if error.status_code == 400 and ("prompt is too long" in detail or "exceed context limit" in detail):
         return stopped(CONTEXT_EXCEEDED, usage)
     return answered("Claude", error.response, said.get("type"), detail, REMEDIES.get(error.status_code, ""), usage)

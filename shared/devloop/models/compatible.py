@@ -1,23 +1,25 @@
-"""Any OpenAI-compatible server (llama.cpp, Ollama, vLLM), through the openai SDK."""
+"""Any OpenAI-compatible server (OpenAI, DeepSeek, llama.cpp, Ollama, vLLM), through the openai SDK."""
 
 import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from ipaddress import ip_address
 from typing import Any
 
 import httpx2
 import openai
 from openai.types import CompletionUsage
 from openai.types.chat import ChatCompletionChunk
-from pydantic import BaseModel
+from openai.types.chat.completion_create_params import ResponseFormat
 
 from devloop.contracts.runs import Usage
 from devloop.models.calls import ModelError, Reply, Request
+from devloop.models.capabilities import CompatibleCapabilities
 from devloop.models.failures import CONTEXT_EXCEEDED, answered, check_key, disconnected, quotable, stopped
+from devloop.models.schemas import strict_schema
 from devloop.models.shape import describe
-from devloop.models.usage import Prices
+from devloop.models.usage import prices_of
 from devloop.runtime.settings import Settings
 from devloop.text.size import estimate_tokens
 
@@ -25,9 +27,9 @@ WHO = "The model server"
 EXAMPLE_URL = "http://127.0.0.1:8080/v1"
 # On a CPU a call may wait behind a whole run's other calls, and then read its prompt for minutes, all in silence.
 TIMEOUT = httpx2.Timeout(3600, connect=10)
-# Servers share no error code for these two, only wording.
+# Servers share no error code for this, only wording.
 OVERFLOW = re.compile(r"context[ _](length|size|window)|max_model_len", re.IGNORECASE)
-OUTPUT_LIMIT = re.compile(r"max_(completion_)?tokens|in the completion|output tokens")
+BILLING = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded")
 
 
 @dataclass
@@ -53,7 +55,10 @@ class Compatible:
         self._url = settings.openai_url
         self._key = settings.openai_key.get_secret_value() if settings.openai_key else None
         self._model = settings.model
-        self._prices = Prices().overridden(settings)
+        # A server on this machine that wants a key may well be a proxy to a paid one.
+        self._prices = prices_of(settings, local=not self._key and _is_loopback(self._url))
+        self._capabilities = CompatibleCapabilities(settings)
+        self._has_answered = False
         self._client: openai.AsyncOpenAI | None = None
 
     def check(self) -> None:
@@ -64,11 +69,16 @@ class Compatible:
             await self._client.close()
 
     async def complete(self, request: Request) -> Reply:
-        return await self._complete(request, request.max_tokens)
-
-    async def _complete(self, request: Request, limit: int | None) -> Reply:
         client = self._client = self._client or _connect(self._url, self._key)
-        schema = _strict(request.schema)
+        options = self._capabilities.options(request)
+        limit = options.limit or openai.omit
+        wanted: ResponseFormat
+        if options.enforce_schema:
+            schema = strict_schema(request.schema)
+            name = request.schema.__name__
+            wanted = {"type": "json_schema", "json_schema": {"name": name, "schema": schema, "strict": True}}
+        else:
+            schema, wanted = request.schema.model_json_schema(), {"type": "json_object"}
         system = f"{request.system}\n\n{describe(schema)}"
         received = Received()
 
@@ -83,23 +93,24 @@ class Compatible:
             async with await client.chat.completions.create(
                 model=self._model,
                 messages=[{"role": "system", "content": system}, {"role": "user", "content": request.user}],
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": request.schema.__name__, "schema": schema, "strict": True},
-                },
-                max_tokens=limit or openai.omit,
+                response_format=wanted,
+                reasoning_effort=options.effort or openai.omit,
+                max_tokens=limit if options.limit_name == "max_tokens" else openai.omit,
+                max_completion_tokens=limit if options.limit_name == "max_completion_tokens" else openai.omit,
                 stream=True,
                 stream_options={"include_usage": True},
             ) as stream:
+                self._has_answered = True
                 async for chunk in stream:
                     received.add(chunk)
         except openai.APIConnectionError as error:
             remedy = "Check that it is running at DEVLOOP_OPENAI_URL."
-            raise disconnected(WHO.lower(), error, remedy, used()) from None
+            raise disconnected(WHO.lower(), error, remedy, used(), has_answered=self._has_answered) from None
         except openai.APIError as error:
-            # vLLM refuses a limit that its context has no room for, and OpenAI's newer models refuse the parameter.
-            if limit and isinstance(error, openai.BadRequestError) and OUTPUT_LIMIT.search(error.message):
-                return await self._complete(request, None)
+            self._has_answered = True
+            refused = isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError)
+            if refused and self._capabilities.learn(request, options, error.message):
+                return await self.complete(request)
             raise await self._explained(error, client, used()) from None
         except ValueError:
             # An event that is not JSON.
@@ -109,8 +120,9 @@ class Compatible:
             raise stopped("refusal", used())
         if received.finish == "length":
             # A full context ends a reply with the same word as our limit does, but a higher limit would not help.
-            full = limit is None or (received.usage is not None and used().output_tokens < limit)
-            raise stopped(CONTEXT_EXCEEDED if full else "max_tokens", used())
+            if options.limit is None or (received.usage is not None and used().output_tokens < options.limit):
+                raise stopped(CONTEXT_EXCEEDED, used())
+            raise stopped("max_tokens", used(), may_raise_limit=self._capabilities.may_raise(options.limit))
         if received.finish != "stop":
             raise stopped(received.finish, used())
         return Reply(received.text, used())
@@ -122,8 +134,10 @@ class Compatible:
         detail = quotable(said, [self._key, client.base_url.password])
         if OVERFLOW.search(f"{error.code} {error.type} {detail}"):
             return stopped(CONTEXT_EXCEEDED, usage)
-        if error.code == "insufficient_quota":
-            return ModelError("spend_limit", "The account has used up its quota. Check its billing.", usage=usage)
+        # OpenAI sends these as 429, like a rate limit.
+        if status == 402 or BILLING.search(f"{error.code} {error.type}"):
+            cause = "The account is out of credit or has reached a spend limit. Check its billing."
+            return ModelError("spend_limit", f"{cause} {detail}".strip(), usage=usage)
         remedy = "Check DEVLOOP_OPENAI_KEY." if status in (401, 403) else ""
         if status == 404 or (status == 400 and "model" in detail.lower()):
             served = await _served_models(client)
@@ -159,10 +173,11 @@ def _is_address(url: str) -> bool:
     return False
 
 
-@cache
-def _strict(schema: type[BaseModel]) -> dict[str, Any]:
-    # This is the SDK's one public way to a strict schema.
-    return dict(openai.pydantic_function_tool(schema)["function"]["parameters"])
+def _is_loopback(url: str | None) -> bool:
+    with suppress(httpx2.InvalidURL, ValueError):
+        host = httpx2.URL(url or "").host
+        return host == "localhost" or ip_address(host).is_loopback
+    return False
 
 
 async def _served_models(client: openai.AsyncOpenAI) -> list[str]:

@@ -15,22 +15,30 @@ STOPS = {
     "cut_short": ("The model's reply ended early.", True),
     "max_tokens": ("The model's reply was longer than its output limit. Split the brief.", True),
     "schema_enforcement_failed": ("The model could not keep its reply to the schema.", True),
+    "insufficient_system_resource": ("The model server ran out of capacity in mid-reply.", True),
     "refusal": ("The model declined to draft this brief. Reword it, or use the rules engine.", False),
     CONTEXT_EXCEEDED: ("The brief and its reply do not fit the model's context window. Split the brief.", False),
 }
 
 
-def stopped(reason: str | None, usage: Usage) -> ModelError:
+def stopped(reason: str | None, usage: Usage, *, may_raise_limit: bool = True) -> ModelError:
     """`reason` is in Claude's words. It is None for a stream that ended early, which neither SDK complains of."""
     code = (reason or "cut_short")[:60]
     cause, again = STOPS.get(code, (f"The model stopped for an unexpected reason: {code}.", False))
-    return ModelError(code, cause, retry_after=0 if again else None, usage=usage)
+    again &= may_raise_limit or code != "max_tokens"
+    outage = code == "insufficient_system_resource"
+    return ModelError(code, cause, retry_after=0 if again else None, usage=usage, outage=outage)
 
 
-def disconnected(who: str, error: Exception, remedy: str, usage: Usage) -> ModelError:
+def disconnected(who: str, error: Exception, remedy: str, usage: Usage, *, has_answered: bool) -> ModelError:
+    """A server that takes no connection may be restarting if it `has_answered` before. If not, its address is wrong."""
+    cause = error.__cause__ or error
+    unreachable = isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout)
+    # A timeout has had its wait already.
+    outage = (has_answered or not unreachable) and not isinstance(cause, httpx2.TimeoutException)
     # The error's own text may hold an address with a password in it.
-    cause = type(error.__cause__ or error).__name__
-    return ModelError("connection", f"The connection to {who} failed ({cause}). {remedy}", retry_after=0, usage=usage)
+    message = f"The connection to {who} failed ({type(cause).__name__}). {remedy}"
+    return ModelError("connection", message, retry_after=0, usage=usage, outage=outage)
 
 
 def answered(
@@ -44,7 +52,9 @@ def answered(
     opening = f"{who} failed in mid-reply." if status == 200 else f"{who} answered {status}."
     # What an API says of a bad key may quote a part of it, which no search for the whole key would find.
     message = " ".join(filter(None, [opening, "" if status == 401 else detail, remedy]))
-    return ModelError(str(code or "api_error")[:60], message, retry_after=retry_after, usage=usage)
+    return ModelError(
+        str(code or "api_error")[:60], message, retry_after=retry_after, usage=usage, outage=retry_after is not None
+    )
 
 
 def quotable(text: object, secrets: Iterable[str | None]) -> str:

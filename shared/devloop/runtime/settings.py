@@ -36,8 +36,10 @@ class Settings(BaseSettings):
     """What drafts."""
     model: str = "claude-sonnet-5-6"
     """The model's name."""
+    effort: Literal["low", "medium", "high", "xhigh", "max", "omit"] | None = None
+    """How hard the model thinks, at every step. Unset, each step asks for medium; `omit` sends no effort."""
     input_price: float | None = Field(default=None, ge=0)
-    """US dollars for a million tokens. Known models have their own."""
+    """US dollars for a million tokens. Known models have their own; for others a high price is assumed."""
     output_price: float | None = Field(default=None, ge=0)
     """The same, for what the model writes."""
     model_concurrency: int = Field(default=16, ge=1)

@@ -7,7 +7,9 @@ from tests.support.standin.schemas import check_for_claude
 from tests.support.standin.script import Call, HttpError, Json, Stop, invalid, text_of
 
 ALWAYS_THINKING = {"claude-sonnet-5-5", "claude-sonnet-5-6"}
-MODELS = {"claude-sonnet-4-6", *ALWAYS_THINKING}
+# The last stands for a model that the product has never heard of.
+WITHOUT_EFFORT = {"claude-haiku-4-5", "claude-haiku-4-5-20251001", "claude-stand-in"}
+MODELS = {"claude-sonnet-4-6", "claude-opus-5-5", "claude-fable-5-2", *ALWAYS_THINKING, *WITHOUT_EFFORT}
 
 
 class Messages:
@@ -28,6 +30,8 @@ class Messages:
             raise HttpError(404, "not_found_error", f"model: {body['model']}")
         if body["messages"][-1]["role"] == "assistant":
             raise invalid("This model does not support assistant message prefill.")
+        if body["model"] in WITHOUT_EFFORT and "effort" in body.get("output_config", {}):
+            raise invalid("This model does not support the effort parameter.")
         if self.thinks:
             if body.get("tool_choice", {}).get("type") in ("any", "tool"):
                 raise invalid("tool_choice: forced tool use is not supported for this model.")

@@ -25,8 +25,10 @@ def check_for_claude(schema: Json) -> None:
 def check_for_openai_strict(schema: Json) -> None:
     if schema.get("type") != "object":
         raise invalid("Invalid schema: the root must be of type 'object'.")
-    _check_nodes(schema, unsupported={"oneOf", "allOf", "not"})
+    _check_nodes(schema, unsupported={"oneOf", "allOf", "not", "default"})
     for node in _nodes(schema):
+        if "$ref" in node and len(node) > 1:
+            raise invalid("Invalid schema: $ref cannot have other keywords.")
         if optional := _optional(node):
             raise invalid(f"Invalid schema: 'required' must include every key in properties. Missing '{optional[0]}'.")
 

@@ -25,8 +25,8 @@ class StandIn:
     """A reply ends `first_token_seconds + output_tokens / tokens_per_second` after its request arrived.
 
     `thinking_tokens` are added to each reply of a model that always thinks: billed, timed and counted against
-    `max_tokens`. `calls` leaves out the requests that the API's own rules refuse. An exception in `respond` fails its
-    call with a 400, and is raised again on leaving the `with` block.
+    `max_tokens`. `calls` leaves out the requests that the API's own rules refuse; `refusals` has their messages.
+    An exception in `respond` fails its call with a 400, and is raised again on leaving the `with` block.
     """
 
     def __init__(
@@ -41,6 +41,7 @@ class StandIn:
         self.first_token_seconds = first_token_seconds
         self.thinking_tokens = thinking_tokens
         self.calls: list[Call] = []
+        self.refusals: list[str] = []
         self._mistakes: list[BaseException] = []
 
     def __enter__(self) -> Self:
@@ -88,6 +89,7 @@ class StandIn:
             if not body.get("stream"):
                 raise invalid("The stand-in only streams.")
         except HttpError as refusal:
+            self.refusals.append(refusal.message)
             return connection.reply(refusal.status, api.error(refusal))
         self.calls.append(call)
         answer = await self._answer(call)
