@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from devloop.text.language import detect_language
 from devloop.text.statements import split_statements
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.plan import plan
 
 NO_VIEW = {"view": "", "view_slug": "", "view_kind": "screen"}

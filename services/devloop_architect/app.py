@@ -37,8 +37,8 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         await bus.log.execute("architect", project.key, f"{call_id}/requested", partial(request_patch, call_id=call_id))
 
     async def drafting(reporter: Reporter) -> None:
-        name, journal = open_journal(reporter, client, settings)
-        await draft(reporter, ModelEngine(journal) if journal else RulesEngine(), name)
+        journal = open_journal(reporter, client, settings)
+        await draft(reporter, ModelEngine(journal) if journal else RulesEngine())
 
     task = runs(for_architect, partial(Reporter, bus), drafting, close, CODES)
     designing = jobs(bus, "architect", Task(design_due, start), task, slots=SLOTS)

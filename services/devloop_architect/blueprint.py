@@ -1,6 +1,7 @@
 """The next design while it is being drawn, and the change that leads to it."""
 
 from collections.abc import Mapping, Sized
+from copy import copy
 from typing import TypeVar
 
 from devloop.contracts import events
@@ -9,6 +10,7 @@ from devloop.contracts.design import Contract, DesignChange, Unit
 from devloop.contracts.prd import Story
 from devloop.project.contract import contract_hash
 from devloop.project.design import Design, diff_units
+from devloop.project.graph import graph_of, reachable
 from devloop.project.prd import Prd
 from devloop.project.work import Work
 from devloop_architect.words import words
@@ -23,13 +25,20 @@ class Blueprint:
         self.rev, self.say = before.rev + 1, words(prd.language)
         self.modules, self.units = dict(before.modules), dict(before.units)
         self.adrs, self.insights, self.studies = dict(before.adrs), dict(before.insights), dict(before.studies)
+        self.entities, self.conventions = dict(before.entities), before.conventions
         self.assignments = dict(before.assignments)
         self.renamed: dict[str, str] = {}
         self.reaffirmed: set[str] = set()
-        """The ADRs whose requirements were reworded, and that would be decided the same way again."""
+        """The ADRs and insights whose requirements were reworded, and that still hold."""
         self.homes: dict[str, str] = {}
         """Feature id → module, for the features that the run is about. Empty where the engine named none."""
         self._units_made = before.units_made
+
+    def copy(self) -> "Blueprint":
+        """To try a reply on."""
+        trial = copy(self)
+        vars(trial).update({name: part.copy() for name, part in vars(self).items() if isinstance(part, dict | set)})
+        return trial
 
     def next_unit_id(self) -> str:
         self._units_made += 1
@@ -52,6 +61,21 @@ class Blueprint:
         modules = (holders[key].module for key in story.requirement_ids if key in holders)
         self.assignments[story.id] = tuple(dict.fromkeys(modules))
 
+    def link(self, user: str, used: str) -> bool:
+        """Whether a unit of one module may need a unit of the other. The map gains the dependency if it can bear it."""
+        modules, module = graph_of(self.modules), self.modules[user]
+        if used in reachable(modules, [user]):
+            return True
+        if "depends_on" in module.edited or user in reachable(modules, [used]):
+            return False
+        self.modules[user] = module.model_copy(update={"depends_on": (*module.depends_on, used)})
+        return True
+
+    def open_removals(self) -> dict[str, str]:
+        """Id → module, of the units that have yet to take code out. New code there must wait, or it might go too."""
+        removals = (unit for unit in self.units.values() if unit.removes)
+        return {unit.id: unit.module for unit in removals if self.work.progress(unit.id).status != "passed"}
+
     def holders(self) -> dict[str, Unit]:
         return {key: unit for unit in self.units.values() for key in unit.requirement_ids}
 
@@ -62,6 +86,9 @@ class Blueprint:
             "modules": tuple(_new(before.modules, self.modules).values()),
             "removed_modules": _gone(before.modules, self.modules),
             "renamed_modules": self.renamed,
+            "entities": tuple(_new(before.entities, self.entities).values()),
+            "removed_entities": _gone(before.entities, self.entities),
+            "conventions": None if self.conventions == before.conventions else self.conventions,
             "units": tuple(_new(before.units, self.units).values()),
             "removed_units": _gone(before.units, self.units),
             "assignments": _new(before.assignments, self.assignments),

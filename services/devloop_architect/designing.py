@@ -1,25 +1,15 @@
 """From a design and a later PRD to the next design. No bus is needed here."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
-from typing import Any, Protocol
 
-from devloop.agents.together import together
 from devloop.contracts import events
 from devloop.contracts.prd import Story
-from devloop.contracts.runs import TodoStatus
 from devloop.project import graph
 from devloop.project.design_requests import check_edit
-from devloop_architect import cutting, edits, existing, mapping, records, retiring, studies
+from devloop_architect import edits, existing, mapping, records, retiring, studies
 from devloop_architect.blueprint import Blueprint
-from devloop_architect.engine import Engine
+from devloop_architect.engine import Engine, Todos
 from devloop_architect.survey import Survey
-
-
-class Todos(Protocol):
-    async def plan(self, steps: Sequence[str]) -> None: ...
-
-    async def step(self, step: str, status: TodoStatus) -> None: ...
 
 
 async def design(
@@ -31,41 +21,30 @@ async def design(
     if code:
         await existing.adopt(blueprint, code, request)
         await existing.locate(blueprint, code, survey)
-    areas, reviewed = existing.housed(survey, mapping.areas(blueprint, survey)), records.to_review(blueprint, survey)
+    areas = existing.housed(survey, mapping.areas(blueprint, survey))
     wanted_studies = await asyncio.to_thread(studies.decide, blueprint, survey, request)
-    due = {"modules": areas, "units": survey.fresh or survey.stale, "review": reviewed, "studies": wanted_studies}
+    units = survey.fresh or survey.stale or survey.is_redraft
+    due = {"modules": areas, "units": units, "review": records.to_review(blueprint, survey), "studies": wanted_studies}
     await todos.plan([step for step, material in due.items() if material])
-
-    async def step(name: str, job: Coroutine[Any, Any, None]) -> None:
-        if not due[name]:
-            return job.close()
-        await todos.step(name, "doing")
-        await job
-        return await todos.step(name, "done")
-
-    await step("modules", mapping.draft(blueprint, engine, survey, areas))
+    for unit in survey.kept:
+        blueprint.change_unit(unit.id, unit.contract)
+    await engine.draft(blueprint, survey, areas, todos)
     if any(graph.faults(graph.graph_of(blueprint.modules))) or not all(blueprint.homes.values()):
-        # Such a map goes straight to the validator, which returns it before more is spent on it.
+        # Such a map goes straight to the validator.
         return
-    retiring.retire(blueprint, survey.gone)
-    # The units may add to the map's dependencies, and a recorded prompt must not depend on who finishes first.
-    modules = dict(blueprint.modules)
-    jobs = {
-        "units": cutting.draft(blueprint, engine, survey, modules),
-        "review": records.draft(blueprint, engine, survey, modules, reviewed),
-        "studies": studies.draft(blueprint, engine, survey, modules, wanted_studies),
-    }
-    await together(step(name, job) for name, job in jobs.items())
+    if wanted_studies:
+        await todos.step("studies", "doing")
+        await studies.draft(blueprint, engine, survey, dict(blueprint.modules), wanted_studies)
+        await todos.step("studies", "done")
     await asyncio.to_thread(_finish, blueprint, survey)
 
 
 def _finish(blueprint: Blueprint, survey: Survey) -> None:
-    for unit in survey.kept:
-        blueprint.change_unit(unit.id, unit.contract)
     retiring.wind_up(blueprint)
     mapping.drop_empty(blueprint)
+    mapping.rehouse_entities(blueprint)
     records.lapse(blueprint, survey)
     holders, since = blueprint.holders(), blueprint.before.prd.rev
     for story in blueprint.prd.active(Story):
-        if story.rev > since:
+        if story.rev > since or survey.is_redraft:
             blueprint.assign(story, holders)

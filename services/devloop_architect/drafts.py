@@ -14,10 +14,6 @@ class ModuleDraft(Model):
     features: list[str]
 
 
-class ModulesDraft(Model):
-    modules: list[ModuleDraft]
-
-
 class UnitDraft(Model):
     """`needs` are the ids of other requirements, which must be built first."""
 
@@ -29,10 +25,6 @@ class UnitDraft(Model):
     data: list[Entity]
     checks: list[str]
     needs: list[str]
-
-
-class UnitsDraft(Model):
-    units: list[UnitDraft]
 
 
 class AdrDraft(Model):

@@ -1,15 +1,12 @@
-"""The module map: a home for each new feature, and true words for the modules that a change touches."""
+"""The module map: which features a change touches, and what is left of the map once units have gone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from itertools import islice
 
-from devloop.contracts.design import Module
 from devloop.contracts.prd import Feature, Requirement
 from devloop.project.graph import graph_of, reachable
 from devloop_architect.blueprint import Blueprint
-from devloop_architect.drafts import ModuleDraft
-from devloop_architect.engine import Area, Engine
+from devloop_architect.engine import Area
 from devloop_architect.survey import Survey
 
 
@@ -35,39 +32,15 @@ def areas(blueprint: Blueprint, survey: Survey) -> list[Area]:
     return [Area(survey.prd.all(Feature)[key], own, homes.get(key, "")) for key, own in members.items()]
 
 
-async def draft(blueprint: Blueprint, engine: Engine, survey: Survey, given: Sequence[Area]) -> None:
-    homes = blueprint.homes = {area.feature.id: area.home for area in given}
-    holders = blueprint.holders()
-    stirred = {holders[key].module for key in survey.touched if key in holders}
-    # A new unit may go to another module than its feature's.
-    any_may_grow = any(one.kind != "constraint" for one in survey.fresh)
-    drafts = (await engine.modules(survey, dict(blueprint.modules), given)).modules
-    stacks = Counter(one.stack for one in blueprint.modules.values() if one.seeded)
-    usual = max(stacks, key=stacks.__getitem__, default="")
-    spelling = {_key(name): name for name in [*(_name(one.name) for one in reversed(drafts)), *blueprint.modules]}
-    for one in (one for one in drafts if one.name.strip()):
-        name = spelling[_key(one.name)]
-        needs = (spelling.get(_key(need), _name(need)) for need in one.depends_on)
-        drafted = _module(one, name, tuple(dict.fromkeys(need for need in needs if need and need != name)))
-        homes |= {key: name for key in one.features if homes.get(key) == ""}
-        if (old := blueprint.modules.get(name)) is None:
-            blueprint.modules[name] = drafted.model_copy(update={"stack": drafted.stack or usual})
-        elif not old.seeded:
-            # Units rest on the dependencies that it has, so it can only gain more.
-            news: dict[str, object] = {"stack": drafted.stack} if survey.restacked else {}
-            if any_may_grow or name in stirred or name in homes.values():
-                news["responsibility"] = drafted.responsibility or old.responsibility
-                news["depends_on"] = tuple(dict.fromkeys(old.depends_on + drafted.depends_on))
-            blueprint.modules[name] = old.model_copy(
-                update={field: news[field] for field in news if field not in old.edited}
-            )
-
-
 def drop_empty(blueprint: Blueprint) -> None:
     """A module goes with its last unit, unless a person wrote it, it was seeded, or one that stays depends on it."""
     needed = {unit.module for unit in blueprint.units.values()}
     needed |= {name for name, module in blueprint.modules.items() if module.edited or module.seeded}
     emptied = {unit.module for unit in blueprint.before.units.values()} - needed
+    if blueprint.conventions:
+        # A model drew the map, and meant the modules that never had a unit.
+        emptied -= {entity.module for entity in blueprint.entities.values()}
+        needed |= blueprint.modules.keys() - emptied
     for name, module in blueprint.modules.items():
         if "depends_on" not in module.edited and emptied.intersection(module.depends_on):
             kept = tuple(one for one in module.depends_on if one not in emptied)
@@ -76,13 +49,10 @@ def drop_empty(blueprint: Blueprint) -> None:
         del blueprint.modules[name]
 
 
-def _module(one: ModuleDraft, name: str, needs: tuple[str, ...]) -> Module:
-    return Module(name=name, responsibility=one.responsibility.strip(), stack=one.stack.strip(), depends_on=needs)
-
-
-def _name(text: str) -> str:
-    return " ".join(text.split())[:200]
-
-
-def _key(text: str) -> str:
-    return _name(text).casefold()
+def rehouse_entities(blueprint: Blueprint) -> None:
+    """An entity follows its module's new name. If the module has gone, it goes to that of its first unit."""
+    for name, entity in blueprint.entities.items():
+        if entity.module not in blueprint.modules:
+            users = (unit for unit in blueprint.units.values() if any(used.name == name for used in unit.contract.data))
+            home = blueprint.renamed.get(entity.module) or next((unit.module for unit in users), "")
+            blueprint.entities[name] = entity.model_copy(update={"module": home})

@@ -1,6 +1,6 @@
 """ADRs and insights. Each stands for as long as the requirements that it cites."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from devloop.bus.blobs import digest
 from devloop.contracts.design import Adr, Insight, Note
@@ -8,8 +8,7 @@ from devloop.contracts.prd import Requirement
 from devloop.project.contract import plain
 from devloop.text.phrases import ascii_slug, shorten
 from devloop_architect.blueprint import Blueprint
-from devloop_architect.drafts import AdrDraft, InsightDraft
-from devloop_architect.engine import Engine, Modules
+from devloop_architect.drafts import AdrDraft, InsightDraft, ReviewDraft
 from devloop_architect.survey import Survey
 
 # Each asks for a person's attention, and past this many a run none would get it.
@@ -25,10 +24,7 @@ def to_review(blueprint: Blueprint, survey: Survey) -> list[Requirement]:
     return [one for key, one in survey.wanted.items() if key in chosen]
 
 
-async def draft(
-    blueprint: Blueprint, engine: Engine, survey: Survey, modules: Modules, requirements: Sequence[Requirement]
-) -> None:
-    review = await engine.review(survey, modules, requirements)
+def apply(blueprint: Blueprint, survey: Survey, review: ReviewDraft) -> None:
     known = {plain(one.decision): one for one in _standing(blueprint)}
     undecided = _open_to_decision(blueprint, survey)
     decided = {
@@ -45,13 +41,17 @@ async def draft(
         blueprint.adrs[old.id] = old.model_copy(update={"requirement_ids": tuple(ids)})
         blueprint.reaffirmed.add(old.id)
     for adr in [one for decision, one in decided.items() if decision not in known][:MOST_ADRS]:
-        _add_adr(blueprint, survey, adr)
+        add_adr(blueprint, survey, adr, _outdated_by(blueprint, survey, adr))
     noticed = {plain(one.text): one for one in review.insights if one.text.strip()}
     for risk in (one for one in _doubted_risks(blueprint, survey) if plain(one.text) not in noticed):
         del blueprint.insights[risk.id]
     said = {plain(one.text) for one in blueprint.insights.values() if survey.touched.isdisjoint(one.requirement_ids)}
     fresh = [one for text, one in noticed.items() if text not in said and _cited(survey, one)][:MOST_INSIGHTS]
-    for number, insight in enumerate(fresh, blueprint.before.insights_made + 1):
+    add_insights(blueprint, survey, fresh)
+
+
+def add_insights(blueprint: Blueprint, survey: Survey, drafts: Iterable[InsightDraft]) -> None:
+    for number, insight in enumerate(drafts, blueprint.before.insights_made + 1):
         fields = {"text": shorten(insight.text.strip(), LONGEST_INSIGHT), "requirement_ids": _cited(survey, insight)}
         added = Insight(id=f"I-{number:02}", rev=blueprint.rev, **insight.model_dump() | fields)
         blueprint.insights[added.id] = added
@@ -62,9 +62,8 @@ def lapse(blueprint: Blueprint, survey: Survey) -> None:
         is_old = record.rev < blueprint.rev and record.id not in blueprint.reaffirmed
         return is_old and not survey.touched.isdisjoint(record.requirement_ids)
 
-    successors = {old: adr.id for adr in blueprint.adrs.values() for old in adr.supersedes}
     for adr in filter(is_outdated, _standing(blueprint)):
-        blueprint.adrs[adr.id] = adr.model_copy(update={"superseded": True, "superseded_by": successors.get(adr.id)})
+        supersede(blueprint, adr.id)
     for insight in list(blueprint.insights.values()):
         named = (blueprint.renamed.get(name, name) for name in insight.modules)
         modules = tuple(dict.fromkeys(name for name in named if name in blueprint.modules))
@@ -74,9 +73,9 @@ def lapse(blueprint: Blueprint, survey: Survey) -> None:
             blueprint.insights[insight.id] = insight.model_copy(update={"modules": modules})
 
 
-def _add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> None:
-    number, ids, known = len(blueprint.adrs) + 1, _cited(survey, one), survey.prd.all(Requirement)
-    supersedes = tuple(
+def _outdated_by(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> tuple[str, ...]:
+    ids, known = _cited(survey, one), survey.prd.all(Requirement)
+    return tuple(
         old.id
         for old in _standing(blueprint)
         if old.rev < blueprint.rev
@@ -84,6 +83,10 @@ def _add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> None:
         and not survey.touched.isdisjoint(old.requirement_ids)
         if any(heir in ids for key in old.requirement_ids for heir in (key, *known[key].superseded_by))
     )
+
+
+def add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft, supersedes: tuple[str, ...]) -> None:
+    number, ids = len(blueprint.adrs) + 1, _cited(survey, one)
     stem = ascii_slug(one.slug) or "decision"
     # Projects may share a repository, and each numbers its ADRs from 1.
     mark = digest(f"{next(iter(survey.prd.inputs), '')} {survey.prd.title} {one.decision}".encode())[:5]
@@ -91,6 +94,12 @@ def _add_adr(blueprint: Blueprint, survey: Survey, one: AdrDraft) -> None:
     fields = one.model_dump() | {"title": title, "slug": slug, "requirement_ids": ids}
     adr = Adr(id=f"ADR-{number:03}", rev=blueprint.rev, supersedes=supersedes, **fields)
     blueprint.adrs[adr.id] = adr
+    for key in supersedes:
+        supersede(blueprint, key, adr.id)
+
+
+def supersede(blueprint: Blueprint, key: str, successor: str | None = None) -> None:
+    blueprint.adrs[key] = blueprint.adrs[key].model_copy(update={"superseded": True, "superseded_by": successor})
 
 
 def _open_to_decision(blueprint: Blueprint, survey: Survey) -> set[str]:

@@ -27,4 +27,6 @@ class Reporter(JobReporter[DesignRun]):
         await self.list_todos([TodoItem(id=one, description=self.say(f"todo_{one}")) for one in (*steps, "validate")])
 
     async def step(self, step: str, status: TodoStatus) -> None:
-        await self.mark(step, status, OUTPUTS[step] if status == "done" else None)
+        """A step that the run has no need of is passed over."""
+        if step in self.run.todos:
+            await self.mark(step, status, OUTPUTS[step] if status == "done" else None)

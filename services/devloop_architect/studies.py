@@ -26,7 +26,9 @@ async def draft(
     blueprint: Blueprint, engine: Engine, survey: Survey, modules: Modules, studies: Sequence[Study]
 ) -> None:
     for study in await together(engine.study(survey, modules, one) for one in studies):
-        blueprint.studies[study.method] = await asyncio.to_thread(grounded, study, survey)
+        study = await asyncio.to_thread(grounded, study, survey)
+        patterns = tuple(_rehoused(blueprint, pattern) for pattern in study.patterns)
+        blueprint.studies[study.method] = study.model_copy(update={"patterns": patterns})
 
 
 def _caught_up(blueprint: Blueprint, survey: Survey, study: Study) -> Study:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from devloop.contracts.design import Unit
+from devloop.contracts.design import Contract, Unit
 from devloop.contracts.prd import Requirement, Story
 from devloop.project.contract import contract_hash, criteria, held, plain
 from devloop.project.design import Design
@@ -15,6 +15,7 @@ class Survey:
     def __init__(self, before: Design, prd: Prd) -> None:
         self.before, self.prd, self.language = before, prd, prd.language
         self.wanted = {one.id: one for one in prd.active(Requirement) if one.kind != "out_of_scope"}
+        self.is_redraft = prd.redrafted_in > before.prd.rev
         since, was = before.prd.rev, before.prd.all(Requirement)
         revised = [one for one in prd.all(Requirement).values() if one.rev > since]
         self.touched = {one.id for one in revised if one.id in was and _gist(one) != _gist(was[one.id])}
@@ -40,6 +41,12 @@ class Survey:
 
     def requirements(self, ids: Iterable[str]) -> list[Requirement]:
         return [self.wanted[key] for key in ids]
+
+    def brought_up_to_date(self, unit: Unit) -> Contract:
+        """Its contract, with the PRD's present text and criteria of its `requirement_ids`."""
+        now = self.requirements(unit.requirement_ids)
+        copied = {"requirements": held(now), "acceptance_criteria": criteria(now, self.prd.stories_of)}
+        return unit.contract.model_copy(update=copied)
 
     def nearest(self, text: str, limit: int) -> list[Requirement]:
         return self.requirements(self._shortlist.nearest(text, limit))
@@ -72,15 +79,14 @@ class Survey:
         return heirs
 
     def _sort(self, unit: Unit, ids: list[str]) -> None:
-        if not ids:
+        if not (ids or unit.sets_up):
             return self.gone.append(unit)
-        now, old = self.requirements(ids), unit.contract
-        copied = {"requirements": held(now), "acceptance_criteria": criteria(now, self.prd.stories_of)}
-        new, unit = old.model_copy(update=copied), unit.model_copy(update={"requirement_ids": tuple(ids)})
+        unit = unit.model_copy(update={"requirement_ids": tuple(ids)})
+        old, new = unit.contract, self.brought_up_to_date(unit)
         if contract_hash(new) != contract_hash(old):
             return self.stale.append(unit)
         return self.kept.append(unit.model_copy(update={"contract": new}))
 
 
-def _gist(one: Requirement) -> tuple[str, str, str]:
-    return plain(one.text), one.kind, one.status
+def _gist(one: Requirement) -> tuple[str, ...]:
+    return plain(one.text), one.kind, one.status, one.definition

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from devloop.contracts.assessment import Cited, Intake, Proposal
+from devloop.contracts.assessment import Cited, Dispute, Intake, Proposal
 from devloop.contracts.prd import Item, Requirement
+from devloop.contracts.runs import MemoryUse
+from devloop.contracts.statements import Role, Statement
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,27 @@ class Motion:
     """It says nothing new, so it can contradict nothing."""
 
 
+@dataclass(frozen=True)
+class Reread:
+    """What a redraft makes of an earlier statement."""
+
+    call_id: str
+    statement: Statement
+    proposals: tuple[Proposal, ...]
+    kept: tuple[str, ...]
+    """The requirements that it gave, and that people have since settled or retired."""
+
+    role: Role
+
+
+@dataclass(frozen=True)
+class Redrafted:
+    title: str
+    summary: str
+    statements: tuple[Reread, ...]
+    built: frozenset[str]
+
+
 @dataclass
 class Agenda:
     intakes: list[Intake] = field(default_factory=list)
@@ -35,6 +58,21 @@ class Agenda:
     records: tuple[Item, ...] = ()
     """Those that a person wrote directly."""
     decision: str = ""
+    answers: str = ""
+    """The id of the PRD's question that the run answers."""
+
+    redraft: Redrafted | None = None
+
+
+@dataclass
+class Verdict:
+    admitted: list[Motion] = field(default_factory=list)
+    repeats: list[tuple[Proposal, str | Proposal]] = field(default_factory=list)
+    """Each with the requirement's id, or the proposal, that it repeats."""
+    retires: list[str] = field(default_factory=list)
+    declined: list[Proposal] = field(default_factory=list)
+    disputes: list[Dispute] = field(default_factory=list)
+    departures: list[tuple[Proposal, MemoryUse]] = field(default_factory=list)
 
 
 def agenda_of(intake: Intake) -> Agenda:

@@ -1,7 +1,8 @@
 """Turns a verdict into records: features, requirements, and the ledger of what became of each statement."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from operator import attrgetter
 
 from devloop.contracts.assessment import Heading, Proposal
 from devloop.contracts.prd import Feature, Frame, ImportedSpec, Input, Requirement
@@ -10,13 +11,13 @@ from devloop.project.prd import Prd
 from devloop.text.advice import advise
 from devloop.tree.openspec.imports import imported
 from devloop.tree.openspec.specs import Capability
-from devloop_pm.agenda import Agenda, Motion
+from devloop_pm.agenda import Agenda, Motion, Redrafted, Verdict
 from devloop_pm.decisions import rewords
 from devloop_pm.numbering import Numbering
-from devloop_pm.weighing import Verdict
 
 # A statement that gave several proposals is entered under the first of these that befell any.
 FATES = ("disputed", "requirement", "duplicate", "declined")
+_MEANING = attrgetter("text", "kind", "status", "definition")
 
 
 def _key(proposal: Proposal) -> tuple[str, int]:
@@ -26,10 +27,13 @@ def _key(proposal: Proposal) -> tuple[str, int]:
 class Amendment:
     def __init__(self, prd: Prd, agenda: Agenda, verdict: Verdict, waiting: Collection[str]) -> None:
         """`waiting` are the calls that other open disputes hold statements of."""
-        self.prd = prd
+        self.prd, self._moves = prd, agenda.redraft is not None
         self.numbering = Numbering(prd)
         self.features = dict(prd.all(Feature))
         self.requirements: dict[str, Requirement] = {}
+        self.questions: dict[str, str] = {}
+        """Id of an inferred requirement → the question that it is the proposed answer to."""
+
         self._named = {(one.area.casefold(), one.name.casefold()): one.id for one in self.features.values()}
         self._ids: dict[tuple[str, int], str] = {}
         successors: dict[str, list[str]] = {key: [] for key in verdict.retires}
@@ -42,13 +46,13 @@ class Amendment:
             if key not in self.requirements:
                 retired = {"rev": self.numbering.rev, "status": "removed", "superseded_by": tuple(ids), "advice": ()}
                 self.requirements[key] = prd.all(Requirement)[key].model_copy(update=retired)
-        for feature in {self.features[self.requirements[key].feature_id] for key in self.touched}:
-            if feature.summary:
-                # It may still tell of the old text.
-                self.features[feature.id] = feature.model_copy(update={"rev": self.numbering.rev, "summary": ""})
+        if agenda.redraft or any(intake.prepared for intake in agenda.intakes):
+            self._take_summaries(motion.proposal.feature for motion in verdict.admitted)
+        else:
+            self._drop_summaries()
         for spec in (one for intake in agenda.intakes for one in intake.input.specs):
             self._frame(spec)
-        self.inputs = tuple(self._inputs(agenda, verdict, waiting))
+        self.inputs = tuple(self._reread(agenda.redraft) if agenda.redraft else self._inputs(agenda, verdict, waiting))
 
     @property
     def new_features(self) -> tuple[Feature, ...]:
@@ -61,8 +65,7 @@ class Amendment:
         return {
             key
             for key, new in self.requirements.items()
-            if (old := before.get(key))
-            and ((old.text, old.kind, old.status) != (new.text, new.kind, new.status) or self.is_imported_now(new))
+            if (old := before.get(key)) and (_MEANING(old) != _MEANING(new) or self.is_imported_now(new))
         }
 
     def is_imported_now(self, new: Requirement) -> bool:
@@ -77,6 +80,21 @@ class Amendment:
             (one.id for one in self.prd.all(Feature).values() if not heading.area and one.name.casefold() == name), None
         )
 
+    def _take_summaries(self, headings: Iterable[Heading]) -> None:
+        """The model saw the features' summaries, and gave a new one where that was needed."""
+        for heading in (heading for heading in set(headings) if heading.summary):
+            if (key := self.feature_id(heading)) and self.features[key].summary != heading.summary:
+                self._summarise(key, heading.summary)
+
+    def _drop_summaries(self) -> None:
+        """They may still tell of the old text."""
+        for key in {self.requirements[key].feature_id for key in self.touched}:
+            if self.features[key].summary:
+                self._summarise(key, "")
+
+    def _summarise(self, key: str, summary: str) -> None:
+        self.features[key] = self.features[key].model_copy(update={"rev": self.numbering.rev, "summary": summary})
+
     def _admit(self, motion: Motion, *, alone: bool) -> Requirement:
         proposal, before = motion.proposal, self.prd.all(Requirement)
         old = before[proposal.edits.id] if proposal.edits else None
@@ -90,14 +108,17 @@ class Amendment:
             text=text,
             kind=kind,
             priority=old.priority if old and not proposal.edits and proposal.priority == "unset" else proposal.priority,
-            feature_id=old.feature_id if old else self._feature(proposal.feature),
+            feature_id=old.feature_id if old and not self._moves else self._feature(proposal.feature),
             actor=(reworded or proposal).actor,
             inferred=proposal.inferred,
             source=proposal.source,
             advice=advise(text, kind),
+            definition=proposal.definition or (old.definition if old and not self._moves else ""),
         )
         self._ids[_key(proposal)] = record.id
         self.requirements[record.id] = record
+        if proposal.question:
+            self.questions[record.id] = proposal.question
         return record
 
     def _feature(self, heading: Heading) -> str:
@@ -123,6 +144,16 @@ class Amendment:
         for dispute in verdict.disputes:
             yield from ((proposal, "disputed", None) for proposal in (*dispute.proposals, *dispute.rivals))
         yield from ((proposal, "declined", key) for proposal in verdict.declined for key in agenda.upheld or [None])
+
+    def _reread(self, redraft: Redrafted) -> Iterator[Input]:
+        ledgers: dict[str, list[LedgerEntry]] = defaultdict(list)
+        for reread in redraft.statements:
+            ids = (*reread.kept, *(self._ids[_key(proposal)] for proposal in reread.proposals))
+            as_context = LedgerEntry(statement=reread.statement, became="context", role=reread.role)
+            entry = _entry(reread.statement, [("requirement", key) for key in ids]) if ids else as_context
+            ledgers[reread.call_id].append(entry)
+        for call_id, ledger in ledgers.items():
+            yield self.prd.inputs[call_id].model_copy(update={"ledger": tuple(ledger)})
 
     def _inputs(self, agenda: Agenda, verdict: Verdict, waiting: Collection[str]) -> Iterator[Input]:
         fates: dict[str, dict[int, list[tuple[str, str | None]]]] = defaultdict(lambda: defaultdict(list))

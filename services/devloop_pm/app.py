@@ -18,6 +18,7 @@ from devloop.project.pending import for_pm
 from devloop.runtime.settings import Settings
 from devloop_pm.closing import close
 from devloop_pm.model.engine import ModelEngine
+from devloop_pm.redraft import NeedsModel
 from devloop_pm.reporter import Reporter
 from devloop_pm.rules.engine import RulesEngine
 from devloop_pm.run import draft
@@ -25,6 +26,7 @@ from devloop_pm.sweep import sweep
 
 SLOTS = 8
 CODES: dict[type[Exception], str] = {
+    NeedsModel: "needs_model",
     TooLarge: "too_many_requirements",
     Refused: "stale_edit",
     Invalid: "unclear_answer",
@@ -36,8 +38,8 @@ async def service(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     client = open_client(settings)
 
     async def drafting(reporter: Reporter) -> None:
-        name, journal = open_journal(reporter, client, settings)
-        await draft(reporter, ModelEngine(journal) if journal else RulesEngine(), name)
+        journal = open_journal(reporter, client, settings)
+        await draft(reporter, ModelEngine(journal) if journal else RulesEngine())
 
     task = runs(for_pm, partial(Reporter, bus), drafting, close, CODES)
     sweeping = asyncio.create_task(sweep(bus, timedelta(days=settings.idle_days)))

@@ -11,7 +11,6 @@ from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import Shortlist
 from devloop_pm.agenda import Agenda, Motion, agenda_of
-from devloop_pm.intake import is_complete
 
 MOST_NAMED = 8
 
@@ -29,6 +28,8 @@ def options(say: Words, dispute: Dispute) -> tuple[Option, ...]:
     what = name_ids(say, [one.id for one in dispute.against])
     if not dispute.against:
         labels = say("option_later"), say("option_earlier")
+    elif dispute.targets:
+        labels = say("option_accept_all"), say("option_keep", what=what)
     elif rewords(dispute.proposals, len(dispute.against)):
         text = shorten(dispute.wording or dispute.proposals[0].text, 300)
         labels = say("option_reword", what=what, text=text), say("option_keep", what=what)
@@ -41,7 +42,19 @@ def options(say: Words, dispute: Dispute) -> tuple[Option, ...]:
     return Option(id="replace", label=labels[0]), Option(id="keep", label=labels[1]), *readings
 
 
+def changes(say: Words, dispute: Dispute) -> list[str]:
+    """What each of its proposals would do, in full."""
+    texts = {cited.id: cited.text for cited in dispute.against}
+    return [
+        say("line_reword", what=name_ids(say, ids), was=" ".join(map(texts.__getitem__, ids)), text=proposal.text)
+        for place, proposal in enumerate(dispute.proposals)
+        if (ids := list(dispute.replaced_by(place)))
+    ]
+
+
 def detail(say: Words, dispute: Dispute) -> str:
+    if dispute.targets:
+        return shorten(" · ".join(changes(say, dispute)), 2000)
     earlier = [f"{one.id} “{shorten(one.text, 120)}”" for one in dispute.against[:MOST_NAMED]]
     earlier += [f"“{shorten(one.text, 120)}”" for one in dispute.rivals[:MOST_NAMED]]
     if not dispute.proposals:
@@ -65,7 +78,9 @@ def decide(
         agenda.decision = shorten(" ".join(one.text for one in answer.statements), 300)
     elif option == "replace":
         wording = dispute.wording if standing else ""
-        agenda.motions = [Motion(_refreshed(prd, one), standing, wording) for one in dispute.proposals]
+        for place, proposal in enumerate(dispute.proposals):
+            retires = tuple(key for key in dispute.replaced_by(place) if key in seen)
+            agenda.motions.append(Motion(_refreshed(prd, proposal), retires, wording))
         agenda.retires = () if dispute.proposals else standing
         agenda.declined = dispute.rivals
     elif option == "keep":
@@ -108,7 +123,7 @@ def _check_bears_on(dispute: Dispute, answer: Intake) -> None:
     parties = Shortlist()
     for text in [one.text for one in dispute.against] + [one.text for one in dispute.rivals + dispute.proposals]:
         parties.add(text, text)
-    if is_complete(answer) and not any(parties.nearest(one.text, 1) for one in answer.proposals):
+    if not any(parties.nearest(one.text, 1) for one in answer.proposals):
         raise Invalid(
             "The answer states no requirement about what is disputed.",
             remedy="Write the requirement as it should read, or choose an option.",

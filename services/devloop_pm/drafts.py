@@ -1,12 +1,12 @@
 """What an engine proposes at each step.
 
-All but the plan are also a model's reply schemas, so every field is required and nothing is recursive or bounded.
 `statements` are numbers of the brief's statements. Code, not the engine, assigns ids, copies quotes and decides
 whether a text is the person's own.
 """
 
 from typing import Literal
 
+from devloop.contracts.assessment import Comparison, Prepared
 from devloop.contracts.base import Model
 from devloop.contracts.prd import Element, FlowStep, Kind, Need, Priority, ViewKind
 from devloop.contracts.statements import Role
@@ -20,6 +20,11 @@ class RequirementDraft(Model):
     statements: list[int]
     repeats: list[int]
     inferred: bool
+    verbatim: bool = False
+    """Its statements are a definition, to be kept as they were typed."""
+
+    question: str = ""
+    compared: Comparison | None = None
 
 
 class FeatureDraft(Model):
@@ -60,6 +65,7 @@ class PlanDraft(Model):
     views: list[PlannedView]
     conventions: list[ConventionDraft]
     questions: list[str]
+    prepared: Prepared | None = None
 
 
 class ReadingDraft(Model):

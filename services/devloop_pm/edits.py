@@ -9,7 +9,7 @@ from devloop_pm.agenda import Agenda, Motion, cite
 
 
 def edit_agenda(prd: Prd, item: Item, edit: EditReceived, text: str, planned: Intake | None) -> Agenda:
-    """`planned` is the plan of a requirement's new text, which is asked only who its actor now is."""
+    """`planned` is the plan of a requirement's new text, which gives its actor, and with a model its conflicts."""
     if isinstance(item, Requirement):
         return Agenda(retires=(item.id,)) if edit.action == "remove" else _restated(prd, item, edit, text, planned)
     changes: dict[str, object] = {"basis": "confirmed", "status": "removed" if edit.action == "remove" else "active"}
@@ -34,6 +34,8 @@ def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned
         feature=Heading(name=feature.name, area=feature.area),
         statements=tuple(one.number for one in planned.statements) if planned else (),
         edits=cite(old),
+        definition=old.definition,
+        compared=planned.proposals[0].compared if planned and planned.proposals else None,
     )
     if all(getattr(proposal, name) == getattr(old, name) for name in ("text", "kind", "priority", "inferred")):
         return Agenda()
@@ -42,7 +44,9 @@ def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned
     agenda = Agenda(motions=[Motion(proposal, harmless=harmless)])
     if planned:
         sent = planned.input.model_copy(update={"ledger": ()})
-        agenda.intakes = [Intake(input=sent, statements=planned.statements, proposals=(proposal,))]
+        agenda.intakes = [
+            Intake(input=sent, statements=planned.statements, proposals=(proposal,), prepared=planned.prepared)
+        ]
     return agenda
 
 

@@ -18,14 +18,17 @@ from devloop_pm import decisions
 from devloop_pm.agenda import Agenda, agenda_of
 from devloop_pm.drafts import PlanDraft
 from devloop_pm.edits import edit_agenda
-from devloop_pm.engine import Brief, Engine, Known
+from devloop_pm.engine import Engine
 from devloop_pm.importing import import_intake
 from devloop_pm.intake import check_length, make_intake
+from devloop_pm.material import Brief, Known
+from devloop_pm.redraft import redraft_agenda
 from devloop_pm.reporter import Reporter
 from devloop_pm.revised import compare_with_earlier
 from devloop_pm.weighing import shortlist_of
 
 NEAREST = 8
+LONGEST_QUESTION = 1000
 _NO_PLAN = PlanDraft(
     title="", summary="", features=[], context=[], actors=[], terms=[], views=[], conventions=[], questions=[]
 )
@@ -36,6 +39,7 @@ def known(prd: Prd) -> Known | None:
         return None
     shortlist = cache(lambda: shortlist_of(prd))
     return Known(
+        prd=prd,
         title=prd.title,
         features=prd.all(Feature),
         actors=[one.name for one in prd.active(Persona)],
@@ -49,37 +53,50 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
     project, request = reporter.project, reporter.run.request
     prd = project.prd
 
-    async def take_in(*, planned: bool = True) -> Intake:
+    async def take_in(*, planned: bool = True, edits: str = "", question: str = "") -> Intake:
         statements = await asyncio.to_thread(split_statements, text)
         brief = Brief(text, statements, say.language, name=project.settings.name or "", known=known(prd))
         if isinstance(request, events.RequirementReceived) and request.filename and is_import(text):
             return await asyncio.to_thread(import_intake, request, brief, prd, list(project.runs))
         await asyncio.to_thread(check_length, statements)
         copy = await asyncio.to_thread(compare_with_earlier, prd, list(project.runs), request.filename, statements)
-        asked = project.work.asked.get(request.answers or "")
         brief = replace(
             brief,
             filename=request.filename,
             settled=frozenset(copy.carried),
-            conventions=[memory.text for memory in memories],
-            question=(asked.detail or asked.questions[0]) if asked else "",
+            lost=list(copy.lost),
+            edits=edits,
+            conventions={memory.id: memory.text for memory in memories},
+            question=question,
         )
         plan = await engine.plan(brief) if planned and len(copy.carried) < len(statements) else _NO_PLAN
         return await asyncio.to_thread(make_intake, request, brief, plan, copy)
 
     match request:
         case events.RequirementReceived():
-            return agenda_of(await take_in())
+            asked = project.work.asked.get(request.answers or "")
+            agenda = agenda_of(await take_in(question=_worded(asked) if asked else ""))
+            return replace(agenda, answers=asked.id if asked and asked.reason == "assumption" else "")
         case events.RedraftRequested():
-            return Agenda()
+            return await redraft_agenda(reporter, engine, request, Brief("", (), say.language, known=known(prd)))
         case events.EditReceived():
             item = editable(prd, request)
             reworded = isinstance(item, Requirement) and text != item.text
-            return edit_agenda(prd, item, request, text, await take_in(planned=reworded) if text else None)
+            return edit_agenda(
+                prd, item, request, text, await take_in(planned=reworded, edits=item.id) if text else None
+            )
         case events.DecisionReceived():
             asked = project.interventions.get(request.answers or "")
             if asked is None or asked.dispute is None:
                 return Agenda()
             held = Assessment.model_validate_json(await reporter.fetch(project.runs[asked.call_id].assessment or ""))
-            answer = await take_in() if text else None
-            return decisions.decide(say, prd, held, held.disputes[asked.dispute], request.option, answer)
+            dispute = held.disputes[asked.dispute]
+            offered = " ".join(decisions.changes(say, dispute)) or asked.detail
+            answer = await take_in(question=f"Make these changes? {offered}") if text else None
+            return decisions.decide(say, prd, held, dispute, request.option, answer)
+
+
+def _worded(asked: events.InterventionNeeded) -> str:
+    if asked.reason == "assumption":
+        return f"{asked.questions[0]} (The proposed answer is {asked.requirement_ids[0]}.)"
+    return (asked.detail or asked.questions[0])[-LONGEST_QUESTION:]

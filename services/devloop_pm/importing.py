@@ -16,8 +16,8 @@ from devloop.project.prd import Prd
 from devloop.text.phrases import shorten
 from devloop.tree.openspec.imports import LONE_SPEC, Span, imported, split_specs, told_by
 from devloop.tree.openspec.specs import Capability, Speller, capability_names
-from devloop_pm.engine import Brief
 from devloop_pm.intake import CONTEXT_BY_FORM
+from devloop_pm.material import Brief
 from devloop_pm.rules.screens import plain_views
 
 

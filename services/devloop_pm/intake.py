@@ -9,8 +9,8 @@ from devloop.contracts.prd import Input, Source
 from devloop.contracts.statements import Form, LedgerEntry, Role, Statement
 from devloop.project.errors import TooLarge
 from devloop.text.phrases import shorten
-from devloop_pm.drafts import PlanDraft
-from devloop_pm.engine import Brief
+from devloop_pm.drafts import PlanDraft, RequirementDraft
+from devloop_pm.material import Brief
 from devloop_pm.revised import Copy
 
 # These say nothing by themselves, so an engine need not mention them.
@@ -57,13 +57,8 @@ def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> 
             if 1 <= one.statement <= len(brief.statements) and one.statement not in copy.carried
         ),
         questions=tuple(shorten(question, 500) for question in plan.questions[:10] if question.strip()),
+        prepared=plan.prepared,
     )
-
-
-def is_complete(intake: Intake) -> bool:
-    """Whether the plan accounts for every statement."""
-    cited = {number for one in intake.proposals for number in (*one.statements, *one.repeats)}
-    return len(cited) + len(intake.input.ledger) == len(intake.statements)
 
 
 def _proposals(
@@ -79,36 +74,46 @@ def _proposals(
         inferred = draft.inferred or not statements
         if not inferred and copy.carried.keys() >= set(statements):
             statements, repeats = repeats[:1], repeats[1:]
-        # Only a first brief has gaps to fill. Later, a guess could bring back or displace what a person decided.
-        if not draft.text.strip() or (brief.known if inferred else not statements):
+        if not draft.text.strip() or not (inferred or statements):
             continue
         # A list that gained an entry is the requirement that it was, reworded.
         same = [set(copy.carried[one].requirement_ids) for one in statements if one in copy.carried]
-        yield Proposal(
-            number=number,
-            text=draft.text.strip(),
-            kind=draft.kind,
-            priority=draft.priority,
-            actor=draft.actor,
-            inferred=inferred,
-            source=Source(call_id=request.call_id, origin=request.origin, quote=_quote(brief, statements)),
-            feature=heading,
-            # What a model made up accounts for none of the person's words.
-            statements=() if inferred else tuple(statements),
-            repeats=() if inferred else tuple(repeats),
-            follows=follows or (tuple(sorted(set.intersection(*same))) if len(same) > 1 else ()),
+        follows = follows or (tuple(sorted(set.intersection(*same))) if len(same) > 1 else ())
+        said = [brief.statements[number - 1] for number in statements]
+        yield propose(request, brief.text, said, draft, heading, number).model_copy(
+            # A model has seen the PRD, and has said itself what a text replaces.
+            update={"repeats": () if inferred else tuple(repeats), "follows": () if draft.compared else follows}
         )
 
 
-def _quote(brief: Brief, numbers: Sequence[int]) -> str:
+def propose(
+    request: Request, text: str, said: Sequence[Statement], draft: RequirementDraft, heading: Heading, number: int
+) -> Proposal:
+    """`said` are the statements of the request's `text` that the draft cites, in order."""
+    inferred = draft.inferred or not said
+    code = [statement.text for statement in said if statement.form == "code"]
+    return Proposal(
+        **draft.model_dump(include={"kind", "priority", "actor", "question"}),
+        number=number,
+        text=draft.text.strip(),
+        inferred=inferred,
+        source=Source(call_id=request.call_id, origin=request.origin, quote=_quote(text, said)),
+        feature=heading,
+        # What a model made up accounts for none of the person's words.
+        statements=() if inferred else tuple(statement.number for statement in said),
+        definition=("\n\n".join(code) or text[said[0].start : said[-1].end]) if draft.verbatim and said else "",
+        compared=draft.compared,
+    )
+
+
+def _quote(text: str, said: Sequence[Statement]) -> str:
     """The last unbroken run of the statements, as typed. Earlier ones are lead-ins that it shares with others."""
-    if not numbers:
+    if not said:
         return ""
-    cited = set(numbers)
-    first = last = max(cited)
-    while first - 1 in cited:
+    first = len(said) - 1
+    while first and said[first - 1].number == said[first].number - 1:
         first -= 1
-    return brief.text[brief.statements[first - 1].start : brief.statements[last - 1].end]
+    return text[said[first].start : said[-1].end]
 
 
 def _context(brief: Brief, plan: PlanDraft, proposals: Sequence[Proposal], copy: Copy) -> Iterator[LedgerEntry]:

@@ -15,12 +15,12 @@ from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import canonical
 from devloop.text.words import search_terms
-from devloop_pm.agenda import Agenda
+from devloop_pm.agenda import Agenda, Verdict
 from devloop_pm.amendment import Amendment
 from devloop_pm.chapters import Chapters
-from devloop_pm.engine import Brief, Engine, Outline
+from devloop_pm.engine import Engine
 from devloop_pm.hearing import known
-from devloop_pm.weighing import Verdict
+from devloop_pm.material import Brief, Outline
 
 TELLING_ROLES = ("background", "goal", "persona", "term")
 
@@ -39,6 +39,8 @@ def check_room(prd: Prd, agenda: Agenda) -> None:
 
 def tells_something(intake: Intake) -> bool:
     """Whether a text with no new requirement still changes a chapter."""
+    if intake.prepared:
+        return intake.prepared.has_chapters
     told = any(entry.role in TELLING_ROLES and not entry.carried for entry in intake.input.ledger)
     return told or bool(intake.withdrawn)
 
@@ -72,7 +74,7 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
 
 
 def chapters_for(
-    engine: Engine, name: EngineName, say: Words, agenda: Agenda, amendment: Amendment, texts: Mapping[str, str]
+    engine: Engine, say: Words, agenda: Agenda, amendment: Amendment, texts: Mapping[str, str]
 ) -> Chapters:
     """`texts` are those of the agenda's intakes, by call id."""
     prd, touched = amendment.prd, amendment.touched
@@ -85,8 +87,8 @@ def chapters_for(
     }
     outline = Outline(
         brief=Brief(text, statements, say.language, known=known(prd)),
-        title=prd.title or (intake.title if intake else ""),
-        summary=_standing_summary(prd, touched) if prd.rev else intake.summary if intake else "",
+        title=(agenda.redraft and agenda.redraft.title) or prd.title or (intake.title if intake else ""),
+        summary=_summary(prd, agenda, touched),
         features=amendment.features,
         requirements=requirements,
         ledger=[entry for entry in amendment.inputs[0].ledger if not entry.carried] if intake else (),
@@ -94,7 +96,18 @@ def chapters_for(
         or list(dict.fromkeys(one.actor for one in requirements.values() if one.actor)),
         terms=intake.terms if intake else (),
     )
-    return Chapters(engine, name, outline, amendment, agenda.intakes)
+    return engine.chapters(outline, amendment, agenda)
+
+
+def _summary(prd: Prd, agenda: Agenda, touched: set[str]) -> str:
+    if agenda.redraft:
+        return agenda.redraft.summary
+    if not prd.rev:
+        return agenda.intakes[0].summary if agenda.intakes else ""
+    if agenda.intakes and agenda.intakes[-1].prepared and not agenda.declined:
+        # The model saw the summary, and gave a new one if that was needed.
+        return agenda.intakes[-1].summary or prd.summary
+    return _standing_summary(prd, touched)
 
 
 def _standing_summary(prd: Prd, touched: set[str]) -> str:
@@ -136,6 +149,7 @@ def make_change(
             "title": chapters.outline.title,
             "summary": chapters.outline.summary,
             "decision": agenda.decision,
+            "redraft": agenda.redraft is not None,
             "inputs": amendment.inputs,
         }
     )

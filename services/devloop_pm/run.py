@@ -7,21 +7,18 @@ from datetime import UTC, datetime
 from devloop.bus.blobs import digest
 from devloop.contracts import events
 from devloop.contracts.assessment import Assessment
-from devloop.contracts.base import EngineName
-from devloop.contracts.prd import Item
 from devloop.contracts.runs import MemoryUse, Mode, Option
 from devloop.text.language import detect_language
 from devloop.text.phrases import Words
 from devloop_pm import revising
-from devloop_pm.agenda import Agenda
+from devloop_pm.agenda import Agenda, Verdict
 from devloop_pm.amendment import Amendment
 from devloop_pm.engine import Engine
 from devloop_pm.hearing import hear
-from devloop_pm.intake import is_complete
 from devloop_pm.memory import recall
 from devloop_pm.pages.render import render
 from devloop_pm.reporter import FIRST_STEPS, LAST_STEPS, Reporter
-from devloop_pm.weighing import Verdict, weigh
+from devloop_pm.weighing import weigh
 from devloop_pm.words import words
 
 LONGEST_SHOWN = 20_000
@@ -34,11 +31,11 @@ async def run_words(reporter: Reporter) -> Words:
     return words(await asyncio.to_thread(detect_language, text))
 
 
-async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
+async def draft(reporter: Reporter, engine: Engine) -> None:
     project, request, call_id = reporter.project, reporter.run.request, reporter.call_id
     prd, say = project.prd, await run_words(reporter)
     mode: Mode = "resume" if request.resumes else "incremental" if prd.rev else "init"
-    await reporter.start(mode, name)
+    await reporter.start(mode, engine.name)
     await reporter.plan(say, FIRST_STEPS)
     await reporter.step("plan", "doing")
     text = await reporter.text_of(request)
@@ -47,15 +44,13 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
     revising.check_room(prd, agenda)
     await reporter.step("plan", "done", written=False)
 
-    # A plan that forgets a statement goes straight to the validator, which returns it before more is spent on it.
-    complete = all(map(is_complete, agenda.intakes))
-    if complete and _names_nothing(reporter, agenda):
+    if _names_nothing(reporter, agenda):
         return await _ask(reporter, say, agenda.intakes[-1].questions)
     await reporter.step("compare", "doing")
-    verdict = await weigh(engine, say, prd, agenda, memories) if complete else Verdict(admitted=agenda.motions)
+    verdict = await weigh(engine, say, prd, agenda, memories)
     waiting = {held for key, one in project.interventions.items() if key != request.answers for held in one.held}
     amendment = await asyncio.to_thread(Amendment, prd, agenda, verdict, waiting)
-    publishing = not complete or _is_news(request, agenda, verdict, amendment)
+    publishing = _is_news(request, agenda, verdict, amendment)
     assessment = revising.assess(say, agenda, verdict, publishing=publishing)
     await reporter.step("compare", "done", written=publishing)
     if not publishing:
@@ -65,16 +60,17 @@ async def draft(reporter: Reporter, engine: Engine, name: EngineName) -> None:
 
     calls = (one.input.call_id for one in agenda.intakes)
     texts = {key: await reporter.text_of(project.runs[key].request) for key in calls}
-    chapters = revising.chapters_for(engine, name, say, agenda, amendment, texts)
-    findings: list[Item] = []
-    await reporter.plan(say, [*FIRST_STEPS, *(due := chapters.due() if complete else []), *LAST_STEPS])
-    if complete:
-        for chapter in due:
-            await reporter.step(chapter, "doing")
-        findings += await chapters.draft(lambda chapter: reporter.step(chapter, "done"))
-        findings += revising.convention_notes(chapters, verdict, assessment.departures, memories)
+    chapters = revising.chapters_for(engine, say, agenda, amendment, texts)
+    await reporter.plan(say, [*FIRST_STEPS, *(due := chapters.due()), *LAST_STEPS])
+    for chapter in due:
+        await reporter.step(chapter, "doing")
+    findings = await chapters.draft(lambda chapter: reporter.step(chapter, "done"))
+    findings += (
+        *chapters.assumptions(),
+        *revising.convention_notes(chapters, verdict, assessment.departures, memories),
+    )
     await reporter.step("validate", "doing")
-    change = await asyncio.to_thread(revising.make_change, request, name, agenda, chapters, findings)
+    change = await asyncio.to_thread(revising.make_change, request, engine.name, agenda, chapters, findings)
     earlier = [publication.revision for publication in project.publications]
     revision, blobs = await asyncio.to_thread(render, prd, project.site, earlier, change, _to_show(agenda, texts))
     body, stored, repairs = revision.model_dump_json().encode(), _stored(assessment), len(reporter.run.rejections)
@@ -108,13 +104,17 @@ def _to_show(agenda: Agenda, texts: Mapping[str, str]) -> dict[str, str]:
 def _names_nothing(reporter: Reporter, agenda: Agenda) -> bool:
     request = reporter.run.request
     intake = next((one for one in agenda.intakes if one.input.call_id == request.call_id), None)
-    if intake is None or request.answers in reporter.project.work.asked:
+    asked = reporter.project.work.asked.get(request.answers or "")
+    if intake is None or (asked and asked.unit_id):
         # The answer to a unit's question reaches its executor even if it holds no requirement.
         return False
     if any(not proposal.inferred for proposal in intake.proposals):
         return False
     if not reporter.project.prd_rev:
         return not intake.proposals
+    if intake.prepared:
+        # A model has read it against the PRD. If it asks nothing, the text was only talk.
+        return bool(intake.questions)
     is_copy = intake.dropped or any(entry.carried for entry in intake.input.ledger)
     return not (is_copy or intake.proposals or (revising.tells_something(intake) and not intake.questions))
 
@@ -127,7 +127,9 @@ def _is_news(request: events.Request, agenda: Agenda, verdict: Verdict, amendmen
         return False
     restates = any(sent.call_id in amendment.prd.inputs for sent in amendment.inputs)
     told = any(map(revising.tells_something, agenda.intakes))
-    return bool(amendment.requirements or amendment.new_features or agenda.records or restates or told)
+    return bool(
+        amendment.requirements or amendment.new_features or agenda.records or agenda.answers or restates or told
+    )
 
 
 async def _ask(reporter: Reporter, say: Words, questions: tuple[str, ...]) -> None:

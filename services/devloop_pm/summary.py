@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from devloop.contracts.assessment import Assessment
-from devloop.contracts.prd import Change, Item
+from devloop.contracts.prd import Change, Item, Story
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop_pm import decisions
@@ -17,6 +17,10 @@ def change_summary(say: Words, before: Prd, change: Change) -> str:
         counts = {"requirement": change.requirements, "feature": change.features, "story": change.stories}
         created = say("created", title=change.title)
         return " · ".join([created, *(say.count(len(records), noun) for noun, records in counts.items())])
+    if change.redraft:
+        prd = before.after(change)
+        sizes = {"requirement": len(prd.wordings), "feature": len(prd.sizes), "story": len(prd.standing(Story))}
+        return " · ".join([say("summary_redrafted"), *(say.count(number, noun) for noun, number in sizes.items())])
     # What follows from a change of requirements is on the changes page, and would bury it here.
     records: Sequence[Item] = change.requirements or (() if change.inputs else tuple(change.items()))
     groups: dict[str, list[Item]] = defaultdict(list)

@@ -1,5 +1,6 @@
 """Keeps the chapters true when requirements change: what cited the old text goes, and new drafts join what stays."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Protocol, TypeVar
@@ -84,9 +85,13 @@ def succeed(
 ) -> Iterator[Story]:
     """A story drafted again keeps its id. What a person wrote in one stays for as long as its requirement does."""
     heirless = {story.id: story for story in stale}
+    tellers: dict[str, list[Story]] = defaultdict(list)
+    for story in stale:
+        for key in story.requirement_ids:
+            tellers[key].append(story)
     for story in drafted:
-        old = next(iter(citing(heirless.values(), story.requirement_ids)), None)
-        if old is None:
+        alike = (told for key in story.requirement_ids for told in tellers[key] if told.id in heirless)
+        if (old := heirless.get(story.id) or next(alike, None)) is None:
             yield story.model_copy(update={"id": numbering.next(Story)})
         elif heirless.pop(old.id).basis == "confirmed" and story.basis != "confirmed":
             yield _for_review(old, story.requirement_ids, story.criteria, numbering.rev)

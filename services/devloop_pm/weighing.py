@@ -3,9 +3,9 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from devloop.contracts.assessment import Dispute, Proposal, Reading
+from devloop.contracts.assessment import Comparison, Dispute, Proposal, Reading
 from devloop.contracts.prd import Requirement, Source
 from devloop.contracts.runs import MemoryUse
 from devloop.project.prd import Prd
@@ -13,25 +13,15 @@ from devloop.text.phrases import Words, shorten
 from devloop.text.quantities import find_quantities, without_amounts
 from devloop.text.shortlist import Shortlist
 from devloop.tree.openspec.imports import imported
-from devloop_pm.agenda import Agenda, Motion, cite
+from devloop_pm.agenda import Agenda, Verdict, cite
 from devloop_pm.drafts import ReadingDraft, RelationDraft
-from devloop_pm.engine import Case, Claim, Engine
+from devloop_pm.engine import Engine
 from devloop_pm.importing import differences
+from devloop_pm.material import Case, Claim
 
 # A removal may concern many requirements. Inside a first brief, a contradiction is between near neighbours.
 NEAREST, NEAREST_IN_FIRST_BRIEF = 40, 10
 MOST_READINGS = 6
-
-
-@dataclass
-class Verdict:
-    admitted: list[Motion] = field(default_factory=list)
-    repeats: list[tuple[Proposal, str | Proposal]] = field(default_factory=list)
-    """Each with the requirement's id, or the proposal, that it repeats."""
-    retires: list[str] = field(default_factory=list)
-    declined: list[Proposal] = field(default_factory=list)
-    disputes: list[Dispute] = field(default_factory=list)
-    departures: list[tuple[Proposal, MemoryUse]] = field(default_factory=list)
 
 
 def shortlist_of(prd: Prd) -> Shortlist:
@@ -42,7 +32,7 @@ async def weigh(engine: Engine, say: Words, prd: Prd, agenda: Agenda, memories: 
     scales = _Scales(say, prd, agenda, memories)
     cases = await asyncio.to_thread(lambda: list(scales.cases()))
     relations = (await engine.compare(say.language, cases)).relations if cases else []
-    return await asyncio.to_thread(scales.judge, relations)
+    return await asyncio.to_thread(scales.judge, [*scales.planned, *relations])
 
 
 @dataclass
@@ -76,7 +66,15 @@ class _Scales:
         self.say, self.prd, self.agenda = say, prd, agenda
         self.active = prd.standing(Requirement)
         self.motions = {f"N{number}": motion for number, motion in enumerate(agenda.motions, 1)}
-        self.memories = {f"C{number}": memory for number, memory in enumerate(memories, 1)}
+        self.memories = {memory.id: memory for memory in memories}
+        self.labelled = {
+            (motion.proposal.source.call_id, motion.proposal.compared.label): key
+            for key, motion in self.motions.items()
+            if motion.proposal.compared and motion.proposal.compared.label not in prd.all(Requirement)
+        }
+        self.planned: list[RelationDraft] = []
+        """The conflicts that a model found as it planned."""
+
         self.shown: dict[str, set[str]] = {}
         self.twins: dict[str, str] = {}
         self.outvoted: set[str] = set()
@@ -99,7 +97,7 @@ class _Scales:
                 # In a spec, a name says which requirement it is. Two may read alike, and differ in their scenarios.
                 self.shown[key] = {one for one in proposal.follows if one in self.active} - ignored
                 continue
-            if not proposal.edits and (twin := self._twin(claim, shortlist)) and twin not in motion.retires:
+            if not proposal.edits and (twin := self._twin(proposal, shortlist)) and twin not in motion.retires:
                 self.twins[key] = twin
                 continue
             # What the person has weighed is still shown, or an engine would pick on the next nearest instead.
@@ -113,10 +111,29 @@ class _Scales:
             ]
             if proposal.edits:
                 earlier = [one for one in earlier if not _stood_beside(proposal.edits.text, proposal.text, one)]
-            self.shown[key] = {one.id for one in earlier} - ignored
+            if compared := proposal.compared:
+                earlier = [other for other in earlier if self._is_news_to(proposal, other.id, compared.prd_rev)]
+            named = self._take_planned(key, proposal, compared) if compared else []
+            self.shown[key] = {*named, *(one.id for one in earlier)} - ignored
             spoken.add(key, proposal)
             shortlist.add(key, claim.text)
-            yield Case(claim, earlier)
+            if earlier or not compared:
+                yield Case(claim, earlier)
+
+    def _is_news_to(self, proposal: Proposal, key: str, prd_rev: int) -> bool:
+        """Whether a requirement was written after the model had compared the proposal with the PRD."""
+        other = self.active.get(key)
+        return other is not None and other.rev > prd_rev and other.source.call_id != proposal.source.call_id
+
+    def _take_planned(self, key: str, proposal: Proposal, compared: Comparison) -> list[str]:
+        standing = [label for label in compared.against if label in self.active or label in self.memories]
+        rivals = (self.labelled.get((proposal.source.call_id, label)) for label in compared.against)
+        earlier = [*standing, *filter(None, rivals)]
+        why = compared.why or self.say("why_changed")
+        self.planned.append(
+            RelationDraft(new=key, why=why, relation="conflict", earlier=earlier, wording="", readings=[])
+        )
+        return earlier
 
     def judge(self, relations: Iterable[RelationDraft]) -> Verdict:
         found: dict[str, list[RelationDraft]] = defaultdict(list)
@@ -137,7 +154,7 @@ class _Scales:
             elif key not in self.quarrels:
                 verdict.admitted.append(motion)
         quarrels = {id(quarrel): quarrel for quarrel in self.quarrels.values()}
-        verdict.disputes = [*map(self._dispute, quarrels.values()), *self._dropped()]
+        verdict.disputes = [*_gathered(list(map(self._dispute, quarrels.values()))), *self._dropped()]
         return verdict
 
     def _hear(self, key: str, relations: Sequence[RelationDraft], verdict: Verdict) -> None:
@@ -156,7 +173,7 @@ class _Scales:
                         self.twins.setdefault(key, other)
                 elif relation.relation == "compatible" or (relation.relation == "extends" and not lifts):
                     continue
-                elif other in motion.may_retire or (lifts and other in self.active):
+                elif other in motion.may_retire or (other in self.active and (lifts or self.active[other].inferred)):
                     retires.append(other)
                     motion = replace(motion, wording=relation.wording if len(relation.earlier) == 1 else "")
                 elif other in self.motions and self.motions[other].yields and not motion.yields:
@@ -181,8 +198,8 @@ class _Scales:
     def _sharpen(self, key: str) -> None:
         """A repeat is news after all if it gives a priority, or is a person saying what a model had only guessed."""
         proposal, old = self.motions[key].proposal, self.active.get(self.twins[key])
-        if old and (old.inferred or proposal.priority not in ("unset", old.priority)):
-            kept = {"text": old.text, "kind": old.kind, "actor": old.actor, "edits": cite(old)}
+        if old and not proposal.inferred and (old.inferred or proposal.priority not in ("unset", old.priority)):
+            kept = {"text": old.text, "kind": old.kind, "actor": old.actor, "edits": cite(old), "question": ""}
             self.motions[key] = replace(self.motions[key], proposal=proposal.model_copy(update=kept))
             del self.twins[key]
 
@@ -230,11 +247,38 @@ class _Scales:
         one = self.motions[key].proposal if key in self.motions else self.active.get(key)
         return one is not None and one.kind == "out_of_scope"
 
-    def _twin(self, claim: Claim, shortlist: Shortlist) -> str | None:
-        for key in reversed(shortlist.worded_as(claim.text)):
-            if key not in self.memories and self._excludes(key) == (claim.kind == "out_of_scope"):
+    def _twin(self, proposal: Proposal, shortlist: Shortlist) -> str | None:
+        for key in reversed(shortlist.worded_as(proposal.text)):
+            other = self.motions[key].proposal if key in self.motions else self.active.get(key)
+            same_side = self._excludes(key) == (proposal.kind == "out_of_scope")
+            if other and same_side and proposal.definition in ("", other.definition):
                 return key
         return None
+
+
+def _gathered(disputes: list[Dispute]) -> list[Dispute]:
+    """A model writes the chapters for all that one text changes, so those changes are decided together."""
+    changes = [
+        dispute
+        for dispute in disputes
+        if not dispute.rivals and all(proposal.compared for proposal in dispute.proposals)
+        if dispute.call_id == disputes[0].call_id
+    ]
+    if sum(len(dispute.proposals) for dispute in changes) < 2:
+        return disputes
+
+    def targets(dispute: Dispute, proposal: Proposal) -> tuple[str, ...]:
+        ids = tuple(cited.id for cited in dispute.against)
+        return tuple(key for key in ids if proposal.compared and key in proposal.compared.against) or ids
+
+    whole = Dispute(
+        call_id=changes[0].call_id,
+        proposals=tuple(proposal for dispute in changes for proposal in dispute.proposals),
+        against=tuple(cited for dispute in changes for cited in dispute.against),
+        why=shorten(" ".join(dict.fromkeys(dispute.why for dispute in changes)), 500),
+        targets=tuple(targets(dispute, proposal) for dispute in changes for proposal in dispute.proposals),
+    )
+    return [whole, *(dispute for dispute in disputes if dispute not in changes)]
 
 
 def _stood_beside(was: str, now: str, other: Claim) -> bool:

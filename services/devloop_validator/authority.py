@@ -19,7 +19,7 @@ def check_authority(before: Prd, change: Change, decided: Collection[str]) -> It
             continue
         if earlier.status == "removed":
             yield Issue(rule="id_never_reused", message=f"{new.id} was retired in revision {earlier.rev}.")
-        elif not (new.id in decided or _extended(earlier, new) or _sharpened(earlier, new)):
+        elif not (new.id in decided or _extended(earlier, new) or _corrected(earlier, new) or _sharpened(earlier, new)):
             yield Issue(rule="change_is_decided", message=f"{new.id} would change, and nobody decided that.")
 
 
@@ -31,3 +31,8 @@ def _sharpened(old: Requirement, new: Requirement) -> bool:
 def _extended(old: Requirement, new: Requirement) -> bool:
     """To ask for what was only out of scope needs no further decision."""
     return old.kind == "out_of_scope" and new.status == "removed" and bool(new.superseded_by) and new.text == old.text
+
+
+def _corrected(old: Requirement, new: Requirement) -> bool:
+    """What a model only inferred gives way to a person's words."""
+    return old.inferred and (bool(new.superseded_by) or not new.inferred)

@@ -12,11 +12,7 @@ from devloop.text.statements import split_statements
 def check_content(before: Prd, change: Change, texts: Mapping[str, str]) -> Iterator[Issue]:
     """`texts` are the inputs by call id, as the gateway stored them and not as the PM reports them."""
     prd = before.after(change)
-    unaccounted = list(_statements_accounted_for(before, prd, change, texts))
-    yield from unaccounted
-    if unaccounted:
-        # Such a plan is proposed without chapters, so whatever else is missing says nothing.
-        return
+    yield from _statements_accounted_for(before, prd, change, texts)
     yield from _quotes_occur(before, change, texts)
     yield from _ids_unique(prd, change)
     yield from _no_dangling_id(prd, change)
@@ -62,6 +58,13 @@ def _quotes_occur(before: Prd, change: Change, texts: Mapping[str, str]) -> Iter
             yield Issue(rule="quote_occurs", message=f"{one.id} has no quote, and is not marked as inferred.")
         elif not ((old and old.source == one.source) or text.endswith(quote, 0, ends.get(one.id)) or quote in text):
             yield Issue(rule="quote_occurs", message=f"The quote of {one.id} is not in the input: {quote[:120]}")
+        elif not (old and old.definition == one.definition) and not _lines_occur(one.definition, text):
+            yield Issue(rule="quote_occurs", message=f"The definition of {one.id} is not in the input.")
+
+
+def _lines_occur(definition: str, text: str) -> bool:
+    """Line by line, since a block inside a list has lost its indent."""
+    return all(line.strip() in text for line in definition.splitlines())
 
 
 def _ids_unique(prd: Prd, change: Change) -> Iterator[Issue]:

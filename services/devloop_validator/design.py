@@ -8,9 +8,11 @@ from devloop.contracts.design import DesignChange, Unit
 from devloop.contracts.prd import Requirement, Story
 from devloop.contracts.runs import Issue
 from devloop.project import graph
+from devloop.project.agreement import definition_clashes, entity_faults, route_clashes
 from devloop.project.contract import contract_hash, criteria, held, plain
 from devloop.project.design import Design
 from devloop.project.jobs import OVERTAKEN
+from devloop.project.outdated import Outdated
 from devloop.project.work import Work
 
 
@@ -25,16 +27,20 @@ def check_design(
         yield Issue(rule="next_revision", message=f"It must be revision {before.rev + 1}, of PRD {design.prd.rev}.")
     yield from _requirements_reach_units(design)
     yield from _sound_units(before, design, change)
+    yield from _units_agree(design, change)
     yield from _no_dangling_id(design, change)
     yield from _only_what_changed(before, design, change, request)
 
 
-def check_built(before: Design, work: Work, change: DesignChange) -> Iterator[Issue]:
+def check_built(before: Design, design: Design, work: Work, change: DesignChange) -> Iterator[Issue]:
     """Asked at the moment of publishing, since a unit may pass until then."""
     taken_out = {unit.removes for unit in change.units}
     for key in change.removed_units:
         if work.progress(key).built and key not in taken_out and not before.units[key].removes:
             yield Issue(rule=OVERTAKEN, message=f"{key} has passed, and no unit removes its code.")
+    if _is_redraft(before, design):
+        for key in (key for key in _needlessly_reset(before, design, change) if work.progress(key).has_code):
+            yield Issue(rule=OVERTAKEN, message=f"{key} has code, and its requirements stand.")
 
 
 def _sound_map(design: Design, change: DesignChange) -> Iterator[Issue]:
@@ -42,6 +48,8 @@ def _sound_map(design: Design, change: DesignChange) -> Iterator[Issue]:
         yield Issue(rule=fault.rule, message=fault.message, step="modules")
     for name in change.homeless:
         yield Issue(rule="feature_has_module", message=f"{name} is in no module's features.", step="modules")
+    for message in entity_faults(design.entities, design.modules):
+        yield Issue(rule="sound_data_model", message=message, step="modules")
 
 
 def _requirements_reach_units(design: Design) -> Iterator[Issue]:
@@ -67,11 +75,25 @@ def _sound_units(before: Design, design: Design, change: DesignChange) -> Iterat
     for unit in change.units:
         if unit.contract_hash != contract_hash(unit.contract):
             yield Issue(rule="hash_is_true", message=f"The hash of {unit.id} is not that of its contract.")
-        if not (unit.title.strip() and unit.contract.acceptance_criteria):
+        if not (unit.title.strip() and (unit.contract.acceptance_criteria or (unit.sets_up and unit.contract.checks))):
             yield Issue(rule="nothing_blank", message=f"{unit.id} has no title, or no acceptance criterion.")
     fresh = {f"U-{number:03}" for number in range(before.units_made + 1, design.units_made + 1)}
     for key in sorted(set(design.diff.added) - fresh):
         yield Issue(rule="id_never_reused", message=f"{key} is not the next unused id.")
+
+
+def _units_agree(design: Design, change: DesignChange) -> Iterator[Issue]:
+    written = {*design.diff.added, *design.diff.changed} if change.engine != "rules" else set()
+    new = [unit for unit in change.units if unit.id in written]
+    clashes = {
+        "entity_defined_once": definition_clashes(
+            design.entities, design.units, (u for u in new if "data" not in u.edited)
+        ),
+        "route_offered_once": route_clashes(design.units, (unit for unit in new if "interfaces" not in unit.edited)),
+    }
+    for rule, found in clashes.items() if new else ():
+        for unit, message in found:
+            yield Issue(rule=rule, message=message, step="units", about=next(iter(unit.requirement_ids), None))
 
 
 def _no_dangling_id(design: Design, change: DesignChange) -> Iterator[Issue]:
@@ -89,25 +111,38 @@ def _only_what_changed(
 ) -> Iterator[Issue]:
     """Finished work is reopened only by a change to the PRD, and what a person wrote only by a person."""
     edited = request.unit_id if isinstance(request, events.UnitEdited) else None
+    for key in () if _is_redraft(before, design) else set(_needlessly_reset(before, design, change)) - {edited}:
+        yield Issue(rule="unchanged_unit_stands", message=f"{key} would be reset or go, though its requirements stand.")
     for key in set(design.diff.changed) - {edited}:
         old, new = before.units[key], design.units[key]
-        if _asked(old) == _asked(new):
-            yield Issue(rule="unchanged_unit_stands", message=f"{key} would be reset, though its requirements stand.")
         for field in old.edited:
             if field != "depends_on" and _field(old, field) != _field(new, field):
                 yield Issue(rule="edit_is_kept", message=f"{key} would lose the {field} that a person wrote.")
-    for key in change.removed_units:
-        if any(one in design.holders for one in before.units[key].requirement_ids):
-            yield Issue(rule="unchanged_unit_stands", message=f"{key} would go, though a requirement of it stands.")
     if not isinstance(request, events.ModuleMapEdited):
         for name, module in before.modules.items():
             if any(getattr(design.modules.get(name), field, None) != getattr(module, field) for field in module.edited):
                 yield Issue(rule="edit_is_kept", message=f"{name} would change, and a person wrote it.")
 
 
+def _needlessly_reset(before: Design, design: Design, change: DesignChange) -> Iterator[str]:
+    same = [key for key in design.diff.changed if _asked(before.units[key]) == _asked(design.units[key])]
+    if same:
+        outdated = Outdated(before.prd, design.prd)
+        yield from (key for key in same if not outdated.concerns(before.units[key], change.removed_units))
+    for key in change.removed_units:
+        if any(requirement in design.holders for requirement in before.units[key].requirement_ids):
+            yield key
+
+
+def _is_redraft(before: Design, design: Design) -> bool:
+    return design.prd.redrafted_in > before.prd.rev
+
+
 def _asked(unit: Unit) -> tuple[set[str], set[str]]:
     contract = unit.contract
-    return {plain(one.text) for one in contract.requirements}, set(map(plain, contract.acceptance_criteria))
+    return {plain(one.text + one.definition) for one in contract.requirements}, set(
+        map(plain, contract.acceptance_criteria)
+    )
 
 
 def _field(unit: Unit, name: str) -> object:

@@ -20,7 +20,7 @@ async def judge_design(bus: Bus, project: Project) -> None:
     found = await asyncio.to_thread(tuple, islice(check_design(before, design, change, run.request), MOST_ISSUES))
 
     def rule(now: Project) -> DesignRejected | DesignUpdated:
-        if issues := found or tuple(islice(check_built(before, now.work, change), MOST_ISSUES)):
+        if issues := found or tuple(islice(check_built(before, design, now.work, change), MOST_ISSUES)):
             return give_verdict(now, proposal, DesignRejected(call_id=call_id, change_hash=proposal, issues=issues))
         fields = {"design_rev": change.rev, "prd_rev": change.prd_rev, "summary": change.summary}
         return give_verdict(now, proposal, DesignUpdated(call_id=call_id, change_hash=proposal, **fields))

@@ -7,10 +7,19 @@ from itertools import chain, islice
 
 from devloop.bus.connection import Bus
 from devloop.contracts.assessment import Assessment
-from devloop.contracts.events import DecisionReceived, DesignRejected, EditReceived, PrdRejected, PrdUpdated, Request
-from devloop.contracts.prd import Change
+from devloop.contracts.events import (
+    DecisionReceived,
+    DesignRejected,
+    EditReceived,
+    PrdRejected,
+    PrdUpdated,
+    RedraftRequested,
+    Request,
+)
+from devloop.contracts.prd import Change, Requirement
 from devloop.contracts.revision import PageChange, read_revision
 from devloop.contracts.runs import Issue
+from devloop.project.authorship import settled_requirements
 from devloop.project.decide import give_verdict
 from devloop.project.jobs import Job
 from devloop.project.prd import Prd
@@ -63,6 +72,8 @@ async def _page(bus: Bus, project: Project, path: str, own: PageChange) -> str:
 
 
 async def _decided(bus: Bus, project: Project, request: Request) -> set[str]:
+    if isinstance(request, RedraftRequested):
+        return project.prd.all(Requirement).keys() - settled_requirements(project)
     if isinstance(request, EditReceived):
         return {request.item_id}
     asked = project.interventions.get(request.answers or "")

@@ -6,12 +6,12 @@ import traceback
 from dataclasses import replace
 
 import pytest
+from devloop_pm.model.plan import PlanReply
 from pydantic import BaseModel, create_model
 
 from devloop.models.clients import open_client
 from devloop.runtime.settings import Settings
 from devloop_pm import drafts
-from devloop_pm.model.plan import PlanReply
 from tests.models.notes import NOTE, REQUEST, Page, failure
 from tests.support.standin import KEY, CutShort, Dropped, HttpError, StandIn, Stop, StreamError, count_tokens, in_turn
 

@@ -1,33 +1,46 @@
-"""What the stand-in answers the Architect: a plain but valid draft of whatever a step is given."""
+"""What the stand-in answers the Architect: a plain but valid reply to whatever a step is given."""
+
+CONVENTIONS = {"layout": ["src/: the code", "tests/: its tests"], "api": ["JSON over HTTP."], "test_command": "pytest"}
+MEMBER = {"name": "Member", "purpose": "Someone who signs in.", "fields": ["id: id", "email: string; unique"]}
 
 
 def _modules(material):
-    def module(feature):
-        name = feature.get("module") or feature["name"]
-        lists = {"features": [feature["id"]], "entities": [], "offers": [], "depends_on": []}
-        return {"name": name, "responsibility": name, "stack": "Python", **lists}
+    known = {module["name"] for module in material.get("modules", ())}
+    return [
+        {"name": feature["name"], "features": [feature["id"]]}
+        | ({} if feature["name"] in known else {"responsibility": feature["name"]})
+        for feature in material["features"]
+    ]
 
-    return {"modules": [module(one) for one in material["features"]]}
+
+def _architecture(material):
+    modules = _modules(material)
+    for module in modules[1:]:
+        module["depends_on"] = [modules[0]["name"]]
+    entities = [MEMBER | {"module": modules[0]["name"]}]
+    return {"stack": "Python", "modules": modules, "entities": entities, "conventions": dict(CONVENTIONS)}
 
 
-def _unit(material, requirements):
-    return {
-        "requirement_ids": [one["id"] for one in requirements],
-        "title": requirements[0]["text"][:40],
-        "module": material["module"],
-        "goal": requirements[0]["text"],
-        "interfaces": [],
-        "data": [],
-        "checks": [],
-        "needs": [],
-    }
+def _units(material):
+    """A unit for each entry, in the module that the code has it in, or else the first."""
+    first, units = material["modules"][0]["name"], []
+    if material.get("give_setup"):
+        units.append(
+            {"id": "SETUP", "title": "Set up", "module": first, "goal": "Tests run.", "checks": ["They pass."]}
+        )
+    for number, entry in enumerate(material.get("to_place", ()), 1):
+        ids = [line.split()[0] for line in entry["requirements"]]
+        module = material.get("found_in_code", {}).get(ids[0], first)
+        fields = {"title": f"Build {ids[0]}", "module": module, "goal": f"{ids[0]} is met."}
+        units.append({"id": f"N{number}", "requirements": ids, **fields})
+    return {"units": units}
 
 
 STEPS = {
-    "modules": _modules,
-    "units": lambda material: {"units": [_unit(material, [one]) for one in material["requirements"]]},
-    "unit": lambda material: _unit(material, material["requirements"]),
-    "review": lambda _: {"adrs": [], "insights": []},
+    "architecture": _architecture,
+    "amendment": lambda material: {"modules": _modules(material)},
+    "units": _units,
+    "patch": _units,
     "domain": lambda _: {"concepts": [], "questions": []},
     "patterns": lambda _: {"patterns": [], "set_aside": []},
 }

@@ -7,8 +7,8 @@ from devloop.text.statements import split_statements
 from devloop_pm import revising
 from devloop_pm.agenda import agenda_of
 from devloop_pm.amendment import Amendment
-from devloop_pm.engine import Brief
 from devloop_pm.intake import make_intake
+from devloop_pm.material import Brief
 from devloop_pm.revised import Copy
 from devloop_pm.rules.engine import RulesEngine
 from devloop_pm.weighing import weigh
@@ -26,5 +26,5 @@ async def draft_prd(text, filename=None):
     brief = Brief(text, split_statements(text), say.language, filename=filename)
     agenda = agenda_of(make_intake(request, brief, await engine.plan(brief), Copy()))
     amendment = Amendment(Prd(), agenda, await weigh(engine, say, Prd(), agenda, ()), ())
-    chapters = revising.chapters_for(engine, "rules", say, agenda, amendment, {request.call_id: text})
+    chapters = revising.chapters_for(engine, say, agenda, amendment, {request.call_id: text})
     return revising.make_change(request, "rules", agenda, chapters, await chapters.draft(ignore))

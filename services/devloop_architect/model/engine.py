@@ -1,170 +1,182 @@
-"""What the model is shown at each step."""
+"""The Architect's steps, drafted by a model. The foundation comes first, and units are cut against it."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
 
-from devloop.agents.journal import UNPLACED, D, Journal
-from devloop.agents.shares import packed, runs
+from devloop.agents.journal import Journal
+from devloop.agents.replies import unknown
+from devloop.agents.shares import packed
 from devloop.agents.together import together
-from devloop.contracts.design import Unit
-from devloop.contracts.prd import Requirement
+from devloop.contracts.prd import Feature, Requirement
+from devloop.contracts.runs import Issue
 from devloop.contracts.studies import Study
-from devloop.project.contract import criteria, plain
-from devloop_architect import drafts
-from devloop_architect.engine import Area, Batch, Modules
-from devloop_architect.model import habits, studies
-from devloop_architect.model.amounts import without_borrowed, without_outdated
-from devloop_architect.model.modules import Mapper
-from devloop_architect.model.replies import DomainReply, PatternsReply
-from devloop_architect.model.surroundings import MOST_NAMES, Material, Surroundings, aside, first, pieces, sample, shown
+from devloop.project import graph
+from devloop_architect.blueprint import Blueprint
+from devloop_architect.engine import Area, Modules, Todos
+from devloop_architect.model import foundation, replies, showing, studies, units
+from devloop_architect.model.scope import Scope
+from devloop_architect.model.units import Share
 from devloop_architect.survey import Survey
-from devloop_prompts import prompt
+from devloop_prompts import instructions
 
-# A run keeps only a few dozen records, so more calls would be paid for and thrown away.
-MOST_REVIEWS = 8
-FUNCTIONS_REVIEWED = 40
-MOST_STUDIED = 300
-FEWEST_CUT = 4
+LARGEST_PATCH = 30
+"""In requirements to place. Past it, the foundation and the units are drafted apart."""
+
+MOST_PLACED, FEWEST_PLACED = 80, 4
 
 
 class ModelEngine:
-    """It serves one run."""
-
     def __init__(self, journal: Journal) -> None:
-        self._journal = journal
-        self._surroundings: Surroundings | None = None
-        self._gathering = asyncio.Lock()
+        self.name, self._journal = journal.engine, journal
 
-    async def modules(self, survey: Survey, known: Modules, areas: Sequence[Area]) -> drafts.ModulesDraft:
-        return await Mapper(self._journal, _system("modules"), self._around(survey), known).draft(areas)
-
-    async def units(self, survey: Survey, modules: Modules, batch: Batch) -> drafts.UnitsDraft:
-        size = self._journal.share(len(survey.fresh), FEWEST_CUT)
-        shares = packed(runs(batch.requirements, lambda one: one.feature_id), size)
-        found = await together(self._cut(survey, modules, Batch(batch.module, own)) for own in shares)
-        units = list(chain.from_iterable(found))
-        for repair, ids in enumerate(self._journal.left_out(UNPLACED), 1):
-            if unplaced := [one for one in batch.requirements if one.id in ids]:
-                units += await self._cut(survey, modules, Batch(batch.module, unplaced), f"left out ({repair})")
-        return drafts.UnitsDraft(units=units)
-
-    async def revise(self, survey: Survey, modules: Modules, unit: Unit) -> drafts.UnitDraft:
-        around, contract, requirements = self._around(survey), unit.contract, survey.requirements(unit.requirement_ids)
-        was = [*(one.text for one in contract.requirements), *contract.acceptance_criteria]
-        now = _asked(survey, requirements)
-        old = {"requirement_ids": unit.requirement_ids, "title": unit.title, "module": unit.module}
-
-        def material() -> Material:
-            return around.about(
-                constraints=around.constraints(requirements),
-                map=around.map(modules, [], unit.module)[:1],
-                unit=old | contract.model_dump(include={"goal", "interfaces", "data", "checks"}),
-                notes=contract.notes,
-                by_a_person=unit.edited,
-                module=unit.module,
-                requirements=around.with_criteria(requirements),
-                no_longer=_only_in(was, now),
-                now=_only_in(now, was),
-            )
-
-        draft = await self._draft("revise", material, drafts.UnitDraft)
-        return without_outdated(habits.mended_unit(draft, unit.requirement_ids, (), modules), unit, was, now)
-
-    async def review(self, survey: Survey, modules: Modules, requirements: Sequence[Requirement]) -> drafts.ReviewDraft:
-        around = self._around(survey)
-        standing = [one for one in reversed(list(survey.before.adrs.values())) if not one.superseded]
-
-        def material(piece: Sequence[Requirement]) -> Material:
-            decided = (one for one in standing if survey.touched.isdisjoint(one.requirement_ids))
-            outdated = (one for one in standing if not survey.touched.isdisjoint(one.requirement_ids))
-            return around.about(
-                constraints=around.constraints(piece),
-                map=around.map(modules, piece),
-                decided=first((aside(one.decision) for one in decided), MOST_NAMES),
-                outdated=first((aside(one.decision) for one in outdated), MOST_NAMES),
-                requirements=list(map(shown, piece)),
-            )
-
-        async def review(piece: Sequence[Requirement]) -> drafts.ReviewDraft:
-            draft = await self._draft("review", partial(material, piece), drafts.ReviewDraft)
-            return habits.mended_review(draft, [one.id for one in piece], modules)
-
-        shaping = [one for kind in ("constraint", "non_functional") for one in requirements if one.kind == kind]
-        functions = sample([one for one in requirements if one.kind == "functional"], FUNCTIONS_REVIEWED)
-        found = await together(map(review, islice(pieces([*shaping, *functions], shown), MOST_REVIEWS)))
-        return drafts.ReviewDraft(
-            adrs=[adr for one in found for adr in one.adrs],
-            insights=[insight for one in found for insight in one.insights],
-        )
+    async def draft(self, blueprint: Blueprint, survey: Survey, areas: Sequence[Area], todos: Todos) -> None:
+        scope = await asyncio.to_thread(Scope, blueprint, survey)
+        await todos.step("modules", "doing")
+        if scope.whole or len(scope.to_place) > LARGEST_PATCH:
+            homes = await self._foundation(blueprint, scope, areas)
+            for step in ("modules", "review"):
+                await todos.step(step, "done")
+            await todos.step("units", "doing")
+            await self._units(blueprint, scope, homes)
+        elif await asyncio.to_thread(scope.needs_draft, blueprint):
+            await self._patch(blueprint, scope)
+        _follow_requirements(blueprint, scope)
+        for step in ("modules", "review", "units"):
+            await todos.step(step, "done")
 
     async def study(self, survey: Survey, modules: Modules, study: Study) -> Study:
-        around = self._around(survey)
-        unread = survey.requirements(study.unread or survey.wanted)
-        # What the study cites must be read again, however large the change.
-        cited = {key for found in (study.concepts, study.patterns) for one in found for key in one.requirement_ids}
-        chosen = cited | {one.id for one in sample(unread, MOST_STUDIED)}
-        for piece in pieces((one for one in unread if one.id in chosen), shown):
-            if study.method == "ddd":
-                material = partial(studies.domain_material, around, study, piece)
-                study = studies.with_concepts(study, piece, await self._draft("domain", material, DomainReply))
-            else:
-                material = partial(studies.patterns_material, around, modules, study, piece)
-                reply = await self._draft("patterns", material, PatternsReply)
-                study = studies.with_patterns(around, modules, study, piece, reply)
-        return study.model_copy(update={"done": True, "unread": ()})
+        return await studies.draft(self._journal, survey, modules, study)
 
-    async def _cut(self, survey: Survey, modules: Modules, batch: Batch, part: str = "") -> list[drafts.UnitDraft]:
-        around, ids = self._around(survey), [one.id for one in batch.requirements]
-        neighbours: list[Requirement] = []
+    async def _foundation(self, blueprint: Blueprint, scope: Scope, areas: Sequence[Area]) -> dict[str, str]:
+        """Gives the module of each feature."""
+        known = {} if scope.survey.is_redraft else {area.feature.id: area.home for area in areas if area.home}
 
-        def material() -> Material:
-            neighbours.extend(around.neighbours(batch.requirements))
-            return around.about(
-                part=part,
-                constraints=around.constraints(batch.requirements),
-                map=around.map(modules, neighbours, batch.module),
-                built=around.built(neighbours),
-                neighbours={one.id: aside(one.text) for one in neighbours},
-                module=batch.module,
-                requirements=around.with_criteria(batch.requirements),
-            )
+        def apply(drawn: Blueprint, reply: replies.Architecture | replies.Amendment) -> list[str]:
+            amendment = foundation.as_amendment(reply) if isinstance(reply, replies.Architecture) else reply
+            faults = foundation.apply(drawn, scope.survey, amendment)
+            named = [key for module in reply.modules for key in module.features]
+            faults += unknown("`features`", named, drawn.prd.all(Feature), "the id of a feature")
+            needed = dict.fromkeys(requirement.feature_id for requirement in scope.to_place)
+            if homeless := [key for key in needed if key not in known and key not in named]:
+                faults.append(f"No module has {', '.join(homeless)} among its `features`.")
+            if scope.whole and not (drawn.conventions and drawn.modules):
+                faults.append("Give `modules` and `conventions`.")
+            return faults
 
-        def mended(unit: drafts.UnitDraft) -> drafts.UnitDraft:
-            unit = habits.mended_unit(unit, ids, [one.id for one in neighbours], modules)
-            own = _asked(survey, survey.requirements(unit.requirement_ids))
-            return without_borrowed(unit, own, (one.text for one in (*batch.requirements, *neighbours)))
+        schema: type[replies.Architecture | replies.Amendment] = (
+            replies.Architecture if scope.whole else replies.Amendment
+        )
+        asked = instructions("architect", "architecture", "entities", *["amendment"] * (not scope.whole))
+        material = await asyncio.to_thread(showing.for_architecture, blueprint, scope)
+        reply, _ = await self._journal.draft(
+            "architecture",
+            asked,
+            material,
+            schema,
+            check=lambda reply: apply(blueprint.copy(), reply),
+            mends=lambda issue: issue.step == "modules",
+        )
+        apply(blueprint, reply)
+        homes = known | {key: module.name for module in reversed(reply.modules) for key in module.features}
+        _rehouse(blueprint, homes)
+        return homes
 
-        units = list(map(mended, (await self._draft("units", material, drafts.UnitsDraft, ids)).units))
-        texts = {one.id: one.text for one in batch.requirements}
-        parted = [habits.unlumped(one, texts) for one in units]
-        loose = {key for one in units for key in one.requirement_ids}
-        loose -= {key for one in parted for key in one.requirement_ids}
-        # Given several again, the same model would lump them again, or write without end.
-        alone = (Batch(batch.module, [one]) for one in batch.requirements if one.id in loose)
-        more = await together(self._cut(survey, modules, one, part) for one in alone)
-        return [*parted, *chain.from_iterable(more)]
+    async def _units(self, blueprint: Blueprint, scope: Scope, homes: dict[str, str]) -> None:
+        async def cut(share: Share) -> replies.Units:
+            def check(reply: replies.Units) -> Iterator[str]:
+                return units.faults(blueprint.copy(), scope, share, reply)
 
-    async def _draft(self, step: str, material: Callable[[], Material], schema: type[D], owns: Sequence[str] = ()) -> D:
-        # The first search indexes the whole PRD, which must neither block the loop nor be done by every batch.
-        async with self._gathering:
-            gathered = await asyncio.to_thread(material)
-        return await self._journal.draft(step, _system(step), gathered, schema, owns)
+            material = await asyncio.to_thread(showing.for_units, blueprint, scope, share)
+            asked = instructions("architect", "units", "unit", *["revising"] * bool(share.to_revise))
+            mends = partial(_is_about, set(share.ids))
+            return (await self._journal.draft("units", asked, material, replies.Units, check, mends)).reply
 
-    def _around(self, survey: Survey) -> Surroundings:
-        self._surroundings = self._surroundings or Surroundings(survey)
-        return self._surroundings
+        written = await together(map(cut, self._shares(blueprint, scope, homes)))
+        await asyncio.to_thread(units.apply, blueprint, scope, written)
+
+    def _shares(self, blueprint: Blueprint, scope: Scope, homes: dict[str, str]) -> Iterator[Share]:
+        """In the order of the modules, so that no two shares can wait for each other."""
+        by_module: dict[str, list[list[Requirement]]] = {
+            name: [] for name in graph.untangled(graph.graph_of(blueprint.modules))
+        }
+        for story in scope.stories:
+            by_module[homes[story[0].feature_id]].append(story)
+        size = MOST_PLACED
+        if (at_once := self._journal.at_once) > 1:
+            size = min(max(math.ceil(len(scope.stories) / at_once), FEWEST_PLACED), MOST_PLACED)
+        # A module is parted only if it is too large for one reply, since its units must agree on routes.
+        pieces = (piece for own in by_module.values() for piece in packed(zip(own), MOST_PLACED))
+        shares = list(packed(pieces, size))
+        has_code = blueprint.units or any(module.seeded for module in blueprint.modules.values())
+        earlier: list[Requirement] = []
+        for place, stories in enumerate(shares or [[]] * bool(scope.to_revise)):
+            is_first = place == 0
+            sets_up = is_first and scope.whole and not has_code
+            yield Share(stories, scope.to_revise if is_first else (), sets_up, tuple(earlier))
+            earlier += (requirement for story in stories for requirement in story)
+
+    async def _patch(self, blueprint: Blueprint, scope: Scope) -> None:
+        share = Share(scope.stories, scope.to_revise)
+
+        def check(reply: replies.Patch) -> Iterator[str]:
+            trial = blueprint.copy()
+            if faults := foundation.apply(trial, scope.survey, reply) or list(units.faults(trial, scope, share, reply)):
+                yield from faults
+                return
+            yield from units.unknown_entities(trial, reply.remove)
+            for name, line, amounts in scope.leftovers(trial):
+                if name not in reply.still_true:
+                    yield f"{name} still says {', '.join(amounts)}: “{line}”. Change that, or list it in `still_true`."
+
+        material = await asyncio.to_thread(showing.for_units, blueprint, scope, share)
+        parts = [
+            "patch",
+            "amendment",
+            "entities",
+            *["revising"] * bool(scope.to_revise),
+            *["unit"] * bool(scope.to_place),
+        ]
+        reply, _ = await self._journal.draft(
+            "patch", instructions("architect", *parts), material, replies.Patch, check, lambda issue: bool(issue.step)
+        )
+        foundation.apply(blueprint, scope.survey, reply)
+        await asyncio.to_thread(units.apply, blueprint, scope, [reply])
 
 
-def _system(step: str) -> str:
-    return f"{prompt('architect')}\n\n{prompt(step)}"
+def _is_about(requirements: Collection[str], issue: Issue) -> bool:
+    return issue.step == "units" and issue.about in requirements
 
 
-def _asked(survey: Survey, requirements: Sequence[Requirement]) -> list[str]:
-    return [*(one.text for one in requirements), *criteria(requirements, survey.prd.stories_of)]
+def _rehouse(blueprint: Blueprint, homes: dict[str, str]) -> None:
+    """The units that outlive a redraft move to the modules of their features."""
+    requirements, first = blueprint.prd.all(Requirement), next(iter(blueprint.modules))
+    moved = [unit for unit in blueprint.units.values() if unit.module not in blueprint.modules]
+    for unit in moved:
+        own = (homes.get(requirements[key].feature_id) for key in unit.requirement_ids)
+        blueprint.change_unit(unit.id, module=next(filter(None, own), first))
+    for unit in (blueprint.units[unit.id] for unit in moved):
+        for need in unit.depends_on:
+            blueprint.link(unit.module, blueprint.units[need].module)
 
 
-def _only_in(these: Iterable[str], those: Iterable[str]) -> list[str]:
-    known = set(map(plain, those))
-    return [line for line in dict.fromkeys(these) if plain(line) not in known]
+def _follow_requirements(blueprint: Blueprint, scope: Scope) -> None:
+    """Records and units cite what has taken a retired requirement's place. A record with no ground left lapses."""
+    survey = scope.survey
+
+    def standing(ids: Sequence[str]) -> tuple[str, ...]:
+        heirs = (heir for key in ids for heir in (key, *survey.prd.all(Requirement)[key].superseded_by))
+        return tuple(dict.fromkeys(heir for heir in heirs if heir in survey.wanted))
+
+    for key, unit in blueprint.units.items() if survey.touched else ():
+        if not survey.touched.isdisjoint(unit.obeys):
+            blueprint.change_unit(key, obeys=standing(unit.obeys))
+    for note in scope.notes:
+        if not (ids := standing(note.requirement_ids)):
+            continue
+        blueprint.reaffirmed.add(note.id)
+        if note.id in blueprint.adrs:
+            blueprint.adrs[note.id] = blueprint.adrs[note.id].model_copy(update={"requirement_ids": ids})
+        elif note.id in blueprint.insights:
+            blueprint.insights[note.id] = blueprint.insights[note.id].model_copy(update={"requirement_ids": ids})

@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 
-from devloop.contracts.design import Unit
-from devloop.contracts.prd import Requirement
+from devloop.contracts.base import EngineName
 from devloop.contracts.studies import Study
-from devloop.text.quantities import without_amounts
-from devloop_architect import drafts
-from devloop_architect.engine import Area, Batch, Modules
-from devloop_architect.rules import modules, units
+from devloop_architect import records, retiring
+from devloop_architect.blueprint import Blueprint
+from devloop_architect.drafts import ReviewDraft
+from devloop_architect.engine import Area, Modules, Todos
+from devloop_architect.rules import cutting, mapping, modules
 from devloop_architect.rules.decisions import decisions
 from devloop_architect.rules.insights import insights
 from devloop_architect.rules.ordering import Ordering
@@ -19,42 +19,32 @@ from devloop_architect.survey import Survey
 
 
 class RulesEngine:
-    """For one run: its first step places every new requirement, and the later ones follow that."""
+    name: EngineName = "rules"
 
-    def __init__(self) -> None:
-        self._ordering: Ordering | None = None
+    async def draft(self, blueprint: Blueprint, survey: Survey, areas: Sequence[Area], todos: Todos) -> None:
+        known, reviewed = dict(blueprint.modules), records.to_review(blueprint, survey)
+        if not (areas or survey.fresh or survey.stale or reviewed):
+            return retiring.retire(blueprint, survey.gone)
+        await todos.step("modules", "doing")
+        ordering = await asyncio.to_thread(lambda: Ordering(Placing(Product(survey), known, areas)))
+        placing = ordering.placing
 
-    async def modules(self, survey: Survey, known: Modules, areas: Sequence[Area]) -> drafts.ModulesDraft:
-        placing = (await self._plan(survey, known, areas)).placing
-        return await asyncio.to_thread(
-            lambda: drafts.ModulesDraft(modules=list(modules.modules(placing, known, areas)))
-        )
+        def map_modules() -> None:
+            if areas:
+                mapping.apply(blueprint, survey, areas, list(modules.modules(placing, known, areas)))
+            retiring.retire(blueprint, survey.gone)
 
-    async def units(self, survey: Survey, modules: Modules, batch: Batch) -> drafts.UnitsDraft:
-        ordering = await self._plan(survey, modules)
-        return drafts.UnitsDraft(units=await asyncio.to_thread(units.units, ordering, batch.requirements))
+        def review() -> None:
+            if reviewed:
+                adrs, noticed = decisions(placing, reviewed), insights(placing, reviewed)
+                records.apply(blueprint, survey, ReviewDraft(adrs=list(adrs), insights=list(noticed)))
 
-    async def revise(self, survey: Survey, modules: Modules, unit: Unit) -> drafts.UnitDraft:
-        product = (await self._plan(survey, modules)).placing.product
-        notes = map(product.note, survey.requirements(unit.requirement_ids))
-        draft = await asyncio.to_thread(lambda: units.unit(product, list(notes), unit.module))
-        was, now = unit.contract.requirements, survey.requirements(unit.requirement_ids)
-        if [without_amounts(one.text) for one in was] != [without_amounts(one.text) for one in now]:
-            return draft
-        # The PM sketches a changed requirement again, and a new number must not bring a new screen with it.
-        offered = {without_amounts(one.signature) for one in unit.contract.interfaces}
-        kept = [one for one in draft.interfaces if without_amounts(one.signature) in offered]
-        return draft.model_copy(update={"interfaces": kept})
-
-    async def review(self, survey: Survey, modules: Modules, requirements: Sequence[Requirement]) -> drafts.ReviewDraft:
-        placing = (await self._plan(survey, modules)).placing
-        adrs, noticed = decisions(placing, requirements), insights(placing, requirements)
-        return await asyncio.to_thread(lambda: drafts.ReviewDraft(adrs=list(adrs), insights=list(noticed)))
+        steps = {"modules": map_modules, "units": lambda: cutting.cut(blueprint, survey, ordering), "review": review}
+        for name, step in steps.items():
+            await todos.step(name, "doing")
+            await asyncio.to_thread(step)
+            await todos.step(name, "done")
+        return None
 
     async def study(self, survey: Survey, modules: Modules, study: Study) -> Study:
         return study
-
-    async def _plan(self, survey: Survey, known: Modules, areas: Sequence[Area] = ()) -> Ordering:
-        if self._ordering is None:
-            self._ordering = await asyncio.to_thread(lambda: Ordering(Placing(Product(survey), known, areas)))
-        return self._ordering

@@ -104,7 +104,7 @@ def home(prd: Prd, item: Item) -> tuple[str, str, str]:
     return series, "questions", "question"
 
 
-def entries(prd: Prd, change: Change) -> Iterator[Entry]:
+def entries(before: Prd, prd: Prd, change: Change) -> Iterator[Entry]:
     """`prd` already has the change."""
     for item in _stories_beside_requirements(change):
         series, group, macro = home(prd, item)
@@ -112,6 +112,8 @@ def entries(prd: Prd, change: Change) -> Iterator[Entry]:
             group = "lapsed" if macro == "question" else "retired"
             macro = macro if macro in ("requirement", "story") else "struck"
         yield Entry(series, group, item.id, macro, item)
+        if (old := before.find(item.id)) and (left := home(before, old)[0]) != series:
+            yield Entry(left, "lapsed" if macro == "question" else "retired", item.id, "moved", item)
         if change.rev > 1 and not isinstance(item, records.Feature):
             yield Entry(CHANGELOG, f"rev-{change.rev}", f"c-{change.rev}-{item.id}", "changed", item)
     # Functional ones come last, or on a long scope the few others would be lost on its last page.

@@ -90,7 +90,7 @@ def render_aside(
 
 
 def _touched_pages(edition: Edition, change: Change) -> dict[tuple[str, str], dict[str, list[Entry]]]:
-    entries = list(contents.entries(edition.prd, change))
+    entries = list(contents.entries(edition.before, edition.prd, change))
     entries += (Entry(contents.TREE, "features", one.id, "feature", one) for one in edition.turned_features())
     if change.rev == 1:
         entries += contents.opening_entries({entry.series for entry in entries if entry.group != "questions"})

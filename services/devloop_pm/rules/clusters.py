@@ -9,7 +9,7 @@ from devloop.text.parsing.lexicon import GRAMMAR, SUBJECTS, THINGS, TOPICS, firs
 from devloop.text.parsing.things import EFFECTS, thing_asked_for
 from devloop.text.parsing.titles import headline
 from devloop.text.parsing.wording import capital, is_chinese, plural, singular, tokens
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.kinship import ByContent, topic_of
 from devloop_pm.rules.lexicon import CUES, say

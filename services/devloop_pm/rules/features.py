@@ -8,7 +8,7 @@ from functools import lru_cache
 from devloop.text.parsing.grammar import read
 from devloop.text.parsing.lexicon import KINDS, TOPICS, first_in
 from devloop.text.parsing.wording import is_chinese, keywords
-from devloop_pm.engine import Brief, Known
+from devloop_pm.material import Brief, Known
 from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.clusters import cluster
 from devloop_pm.rules.kinds import is_imposed, quality_of

@@ -9,7 +9,7 @@ from devloop.text.parsing.grammar import read
 from devloop.text.parsing.lexicon import GRAMMAR
 from devloop.text.parsing.things import CHINESE_VERB, opens_with_verb
 from devloop.text.statements import CELL_BORDER
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.scopes import section_of
 

@@ -12,7 +12,7 @@ from devloop.text.parsing.things import deeds_in
 from devloop.text.parsing.titles import headline
 from devloop.text.parsing.wording import listed, sentence
 from devloop_pm import drafts
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.asks import Ask, without_repeats
 from devloop_pm.rules.context import is_question
 from devloop_pm.rules.definitions import acronyms, defined, roles_in, spelled_out

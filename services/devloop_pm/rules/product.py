@@ -11,7 +11,7 @@ from devloop.text.parsing.grammar import read, titles_of
 from devloop.text.parsing.lexicon import GRAMMAR, THINGS, TOPICS
 from devloop.text.parsing.titles import shorten
 from devloop.text.parsing.wording import capital, is_chinese, listed, lower, singular
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.context import is_vague, only_names_product
 from devloop_pm.rules.features import Group
 from devloop_pm.rules.kinds import is_drop

@@ -12,7 +12,7 @@ from devloop.text.parsing.actors import as_person
 from devloop.text.parsing.lexicon import first_in
 from devloop.text.parsing.titles import shorten
 from devloop.text.parsing.wording import bare, split_label
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.kinds import priority_in, priority_named
 from devloop_pm.rules.lexicon import CUES, SECTIONS
 

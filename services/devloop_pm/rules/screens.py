@@ -7,7 +7,7 @@ from devloop.contracts.prd import ViewKind
 from devloop.text.parsing.lexicon import THINGS
 from devloop.text.parsing.wording import slug
 from devloop_pm import drafts
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.context import is_command
 from devloop_pm.rules.features import Group
 from devloop_pm.rules.lexicon import say

@@ -10,7 +10,7 @@ from devloop.text.parsing.grammar import read
 from devloop.text.parsing.lexicon import GRAMMAR
 from devloop.text.parsing.titles import headline, shorten
 from devloop.text.parsing.wording import COLONS, bare, is_chinese, is_label, labelled, lower, split_label
-from devloop_pm.engine import Brief
+from devloop_pm.material import Brief
 from devloop_pm.rules.asks import Ask
 from devloop_pm.rules.clauses import separate, without_chat
 from devloop_pm.rules.context import is_command, is_question, is_syntax, is_vague, only_names_product, role_of

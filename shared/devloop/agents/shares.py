@@ -1,7 +1,7 @@
 """Divides a step's work between calls. A model writes about 100 tokens a second, so the longest reply sets the pace."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -19,5 +19,6 @@ def packed(groups: Iterable[Iterable[T]], size: int) -> Iterator[list[T]]:
         yield share
 
 
-def runs(things: Iterable[T], key: Callable[[T], object]) -> Iterator[list[T]]:
-    return (list(run) for _, run in groupby(things, key))
+def sample(groups: Iterable[Iterable[T]], limit: int) -> list[T]:
+    """The first of every group, then the second, and so on."""
+    return list(islice(filter(None, chain.from_iterable(zip_longest(*groups))), limit))

@@ -1,6 +1,7 @@
 """What a run made of a person's words, kept for as long as any of them waits for a decision."""
 
-from devloop.contracts.base import Model
+from devloop.contracts.base import EngineName, Model
+from devloop.contracts.fields import Hash
 from devloop.contracts.prd import Input, Kind, Priority, Source, ViewKind
 from devloop.contracts.statements import Statement
 
@@ -19,6 +20,19 @@ class Heading(Model):
     name: str
     area: str = ""
     summary: str = ""
+
+
+class Comparison(Model):
+    """What a model found when it planned a requirement, with the PRD before it."""
+
+    prd_rev: int
+    label: str
+    """The id that the reply gave the requirement."""
+
+    against: tuple[str, ...] = ()
+    """What it cannot stand beside: ids of requirements and of conventions, and labels of the same reply."""
+
+    why: str = ""
 
 
 class Proposal(Model):
@@ -40,6 +54,12 @@ class Proposal(Model):
     follows: tuple[str, ...] = ()
     """The requirements that stood in its place in an earlier copy of the document."""
 
+    definition: str = ""
+    question: str = ""
+    """What to ask the person, if this is the proposed answer."""
+
+    compared: Comparison | None = None
+
 
 class Sketch(Model):
     """A view that may have no id yet."""
@@ -53,6 +73,18 @@ class Sketch(Model):
 class Convention(Model):
     topic: str
     text: str
+
+
+class Prepared(Model):
+    """A model's reply that also holds the chapters for its plan, so that a decision needs no further draft."""
+
+    engine: EngineName
+    prd_rev: int
+    reply_hash: Hash
+    shown: tuple[str, ...]
+    """The ids of the stories and findings that the model saw whole."""
+
+    has_chapters: bool
 
 
 class Intake(Model):
@@ -74,6 +106,7 @@ class Intake(Model):
     views: tuple[Sketch, ...] = ()
     conventions: tuple[Convention, ...] = ()
     questions: tuple[str, ...] = ()
+    prepared: Prepared | None = None
 
 
 class Reading(Model):
@@ -93,6 +126,11 @@ class Dispute(Model):
     wording: str = ""
     """What the one requirement of `against` is to read, where the proposal's own text would lose part of it."""
     readings: tuple[Reading, ...] = ()
+    targets: tuple[tuple[str, ...], ...] = ()
+    """Where it gathers several changes: for each proposal, those of `against` that it replaces."""
+
+    def replaced_by(self, place: int) -> tuple[str, ...]:
+        return self.targets[place] if self.targets else tuple(cited.id for cited in self.against)
 
 
 class Assessment(Model):

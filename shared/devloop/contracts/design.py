@@ -115,6 +115,9 @@ class Unit(Model):
     obeys: tuple[str, ...] = ()
     """Qualities, constraints and rules that other units hold, and that apply to this one too."""
 
+    sets_up: bool = False
+    """It makes the layout and the commands that all other units use, so it may hold no requirement."""
+
     removes: str | None = None
     """The retired unit whose code it takes out."""
     edited: tuple[UnitField, ...] = ()

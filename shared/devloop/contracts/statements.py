@@ -5,7 +5,9 @@ from typing import Literal
 from devloop.contracts.base import Model
 
 Form = Literal["heading", "sentence", "item", "row", "code", "image"]
-Role = Literal["heading", "background", "goal", "persona", "term", "scenario", "example", "reference", "note"]
+Role = Literal[
+    "heading", "background", "goal", "persona", "term", "scenario", "question", "example", "reference", "note"
+]
 
 
 class Statement(Model):

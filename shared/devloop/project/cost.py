@@ -1,6 +1,7 @@
 """What a decision or an edit would reopen, worked out before it is made and without an engine."""
 
 from collections.abc import Collection, Iterable
+from itertools import islice
 from typing import Literal
 
 from devloop.contracts.assessment import Cited, Dispute, Proposal
@@ -38,17 +39,17 @@ def of_option(project: Project, dispute: Dispute, option: str) -> Cost:
         admitted = dispute.proposals[:1] if reading.text else ()
         if reading.text and reading.text != dispute.proposals[0].text:
             admitted = [dispute.proposals[0].model_copy(update={"edits": None, "kind": "functional"})]
-    changed, has_heir = [], False
-    for proposal in admitted:
+    changed = []
+    for place, proposal in enumerate(admitted):
         edited = proposal.edits if proposal.edits and stands(prd, proposal.edits) else None
         if edited and proposal.kind == "out_of_scope":
             retired.append(edited.id)
         elif edited:
             changed.append(edited.id)
-        has_heir |= proposal.kind != "out_of_scope" and not (edited and edited.id in project.design.holders)
-    # The new requirement takes the place of the first that it replaces.
-    if has_heir and (first := next((key for key in retired if key in project.design.holders), None)):
-        changed.append(first)
+        if proposal.kind != "out_of_scope" and not (edited and edited.id in project.design.holders):
+            # The new requirement takes the place of the first that it replaces.
+            replaced = (key for key in dispute.replaced_by(place) if key in retired and key in project.design.holders)
+            changed += islice(replaced, 1)
     return _of_requirements(project, changed, [key for key in retired if key not in changed])
 
 

@@ -7,7 +7,7 @@ from devloop.contracts.statements import LedgerEntry
 from devloop.text.language import detect_language
 from devloop.text.parsing.wording import keywords
 from devloop.text.statements import split_statements
-from devloop_pm.engine import Brief, Known, Outline
+from devloop_pm.material import Brief, Known, Outline
 from devloop_pm.rules.chapters import stories, views
 from devloop_pm.rules.plan import plan
 

@@ -12,7 +12,7 @@ from devloop.text.parsing.things import actions_in
 from devloop.text.parsing.titles import headline
 from devloop.text.parsing.wording import capital, is_chinese, listed, sentence, split_label
 from devloop_pm import drafts
-from devloop_pm.engine import Outline
+from devloop_pm.material import Outline
 from devloop_pm.rules.definitions import defined, roles_in, spelled_out
 from devloop_pm.rules.lexicon import say
 

@@ -10,7 +10,7 @@ from devloop.text.parsing.grammar import read
 from devloop.text.parsing.lexicon import GRAMMAR, THINGS
 from devloop.text.parsing.things import EFFECTS, thing_asked_for
 from devloop_pm import drafts
-from devloop_pm.engine import Outline
+from devloop_pm.material import Outline
 from devloop_pm.rules.chapters.background import ask
 from devloop_pm.rules.chapters.steps import steps_for
 from devloop_pm.rules.lexicon import say

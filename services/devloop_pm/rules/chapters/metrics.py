@@ -8,7 +8,7 @@ from devloop.text.parsing.lexicon import GRAMMAR, NUMBER, THINGS
 from devloop.text.parsing.titles import headline, shorten
 from devloop.text.parsing.wording import bare, capital, is_chinese, is_filler, split_label
 from devloop_pm import drafts
-from devloop_pm.engine import Outline
+from devloop_pm.material import Outline
 from devloop_pm.rules.chapters.background import ask, context
 from devloop_pm.rules.kinds import quality_of
 from devloop_pm.rules.lexicon import say

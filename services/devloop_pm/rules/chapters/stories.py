@@ -12,7 +12,7 @@ from devloop.text.parsing.things import opens_with_verb, thing_asked_for
 from devloop.text.parsing.titles import headline
 from devloop.text.parsing.wording import SENTENCE_END, bare, is_chinese, labelled, lower, sentence, spaced
 from devloop_pm import drafts
-from devloop_pm.engine import Outline
+from devloop_pm.material import Outline
 from devloop_pm.rules.lexicon import say
 
 _PAUSE = re.compile(r"(, |; |，|；|,(?=[\u3400-\u9fff]))")

@@ -8,7 +8,7 @@ from devloop.text.parsing.lexicon import TOPICS
 from devloop.text.parsing.signatures import operations, program_name, style_of, written_operations
 from devloop.text.parsing.wording import capital, keywords, listed
 from devloop_pm import drafts
-from devloop_pm.engine import Outline
+from devloop_pm.material import Outline
 from devloop_pm.rules.chapters.background import ask
 from devloop_pm.rules.context import is_command
 from devloop_pm.rules.lexicon import say

@@ -6,7 +6,7 @@ from typing import Literal
 
 from devloop.contracts.base import Language
 from devloop_pm.drafts import ComparisonDraft, RelationDraft
-from devloop_pm.engine import Case, Claim
+from devloop_pm.material import Case, Claim
 from devloop_pm.rules.relations.clashes import clash
 from devloop_pm.rules.relations.clauses import Clash, Clause, read_clauses
 from devloop_pm.rules.relations.concerned import concerned, revives

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from devloop.text.vocabulary import FAMILIES
-from devloop_pm.engine import Claim
+from devloop_pm.material import Claim
 from devloop_pm.rules.relations.clauses import Clause, read_clauses
 from devloop_pm.rules.relations.grammar import GROUPS
 from devloop_pm.rules.relations.removals import Target

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from devloop_pm.engine import Claim
+from devloop_pm.material import Claim
 from devloop_pm.rules.relations.clauses import Clash
 from devloop_pm.rules.relations.remarks import remark, spelled_out
 from devloop_pm.rules.relations.resemblance import Pair, pairs_of

@@ -7,7 +7,7 @@ from devloop.text.language import detect_language
 from devloop.text.tokens import tokenize
 from devloop.text.vocabulary import EXCLUSIVE
 from devloop_pm.drafts import ReadingDraft
-from devloop_pm.engine import Claim
+from devloop_pm.material import Claim
 from devloop_pm.rules.lexicon import MESSAGES
 from devloop_pm.rules.relations.clauses import Clash, read_clauses
 from devloop_pm.rules.relations.grammar import GROUPS, NAMES

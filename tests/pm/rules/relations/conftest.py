@@ -5,7 +5,7 @@ import pytest
 from devloop.contracts.base import Language
 from devloop.text.shortlist import Shortlist
 from devloop_pm.drafts import RelationDraft
-from devloop_pm.engine import Case, Claim
+from devloop_pm.material import Case, Claim
 from devloop_pm.rules.relations.compare import compare
 
 

@@ -1,0 +1,139 @@
+"""What a model has to do in one run: which requirements need a unit, and which units and records are in doubt."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from devloop.contracts.design import EntityDefinition, Note, Unit
+from devloop.contracts.prd import Requirement
+from devloop.project import graph
+from devloop.project.actions import action_id
+from devloop.project.outdated import Outdated, drafted_lines
+from devloop.text.amounts import amounts_in, written_in
+from devloop.text.quantities import without_amounts
+from devloop_architect import records, retiring
+from devloop_architect.blueprint import Blueprint
+from devloop_architect.model.foundation import field_line, transition_line
+from devloop_architect.survey import Survey
+
+SET_UP = "SETUP"
+"""The id by which a reply gives, or needs, the unit that sets the project up."""
+
+_HTTP_STATUSES = range(200, 600)
+
+
+class Scope:
+    def __init__(self, blueprint: Blueprint, survey: Survey) -> None:
+        """It also takes out of the blueprint what is to be drawn again."""
+        self.survey, self.before = survey, blueprint.before
+        self.whole = not self.before.rev or survey.is_redraft
+        self.outdated = Outdated(self.before.prd, survey.prd)
+        self._gone = {unit.id for unit in survey.gone}
+        for unit in survey.stale:
+            review = not {"goal", "interfaces", "data", "checks", "notes"}.isdisjoint(unit.edited)
+            blueprint.change_unit(unit.id, survey.brought_up_to_date(unit), needs_review=review)
+        retiring.retire(blueprint, survey.gone)
+        self.former: dict[str, str] = {}
+        """In a redraft: requirement id → the unit that held it, whose id its new unit takes."""
+
+        if survey.is_redraft:
+            self._clear(blueprint)
+        holders = blueprint.holders()
+        self.to_place = [requirement for key, requirement in survey.wanted.items() if key not in holders]
+        self.stale = {unit.id for unit in survey.stale if unit.id in blueprint.units}
+        self.to_revise = [key for key in blueprint.units if key in self.stale or self._is_doubted(key)]
+
+    @cached_property
+    def stories(self) -> list[list[Requirement]]:
+        """The requirements to place, with those that share a story together."""
+        free, stories_of = {requirement.id for requirement in self.to_place}, self.survey.prd.stories_of
+        siblings = {
+            key: [other for story in stories_of.get(key, ()) for other in story.requirement_ids if other in free]
+            for key in free
+        }
+        groups = []
+        for requirement in (requirement for requirement in self.to_place if requirement.id in free):
+            free -= (group := graph.reachable(siblings, [requirement.id]))
+            groups.append(self.survey.requirements(sorted(group, key=lambda key: (len(key), key))))
+        return groups
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        """The ADRs and insights that cite a changed requirement or quote a lost amount."""
+        adrs = (adr for adr in self.before.adrs.values() if not adr.superseded)
+        return [
+            note
+            for note in (*adrs, *self.before.insights.values())
+            if not self.survey.touched.isdisjoint(note.requirement_ids) or self._lost_in(_note_lines(note))
+        ]
+
+    def needs_draft(self, blueprint: Blueprint) -> bool:
+        """Not where only amounts have changed, and nothing that a model wrote about those requirements has one."""
+        if self.whole or self.to_place or self._gone:
+            return True
+        if not (self.to_revise or self.survey.retired):
+            return False
+        if not all(map(self._changed_only_in_amounts, self.survey.retired)) or any(self.leftovers(blueprint)):
+            return True
+        units = [blueprint.units[key] for key in self.to_revise]
+        if any(self._gained_criteria(unit) for unit in units):
+            return True
+        # "The eighth is refused" follows from a limit of seven, and does not quote it.
+        found = amounts_in(*(line for unit in units for line in drafted_lines(unit)))
+        return any(amount.dimension != "number" or amount.value not in _HTTP_STATUSES for amount in found)
+
+    def leftovers(self, blueprint: Blueprint) -> Iterator[tuple[str, str, list[str]]]:
+        """What still quotes a lost amount: its name, its text, and the amounts."""
+        conventions = blueprint.conventions
+        adrs = (adr for adr in blueprint.adrs.values() if not adr.superseded)
+        lines = {
+            **{key: drafted_lines(unit) for key, unit in blueprint.units.items() if not unit.removes},
+            **{name: entity_lines(entity) for name, entity in blueprint.entities.items()},
+            **{note.id: _note_lines(note) for note in (*adrs, *blueprint.insights.values())},
+            **{name: [one.responsibility] for name, one in blueprint.modules.items() if not one.edited},
+            "conventions": list(conventions.api) if conventions else [],
+        }
+        for name, own in lines.items() if self.outdated.amounts else ():
+            yield from ((name, line, held) for line in own if (held := self._lost_in([line])))
+
+    def _lost_in(self, lines: Iterable[str]) -> list[str]:
+        return written_in(lines, self.outdated.amounts)
+
+    def _gained_criteria(self, unit: Unit) -> bool:
+        was = self.before.units[unit.id]
+        return self.survey.touched.isdisjoint(unit.requirement_ids) and was.contract_hash != unit.contract_hash
+
+    def _changed_only_in_amounts(self, old: Requirement) -> bool:
+        new = self.survey.wanted.get(old.id)
+        if new is None:
+            return old.kind == "out_of_scope"
+        return (without_amounts(new.text), new.definition) == (without_amounts(old.text), old.definition)
+
+    def _is_doubted(self, key: str) -> bool:
+        unit = self.before.units.get(key)
+        return unit is not None and not (unit.removes or self.whole) and self.outdated.concerns(unit, self._gone)
+
+    def _clear(self, blueprint: Blueprint) -> None:
+        """Leaves only what people wrote or accepted, and the units that have code with those that they need."""
+        work, units = blueprint.work, blueprint.units
+        fixed = (key for key, unit in units.items() if unit.edited or unit.removes or work.progress(key).has_code)
+        kept = graph.reachable(graph.graph_of(units), fixed)
+        for unit in [unit for key, unit in units.items() if key not in kept]:
+            self.former |= dict.fromkeys((*unit.requirement_ids, *[SET_UP] * unit.sets_up), unit.id)
+            del units[unit.id]
+        pinned = {name for name, module in blueprint.modules.items() if module.edited or module.seeded}
+        pinned |= {unit.module for unit in units.values() if "module" in unit.edited}
+        pinned = graph.reachable(graph.graph_of(blueprint.modules), pinned)
+        blueprint.modules = {name: module for name, module in blueprint.modules.items() if name in pinned}
+        blueprint.entities, blueprint.conventions, blueprint.insights = {}, None, {}
+        for key, adr in self.before.adrs.items():
+            action = work.actions.get(action_id(adr))
+            if not (adr.superseded or key in work.accepted_adrs or (action and action.decided_by)):
+                records.supersede(blueprint, key)
+
+
+def entity_lines(entity: EntityDefinition) -> list[str]:
+    return [entity.purpose, *map(field_line, entity.fields), *map(transition_line, entity.transitions), *entity.rules]
+
+
+def _note_lines(note: Note) -> list[str]:
+    return [getattr(note, name, "") for name in ("title", "context", "decision", "consequences", "text")]

@@ -1,0 +1,87 @@
+"""The part of the PRD that a model is shown beside a text. Every list has a limit, so no prompt grows with the PRD."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+
+from devloop.agents.replies import filled
+from devloop.agents.shares import sample
+from devloop.contracts.prd import Feature, Finding, Named, Requirement, Story
+from devloop.contracts.statements import Statement
+from devloop.text.amounts import amounts_in, written_in
+from devloop.text.quantities import find_quantities
+from devloop_pm.material import Brief, Known
+from devloop_pm.model.showing import CHAPTERS, by_chapter, by_feature, findings_of, requirement_line, texts_of
+
+MOST_LISTED = 120
+MOST_NEAR, FEWEST_NEAR = 24, 6
+MOST_FINDINGS, MOST_NAMES = 40, 30
+
+
+class Nearby:
+    def __init__(self, brief: Brief, known: Known, piece: Sequence[Statement]) -> None:
+        self._prd = prd = known.prd
+        ranked = [known.nearest(text) for text in (brief.question, *(statement.text for statement in piece)) if text]
+        named = [key for key in (brief.edits, *brief.lost) if key]
+        named += (key for key in brief.question.replace(".)", " ").split() if key in prd.standing(Requirement))
+        ids = chain(named, (requirement.id for requirement in sample(ranked, MOST_LISTED)), prd.standing(Requirement))
+        self._listed = [prd.all(Requirement)[key] for key in _first(ids, MOST_LISTED)]
+        # "Make it ten instead of seven" shares nothing but a number with what it changes.
+        said = {amount for statement in piece for amount in _numbers(statement.text)}
+        counted = (requirement.id for requirement in self._listed if not said.isdisjoint(_numbers(requirement.text)))
+        alike = (requirement.id for requirement in sample(ranked, MOST_LISTED))
+        self._near = _first(chain(named, islice(counted, FEWEST_NEAR), alike), min(FEWEST_NEAR + len(piece), MOST_NEAR))
+
+    def requirements(self, *, with_stories: bool) -> dict[str, object]:
+        prd = self._prd
+
+        def line(requirement: Requirement) -> tuple[str, str]:
+            stories = (story.id for story in prd.stories_of.get(requirement.id, ()) if with_stories)
+            return requirement.feature_id, requirement_line(requirement, *stories, "assumed" * requirement.inferred)
+
+        listed = sorted(self._listed, key=lambda requirement: (len(requirement.id), requirement.id))
+        return filled(
+            product=prd.title,
+            summary=prd.summary,
+            prd=by_feature(prd.all(Feature).values(), map(line, listed)),
+            requirements_not_listed=len(prd.wordings) - len(listed),
+        )
+
+    def findings(self) -> list[Finding]:
+        """Those that cite the requirements nearest to the text, or hold one of their amounts."""
+        places = {key: place for place, key in enumerate(self._near)}
+        amounts = amounts_in(*(self._prd.wordings[key] for key in self._near[:FEWEST_NEAR])).keys()
+        features = {requirement.feature_id for requirement in self._listed}
+        ranked = []
+        for finding in findings_of(self._prd):
+            if cited := [places[key] for key in finding.requirement_ids if key in places]:
+                ranked.append((min(cited), finding))
+            elif _may_be_read(finding, features) and written_in(texts_of(finding), amounts):
+                ranked.append((len(places), finding))
+        return [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])[:MOST_FINDINGS]]
+
+    def chapters(self, findings: Sequence[Finding]) -> dict[str, object]:
+        seen = {finding.id for finding in findings}
+        others = (finding for finding in findings_of(self._prd) if finding.id not in seen)
+        names = (f"{CHAPTERS[type(other)]}: {other.name}" for other in others if isinstance(other, Named))
+        return filled(**by_chapter(findings), not_shown=list(islice(names, MOST_NAMES)))
+
+
+def _may_be_read(finding: Finding, features: set[str]) -> bool:
+    """To look through every story of a large PRD would cost more than the rest of a change."""
+    return not isinstance(finding, Story) or finding.feature_id in features
+
+
+def _numbers(text: str) -> set[float]:
+    """Each amount's value, and the number that it was written with: "7 days" also answers to "seven"."""
+    quantities = find_quantities(text)
+    words = (text[quantity.start : quantity.end].split()[0].rstrip("天日周个小时分钟元%") for quantity in quantities)
+    return {quantity.value for quantity in (*quantities, *find_quantities(" , ".join(words)))} - {0, 1}
+
+
+def _first(ids: Iterable[str], limit: int) -> list[str]:
+    found: dict[str, None] = {}
+    for key in ids:
+        if len(found) == limit:
+            break
+        found[key] = None
+    return list(found)

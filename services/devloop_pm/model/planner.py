@@ -1,0 +1,218 @@
+"""One plan for a whole text. Feedback gets its chapters in the same reply. A very long text goes piece by piece."""
+
+import asyncio
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+
+from devloop.agents.journal import LANGUAGES, Journal
+from devloop.agents.prompt import Material
+from devloop.agents.replies import filled
+from devloop.contracts.assessment import Comparison, Prepared
+from devloop.contracts.prd import Requirement
+from devloop.contracts.statements import Role, Statement
+from devloop.project.prd import Prd
+from devloop.text.shortlist import Shortlist
+from devloop_pm import drafts
+from devloop_pm.material import Brief, Claim, Known, Redraft
+from devloop_pm.model import replies
+from devloop_pm.model.nearby import MOST_LISTED, Nearby
+from devloop_pm.model.plan_checks import PlanChecks
+from devloop_pm.model.showing import requirement_line, statement_line
+from devloop_pm.model.upkeep import Target, chapter_faults, omissions, untold
+from devloop_prompts import instructions
+
+PIECE_STATEMENTS, PIECE_CHARACTERS = 200, 30_000
+LONGEST_CHANGE = 60
+"""In statements. Past it, the chapters are drafted by themselves."""
+
+
+class Planner:
+    def __init__(self, journal: Journal, brief: Brief) -> None:
+        self._journal, self._brief = journal, brief
+        self._prd = brief.known.prd if brief.known else Prd()
+        self._existing = {key: Claim(key, one.text, one.kind) for key, one in self._prd.standing(Requirement).items()}
+        self._inferred = {key for key, requirement in self._prd.standing(Requirement).items() if requirement.inferred}
+        self._plans: list[replies.Plan] = []
+        self._planned = Shortlist()
+
+    async def plan(self) -> drafts.PlanDraft:
+        brief, prepared = self._brief, None
+        new = [statement for statement in brief.statements if statement.number not in brief.settled]
+        if brief.known and not brief.redraft and len(new) <= LONGEST_CHANGE:
+            prepared = await self._change(brief.known, new)
+        else:
+            for piece in _pieces(new):
+                await self._piece(piece)
+        return self._as_draft(prepared)
+
+    async def _change(self, known: Known, piece: Sequence[Statement]) -> Prepared:
+        nearby = await asyncio.to_thread(Nearby, self._brief, known, piece)
+        findings = await asyncio.to_thread(nearby.findings)
+        material = self._material(piece, nearby.requirements(with_stories=True) | nearby.chapters(findings))
+        seen = tuple(finding.id for finding in findings)
+        check = partial(self._change_faults, self._checks(piece), seen)
+        asked = instructions("pm", "change", "requirements", "stories")
+        reply, reply_hash = await self._journal.draft("change", asked, material, replies.Change, check)
+        self._plans.append(reply)
+        return Prepared(
+            engine=self._journal.engine,
+            prd_rev=self._prd.rev,
+            reply_hash=reply_hash,
+            shown=seen,
+            has_chapters=any(getattr(reply, name) for name in replies.Chapters.model_fields if name != "still_true"),
+        )
+
+    def _change_faults(self, checks: PlanChecks, seen: Collection[str], reply: replies.Change) -> Iterator[str]:
+        yield from checks.faults(reply)
+        claims = {requirement.id: self._claim(requirement) for requirement in reply.requirements}
+        changed = {key: claim for key, claim in claims.items() if claim != self._existing.get(key)}
+        gone = {key for conflict in reply.conflicts for key in conflict.against if key not in claims}
+        target = Target(self._prd, changed, gone)
+        yield from chapter_faults(target, reply, seen)
+        yield from omissions(target, reply, untold(target, reply), seen)
+
+    async def _piece(self, piece: Sequence[Statement]) -> None:
+        brief = self._brief
+        step = "redraft" if brief.redraft else "plan"
+        material = self._material(piece, await asyncio.to_thread(self._so_far, piece))
+        own = {"redraft": ["plan", "redraft"], "plan": ["plan", *["addition"] * bool(brief.known or self._plans)]}[step]
+        asked, check = instructions("pm", *own, "requirements"), self._checks(piece).faults
+        reply = (await self._journal.draft(step, asked, material, replies.Plan, check)).reply
+        self._plans.append(reply)
+        for requirement in (requirement for requirement in reply.requirements if requirement.id not in self._existing):
+            self._existing[requirement.id] = self._claim(requirement)
+            self._planned.add(requirement.id, requirement.text)
+
+    def _checks(self, piece: Sequence[Statement]) -> PlanChecks:
+        is_first = not self._plans and (self._brief.known is None or self._brief.redraft is not None)
+        return PlanChecks(self._brief, piece, self._existing, self._inferred, is_first)
+
+    def _material(self, piece: Sequence[Statement], known: Material) -> Material:
+        brief = self._brief
+        return filled(
+            language=LANGUAGES[brief.language],
+            name=not brief.known and brief.name,
+            **known,
+            company_conventions=brief.conventions,
+            no_longer_in_the_document=brief.lost,
+            it_answers=brief.question,
+            it_is_the_new_text_of=brief.edits,
+            statements=[statement_line(statement) for statement in _with_headings(piece, brief)],
+        )
+
+    def _so_far(self, piece: Sequence[Statement]) -> Material:
+        brief = self._brief
+        known: dict[str, object] = {}
+        if brief.redraft:
+            known = {"drafted_before": self._drafted_before(brief.redraft, piece)}
+        elif brief.known:
+            known = Nearby(brief, brief.known, piece).requirements(with_stories=False)
+        if not self._plans:
+            return known
+        near = list(dict.fromkeys(key for statement in piece for key in self._planned.nearest(statement.text, 2)))
+        features = dict.fromkeys(feature.name for plan in self._plans for feature in plan.features)
+        taken = (int(key[1:]) for key in self._existing if key.startswith("N"))
+        return known | {
+            "features_so_far": list(features)[-MOST_LISTED:],
+            "requirements_so_far": [f"{key} {self._existing[key].text}" for key in near[:MOST_LISTED]],
+            "first_free_id": f"N{max(taken, default=0) + 1}",
+        }
+
+    def _drafted_before(self, redraft: Redraft, piece: Sequence[Statement]) -> list[str]:
+        origins: dict[str, list[str]] = {}
+        for statement in piece:
+            for key in redraft.cited.get(statement.number, ()):
+                origins.setdefault(key, []).append(str(statement.number))
+        if not self._plans:
+            cited = {key for keys in redraft.cited.values() for key in keys}
+            origins |= {key: [] for key in self._prd.standing(Requirement) if key not in cited}
+
+        def line(key: str, numbers: list[str]) -> str:
+            requirement = self._prd.all(Requirement)[key]
+            state = "retired" if requirement.status == "removed" else "settled" * (key in redraft.settled)
+            source = f"from {' '.join(numbers)}" if numbers else "assumed" * requirement.inferred
+            return requirement_line(requirement, source, state, "built" * (key in redraft.built))
+
+        return [line(key, numbers) for key, numbers in origins.items()]
+
+    def _claim(self, requirement: replies.Requirement) -> Claim:
+        key, old = requirement.id, self._existing.get(requirement.id)
+        text = " ".join(self._brief.text.split()) if key == self._brief.edits else requirement.text
+        return Claim(key, text or (old.text if old else ""), requirement.kind)
+
+    def _as_draft(self, prepared: Prepared | None) -> drafts.PlanDraft:
+        features: dict[tuple[str, str], drafts.FeatureDraft] = {}
+        by_id: dict[str, drafts.RequirementDraft] = {}
+        for plan in self._plans:
+            for feature in plan.features:
+                new = drafts.FeatureDraft(**feature.model_dump(exclude={"requirements"}), requirements=[])
+                own = features.setdefault((feature.area.casefold(), feature.name.casefold()), new).requirements
+                for requirement in feature.requirements:
+                    if earlier := by_id.get(requirement.id):
+                        earlier.statements.extend(requirement.statements)
+                    else:
+                        own.append(by_id.setdefault(requirement.id, self._requirement(plan, requirement)))
+        first = self._plans[0] if self._plans else replies.Plan()
+        return drafts.PlanDraft(
+            title=first.title,
+            summary=first.summary,
+            features=list(features.values()),
+            context=[context for plan in self._plans for context in _context(plan)],
+            actors=[],
+            terms=[],
+            views=[],
+            conventions=[drafts.ConventionDraft(**vars(one)) for plan in self._plans for one in plan.conventions],
+            questions=[question for plan in self._plans for question in plan.unclear] * (not by_id),
+            prepared=prepared,
+        )
+
+    def _requirement(self, plan: replies.Plan, requirement: replies.Requirement) -> drafts.RequirementDraft:
+        key, old = requirement.id, self._prd.standing(Requirement).get(requirement.id)
+        conflicts = [conflict for conflict in plan.conflicts if conflict.id == key]
+        against = [*[key] * bool(old), *(other for conflict in conflicts for other in conflict.against if other != key)]
+        question = next((question.text for question in plan.questions if question.proposed == key), "")
+        has_code = any(self._brief.statements[number - 1].form == "code" for number in requirement.statements)
+        return drafts.RequirementDraft(
+            text=self._claim(requirement).text,
+            kind=requirement.kind,
+            priority=old.priority if old and requirement.priority == "unset" else requirement.priority,
+            actor=requirement.actor or (old.actor if old else ""),
+            statements=list(requirement.statements),
+            repeats=[],
+            inferred=bool(question),
+            verbatim=has_code or key in plan.verbatim,
+            question=question,
+            compared=Comparison(
+                prd_rev=self._prd.rev, label=key, against=against, why=" ".join(one.why for one in conflicts)
+            ),
+        )
+
+
+def _context(plan: replies.Plan) -> Iterator[drafts.ContextDraft]:
+    proposed = {question.proposed for question in plan.questions}
+    open_ = [number for one in plan.requirements if one.id in proposed for number in one.statements]
+    roles: dict[Role, Sequence[int]] = {**dict(plan.context), "question": [*plan.context.question, *open_]}  # type: ignore[dict-item]
+    return (drafts.ContextDraft(role=role, statements=numbers) for role, numbers in roles.items())
+
+
+def _pieces(statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
+    """Cuts before a heading once a piece is three quarters full, and anywhere once it is full."""
+    start = characters = 0
+    for index, statement in enumerate(statements):
+        fullness = max(characters / PIECE_CHARACTERS, (index - start) / PIECE_STATEMENTS)
+        if fullness >= (0.75 if statement.form == "heading" else 1):
+            yield statements[start:index]
+            start, characters = index, 0
+        characters += len(statement.text)
+    yield statements[start:]
+
+
+def _with_headings(piece: Sequence[Statement], brief: Brief) -> list[Statement]:
+    """Adds the headings and lead-ins that its statements stand under."""
+    numbers = {statement.number for statement in piece}
+    for statement in () if brief.redraft else piece:
+        parent = statement.parent
+        while parent and parent not in numbers:
+            numbers.add(parent)
+            parent = brief.statements[parent - 1].parent
+    return [brief.statements[number - 1] for number in sorted(numbers)]

@@ -1,0 +1,42 @@
+"""Which amounts a change has made untrue, and where they still stand."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from devloop.text.quantities import find_quantities, fold
+
+_COUNTED = re.compile(r"[ -]?([a-z]{3,5}|[\u4e00-\u9fff]?)")
+
+
+class Amount(NamedTuple):
+    value: float
+    dimension: str
+    counted: str
+    """For a number with no unit, how the next word begins: "5 seats" is not "5 stars"."""
+
+
+def amounts_in(*texts: str) -> dict[Amount, str]:
+    """Each amount, and how it was written. "One" is left out, since it is in too many sentences."""
+    found = {}
+    for text in texts:
+        for quantity in find_quantities(text):
+            if quantity.dimension in ("number", "count") and quantity.value <= 1:
+                continue
+            following = _COUNTED.match(fold(text), quantity.end) if quantity.dimension == "number" else None
+            amount = Amount(quantity.value, quantity.dimension, following[1].removesuffix("s")[:4] if following else "")
+            found[amount] = text[quantity.start : quantity.end]
+    return found
+
+
+def lost_amounts(was: Iterable[str], standing: Iterable[str]) -> set[Amount]:
+    """Those of the old texts that no standing text has."""
+    lost = set(amounts_in(*was))
+    for text in standing if lost else ():
+        lost -= amounts_in(text).keys()
+    return lost
+
+
+def written_in(texts: Iterable[str], amounts: Collection[Amount]) -> list[str]:
+    """Those of the amounts that the texts hold, as they are written there."""
+    return [written for amount, written in amounts_in(*texts).items() if amount in amounts] if amounts else []
