@@ -91,7 +91,7 @@ async def test_a_unit_is_told_every_change_to_its_entities_since_it_passed(read)
 
     text = await read(project, budget=200)
 
-    assert "- Now: `reason: string?`\n  - Now: `Cancelling closes a day before.`" in text
+    assert "- Now: `reason: string?`\n- Now: `Cancelling closes a day before.`" in text
     assert "- No longer: `Cancelling closes 6 hours" in text
     assert "2 hours" not in text
     assert "migrate" not in await read(project, "U-003")

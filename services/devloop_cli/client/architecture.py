@@ -22,10 +22,27 @@ def _module(one: dict[str, Any]) -> str:
     return "\n  ".join([one["name"], *(label + fact for label, fact in facts.items() if fact)])
 
 
+def _entity(entity: dict[str, Any]) -> str:
+    owner = f" ({entity['module']})" if entity["module"] else ""
+    lines = [
+        f"{entity['name']}{owner}: {entity['purpose']}",
+        *("{name}: {type}  {note}".format(**field).rstrip() for field in entity["fields"]),
+        *("{source} → {target}: {trigger}".format(**step) for step in entity["transitions"]),
+        *(f"Rule: {rule}" for rule in entity["rules"]),
+    ]
+    return "\n  ".join(lines)
+
+
 SHOWN: Fields = {
     "Design": lambda one: f"revision {one['design_rev']}, of PRD {one['prd_rev']}; map version {one['version']}",
     "Engine": "engine",
     "Modules": lambda one: list(map(_module, one["modules"])),
+    "Entities": lambda design: list(map(_entity, design["entities"])),
+    "Layout": "conventions.layout",
+    "API": "conventions.api",
+    "Set up": "conventions.setup_command",
+    "Run": "conventions.run_command",
+    "Test": "conventions.test_command",
     "ADRs": lambda one: ["{id} {title} ({status})".format(**adr) for adr in one["adrs"]],
     "Insights": lambda one: ["{kind}: {text}".format(**insight) for insight in one["insights"]],
     "Warnings": lambda one: [warning["message"] for warning in one["warnings"]],
@@ -37,7 +54,7 @@ app = App(name="architecture")
 @app.default
 @app.command
 async def show(*, server: Server = HERE) -> None:
-    """Show the modules, ADRs, insights and open cross-validation items."""
+    """Show the modules, data model, conventions, ADRs, insights and open cross-validation items."""
     async with server.open() as project:
         project.record(await project.get("architecture"), SHOWN)
 

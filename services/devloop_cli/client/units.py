@@ -22,10 +22,15 @@ SHOWN: Fields = {
     "Depends on": joined("depends_on"),
     "Flagged by": joined("flagged_by"),
     "Goal": "contract.goal",
-    "Requirements": lambda one: [f"{held['id']} {held['text']}" for held in one["contract"]["requirements"]],
+    "Requirements": lambda one: [
+        f"{held['id']} {held['text']}\n{held['definition']}" for held in one["contract"]["requirements"]
+    ],
+    "Obeys": joined("obeys"),
     "Criteria": lambda one: [f"- {text}" for text in one["contract"]["acceptance_criteria"]],
     "Interfaces": lambda one: [operation["signature"] for operation in one["contract"]["interfaces"]],
-    "Data": lambda one: [f"{entity['name']}({', '.join(entity['fields'])})" for entity in one["contract"]["data"]],
+    "Data": lambda one: [
+        f"{entity['name']}({', '.join(entity['fields'])})".removesuffix("()") for entity in one["contract"]["data"]
+    ],
     "Checks": "contract.checks",
     "Notes": "contract.notes",
     "To add": "redo.added",

@@ -7,6 +7,7 @@ from devloop.contracts.context import Answer, ContextPackage, Decision, Dependen
 from devloop.contracts.design import Conventions, Entity, EntityDefinition, Held, Operation
 from devloop.contracts.design_views import EntityDiff
 from devloop.contracts.repository import RelevantFile
+from devloop.project.data_model_markdown import conventions_markdown, diff_markdown, entity_markdown
 from devloop.project.markdown import code, fenced, inline
 
 MOST_PATHS = 8
@@ -60,13 +61,11 @@ def entry_markdown(entry: object) -> str:
         case Entity():
             return f"- {inline(entry.name)}{': ' * bool(entry.fields)}{', '.join(map(inline, entry.fields))}"
         case EntityDefinition():
-            return "\n\n".join(_entity_blocks(entry)) + "\n"
+            return entity_markdown("en", entry) + "\n"
         case EntityDiff():
-            now = (f"  - Now: {code(line)}" for line in entry.added)
-            before = (f"  - No longer: {code(line)}" for line in entry.dropped)
-            return "\n".join([f"- {inline(entry.name)} was {entry.change}.", *now, *before])
+            return diff_markdown("en", entry) + "\n"
         case Conventions():
-            return "\n\n".join(_convention_blocks(entry))
+            return conventions_markdown("en", entry)
         case Neighbour():
             state = f": {entry.status}" if isinstance(entry, Dependency) else ""
             title = f"- {entry.id} {inline(entry.title)} ({inline(entry.module)}){state}"
@@ -82,30 +81,6 @@ def entry_markdown(entry: object) -> str:
             return f"-\n{indent(fenced(entry), '  ')}"
         case _:
             return f"- {inline(str(entry))}"
-
-
-def _entity_blocks(entity: EntityDefinition) -> Iterator[str]:
-    yield f"### {inline(entity.name)}{f' (owned by {inline(entity.module)})' * bool(entity.module)}"
-    if entity.purpose:
-        yield inline(entity.purpose)
-    lists = {
-        "Fields": [f"{code(f'{field.name}: {field.type}')} {inline(field.note)}" for field in entity.fields],
-        "States": [f"{code(step.source)} → {code(step.target)}: {inline(step.trigger)}" for step in entity.transitions],
-        "Rules": [inline(rule) for rule in entity.rules],
-    }
-    for label, lines in lists.items():
-        if lines:
-            yield "\n".join([f"{label}:", *(f"- {line}".rstrip() for line in lines)])
-
-
-def _convention_blocks(conventions: Conventions) -> Iterator[str]:
-    commands = {"Set up": conventions.setup_command, "Run": conventions.run_command, "Test": conventions.test_command}
-    for label, command in commands.items():
-        if command:
-            yield f"{label}:\n{fenced(command)}" if "\n" in command else f"{label}: {code(command)}"
-    for label, lines in (("Layout", conventions.layout), ("API", conventions.api)):
-        if lines:
-            yield f"{label}:\n" + fenced("\n".join(lines))
 
 
 def _neighbour_lines(unit: Neighbour) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """How the entities of a data model refer to each other, and how revisions have changed them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from devloop.contracts.design import EntityDefinition, Unit
 from devloop.contracts.design_views import EntityDiff
@@ -10,7 +10,7 @@ from devloop.project.design import Design, Edition
 Entities = Mapping[str, EntityDefinition]
 
 
-def target_of(field_type: str, entities: Entities) -> str | None:
+def target_of(field_type: str, entities: Container[str]) -> str | None:
     """The entity that a field's type names, as in `Patient`, `Patient?` or `Patient[]`."""
     name = re.sub(r"\[\]|\?", "", field_type).strip()
     return name if name in entities else None
@@ -41,13 +41,14 @@ def diff_entity(name: str, old: EntityDefinition | None, new: EntityDefinition |
     """None if the fields, transitions and rules are the same."""
     if old is None or new is None:
         return None if old is new else EntityDiff(name=name, change="added" if new else "removed")
-    before, after = _lines(old), _lines(new)
+    before, after = entity_lines(old), entity_lines(new)
     added = tuple(line for line in after if line not in before)
     dropped = tuple(line for line in before if line not in after)
     return EntityDiff(name=name, change="changed", added=added, dropped=dropped) if added or dropped else None
 
 
-def _lines(entity: EntityDefinition) -> list[str]:
+def entity_lines(entity: EntityDefinition) -> list[str]:
+    """A line for each field, transition and rule."""
     fields = (f"{field.name}: {field.type}{f' ({field.note})' if field.note else ''}" for field in entity.fields)
     transitions = (f"{step.source} → {step.target}: {step.trigger}" for step in entity.transitions)
     return [*fields, *transitions, *entity.rules]

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from devloop.contracts.design import Adr, Insight, Unit
+from devloop.contracts.design import Adr, EntityDefinition, Insight, Unit
 from devloop.contracts.prd import Requirement, Story
 from devloop.project.design import Design, Edition
 from devloop.project.graph import graph_of, untangled
@@ -20,7 +20,7 @@ from devloop.text.phrases import Words, words_of
 
 T = TypeVar("T")
 
-UNITS_A_PAGE, NOTES_A_PAGE, ROWS_A_PAGE = 30, 50, 200
+UNITS_A_PAGE, ENTITIES_A_PAGE, NOTES_A_PAGE, ROWS_A_PAGE = 30, 30, 50, 200
 
 
 class Brief(NamedTuple):
@@ -37,9 +37,17 @@ def brief(unit: Unit) -> Brief:
 
 
 def module_series(name: str) -> str:
-    """From the name alone, so that no other module moves it. The digest tells apart what the letters do not."""
+    return f"module/{_slug(name)}"
+
+
+def entity_anchor(name: str) -> str:
+    return f"entity-{_slug(name)}"
+
+
+def _slug(name: str) -> str:
+    """From the name alone, so that no other name moves it. The digest tells apart what the letters do not."""
     letters = re.findall(r"[a-z0-9]+", name[:40].lower())
-    return f"module/{'-'.join([*letters, hashlib.sha256(name.encode()).hexdigest()[:10]])}"
+    return "-".join([*letters, hashlib.sha256(name.encode()).hexdigest()[:10]])
 
 
 def archived_units(edition: Edition) -> dict[str, str]:
@@ -86,6 +94,20 @@ class Book:
     def unit_pages(self) -> dict[str, str]:
         """Unit id → its page."""
         return {one.id: path for pages in self.module_pages.values() for path, own in pages.items() for one in own}
+
+    @cached_property
+    def entity_pages(self) -> dict[str, list[EntityDefinition]]:
+        entities = self.design.entities
+        return paged("data-model", entities.values(), ENTITIES_A_PAGE) if entities else {}
+
+    def entity_links(self, names: Iterable[str]) -> dict[str, str]:
+        """Name → its address from the site's root, for those that the data model has."""
+        return {name: self._entity_places[name] for name in names if name in self._entity_places}
+
+    @cached_property
+    def _entity_places(self) -> dict[str, str]:
+        placed = ((path, entity.name) for path, entities in self.entity_pages.items() for entity in entities)
+        return {name: f"{path}#{entity_anchor(name)}" for path, name in placed}
 
     @cached_property
     def adr_pages(self) -> dict[str, list[Adr]]:

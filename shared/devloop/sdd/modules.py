@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from devloop.contracts.design import Module, Unit
+from devloop.contracts.prd import Requirement
+from devloop.project.contract import held
 from devloop.sdd.book import Book, brief
 from devloop.sdd.figures import busiest
 from devloop.sdd.moment import Moment
@@ -35,12 +37,18 @@ def _module(book: Book, page: Page, module: Module, units: Sequence[Unit]) -> Sh
     """Only its first page tells of the module as a whole, so a report redraws at most two of them."""
     keys, whole = [one.id for one in units], book.units_of[module.name] if page.number == 1 else []
     cited = [key for one in units for key in (one.id, *one.depends_on, *one.requirement_ids, one.removes or "")]
+    standing = book.design.prd.standing(Requirement)
+    obeyed = {key: standing[key] for unit in units for key in unit.obeys if key in standing}
+    owned = [name for name, entity in book.design.entities.items() if entity.module == module.name]
     fixed = {
         "module": module,
+        "owned": owned if page.number == 1 else [],
+        "entity_links": book.entity_links([*owned, *(entity.name for unit in units for entity in unit.contract.data)]),
+        "obeyed": {asked.id: asked for asked in held(obeyed.values())},
         "users": book.users[module.name] if page.number == 1 else [],
         "units": units,
         "briefs": list(map(brief, units)),
-        "links": book.links(cited),
+        "links": book.links(cited, obeyed),
     }
 
     def moving(moment: Moment) -> Facts:

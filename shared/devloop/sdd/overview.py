@@ -30,6 +30,8 @@ def sheet(
         },
         "latest": account(book, book.editions[-1]),
         "modules": shown,
+        "has_data_model": bool(design.entities),
+        "has_conventions": bool(design.conventions),
         "prd_href": book.in_prd("index.html"),
     }
 

@@ -52,4 +52,7 @@ def account(book: Book, edition: Edition) -> Facts:
         "more": sum(len(keys[MOST_LISTED:]) for keys in fates.values()),
         "modules": [one.name for one in change.modules] if fates else [],
         "removed_modules": change.removed_modules,
+        "entities": [entity.name for entity in change.entities] if fates else [],
+        "removed_entities": change.removed_entities,
+        "conventions": bool(fates and change.conventions),
     }

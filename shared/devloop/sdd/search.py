@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from devloop.project.contract import lines
-from devloop.sdd.book import Book
+from devloop.project.data_model import entity_lines
+from devloop.sdd.book import Book, entity_anchor
 from devloop.sdd.notes import STUDY_PAGES, shown_studies
 from devloop.sdd.sheet import Page
 from devloop.site.search import Entry
@@ -22,6 +23,14 @@ def entries(book: Book, pages: Mapping[str, Page]) -> Iterator[Entry]:
         yield entry(next(iter(own)), "", name, [module.responsibility, module.stack])
         for path, units in own.items():
             yield from (entry(path, one.id, one.title, [*lines(one.contract), *one.requirement_ids]) for one in units)
+    for path, entities in book.entity_pages.items():
+        for entity in entities:
+            yield entry(path, entity_anchor(entity.name), entity.name, [entity.purpose, *entity_lines(entity)])
+    if conventions := book.design.conventions:
+        commands = (conventions.setup_command, conventions.run_command, conventions.test_command)
+        for anchor, texts in {"commands": commands, "layout": conventions.layout, "api": conventions.api}.items():
+            if any(texts):
+                yield entry("conventions.html", anchor, book.say(anchor), texts)
     for path, adrs in book.adr_pages.items():
         for adr in (one for one in adrs if not one.superseded):
             yield entry(path, adr.id, adr.title, [adr.decision, adr.context, adr.consequences, *adr.alternatives])

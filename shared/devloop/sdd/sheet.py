@@ -15,8 +15,9 @@ from pydantic_core import to_json
 from devloop.contracts.base import EngineName, Language
 from devloop.contracts.fields import Hash
 from devloop.project.contract import redo
+from devloop.project.data_model import target_of
 from devloop.sdd import figures
-from devloop.sdd.book import Book, module_series
+from devloop.sdd.book import Book, entity_anchor, module_series
 from devloop.sdd.moment import Moment
 from devloop.site.shell import templates
 from devloop.text.phrases import Words, words_of
@@ -102,4 +103,5 @@ def _renderer() -> bytes:
 def _environment() -> Environment:
     environment = templates("devloop.sdd")
     environment.globals |= {"figures": figures, "module_series": module_series, "redo": redo}
+    environment.globals |= {"entity_anchor": entity_anchor, "target_of": target_of}
     return environment

@@ -21,7 +21,7 @@ from devloop.project.prd import Prd
 from devloop.project.state import Project
 from devloop.project.views import intervention_view
 from devloop.project.work import Work
-from devloop.sdd import matrix, modules, notes, overview, revisions, search, units
+from devloop.sdd import data_model, matrix, modules, notes, overview, revisions, search, units
 from devloop.sdd.book import Book
 from devloop.sdd.moment import Moment
 from devloop.sdd.sheet import Page, Sheet, mark_of
@@ -31,7 +31,7 @@ from devloop.site.shell import shell_assets, site_script
 CACHED_SITES = 16
 MENU = {
     "start": ("index",),
-    "design": ("modules", "units", "decisions", "insights", "domain", "patterns"),
+    "design": ("modules", "data_model", "conventions", "units", "decisions", "insights", "domain", "patterns"),
     "record": ("trace", "revisions"),
 }
 
@@ -61,7 +61,7 @@ def sdd_files(project: Project, rev: int | None = None) -> dict[str, Drawn | byt
 class _Site:
     def __init__(self, book: Book) -> None:
         self.book = book
-        chapters = (one.sheets(book) for one in (modules, units, notes, matrix, revisions))
+        chapters = (one.sheets(book) for one in (modules, data_model, units, notes, matrix, revisions))
         self.sheets = {one.page.path: one for chapter in ([overview.sheet(book)], *chapters) for one in chapter}
         self._last: tuple[Moment, dict[str, Drawn]] | None = None
 

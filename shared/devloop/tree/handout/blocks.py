@@ -29,10 +29,16 @@ class Table(NamedTuple):
     """The columns that hold an id or a word."""
 
 
+class Verbatim(NamedTuple):
+    """Code, with its line breaks and spaces."""
+
+    text: str
+
+
 class Figure(NamedTuple):
     """The blocks beside it say the same, so a format may leave it out."""
 
     draw: Callable[[], Markup]
 
 
-Block = Heading | Text | Items | Table | Figure
+Block = Heading | Text | Items | Table | Verbatim | Figure

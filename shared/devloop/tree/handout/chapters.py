@@ -11,7 +11,7 @@ from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.tree import Node, draw_tree
 from devloop.site.diagrams.wireframe import draw_wireframe
 from devloop.text.phrases import words_of
-from devloop.tree.handout.blocks import Block, Figure, Heading, Items, Table, Text
+from devloop.tree.handout.blocks import Block, Figure, Heading, Items, Table, Text, Verbatim
 
 # As many as fit one printed page. The table of contents has them all.
 MOST_BRANCHES = 22
@@ -46,7 +46,7 @@ class Handout:
             "views": self._views(),
             "metrics": self._metrics(),
             "glossary": self._glossary(),
-            "questions": self._items(one.text for one in self.prd.active(records.Question)),
+            "questions": self._items(self._questions()),
             "changes": self._changes() if self.history else iter(()),
             "original": self._original() if self.history else iter(()),
         }
@@ -133,6 +133,14 @@ class Handout:
         rows = ((self._marked(one.name, one), one.definition or self.say("undefined")) for one in terms)
         return self._table("term meaning", rows)
 
+    def _questions(self) -> Iterator[str]:
+        for question in self.prd.active(records.Question):
+            if not question.proposal:
+                yield question.text
+            elif question.basis != "confirmed":
+                asked = self.say("proposed", question=question.text, answer=question.proposal)
+                yield self._citing(asked, question.requirement_ids)
+
     def _changes(self) -> Iterator[Block]:
         rows = (
             (str(one.rev), one.ts[:10], one.revision.change.origin, one.revision.summary) for one in self.publications
@@ -151,9 +159,13 @@ class Handout:
             title = " · ".join(filter(None, (sent.filename, sent.origin, sent.iso_ts[:10])))
             yield from _under(4, title, self._table("statement became", rows))
 
-    def _requirements(self, own: Iterable[Requirement]) -> Iterator[Block]:
+    def _requirements(self, own: Sequence[Requirement]) -> Iterator[Block]:
         rows = ((one.id, self._labelled(one.text, "inferred" * one.inferred), self.priority(one)) for one in own)
-        return self._table("id requirement priority", rows, 0, 2)
+        yield from self._table("id requirement priority", rows, 0, 2)
+        for requirement in own:
+            if requirement.definition:
+                yield Text(self.say("definition_of", id=requirement.id), aside=True)
+                yield Verbatim(requirement.definition)
 
     def _table(self, columns: str, rows: Iterable[Sequence[str]], *tight: int) -> Iterator[Block]:
         """Without the columns that are empty."""

@@ -11,9 +11,9 @@ from jinja2 import Template
 from markupsafe import Markup
 
 from devloop.contracts.prd import Feature, Requirement
-from devloop.project.markdown import inline, one_line
+from devloop.project.markdown import fenced, inline, one_line
 from devloop.site.shell import templates
-from devloop.tree.handout.blocks import Block, Figure, Heading, Items, Table, Text
+from devloop.tree.handout.blocks import Block, Figure, Heading, Items, Table, Text, Verbatim
 from devloop.tree.handout.chapters import Handout
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
@@ -58,6 +58,8 @@ def _lines(block: Block) -> Iterator[str]:
             yield from (f"{f'{place}.' if numbered else '-'} {inline(one)}" for place, one in enumerate(items, 1))
         case Table(header, rows, _):
             yield from (_row(header), "|---" * len(header) + "|", *map(_row, rows))
+        case Verbatim(text):
+            yield fenced(text)
         case Figure():
             pass
 

@@ -7,6 +7,8 @@ from devloop.contracts.design import Unit
 from devloop.contracts.prd import Change, Requirement
 from devloop.openspec.prose import escape, tidy
 from devloop.openspec.writing import write_tasks
+from devloop.project.data_model import diff_entity
+from devloop.project.data_model_markdown import conventions_markdown, diff_markdown, entity_markdown
 from devloop.project.design import Design
 from devloop.project.markdown import inline, paragraphs
 from devloop.text.phrases import Words, shorten
@@ -65,13 +67,25 @@ def design(say: Words, before: Design, after: Design, units: Sequence[Unit]) -> 
         for one in adrs
     ]
     decided += [say("adr_lapsed", id=one.id, title=inline(one.title)) for one in lapsed]
-    return _file(
-        {
-            "Context": say("context", title=inline(after.prd.title), design_rev=after.rev, prd_rev=after.prd.rev),
-            "Modules": "\n\n".join(told) or say("no_modules"),
-            "Decisions": "\n\n".join(decided) or say("no_decisions"),
-        }
-    )
+    conventions = after.conventions if after.conventions != before.conventions else None
+    sections = {
+        "Context": say("context", title=inline(after.prd.title), design_rev=after.rev, prd_rev=after.prd.rev),
+        "Modules": "\n\n".join(told) or say("no_modules"),
+        "Data Model": "\n\n".join(_entities(say, before, after)),
+        "Conventions": conventions_markdown(say.language, conventions, before.conventions) if conventions else "",
+        "Decisions": "\n\n".join(decided) or say("no_decisions"),
+    }
+    return _file({title: text for title, text in sections.items() if text})
+
+
+def _entities(say: Words, before: Design, after: Design) -> Iterator[str]:
+    """A new entity in full; of one that was there, only what differs."""
+    for name in {**after.entities, **before.entities}:
+        old, new = before.entities.get(name), after.entities.get(name)
+        if new and not old:
+            yield entity_markdown(say.language, new)
+        elif diff := diff_entity(name, old, new):
+            yield diff_markdown(say.language, diff)
 
 
 def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:

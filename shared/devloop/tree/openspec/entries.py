@@ -11,6 +11,7 @@ from devloop.openspec.findings import Place
 from devloop.openspec.parsing import Block, SpecFile
 from devloop.openspec.prose import escape, tidy
 from devloop.openspec.writing import SHALL_LEADS, write_requirement
+from devloop.project.markdown import fenced
 from devloop.text.parsing.grammar import read
 from devloop.text.parsing.titles import headline
 from devloop.text.phrases import Words
@@ -42,12 +43,15 @@ def entry_of(say: Words, feature: Feature, requirement: Requirement, stories: Se
     told = imported(requirement.text, requirement.source.quote)
     if told and told.criteria == tuple(one.text for story in stories for one in story.criteria):
         (block,) = SpecFile(as_spec(requirement.source.quote)).blocks
-        if body := _as_typed(say, block):
+        if (body := _as_typed(say, block)) and requirement.definition in body:
             written = tidy(block.name) if name == told.title else escape(name)
             return Entry(written, body, tuple(name for name, _ in block.scenarios))
     criteria = dict.fromkeys(tidy(one.text) for story in stories for one in story.criteria)
     scenarios = tuple(_scenarios(say, [*filter(None, criteria)] or [requirement.text]))
     body = write_requirement(model.Requirement(name, requirement.text, scenarios)).partition("\n")[2]
+    if requirement.definition:
+        statement, mark, rest = body.partition("\n\n#### Scenario:")
+        body = f"{statement}\n\n{fenced(requirement.definition)}{mark}{rest}"
     return Entry(escape(tidy(name)), body, tuple(escape(one.name) for one in scenarios))
 
 
