@@ -71,7 +71,10 @@ def main(root: Path) -> None:
     if (checkout := find_checkout(root)) is None:
         sys.exit(f"{root} is not a git repository.")
     try:
-        run_until_signalled(serve(load_settings(), checkout.required_project()))
+        settings = load_settings()
+        if "engine" not in settings.model_fields_set:
+            settings = settings.model_copy(update={"engine": "agent"})
+        run_until_signalled(serve(settings, checkout.required_project()))
     except Problem as problem:
         sys.exit(str(problem))
     except ValidationError as error:

@@ -25,19 +25,17 @@ POLL_SECONDS = 0.02
 
 def address(project: LocalProject) -> str:
     """The server's base URL. It is started if none runs, and replaced if it runs an older DevLoop."""
-    if url := running_address(project):
-        return url
-    with _start_lock(project):
-        if url := running_address(project):
-            return url
-        _stop(project)
-        return _start(project)
+    if not (server := running_server(project)):
+        with _start_lock(project):
+            server = running_server(project) or _start(project)
+    return str(server["url"])
 
 
-def running_address(project: LocalProject) -> str | None:
+def running_server(project: LocalProject) -> dict[str, Any] | None:
+    """What the address file says, if it can be believed."""
     with suppress(FileNotFoundError), (project.data_dir / ADDRESS_FILE).open("rb") as file:
         if not _took(file, fcntl.LOCK_SH) and not _is_outdated(server := json.load(file)):
-            return str(server["url"])
+            return dict(server)
     return None
 
 
@@ -84,10 +82,11 @@ def _opened_start_lock(project: LocalProject) -> IO[bytes]:
         raise Unavailable(cause, remedy=remedy) from None
 
 
-def _start(project: LocalProject) -> str:
+def _start(project: LocalProject) -> dict[str, Any]:
     import subprocess
     from threading import Thread
 
+    _stop(project)
     log = project.data_dir / SERVER_LOG
     with suppress(FileNotFoundError):
         log.replace(log.with_suffix(".old.log"))
@@ -96,7 +95,7 @@ def _start(project: LocalProject) -> str:
     # -P and the working folder keep Python from importing a file of the repository.
     command = [sys.executable, "-P", "-m", "devloop_cli.server.on_demand", str(project.root)]
     with log.open("ab") as output:
-        server = subprocess.Popen(
+        process = subprocess.Popen(
             command,
             cwd=project.data_dir,
             env=environment,
@@ -105,17 +104,16 @@ def _start(project: LocalProject) -> str:
             stderr=output,
             start_new_session=True,
         )
+    # `devloop mcp` outlives the servers that it starts, and must not collect dead processes.
+    Thread(target=process.wait, daemon=True).start()
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while server.poll() is None and time.monotonic() < deadline:
-        if url := running_address(project):
-            # `devloop mcp` outlives the servers that it starts, and must not collect dead processes.
-            Thread(target=server.wait, daemon=True).start()
-            return url
+    while not (server := running_server(project)) and process.returncode is None and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
-    server.terminate()
     # The server that an interrupted command was starting may have come up instead of ours.
-    if url := running_address(project):
-        return url
+    if not server or server["pid"] != process.pid:
+        process.terminate()
+    if server:
+        return server
     last_line = log.read_text(errors="replace").strip().rpartition("\n")[2]
     raise Unavailable(f"This repository's server did not start. {last_line}".strip(), remedy=f"Its log is {log}.")
 
