@@ -1,5 +1,6 @@
 import pytest
 
+from devloop.contracts.runs import Usage
 from devloop.models.usage import ASSUMED, KNOWN
 from tests.models.notes import NOTE, REQUEST
 from tests.support.standin import Stop, in_turn
@@ -15,7 +16,8 @@ def price(connect, model, caplog):
     async def price(engine, **variables):
         model.respond = in_turn(Stop("end_turn", NOTE, usage=MILLION_EACH))
         usage = (await connect(engine, **variables).complete(REQUEST)).usage
-        return usage.cost_usd, "Set DEVLOOP_INPUT_PRICE" in caplog.text
+        assert ("Set DEVLOOP_INPUT_PRICE" in caplog.text) == usage.price_assumed
+        return usage.cost_usd, (Usage() + usage + Usage()).price_assumed
 
     return price
 

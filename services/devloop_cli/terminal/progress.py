@@ -132,4 +132,4 @@ def _cost(result: PMOutput | DesignOutput) -> str:
 
 
 def _paid(usage: Usage) -> str:
-    return f"{usage.tokens:,} tokens, ${usage.cost_usd:.2f}"
+    return f"{usage.tokens:,} tokens, ${usage.cost_usd:.2f}" + (" at an assumed price" if usage.price_assumed else "")

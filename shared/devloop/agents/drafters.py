@@ -105,7 +105,8 @@ class ApiDrafter:
             cause = f"The run has used {used.tokens:,} tokens; its budget is {settings.token_budget:,}."
             raise ModelError("token_budget", f"{cause} {again} DEVLOOP_TOKEN_BUDGET.")
         if used.cost_usd >= settings.cost_budget:
-            cause = f"The run has cost ${used.cost_usd:.4g}; its budget is ${settings.cost_budget:g}."
+            basis = " at an assumed price" if used.price_assumed else ""
+            cause = f"The run has cost ${used.cost_usd:.4g}{basis}; its budget is ${settings.cost_budget:g}."
             raise ModelError("cost_budget", f"{cause} {again} DEVLOOP_COST_BUDGET.")
 
 

@@ -24,6 +24,8 @@ class Usage(Model):
     input_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float = 0
+    price_assumed: bool = False
+    """The cost rests on an assumed price, since the model's own is neither known nor set."""
 
     @property
     def tokens(self) -> int:
@@ -34,6 +36,7 @@ class Usage(Model):
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             cost_usd=round(self.cost_usd + other.cost_usd, 6),
+            price_assumed=self.price_assumed or other.price_assumed,
         )
 
 

@@ -27,6 +27,7 @@ class Prices:
             input_tokens=input_tokens + cache_written + cache_read,
             output_tokens=output_tokens,
             cost_usd=(billed * self.input + output_tokens * self.output) / 1e6,
+            price_assumed=self.assumed,
         )
 
 

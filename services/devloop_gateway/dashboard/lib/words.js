@@ -18,5 +18,8 @@ export const term = (value, group = "is") =>
 
 export const moment = (ts) => new Date(ts).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
 
-export const spent = ({ input_tokens, output_tokens, cost_usd }) =>
-  say("spent", { n: input_tokens + output_tokens, cost: `$${cost_usd.toFixed(cost_usd && cost_usd < 0.1 ? 4 : 2)}` });
+export const spent = ({ input_tokens, output_tokens, cost_usd, price_assumed }) =>
+  say(price_assumed ? "spent_assumed" : "spent", {
+    n: input_tokens + output_tokens,
+    cost: `$${cost_usd.toFixed(cost_usd && cost_usd < 0.1 ? 4 : 2)}`,
+  });
