@@ -1,5 +1,7 @@
 """The replies that a model gives the Architect. The prompts say what each field means."""
 
+from pydantic import Field
+
 from devloop.agents.replies import Name, Reply, Sentence, Text
 from devloop.contracts.design import InsightKind
 from devloop.contracts.studies import ConceptKind
@@ -67,7 +69,7 @@ class Amendment(Reply):
     stack: Text = ""
     modules: tuple[Module, ...] = ()
     entities: tuple[EntityChange, ...] = ()
-    conventions: Conventions = Conventions()
+    conventions: Conventions = Field(default_factory=Conventions)
     adrs: tuple[AdrChange, ...] = ()
     insights: tuple[Insight, ...] = ()
     remove: tuple[str, ...] = ()

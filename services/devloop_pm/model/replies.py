@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from devloop.agents.replies import Name, Reply, Sentence, Text
 from devloop.contracts.prd import ElementKind, Kind, Priority, StepKind, ViewKind
 
@@ -51,7 +53,7 @@ class Plan(Reply):
     title: Text = ""
     summary: Text = ""
     features: tuple[Feature, ...] = ()
-    context: Context = Context()
+    context: Context = Field(default_factory=Context)
     questions: tuple[Question, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     verbatim: tuple[str, ...] = ()
