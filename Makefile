@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
-BENCH ?= sites scaling simulation reading commands streams searching startup designs interfaces openspec code_speed
+BENCH ?= sites scaling simulation reading commands streams searching startup client designs interfaces openspec code_speed
 
 .PHONY: setup demo run test lint docs bench eval lock
 

@@ -38,6 +38,7 @@ LAZY = (
     (RECORDS, "timeline", "client.history:timeline", "Show or follow what happens in a project."),
     (RECORDS, "export", "client.export:export", "Save a project as a zip, HTML, Markdown or CSV."),
     (RECORDS, "memory", "client.memory:app", "List or forget the company's conventions."),
+    (AGENTS, "assist", "assist.command:assist", "Have a command answer the drafts, unattended."),
     (AGENTS, "work", "work.command:work", "Run a coding agent on the units, in git worktrees."),
     (AGENTS, "connect", "connect.command:connect", "Point Claude Code, Cursor and Codex at a project."),
     (AGENTS, "mcp", "client.mcp:mcp", "Serve DevLoop's tools to a coding agent, over stdio."),

@@ -23,6 +23,12 @@ class Agent:
         assert not result.is_error, result.content[0].text
         return result.structured_content
 
+    async def text(self, tool, **arguments):
+        """Of a tool that answers in Markdown."""
+        result = await self.client.call_tool(tool, arguments)
+        assert not result.is_error, result.content[0].text
+        return result.content[0].text
+
     async def error(self, tool, **arguments):
         """What the tool refused with, or None."""
         result = await self.client.call_tool(tool, arguments)

@@ -42,10 +42,9 @@ async def test_an_agent_goes_from_feedback_to_a_reported_unit(server, transport,
         await agent.call("report_unit", **holding(claimed), status="passed", commit="9fceb02", test_output=output)
 
         read = await agent.call("read_requirement", requirement_id=key)
-        assert (await agent.call("claim_unit")) == {
-            "claimed": False,
-            "message": "No unit can be claimed. Units: 1 passed.",
-        }
+        none = await agent.call("claim_unit")
+        assert (none["claimed"], none["message"]) == (False, "No unit can be claimed. Units: 1 passed.")
+        assert "finish_change" in none["next"]
 
     assert [(one["id"], one["status"]) for one in read["units"]] == [(claimed["unit_id"], "passed")]
     assert read["stories"][0]["acceptance_criteria"] == [one["text"] for one in project.story_of(key)["criteria"]]
@@ -146,6 +145,10 @@ async def test_a_slow_run_is_waited_for_again_by_its_call_id(claude):
 async def test_it_starts_with_no_gateway_and_each_tool_says_so():
     unit = {"unit_id": "U-1", "lease": "x", "contract_hash": "x"}
     calls = {
+        "next_step": {},
+        "answer_draft": {"id": "d-1", "reply": {}},
+        "relay_decision": {"id": "Q-01", "answer": "yes"},
+        "finish_change": {},
         "submit_feedback": {"text": BOOK},
         "search": {"query": "class"},
         "read_requirement": {"requirement_id": "R-1"},
@@ -161,7 +164,8 @@ async def test_it_starts_with_no_gateway_and_each_tool_says_so():
             errors = [await agent.error(name, **arguments) for name, arguments in calls.items()]
 
     assert [one.name for one in tools] == list(calls)
-    assert [one.name for one in tools if one.annotations.read_only_hint] == ["search", "read_requirement", "ask_code"]
+    reading = [tool.name for tool in tools if tool.annotations.read_only_hint]
+    assert reading == ["next_step", "search", "read_requirement", "ask_code"]
     assert all("No DevLoop answers" in one and "devloop up" in one for one in errors)
 
 

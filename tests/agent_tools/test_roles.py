@@ -11,7 +11,7 @@ from tests.support.access import bearer, issue, replica, revoke
 from tests.support.author import author
 from tests.support.devloop import eventually
 
-WRITES = ["submit_feedback", "claim_unit", "report_unit", "ask_person"]
+WRITES = ["submit_feedback", "claim_unit", "report_unit", "ask_person", "answer_draft"]
 BOOK = "Members can book a class."
 
 
@@ -53,18 +53,41 @@ async def refusals(agent, gym):
     # The gym has no repository, and whoever is told so has been let in.
     asked = await agent.error("ask_code", question="search", text="class")
     errors["ask_code"] = "repository" not in asked and asked
+    errors["next_step"] = await agent.error("next_step")
+    # Nor has it such a draft or such a change.
+    drafted = await agent.error("answer_draft", id="d-1", reply={})
+    errors["answer_draft"] = "no draft" not in drafted and drafted
+    decided = await agent.error("relay_decision", id="change-009", answer="approve")
+    errors["relay_decision"] = "no decision" not in decided and decided
+    finished = await agent.error("finish_change", id="change-009")
+    errors["finish_change"] = "no change" not in finished and finished
     assert errors.keys() == {one.name for one in (await agent.client.list_tools()).tools}
     return {tool: error for tool, error in errors.items() if error}
 
 
 @pytest.mark.parametrize("transport", [over_http, in_process])
 @pytest.mark.parametrize("role", ["viewer", "developer", "maintainer", "owner"])
-async def test_a_viewer_only_reads_and_the_others_may_use_every_tool(server, gateway, gym, transport, role):
+async def test_a_viewer_only_reads_and_the_others_may_work(server, gateway, gym, transport, role):
     async with transport(gateway.url, token=issue(server, role, gym.cid)["secret"], project=gym.pid) as agent:
         refused = await refusals(agent, gym)
 
     assert list(refused) == (WRITES if role == "viewer" else [])
     assert all("needs the role developer" in one for one in refused.values())
+
+
+async def test_only_a_maintainers_agent_relays_a_decision_or_finishes_a_change(server, gateway):
+    project = server.project(BOOK)
+    project.accept()
+    developer, maintainer = (issue(server, role, project.cid)["secret"] for role in ("developer", "maintainer"))
+
+    async with over_http(gateway.url, token=developer) as refused, over_http(gateway.url, token=maintainer) as allowed:
+        assert "role maintainer" in await refused.error("relay_decision", id="change-001", answer="approve")
+        await allowed.text("relay_decision", id="change-001", answer="approve")
+        project.pass_all_units()
+        assert "role maintainer" in await refused.error("finish_change")
+        await allowed.text("finish_change")
+
+    assert project.get("/changes/change-001")["approved_by"] == "the maintainer (relayed by a coding agent)"
 
 
 @pytest.mark.parametrize("transport", [over_http, in_process])
@@ -74,7 +97,7 @@ async def test_another_companys_project_does_not_exist(server, gateway, gym, tra
     async with transport(gateway.url, token=issue(server, "owner")["secret"]) as agent:
         listed = await agent.error("search", query="class")
 
-    assert [f"no project {gym.pid}" in one for one in refused.values()] == [True] * 7
+    assert [f"no project {gym.pid}" in one for one in refused.values()] == [True] * 11
     assert "This company has no project" in listed
 
 
@@ -82,7 +105,7 @@ async def test_nothing_is_served_without_a_token(gateway, gym):
     async with in_process(gateway.url, gym.pid, company=gym.cid, token="${env:DEVLOOP_TOKEN}") as agent:
         refused = await refusals(agent, gym)
 
-    assert ["DEVLOOP_TOKEN" in one and "needs a token" in one for one in refused.values()] == [True] * 7
+    assert ["DEVLOOP_TOKEN" in one and "needs a token" in one for one in refused.values()] == [True] * 11
     assert {gateway.http.post("/mcp", json=message(tool), headers=gym.headers).status_code for tool in refused} == {401}
 
 

@@ -1,0 +1,1 @@
+"""`devloop assist`: a command of the person's answers the drafts, unattended."""
