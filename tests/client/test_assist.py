@@ -120,7 +120,9 @@ def test_the_reply_is_found(output):
     assert reply_in(output, SCHEMA) == REPLY
 
 
-@pytest.mark.parametrize("output", [{"type": "turn.failed", "error": {"message": "Quota"}}, {"error": {"message": "Quota"}}])
+@pytest.mark.parametrize(
+    "output", [{"type": "turn.failed", "error": {"message": "Quota"}}, {"error": {"message": "Quota"}}]
+)
 def test_an_agents_own_error_is_no_reply(output):
     with pytest.raises(AgentFailed, match="Quota"):
         reply_in(json.dumps(output), SCHEMA)

@@ -71,7 +71,12 @@ def test_in_a_repository_each_command_says_what_comes_next_until_the_specs_are_c
 def test_a_faulty_reply_gets_its_faults_and_the_draft_stays_open(drafted, devloop, tmp_path):
     draft, file = next_draft(drafted), tmp_path / "reply.json"
 
-    for content, words in ((b'{"a": ', "not JSON"), (b"[]", "not an object"), (b"\xff", "UTF-8"), (b'{"a":NaN}', "JSON")):
+    for content, words in (
+        (b'{"a": ', "not JSON"),
+        (b"[]", "not an object"),
+        (b"\xff", "UTF-8"),
+        (b'{"a":NaN}', "JSON"),
+    ):
         file.write_bytes(content)
         assert words in devloop("answer", draft["id"], file, code=1).err
     assert "No such file" in devloop("answer", draft["id"], tmp_path / "none.json", code=1).err

@@ -76,4 +76,6 @@ def _task(text: str, earlier: list[Refusal]) -> str:
         return text + "\n"
     reply, faults = earlier[-1]
     listed = "\n".join(f"- {fault}" for fault in faults)
-    return f"{text}\n\n## Your last reply\n{reply}\n\n## Its faults\n{listed}\n\nMend them, and print the whole reply.\n"
+    return (
+        f"{text}\n\n## Your last reply\n{reply}\n\n## Its faults\n{listed}\n\nMend them, and print the whole reply.\n"
+    )
