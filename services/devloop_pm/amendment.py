@@ -105,6 +105,7 @@ class Amendment:
         record = Requirement(
             id=old.id if old else self.numbering.next(Requirement),
             rev=self.numbering.rev,
+            title=proposal.title or (old.title if old and old.text == text else ""),
             text=text,
             kind=kind,
             priority=old.priority if old and not proposal.edits and proposal.priority == "unset" else proposal.priority,

@@ -20,6 +20,7 @@ class RequirementDraft(Model):
     statements: list[int]
     repeats: list[int]
     inferred: bool
+    title: str = ""
     verbatim: bool = False
     """Its statements are a definition, to be kept as they were typed."""
 

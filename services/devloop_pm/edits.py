@@ -34,6 +34,7 @@ def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned
         feature=Heading(name=feature.name, area=feature.area),
         statements=tuple(one.number for one in planned.statements) if planned else (),
         edits=cite(old),
+        title=planned.proposals[0].title if planned and planned.proposals else "",
         definition=old.definition,
         compared=planned.proposals[0].compared if planned and planned.proposals else None,
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from devloop.contracts.assessment import Assessment
-from devloop.contracts.prd import Change, Item, Story
+from devloop.contracts.prd import Change, Item, Requirement, Story
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop_pm import decisions
@@ -25,7 +25,7 @@ def change_summary(say: Words, before: Prd, change: Change) -> str:
     records: Sequence[Item] = change.requirements or (() if change.inputs else tuple(change.items()))
     groups: dict[str, list[Item]] = defaultdict(list)
     for record in records:
-        groups[fate(before, record)].append(record)
+        groups["confirmed" if _is_confirmed(before, record) else fate(before, record)].append(record)
     parts = [say(f"summary_{name}", what=_named(say, group)) for name, group in groups.items()]
     decided = say("summary_decided", label=change.decision)
     return " · ".join(parts) or (decided if change.decision else say("summary_context"))
@@ -33,6 +33,12 @@ def change_summary(say: Words, before: Prd, change: Change) -> str:
 
 def fate(before: Prd, record: Item) -> str:
     return "removed" if record.status == "removed" else "changed" if before.find(record.id) else "added"
+
+
+def _is_confirmed(before: Prd, record: Item) -> bool:
+    if not (isinstance(record, Requirement) and (old := before.all(Requirement).get(record.id))):
+        return False
+    return old.inferred and not record.inferred and (old.text, old.status) == (record.text, record.status)
 
 
 def run_summary(say: Words, published: str, assessment: Assessment) -> str:

@@ -1,5 +1,6 @@
 """The PRD and the design as a model is shown them. Every list has a limit, so no prompt grows with the PRD."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
@@ -18,6 +19,7 @@ from devloop_architect.model.units import Share
 
 MOST_REQUIREMENTS, MOST_RULES, MOST_NEAR = 300, 30, 6
 MOST_MODULES, MOST_ENTITIES, MOST_UNITS, MOST_VIEWS = 40, 40, 40, 20
+_DETAIL = re.compile(r"(?: \{| ?\(| ?->| -).*")
 
 
 def about(prd: Prd, **parts: object) -> Material:
@@ -168,7 +170,7 @@ def _unit(scope: Scope, unit: Unit) -> Material:
 
 def _unit_line(unit: Unit, *, is_near: bool = True) -> str:
     """A unit that is far from the work shows only the beginning of each signature."""
-    offered = (one.signature if is_near else " ".join(one.signature.split()[:2]) for one in unit.contract.interfaces)
+    offered = (one.signature if is_near else _DETAIL.sub("", one.signature) for one in unit.contract.interfaces)
     return f"{unit.id} {unit.title} ({', '.join([unit.module, *unit.requirement_ids])}) {'; '.join(offered)}".rstrip()
 
 

@@ -64,10 +64,11 @@ class PlanChecks:
             yield f"These statements are in no requirement and not in `context`: {', '.join(map(str, missing))}."
         for statement in (statement for statement in rest if statement.form in ("sentence", "item")):
             own = gave.get(statement.number, ())
-            amounts = [one for one in find_quantities(statement.text) if one.dimension not in ("number", "count")]
+            found = (one for one in find_quantities(statement.text) if one.dimension not in ("number", "count"))
+            amounts = [text for one in found if any(map(str.isdigit, text := statement.text[one.start : one.end]))]
             if own and amounts and not any(self._keeps_amounts(requirement, reply) for requirement in own):
                 yield (
-                    f"Statement {statement.number} says {statement.text[amounts[0].start : amounts[0].end]}, and none "
+                    f"Statement {statement.number} says {amounts[0]}, and none "
                     "of its requirements has an amount. Keep it; or, if it does not bind, also list the statement "
                     "in `context`."
                 )

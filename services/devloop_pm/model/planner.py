@@ -11,6 +11,7 @@ from devloop.contracts.assessment import Comparison, Prepared
 from devloop.contracts.prd import Requirement
 from devloop.contracts.statements import Role, Statement
 from devloop.project.prd import Prd
+from devloop.text.amounts import amounts_in
 from devloop.text.shortlist import Shortlist
 from devloop_pm import drafts
 from devloop_pm.material import Brief, Claim, Known, Redraft
@@ -174,6 +175,7 @@ class Planner:
         has_code = any(self._brief.statements[number - 1].form == "code" for number in requirement.statements)
         return drafts.RequirementDraft(
             text=self._claim(requirement).text,
+            title=requirement.title or (old.title if old and not amounts_in(old.title) else ""),
             kind=requirement.kind,
             priority=old.priority if old and requirement.priority == "unset" else requirement.priority,
             actor=requirement.actor or (old.actor if old else ""),

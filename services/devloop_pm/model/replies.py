@@ -13,6 +13,7 @@ class Requirement(Reply):
     statements: tuple[int, ...] = ()
     kind: Kind
     text: Text = ""
+    title: Text = ""
     actor: Text = ""
     priority: Priority = "unset"
 

@@ -166,7 +166,7 @@ class PageView:
             own = (
                 (one for one in edition.prd.active(Requirement) if one.feature_id == feature.id) if with_leaves else ()
             )
-            leaves = [Node(one.text, "leaf", self.link(one.id)) for one in own]
+            leaves = [Node(one.title or one.text, "leaf", self.link(one.id)) for one in own]
             node = Node(
                 feature.name, "accent", self.feature_link(feature.id), str(edition.prd.sizes[feature.id]), leaves
             )

@@ -54,6 +54,7 @@ class Proposal(Model):
     follows: tuple[str, ...] = ()
     """The requirements that stood in its place in an earlier copy of the document."""
 
+    title: str = ""
     definition: str = ""
     question: str = ""
     """What to ask the person, if this is the proposed answer."""

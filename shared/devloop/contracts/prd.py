@@ -97,6 +97,9 @@ class Requirement(Item):
     source: Source
     advice: tuple[Advice, ...] = ()
     superseded_by: tuple[str, ...] = ()
+    title: str = ""
+    """A few words that name it, if a model drafted it."""
+
     definition: str = ""
     """The SQL or API definition that it imposes, exactly as the person gave it."""
 

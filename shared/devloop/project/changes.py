@@ -131,9 +131,14 @@ def has_news(project: Project, was: Prd, change: DesignChange) -> bool:
     if any((*records, change.removed_modules, change.removed_entities, change.removed_units)):
         return True
     revisions = [one.revision.change for one in project.publications[was.rev : change.prd_rev]]
-    known, said = was.all(Requirement), attrgetter("text", "kind", "status", "feature_id", "source.quote")
+    known, meant = was.all(Requirement), attrgetter("text", "kind", "status", "feature_id", "title", "definition")
+
+    def differs(old: Requirement | None, new: Requirement) -> bool:
+        # An imported spec's scenarios are in its quote. To confirm what was inferred only gives it one.
+        return old is None or meant(old) != meant(new) or (old.source.quote != new.source.quote and not old.inferred)
+
     return any(one.features or one.stories for one in revisions) or any(
-        new.id not in known or said(new) != said(known[new.id]) for one in revisions for new in one.requirements
+        differs(known.get(new.id), new) for one in revisions for new in one.requirements
     )
 
 

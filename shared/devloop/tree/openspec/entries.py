@@ -20,7 +20,9 @@ from devloop.tree.openspec.imports import as_spec, imported
 _NUMBER = re.compile(r"(?<![A-Za-z\d])\d+(?:[.,]\d+)*")
 _KEYWORD = re.compile(r"\b(GIVEN|WHEN|THEN|AND) ")
 _NAMED = re.compile(r"(.+?): ((?:GIVEN|WHEN|THEN) .+)")
-_TOLD = re.compile(r"(?:given (.{1,400}?), )?when (.{1,400}?), then (.+)", re.IGNORECASE)
+_TOLD = re.compile(
+    r"(?:(?:given |假如)(.{1,400}?)(?:, |，))?(?:when |当)(.{1,400}?)(?:, then |，那么)(.+)", re.IGNORECASE
+)
 _KEYWORDS: tuple[model.Keyword, ...] = ("GIVEN", "WHEN", "THEN")
 
 
@@ -39,7 +41,11 @@ class Entry(NamedTuple):
 
 def entry_of(say: Words, feature: Feature, requirement: Requirement, stories: Sequence[Story]) -> Entry:
     titled = [one for one in stories if one.basis == "confirmed" and one.requirement_ids == (requirement.id,)]
-    name = tidy(titled[0].title) if titled else f"{_title(feature, requirement.text)} ({requirement.id})"
+    name = (
+        tidy(titled[0].title)
+        if titled
+        else f"{requirement.title or _title(feature, requirement.text)} ({requirement.id})"
+    )
     told = imported(requirement.text, requirement.source.quote)
     if told and told.criteria == tuple(one.text for story in stories for one in story.criteria):
         (block,) = SpecFile(as_spec(requirement.source.quote)).blocks
