@@ -23,6 +23,7 @@ from devloop_pm.hearing import known
 from devloop_pm.material import Brief, Outline
 
 TELLING_ROLES = ("background", "goal", "persona", "term")
+MOST_ADDITIONS = 20
 
 
 def check_room(prd: Prd, agenda: Agenda) -> None:
@@ -58,9 +59,10 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
         return intake.model_copy(update={"withheld": (*intake.withheld, *numbers), "dropped": ()})
 
     waits = verdict.disputes and not publishing
+    additions = tuple(motion.proposal.text for motion in verdict.admitted[:MOST_ADDITIONS] if waits)
     return Assessment(
         unpublished=tuple(map(with_disputed_withheld, agenda.intakes)) if waits else (),
-        disputes=tuple(verdict.disputes),
+        disputes=tuple(dispute.model_copy(update={"additions": additions}) for dispute in verdict.disputes),
         duplicates=tuple(dict.fromkeys(twin for _, twin in verdict.repeats if isinstance(twin, str))),
         declined=tuple(shorten(one.text, 70) for one in verdict.declined[:3]),
         conventions=() if waits else tuple(one for intake in agenda.intakes for one in intake.conventions),

@@ -130,6 +130,9 @@ class Dispute(Model):
     targets: tuple[tuple[str, ...], ...] = ()
     """Where it gathers several changes: for each proposal, those of `against` that it replaces."""
 
+    additions: tuple[str, ...] = ()
+    """The new requirements of the same feedback, which wait with it and land whatever is decided."""
+
     def replaced_by(self, place: int) -> tuple[str, ...]:
         return self.targets[place] if self.targets else tuple(cited.id for cited in self.against)
 

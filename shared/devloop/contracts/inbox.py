@@ -27,6 +27,9 @@ class Conflict(Model):
     """The PRD as it reads now; or, where a text contradicts itself, its earlier statements."""
     asked: tuple[Side, ...]
     """Empty where a revised document has dropped the requirement."""
+    additions: tuple[str, ...]
+    """What else the feedback adds. It lands whatever is decided."""
+
     origin: str
     ts: str
     why: str

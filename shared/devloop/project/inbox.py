@@ -80,6 +80,7 @@ def conflict_of(project: Project, dispute: Dispute) -> Conflict:
     return Conflict(
         says=(*map(written, active), *map(said, dispute.rivals)),
         asked=tuple(map(said, dispute.proposals)),
+        additions=dispute.additions,
         origin=request.origin,
         ts=request.iso_ts,
         why=dispute.why,
