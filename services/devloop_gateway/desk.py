@@ -180,7 +180,7 @@ class Desk:
             return view.result
 
         result = await self.until(key, ended, f"Run {call_id} goes on when it is back.")
-        shown = await self.mirrored(SyncMirror(project=key))
+        shown = (await self.mirrored(SyncMirror(project=key))).current
         if isinstance(result, DesignOutput):
             return result
         if result.memory_recorded:
@@ -201,10 +201,10 @@ class Desk:
             raise NotFound(f"The memory has no {memory_id}.", remedy="List it, and pick an id.")
         await self.mirrored(SyncMemory(cid=cid))
 
-    async def mirrored(self, query: SyncMirror | SyncMemory) -> bool:
+    async def mirrored(self, query: SyncMirror | SyncMemory) -> Mirrored:
         with suppress(nats.errors.Error, Unavailable):
-            return (await self.bus.ask(query, Mirrored)).current
-        return False
+            return await self.bus.ask(query, Mirrored)
+        return Mirrored(current=False)
 
     async def until(self, key: ProjectKey, reached: Callable[[Project], T | None], remedy: str) -> T:
         project = await self.bus.log.load(key)

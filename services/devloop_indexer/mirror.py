@@ -15,6 +15,7 @@ from nats.aio.msg import Msg
 from devloop.bus.connection import Bus
 from devloop.bus.subjects import LIVE, TYPE_HEADER, key_of
 from devloop.client.checkout import LocalProject
+from devloop.client.own_files import kept_notes
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
 from devloop.tree.files import memory_files
@@ -96,7 +97,8 @@ class Mirror:
             await (self.sync(query.project) if isinstance(query, SyncMirror) else self.sync_memory(query.cid))
         except OSError:
             return Mirrored(current=False)
-        return Mirrored(current=True)
+        local = self._folders.repository(query.project) if isinstance(query, SyncMirror) else None
+        return Mirrored(current=True, notes=tuple(kept_notes(local.data_dir)) if local else ())
 
     async def _heard(self, message: Msg) -> None:
         key, headers = key_of(message.subject), message.headers or {}

@@ -68,7 +68,7 @@ async def _project(bus: Bus, folders: Folders, key: ProjectKey, roots: Iterable[
     for root in roots:
         await asyncio.to_thread(_drop_copy, root, key)
     if local := folders.repository(key):
-        await write_repository_files(bus.blobs, await bus.log.load(key), local)
+        await write_repository_files(bus.blobs, await bus.log.load(key), local, force=True)
     for folder in folders.mirrors(key):
         if (project := await bus.log.load(key)).created:
             await asyncio.to_thread(distrust_mirror, folder)

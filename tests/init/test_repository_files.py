@@ -47,8 +47,8 @@ def test_an_edited_prd_is_kept_until_the_person_deletes_it(designed):
     designed.send(MORE)
 
     assert designed.read(PRD) == edited
-    assert f"{PRD} is not up to date" in designed.run("projects", "show").stdout
-    assert f"{PRD} is not up to date" in designed.run("doctor").stdout
+    for line in (["next"], ["projects", "show"], ["doctor"]):
+        assert f"{PRD} is not up to date" in designed.run(*line).stdout
     (designed.root / PRD).unlink()
     assert designed.json("init")["notes"] == []
     assert "attendance list" in designed.read(PRD)
@@ -61,6 +61,16 @@ def test_an_earlier_version_that_git_brings_back_is_not_taken_for_an_edit(design
 
     assert designed.json("init")["notes"] == []
     assert "attendance list" in designed.read(PRD)
+
+
+def test_to_read_the_project_does_not_disturb_a_branch_that_has_no_prd(designed):
+    designed.git("rm", "-r", PRD, "openspec")
+    designed.commit()
+    designed.stop()
+
+    designed.json("next")
+
+    assert designed.git("status", "--porcelain") == ""
 
 
 def test_a_persons_own_prd_and_openspec_folder_are_kept(empty):
@@ -111,7 +121,7 @@ def test_a_new_log_in_a_clone_changes_no_committed_file(clone):
     clone.send(f"# Other\n\n{MORE}")
 
     assert clone.git("diff", "--name-only") == ""
-    assert f"{PRD} is not up to date" in clone.run("projects", "show").stdout
+    assert PRD in clone.json("projects", "show")["notes"][0]
 
 
 @pytest.mark.parametrize("after_init", [False, True])

@@ -10,11 +10,10 @@ from devloop.client import local
 from devloop.client.checkout import NO_LOG, NO_LOG_REMEDY, Checkout, LocalProject, find_checkout
 from devloop.client.own_files import PRD, SECOND_PRD, has_our_prd, kept_notes
 from devloop.contracts.commands import CreateProject
-from devloop.contracts.queries import SyncMirror
 from devloop.contracts.repository import LinkRepository
 from devloop.project.errors import Invalid, Refused
 from devloop.runtime.settings import Settings
-from devloop.tree.repository_files import prd_path
+from devloop.tree.repository_files import prd_path, write_repository_files
 from devloop_cli.connect import files
 from devloop_cli.connect.editors import chosen, next_steps
 from devloop_cli.connect.link import local_link, stamp
@@ -87,5 +86,5 @@ async def _create_and_link(settings: Settings, project: LocalProject) -> tuple[b
         state = await desk.project(key)
         if state.link is None and state.status in ("active", "archived"):
             await desk.link(key, LinkRepository(name=project.root.name))
-        await desk.mirrored(SyncMirror(project=key))
+        await write_repository_files(bus.blobs, state, project, force=True)
         return created, bool(state.runs)

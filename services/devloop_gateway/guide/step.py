@@ -21,13 +21,14 @@ from devloop_gateway.guide.parts import parts_of
 from devloop_gateway.guide.work_text import ready_lines, work_lines
 
 
-async def settled(desk: Desk, key: ProjectKey, seconds: float) -> Project:
-    """The project, once no run is working and its folder shows that, or once the time is up."""
+async def settled(desk: Desk, key: ProjectKey, seconds: float) -> tuple[Project, tuple[str, ...]]:
+    """The project and the notes on its files, once no run is working and they show that, or once the time is up."""
+    notes: tuple[str, ...] = ()
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await desk.until(key, lambda project: not is_working(project), "Ask again when it is back.")
-            await desk.mirrored(SyncMirror(project=key))
-    return await desk.project(key)
+            notes = (await desk.mirrored(SyncMirror(project=key))).notes
+    return await desk.project(key), notes
 
 
 async def next_step(

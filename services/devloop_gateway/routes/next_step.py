@@ -27,7 +27,10 @@ async def get_next(
     part: Annotated[int, QueryParameter(ge=0, description="Of a long text. 0 gives it whole.")] = 1,
 ) -> NextStep:
     """The one next thing to do, as data and as Markdown. With `recap`, the text first says what the last runs did."""
-    project = await settled(desk, key, seconds)
+    project, notes = await settled(desk, key, seconds)
     since = project.job(run) if run else project.latest
     how = Actions(via, one_line(options))
-    return await next_step(desk.bus.blobs, project, how, since if recap else None, wanted, part)
+    step = await next_step(desk.bus.blobs, project, how, since if recap else None, wanted, part)
+    if notes and recap and step.kind != "draft" and part <= 1:
+        return step.model_copy(update={"text": f"Tell the person: {' '.join(notes)}\n\n{step.text}"})
+    return step

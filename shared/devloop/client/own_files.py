@@ -15,6 +15,7 @@ WRITTEN = "written.json"
 _SETTINGS = (".mcp.json", ".cursor/mcp.json", ".codex/config.toml")
 _ONLY_OUR_BLOCK = re.compile(r"(@AGENTS\.md)?\s*<!-- devloop:begin .*<!-- devloop:end -->\s*", re.DOTALL)
 _READ_BYTES = 8192
+_MOST_NAMED = 5
 
 
 def has_skills(root: Path) -> bool:
@@ -34,15 +35,18 @@ def own_paths(root: Path) -> set[str]:
     return paths | {name for name in ("AGENTS.md", "CLAUDE.md") if _ONLY_OUR_BLOCK.fullmatch(_opening(root / name))}
 
 
-def kept_files(data_dir: Path) -> dict[str, str]:
-    """Path → why DevLoop did not bring the file up to date when it last tried."""
-    with suppress(OSError, ValueError, KeyError):
-        return dict(json.loads((data_dir / WRITTEN).read_bytes())["kept"])
-    return {}
-
-
 def kept_notes(data_dir: Path) -> list[str]:
-    return [f"{path} is not up to date: {why}." for path, why in kept_files(data_dir).items()]
+    """A sentence for each reason why DevLoop, when it last tried, did not bring files up to date."""
+    paths_by_reason: dict[str, list[str]] = {}
+    with suppress(OSError, ValueError, KeyError):
+        for path, reason in json.loads((data_dir / WRITTEN).read_bytes())["kept"].items():
+            paths_by_reason.setdefault(reason, []).append(path)
+    return [f"{_subject(paths)} not up to date. {reason}" for reason, paths in paths_by_reason.items()]
+
+
+def _subject(paths: list[str]) -> str:
+    more = f" and {len(paths) - _MOST_NAMED} more" * (len(paths) > _MOST_NAMED)
+    return f"{', '.join(paths[:_MOST_NAMED])}{more} {'are' if paths[1:] else 'is'}"
 
 
 def _opening(path: Path) -> str:

@@ -101,3 +101,5 @@ class SyncMemory(Query):
 
 class Mirrored(Model):
     current: bool
+    notes: tuple[str, ...] = ()
+    """About files in the project's repository that were left as they are."""

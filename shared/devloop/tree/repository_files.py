@@ -20,8 +20,8 @@ from devloop.tree.handout.formats import as_markdown
 from devloop.tree.mirror import replace_file
 from devloop.tree.openspec.folder import openspec_files
 
-EDITED = "DevLoop did not write what it holds, so it is kept. To get DevLoop's, delete it and run `devloop init`"
-LINKED = "it is behind a symbolic link, which DevLoop does not follow"
+EDITED = "DevLoop keeps a file that a person made or edited. To get DevLoop's, delete it and run `devloop init`."
+LINKED = "DevLoop writes through no symbolic link."
 # A repository that already uses OpenSpec has its own of these, and they serve as well as ours.
 _SCAFFOLD = ("config.yaml", ".gitkeep")
 
@@ -29,26 +29,34 @@ _SCAFFOLD = ("config.yaml", ".gitkeep")
 class Written(BaseModel):
     created: str = ""
     """When the project was created. What an earlier project wrote is not this one's to replace."""
+    event_count: int = 0
     versions: dict[str, list[str]] = {}
     """Path → the hash of each content that was written there, since a change of branch brings old ones back."""
     kept: dict[str, str] = {}
 
 
-async def write_repository_files(blobs: BlobStore, project: Project, local: LocalProject) -> None:
+async def write_repository_files(
+    blobs: BlobStore, project: Project, local: LocalProject, *, force: bool = False
+) -> None:
+    """Without `force`, a project that has not changed writes nothing, so to read it never disturbs another branch."""
     if not project.prd_rev:
         return
+    created, event_count = project.timeline[0].ts, project.event_count
     handout, still = Handout(project, history=False), snapshot(project)
+    before = await asyncio.to_thread(_read_record, local, created)
+    if before.event_count == event_count and not before.kept and not force:
+        return
     files = await asyncio.to_thread(openspec_files, still)
     wanted = {path: await read_file(blobs, project.key, file) for path, file in files.items()}
     prd = f"{PRD_NOTICE}\n\n{await asyncio.to_thread(as_markdown, handout)}".encode()
-    await asyncio.to_thread(_write, local, project.timeline[0].ts, prd, wanted)
+    await asyncio.to_thread(_write, local, created, event_count, prd, wanted)
 
 
 def prd_path(root: Path) -> str:
     return SECOND_PRD if os.path.lexists(root / PRD) and not has_our_prd(root, PRD) else PRD
 
 
-def _write(local: LocalProject, created: str, prd: bytes, specs: Mapping[str, bytes]) -> None:
+def _write(local: LocalProject, created: str, event_count: int, prd: bytes, specs: Mapping[str, bytes]) -> None:
     with locked(local.data_dir):
         written, wanted = _read_record(local, created), {prd_path(local.root): prd, **specs}
         for path, content in wanted.items():
@@ -56,12 +64,12 @@ def _write(local: LocalProject, created: str, prd: bytes, specs: Mapping[str, by
                 written.versions[path].append(mark)
         # Saved first: after a kill, the files that were already replaced must not look like a person's.
         _save_record(local, written)
-        written.kept = {}
+        written.event_count, written.kept = event_count, {}
         for path, versions in written.versions.items():
             try:
                 why = _update(local.root, path, wanted.get(path), versions)
             except OSError as error:
-                why = f"it cannot be written ({error.strerror})"
+                why = f"Writing failed: {error.strerror}."
             if why:
                 written.kept[path] = why
         _save_record(local, written)
