@@ -76,7 +76,7 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
         await button(page, "Archive").click()
         await shows(page, "Archived")
 
-        await choose(page, "Export and close")
+        await choose(page, "Settings")
         async with page.expect_download() as export:
             await page.get_by_role("link", name="Download The requirements as CSV").click()
         assert (await export.value).suggested_filename == "gym-requirements.csv"

@@ -27,7 +27,7 @@ async def test_each_role_signs_in_and_is_offered_only_its_own_controls(server, g
     for role in ("viewer", "developer", "maintainer"):
         await sign_in(page, issue(server, role, gym.cid)["secret"])
         offered[role] = set()
-        for view, words in (("Export and close", "Exports"), ("Inbox", "Which should hold?")):
+        for view, words in (("Settings", "Exports"), ("Inbox", "Which should hold?")):
             await choose(page, view)
             await shows(page, words)
             offered[role] |= {name for name in controls if await button(page, name).count()}

@@ -6,43 +6,29 @@ import { html, useId } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
 import { go, here } from "../lib/route.js";
-import { moment, say, term } from "../lib/words.js";
-import { Bullets, Id, Ids, Some } from "./basics.js";
+import { say, term } from "../lib/words.js";
+import { Bullets, Ids } from "./basics.js";
 import { composerKey } from "./composer.js";
+import { Conflict } from "./conflict.js";
 import { Act, Field, Form } from "./controls.js";
 import { Cost } from "./cost.js";
-import { announce } from "./notices.js";
-import { Against } from "./wording.js";
+import { announceResult } from "./runs.js";
 
 const OWN_WORDS = "own words";
 const sending = cell([]);
 
-function Sides({ conflict: { says, asked, why, outdated } }) {
-  const side = (title, own, other) => html`
-    <div class="side">
-      <h3>${say(title)}</h3>
-      ${!own.length && html`<p class="soft">${say("side_empty")}</p>`}
-      <${Some} items=${own} first=${4}>${(few) => few.map((one) => html`
-        <p>${own.length === 1 && other.length === 1
-          ? html`<${Against} text=${one.text} other=${other[0].text} mark="mark" />`
-          : one.text}</p>
-        <p class="line soft">${one.id && html`<${Id} id=${one.id} />`}<span>${one.origin} · ${moment(one.ts)}</span></p>`)}
-      <//>
-    </div>`;
-  return html`
-    <p>${why}</p>
-    <div class="sides">
-      ${side(says.some((one) => one.id) ? "prd_says" : "said_earlier", says, asked)}
-      ${side("now_asked", asked, says)}
-    </div>
-    ${outdated.length > 0 && html`<p class="note warn">${say("outdated")} <${Ids} ids=${outdated} /></p>`}`;
-}
+/** A question of the PM's. Its proposed answer is in the PRD already. */
+const hasProposal = (item) => item.kind === "question" && item.id.startsWith("Q-");
+
+const labelOf = (item, option) => (hasProposal(item) ? say(`proposal_${option.id}`) : option.label);
 
 function AnswerForm({ item }) {
   const { api, pid } = useProject();
   const path = `${api}/interventions/${item.id}`;
   const isConflict = item.kind === "conflict";
-  const draft = useDraft(`answer ${pid} ${item.id}`, { option: item.takes_text && !isConflict ? OWN_WORDS : "", text: "" });
+  const wordsFirst = item.takes_text && !isConflict && !hasProposal(item);
+  const chosen = hasProposal(item) ? "yes" : wordsFirst ? OWN_WORDS : "";
+  const draft = useDraft(`answer ${pid} ${item.id}`, { option: chosen, text: "" });
   const costs = useLoad(isConflict && `${path}/cost`).data?.options;
   const group = useId();
   const { option, text } = draft.values;
@@ -52,7 +38,7 @@ function AnswerForm({ item }) {
     try {
       const result = await finish("POST", `${path}/resolve`, option === OWN_WORDS ? { text } : { option });
       draft.discard();
-      announce(result.change_summary);
+      announceResult(pid, result);
     } finally {
       sending.set(sending.get().filter((key) => key !== draft.key));
     }
@@ -72,23 +58,31 @@ function AnswerForm({ item }) {
     <${Field} label=${say(isConflict ? "own_sentence" : "your_answer")} rows="3" required ...${draft.bind("text")}
       hint=${isConflict && say("own_words_cost")} />
     ${costOf("replace")}`);
-  const offered = item.options.map((one) => choice(one.id, one.label, costOf(one.id)));
+  const offered = item.options.map((one) => choice(one.id, labelOf(item, one), costOf(one.id)));
   return html`
     <${Form} op="resolve" send=${send} submit=${say(isConflict ? "decide" : "answer")}>
-      <fieldset><legend class="unseen">${say("options")}</legend>${isConflict ? [offered, own] : [own, offered]}</fieldset>
+      <fieldset><legend class="unseen">${say("options")}</legend>${wordsFirst ? [own, offered] : [offered, own]}</fieldset>
     <//>`;
 }
+
+const Proposal = ({ item }) => html`
+  <div class="side">
+    <h3>${say("proposal")}</h3>
+    <p>${item.detail}</p>
+    <p class="line soft"><${Ids} ids=${item.requirement_ids} /><span>${say("proposal_note")}</span></p>
+  </div>`;
 
 export function Answer({ item }) {
   const asked = item.questions.filter((one) => one !== item.title);
   const about = [item.unit_id, ...item.requirement_ids].filter(Boolean);
   return html`
-    ${item.conflict ? html`<${Sides} conflict=${item.conflict} />` : html`
+    ${item.conflict ? html`<${Conflict} conflict=${item.conflict} />`
+    : hasProposal(item) ? html`<${Proposal} item=${item} />` : html`
       ${item.detail && item.detail !== item.title && html`<blockquote>${item.detail}</blockquote>`}
       ${asked.length > 0 && html`<${Bullets} items=${asked} />`}
       ${about.length > 0 && html`<p><${Ids} ids=${about} /></p>`}`}
     ${useCan()("resolve") ? html`<${AnswerForm} item=${item} />` : html`
-      <${Bullets} items=${item.options.map((one) => one.label)} />
+      <${Bullets} items=${item.options.map((option) => labelOf(item, option))} />
       <p class="soft">${say("needs_role", { role: term("maintainer") })}</p>`}`;
 }
 

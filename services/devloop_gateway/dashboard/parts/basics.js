@@ -11,7 +11,7 @@ const FEW = 12;
 const TONES = {
   good: "passed done accepted verified synced shipped-final added merged current published",
   busy: "running in_progress implementing designing ready approved executed changed open",
-  warn: "blocked paused waiting_approval offered held proposed conflict clarification inferred needs_review",
+  warn: "blocked paused waiting_approval offered held proposed conflict clarification awaiting_draft inferred needs_review",
   bad: "failed rejected denied removed abandoned unreadable",
 };
 const VIEWS = { R: "requirements", S: "stories", U: "units", change: "changes" };
@@ -78,6 +78,9 @@ export const Chips = ({ names }) => html`
   </span>`;
 
 export const Bullets = ({ items }) => html`<ul class="bullets">${items.map((one) => html`<li>${one}</li>`)}</ul>`;
+
+/** For a row of `Facts`, which leaves an empty list out. */
+export const bullets = (items) => items.length && html`<${Bullets} items=${items} />`;
 
 /** `rows` maps a phrase to its value. Those with none are left out. */
 export const Facts = ({ rows }) => html`

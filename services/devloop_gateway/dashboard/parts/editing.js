@@ -6,13 +6,14 @@ import { link } from "../lib/route.js";
 import { say } from "../lib/words.js";
 import { Act, Form, Overtaken } from "./controls.js";
 import { announce } from "./notices.js";
+import { announceResult } from "./runs.js";
 
 export function useEdit() {
   const { api, pid, prd_rev } = useProject();
   return async (method, path, fields) => {
     const result = await finish(method, api + path, { base_rev: prd_rev, ...fields });
     if (result.intervention) announce(say("edit_waits"), link(pid, "inbox"));
-    else announce(result.change_summary);
+    else announceResult(pid, result);
   };
 }
 

@@ -7,6 +7,15 @@ import { link } from "../lib/route.js";
 import { say, spent, term } from "../lib/words.js";
 import { Bullets, Fault, Some, Tag } from "./basics.js";
 import { Act } from "./controls.js";
+import { announce } from "./notices.js";
+
+export const awaitsDraft = (result) => result?.outcome === "awaiting_draft";
+
+export const announceResult = (pid, result) =>
+  awaitsDraft(result) ? announce(say("awaits_draft"), link(pid, "inbox")) : announce(result.change_summary);
+
+export const AwaitsDraft = () => html`
+  <p>${say("awaits_draft")} <a class="inline" href=${link(useProject().pid, "inbox")}>${say("how_to_draft")}</a></p>`;
 
 const Todos = ({ items }) => html`
   <ol class="todos">
@@ -16,6 +25,7 @@ const Todos = ({ items }) => html`
 
 function Result({ run: { result, agent } }) {
   const { pid } = useProject();
+  if (awaitsDraft(result)) return html`<${AwaitsDraft} />`;
   if (result.error) {
     return html`
       <${Fault} problem=${{ detail: result.error.message }} />

@@ -6,7 +6,7 @@ import { moment, term } from "../lib/words.js";
 import { Id } from "./basics.js";
 
 const STEPS = ["agent_started", "agent_done", "prd_section_written"];
-const NO_REFERENCE = /^(i-\d|call-|web-|(design|pm|architect)?$)/;
+const NO_REFERENCE = /^(i-\d|call-|web-|(design|prd|pm|architect)?$)/;
 
 // The timeline only grows, so each look asks for what is new.
 const read = async (path, known = []) => known.concat(await all(path, known.length));

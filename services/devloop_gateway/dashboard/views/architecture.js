@@ -8,7 +8,9 @@ import { say, term } from "../lib/words.js";
 import { AdrActions } from "../parts/adr.js";
 import { Bullets, Chips, Empty, Facts, Head, Id, Ids, Loaded, Outside, Section, Some, Tag } from "../parts/basics.js";
 import { Act } from "../parts/controls.js";
+import { Conventions, Entity } from "../parts/data_model.js";
 import { Graph } from "../parts/graph.js";
+import { AwaitsDraft, awaitsDraft } from "../parts/runs.js";
 
 const Listed = ({ title, items, row, look = "", children }) =>
   items.length > 0 && html`
@@ -76,7 +78,8 @@ function Adr({ adr, action }) {
 }
 
 export function Architecture() {
-  const { api, pid, design_rev, design_status } = useProject();
+  const { api, pid, design_rev, design_status, overview } = useProject();
+  const waits = overview.data?.runs.some((run) => run.agent === "architect" && awaitsDraft(run.result));
   const design = useLoad(design_rev && `${api}/architecture`);
   const actions = useLoad(design_rev && `${api}/actions`, { read: (path) => all(path) }).data ?? [];
   const actionOf = (adr) => actions.find((one) => one.id === adr.action_id);
@@ -91,12 +94,16 @@ export function Architecture() {
         <${Act} op="accept_handoff" label=${say(accept)} tone="primary"
           send=${() => start("POST", `${api}/handoff/accept`)} />`}
     <//>
-    ${!design_rev ? html`<${Empty} text=${say(design_status === "designing" ? "being_designed" : "no_design")} />` : html`
-      <${Loaded} from=${design}>${({ modules, adrs, insights, warnings }) => html`
+    ${waits && html`<div class="note warn"><${AwaitsDraft} /></div>`}
+    ${!design_rev ? !waits && html`<${Empty} text=${say(design_status === "designing" ? "being_designed" : "no_design")} />` : html`
+      <${Loaded} from=${design}>${({ modules, entities, conventions, adrs, insights, warnings }) => html`
         <${Listed} title="cross_validation" items=${warnings} row=${mismatch} look="wrong" />
         <${Listed} title="modules" items=${modules} row=${(one) => html`<${Module} key=${one.name} module=${one} />`}>
           <${Graph} />
         <//>
+        <${Listed} title="data_model" items=${entities}
+          row=${(entity) => html`<${Entity} key=${entity.name} entity=${entity} />`} />
+        ${conventions && html`<${Section} title=${say("conventions")}><${Conventions} conventions=${conventions} /><//>`}
         <${Listed} title="adrs" items=${adrs}
           row=${(one) => html`<${Adr} key=${one.id} adr=${one} action=${actionOf(one)} />`} />
         <${Listed} title="insights" items=${insights} row=${insight} />`}

@@ -8,7 +8,7 @@ import { go, link, route } from "../lib/route.js";
 import { moment, say, term } from "../lib/words.js";
 import { AdrActions } from "../parts/adr.js";
 import { Answer, Unsent } from "../parts/answer.js";
-import { Empty, Head, Id, Loaded, offset, Outside, PAGE, Pager, Some } from "../parts/basics.js";
+import { Empty, Facts, Head, Id, Loaded, offset, Outside, PAGE, Pager, Some } from "../parts/basics.js";
 import { ChangeFile, Issues, Steps } from "../parts/change.js";
 import { Act } from "../parts/controls.js";
 import { Resume } from "../parts/runs.js";
@@ -62,7 +62,25 @@ function Stopped({ item }) {
     </div>`;
 }
 
-const BODIES = { handoff: Handoff, change: Approval, action: Action, run: Stopped };
+function Draft({ item }) {
+  const { api, pid, overview } = useProject();
+  const run = overview.data?.runs.find(({ call_id }) => call_id === item.call_id);
+  const cancel = () => post(`${api}/runs/${item.call_id}/cancel`);
+  const command = (text, note) => html`<code>${text}</code><p class="soft">${say(note)}</p>`;
+  return html`
+    ${run?.asked && html`<p class="soft clip">“${run.asked}”</p>`}
+    <p>${say(`draft_note_${item.agent}`)}</p>
+    <${Facts} rows=${{
+      draft_in_chat: command(`devloop next --project ${pid}`, "draft_in_chat_note"),
+      draft_unattended: command(`devloop assist --project ${pid} --run COMMAND`, "draft_unattended_note"),
+    }} />
+    ${run?.cancellable && html`
+      <div class="actions">
+        <${Act} op="cancel_run" label=${say("cancel_run")} confirm=${say("cancel_draft_warning")} send=${cancel} />
+      </div>`}`;
+}
+
+const BODIES = { draft: Draft, handoff: Handoff, change: Approval, action: Action, run: Stopped };
 
 function Card({ item }) {
   const node = useRef(null);

@@ -8,19 +8,20 @@ import { say } from "../lib/words.js";
 import { Empty, Head, Loaded, pageOf, Pager, Tag } from "../parts/basics.js";
 import { Field, Form } from "../parts/controls.js";
 import { Dialog } from "../parts/dialog.js";
+import { EngineField } from "../parts/engine.js";
 
 const slug = (name) => name.toLowerCase().match(/[a-z0-9]+/g)?.join("-").slice(0, 48);
 
 function NewProject() {
   // The id is fixed before the first attempt, so that a retry cannot make a second project.
-  const blank = { name: "", pid: "", spare: `p-${Date.now().toString(36)}`, language: "", handoff: "manual" };
+  const blank = { name: "", pid: "", spare: `p-${Date.now().toString(36)}`, language: "", engine: "", handoff: "manual" };
   const draft = useDraft("project", blank);
-  const { name, language, handoff, spare } = draft.values;
+  const { name, language, engine, handoff, spare } = draft.values;
   const proposed = slug(name) ?? spare;
   const pid = draft.values.pid || proposed;
   const close = () => go(here({ new: null }), { replace: true });
   async function send() {
-    await post("/projects", { pid, name, language: language || null, handoff });
+    await post("/projects", { pid, name, language: language || null, engine: engine || null, handoff });
     go(link(pid), { replace: true });
   }
   return html`
@@ -31,6 +32,7 @@ function NewProject() {
           ...${draft.bind("pid")} />
         <${Field} label=${say("document_language")} ...${draft.bind("language")}
           options=${[["", say("language_of_brief")], ["en", "English"], ["zh", "中文"]]} />
+        <${EngineField} ...${draft.bind("engine")} />
         <${Field} label=${say("handoff")} ...${draft.bind("handoff")}
           options=${[["manual", say("handoff_manual")], ["auto", say("handoff_auto")]]} />
       <//>

@@ -8,6 +8,7 @@ import { moment, say } from "../lib/words.js";
 import { Detail, Facts, Head, Ids, Loaded, Section, Some } from "../parts/basics.js";
 import { Act, Field } from "../parts/controls.js";
 import { CostOf } from "../parts/cost.js";
+import { Definition } from "../parts/data_model.js";
 import { changedFields, Confirm, editable, EditButton, Editor, useEdit } from "../parts/editing.js";
 import { Linked } from "../parts/records.js";
 import { Against } from "../parts/wording.js";
@@ -54,6 +55,7 @@ function Shown({ requirement: one }) {
     <//>
     <div class="stack">
       <p class="statement ${one.status === "removed" ? "struck" : ""}">${one.text}</p>
+      <${Definition} text=${one.definition} />
       <p class="line"><${Marks} requirement=${one} /></p>
       ${one.advice.map((advice) => html`<p class="note warn">${say(`advice_${advice.weakness}`, advice)}</p>`)}
       <${Editor} op="edit_requirement" path=${path} draft=${draft} rev=${one.rev} changed=${changed}>

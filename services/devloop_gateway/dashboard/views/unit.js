@@ -1,25 +1,48 @@
 import { post } from "../lib/api.js";
 import { html } from "../lib/html.js";
+import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { link, withQuery } from "../lib/route.js";
 import { say } from "../lib/words.js";
-import { Bullets, Detail, Facts, Head, Id, Ids, Section, Tag } from "../parts/basics.js";
+import { bullets, Detail, Facts, Head, Id, Ids, Section, Tag } from "../parts/basics.js";
 import { Act } from "../parts/controls.js";
+import { Definition, Entity } from "../parts/data_model.js";
 
-const bullets = (items) => items.length && html`<${Bullets} items=${items} />`;
 const ids = (items) => items.length && html`<${Ids} ids=${items} />`;
 const output = (text) => text && html`<pre tabindex="0">${text}</pre>`;
 
-const Contract = ({ contract: one }) => html`
-  <${Facts} rows=${{
-    goal: one.goal,
-    requirements: bullets(one.requirements.map(({ id, text }) => html`<${Id} id=${id} /> ${text}`)),
-    criteria: bullets(one.acceptance_criteria),
-    interfaces: bullets(one.interfaces.map(({ signature, purpose }) => html`<code>${signature}</code> ${purpose}`)),
-    data: bullets(one.data.map(({ name, fields }) => html`<b>${name}</b> ${fields.join(", ")}`)),
-    checks: bullets(one.checks),
-    notes: one.notes,
-  }} />`;
+const held = ({ id, text, definition }) => html`<${Id} id=${id} /> ${text}<${Definition} text=${definition} />`;
+
+function Obeyed({ id }) {
+  const { api, prd_rev } = useProject();
+  const requirement = useLoad(`${api}/requirements/${id}`, { version: prd_rev }).data ?? { id };
+  return requirement.status === "removed" ? html`<${Id} id=${id} /> <${Tag} is="removed" />` : held(requirement);
+}
+
+function Contract({ unit: { contract, obeys } }) {
+  const { api, design_rev } = useProject();
+  const names = contract.data.filter(({ fields }) => !fields.length).map(({ name }) => name);
+  const model = useLoad(names.length && `${api}/architecture`, { version: design_rev }).data?.entities ?? [];
+  const entities = model.filter(({ name }) => names.includes(name));
+  const others = contract.data.filter(({ name, fields }) => fields.length || !entities.some((entity) => entity.name === name));
+  return html`
+    <${Section} title=${say("contract")}>
+      <${Facts} rows=${{
+        goal: contract.goal,
+        requirements: bullets(contract.requirements.map(held)),
+        criteria: bullets(contract.acceptance_criteria),
+        interfaces: bullets(contract.interfaces.map(({ signature, purpose }) => html`<code>${signature}</code> ${purpose}`)),
+        data: bullets(others.map(({ name, fields }) => html`<b>${name}</b> ${fields.join(", ")}`)),
+        checks: bullets(contract.checks),
+        notes: contract.notes,
+        obeys: bullets(obeys.map((id) => html`<${Obeyed} key=${id} id=${id} />`)),
+      }} />
+    <//>
+    ${entities.length > 0 && html`
+      <${Section} title=${say("unit_entities")}>
+        <ul class="rows">${entities.map((entity) => html`<${Entity} key=${entity.name} entity=${entity} />`)}</ul>
+      <//>`}`;
+}
 
 function Shown({ unit }) {
   const { api, pid } = useProject();
@@ -53,7 +76,7 @@ function Shown({ unit }) {
           redo_dropped: bullets(redo.dropped.map((one) => html`<del>${one}</del>`)),
         }} />
       <//>`}
-    <${Section} title=${say("contract")}><${Contract} contract=${unit.contract} /><//>
+    <${Contract} unit=${unit} />
     ${evidence && html`
       <${Section} title=${say("evidence")}>
         <${Facts} rows=${{
