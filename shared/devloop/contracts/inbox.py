@@ -20,6 +20,9 @@ class Side(Model):
     """The words that it was taken from."""
     origin: str
     ts: str
+    definition: str = ""
+    replaces: tuple[str, ...] = ()
+    """Of one that is asked for: the requirements that it would take the place of."""
 
 
 class Conflict(Model):

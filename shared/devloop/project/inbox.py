@@ -67,24 +67,30 @@ def project_name(project: Project) -> str:
 def conflict_of(project: Project, dispute: Dispute) -> Conflict:
     request, now = project.runs[dispute.call_id].request, project.prd.all(Requirement)
 
-    def said(one: Proposal) -> Side:
+    def said(one: Proposal, replaces: tuple[str, ...] = ()) -> Side:
         ts = project.runs[one.source.call_id].request.iso_ts
         key = one.edits.id if one.edits else None
-        return Side(id=key, text=one.text, quote=one.source.quote, origin=one.source.origin, ts=ts)
+        return _side(one, id=key, ts=ts, replaces=replaces)
 
     def written(one: Requirement) -> Side:
-        ts = project.publications[one.rev - 1].ts
-        return Side(id=one.id, text=one.text, quote=one.source.quote, origin=one.source.origin, ts=ts)
+        return _side(one, id=one.id, ts=project.publications[one.rev - 1].ts)
 
     active = (now[one.id] for one in dispute.against if now[one.id].status == "active")
     return Conflict(
         says=(*map(written, active), *map(said, dispute.rivals)),
-        asked=tuple(map(said, dispute.proposals)),
         additions=dispute.additions,
+        asked=tuple(said(proposal, dispute.replaced_by(place)) for place, proposal in enumerate(dispute.proposals)),
         origin=request.origin,
         ts=request.iso_ts,
         why=dispute.why,
         outdated=tuple(one.id for one in dispute.against if not stands(project.prd, one)),
+    )
+
+
+def _side(statement: Proposal | Requirement, **fields: Any) -> Side:
+    source = statement.source
+    return Side(
+        text=statement.text, definition=statement.definition, quote=source.quote, origin=source.origin, **fields
     )
 
 

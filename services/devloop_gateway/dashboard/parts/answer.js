@@ -18,7 +18,7 @@ const OWN_WORDS = "own words";
 const sending = cell([]);
 
 /** A question of the PM's. Its proposed answer is in the PRD already. */
-const hasProposal = (item) => item.kind === "question" && item.id.startsWith("Q-");
+export const hasProposal = (item) => item.kind === "question" && item.id.startsWith("Q-");
 
 const labelOf = (item, option) => (hasProposal(item) ? say(`proposal_${option.id}`) : option.label);
 

@@ -9,6 +9,9 @@ import { Bullets, Fault, Some, Tag } from "./basics.js";
 import { Act } from "./controls.js";
 import { announce } from "./notices.js";
 
+/** What a coding agent spends is not known here. */
+export const isMetered = (engine, usage) => engine !== "agent" || usage.input_tokens > 0;
+
 export const awaitsDraft = (result) => result?.outcome === "awaiting_draft";
 
 export const announceResult = (pid, result) =>
@@ -57,7 +60,7 @@ export function Run({ run }) {
       <div class="line">
         <h3>${term(run.agent, "agent")}</h3>
         <${Tag} is=${waits ? result.outcome : run.status} />
-        <span class="grow soft end">${[run.engine, spent(run.usage)].filter(Boolean).join(" · ")}</span>
+        <span class="grow soft end">${[run.engine, isMetered(run.engine, run.usage) && spent(run.usage)].filter(Boolean).join(" · ")}</span>
         ${run.cancellable &&
         html`<${Act} op="cancel_run" label=${say("cancel_run")} send=${() => post(`${api}/runs/${run.call_id}/cancel`)} />`}
         ${run.resumable && html`<${Resume} agent=${run.agent} token=${result.resume_token} />`}

@@ -7,7 +7,7 @@ import { useProject } from "../lib/project.js";
 import { go, link, route } from "../lib/route.js";
 import { moment, say, term } from "../lib/words.js";
 import { AdrActions } from "../parts/adr.js";
-import { Answer, Unsent } from "../parts/answer.js";
+import { Answer, hasProposal, Unsent } from "../parts/answer.js";
 import { Empty, Facts, Head, Id, Loaded, offset, Outside, PAGE, Pager, Some } from "../parts/basics.js";
 import { ChangeFile, Issues, Steps } from "../parts/change.js";
 import { Act } from "../parts/controls.js";
@@ -97,8 +97,11 @@ function Card({ item }) {
     </article>`;
 }
 
+/** A question with a proposed answer holds nothing up. */
+export const urgentFirst = (items) => items.toSorted((a, b) => hasProposal(a) - hasProposal(b));
+
 export function Inbox() {
-  const inbox = useLoad(`${useProject().api}/inbox`, { read: (path) => all(path) });
+  const inbox = useLoad(`${useProject().api}/inbox`, { read: (path) => all(path).then(urgentFirst) });
   const wanted = inbox.data?.findIndex((one) => one.id === route.get().query.item);
   return html`
     <${Head} title=${say("inbox")} />

@@ -3,11 +3,11 @@ import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
 import { here, link } from "../lib/route.js";
 import { number, say, spent, term } from "../lib/words.js";
-import { Empty, Head, Loaded, Section } from "../parts/basics.js";
+import { Empty, Head, Loaded, PAGE, Section } from "../parts/basics.js";
 import { totalOf } from "../parts/records.js";
-import { Run } from "../parts/runs.js";
+import { isMetered, Run } from "../parts/runs.js";
 import { Entries, newestFirst, useTimeline } from "../parts/timeline.js";
-import { Waits } from "./inbox.js";
+import { urgentFirst, Waits } from "./inbox.js";
 
 const FEW = 4;
 
@@ -31,7 +31,9 @@ function Waiting() {
   const aside = html`<a href=${link(pid, "inbox")}>${say("open_inbox", { n: waiting })}</a>`;
   return html`
     <${Section} title=${say("waits_for_you")} aside=${aside}>
-      <${Loaded} from=${useLoad(`${api}/inbox?limit=${FEW}`)}>${({ items }) => html`<${Waits} items=${items} />`}<//>
+      <${Loaded} from=${useLoad(`${api}/inbox?limit=${PAGE}`)}>
+        ${({ items }) => html`<${Waits} items=${urgentFirst(items).slice(0, FEW)} />`}
+      <//>
     <//>`;
 }
 
@@ -55,7 +57,8 @@ export function Overview() {
       ${project.prd_rev > 0 && html`<${Totals} overview=${overview} />`}
       ${project.waiting > 0 && html`<${Waiting} />`}
       <${Section} title=${say("agents")}
-        aside=${html`<span class="soft">${say("in_all", { what: spent(overview.usage) })}</span>`}>
+        aside=${isMetered(project.engine, overview.usage) &&
+        html`<span class="soft">${say("in_all", { what: spent(overview.usage) })}</span>`}>
         <div class="stack">${overview.runs.map((run) => html`<${Run} key=${run.call_id} run=${run} />`)}</div>
         ${overview.unshown > 0 && html`<p class="soft">${say("n_queued", { n: overview.unshown })}</p>`}
       <//>
