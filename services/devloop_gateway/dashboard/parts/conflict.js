@@ -1,7 +1,7 @@
 // What the PRD says, beside what is asked for.
 import { html } from "../lib/html.js";
 import { moment, say } from "../lib/words.js";
-import { Id, Ids, Some } from "./basics.js";
+import { Bullets, Id, Ids, Some } from "./basics.js";
 import { Against } from "./wording.js";
 
 const marked = (text, other) => (other ? html`<${Against} text=${text} other=${other} mark="mark" />` : text);
@@ -38,7 +38,12 @@ function changesOf(says, asked) {
   return separate && changes.every((change) => change.says.length) ? changes : [{ says, asked }];
 }
 
-export const Conflict = ({ conflict: { says, asked, why, outdated } }) => html`
+export const Conflict = ({ conflict: { says, asked, additions, why, outdated } }) => html`
   <p>${why}</p>
   <${Some} items=${changesOf(says, asked)}>${(few) => few.map((change) => html`<${Sides} ...${change} />`)}<//>
+  ${additions.length > 0 && html`
+    <div class="side">
+      <h3>${say("also_added")}</h3>
+      <${Some} items=${additions}>${(few) => html`<${Bullets} items=${few} />`}<//>
+    </div>`}
   ${outdated.length > 0 && html`<p class="note warn">${say("outdated")} <${Ids} ids=${outdated} /></p>`}`;
