@@ -40,7 +40,7 @@ class ModelEngine:
                 await todos.step(step, "done")
             await todos.step("units", "doing")
             await self._units(blueprint, scope, homes)
-        elif await asyncio.to_thread(scope.needs_draft, blueprint):
+        elif scope.needs_draft:
             await self._patch(blueprint, scope)
         _follow_requirements(blueprint, scope)
         for step in ("modules", "review", "units"):

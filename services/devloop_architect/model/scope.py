@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from devloop.contracts.design import EntityDefinition, Note, Unit
+from devloop.contracts.design import EntityDefinition, Note
 from devloop.contracts.prd import Requirement
 from devloop.project import graph
 from devloop.project.actions import action_id
 from devloop.project.outdated import Outdated, drafted_lines
-from devloop.text.amounts import amounts_in, written_in
-from devloop.text.quantities import without_amounts
+from devloop.text.amounts import written_in
 from devloop_architect import records, retiring
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.model.foundation import field_line, transition_line
@@ -17,8 +16,6 @@ from devloop_architect.survey import Survey
 
 SET_UP = "SETUP"
 """The id by which a reply gives, or needs, the unit that sets the project up."""
-
-_HTTP_STATUSES = range(200, 600)
 
 
 class Scope:
@@ -66,20 +63,10 @@ class Scope:
             if not self.survey.touched.isdisjoint(note.requirement_ids) or self._lost_in(_note_lines(note))
         ]
 
-    def needs_draft(self, blueprint: Blueprint) -> bool:
-        """Not where only amounts have changed, and nothing that a model wrote about those requirements has one."""
-        if self.whole or self.to_place or self._gone:
-            return True
-        if not (self.to_revise or self.survey.retired):
-            return False
-        if not all(map(self._changed_only_in_amounts, self.survey.retired)) or any(self.leftovers(blueprint)):
-            return True
-        units = [blueprint.units[key] for key in self.to_revise]
-        if any(self._gained_criteria(unit) for unit in units):
-            return True
-        # "The eighth is refused" follows from a limit of seven, and does not quote it.
-        found = amounts_in(*(line for unit in units for line in drafted_lines(unit)))
-        return any(amount.dimension != "number" or amount.value not in _HTTP_STATUSES for amount in found)
+    @property
+    def needs_draft(self) -> bool:
+        changed = any(old.kind != "out_of_scope" for old in self.survey.retired)
+        return bool(self.to_place or self.to_revise or self._gone or changed)
 
     def leftovers(self, blueprint: Blueprint) -> Iterator[tuple[str, str, list[str]]]:
         """What still quotes a lost amount: its name, its text, and the amounts."""
@@ -97,16 +84,6 @@ class Scope:
 
     def _lost_in(self, lines: Iterable[str]) -> list[str]:
         return written_in(lines, self.outdated.amounts)
-
-    def _gained_criteria(self, unit: Unit) -> bool:
-        was = self.before.units[unit.id]
-        return self.survey.touched.isdisjoint(unit.requirement_ids) and was.contract_hash != unit.contract_hash
-
-    def _changed_only_in_amounts(self, old: Requirement) -> bool:
-        new = self.survey.wanted.get(old.id)
-        if new is None:
-            return old.kind == "out_of_scope"
-        return (without_amounts(new.text), new.definition) == (without_amounts(old.text), old.definition)
 
     def _is_doubted(self, key: str) -> bool:
         unit = self.before.units.get(key)

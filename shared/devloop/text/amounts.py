@@ -19,7 +19,8 @@ class Amount(NamedTuple):
 def amounts_in(*texts: str) -> dict[Amount, str]:
     """Each amount, and how it was written. "One" is left out, since it is in too many sentences."""
     found = {}
-    for text in texts:
+    # An identifier such as `last_7_days` holds an amount too.
+    for text in (text.replace("_", " ") for text in texts):
         for quantity in find_quantities(text):
             if quantity.dimension in ("number", "count") and quantity.value <= 1:
                 continue
