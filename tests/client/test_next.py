@@ -8,13 +8,13 @@ import subprocess
 import pytest
 
 from tests.support.agent import answer_all, next_draft
-from tests.support.author import author, reply_to
+from tests.support.author import assume, author, reply_to
 from tests.support.devloop import command
 from tests.support.front import Front, Reply
 from tests.support.standin import BAD_KEY
 
 BOOK = "Members can book a class."
-HEAVY = {"pydantic", "httpx2", "rich", "asyncio", "cyclopts"}
+HEAVY = {"pydantic", "httpx2", "rich", "asyncio", "cyclopts", "ssl"}
 
 
 def suggested(text, words):
@@ -35,9 +35,9 @@ def repository(tmp_path):
     """Gives a function that runs `devloop` in a repository that `init` has set up."""
     subprocess.run(["git", "init", "-q", root := tmp_path / "gym"], check=True)
 
-    def run(*arguments, **options):
+    def run(*arguments, code=0, **options):
         done = command(*arguments, cwd=root, XDG_CACHE_HOME=str(tmp_path / "cache"), **options)
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
         return done
 
     run("init")
@@ -65,6 +65,7 @@ def test_in_a_repository_each_command_says_what_comes_next_until_the_specs_are_c
     assert any(BOOK in spec.read_text() for spec in (tmp_path / "gym/openspec/specs").rglob("spec.md"))
     change = json.loads(repository("changes", "show", "--json").stdout)
     assert (change["status"], change["approved_by"]) == ("archived", "user (relayed by a coding agent)")
+    assert "There is no draft d-0" in repository("answer", "d-0", "-", stdin="{}", code=1).stderr
     assert json.loads(light("send", f"{BOOK}\n" * 400, "--json"))["call_id"]
 
 
@@ -149,6 +150,51 @@ def test_several_ids_take_one_answer_or_none_is_sent(shop, devloop):
 
     assert shop.items("/interventions") == []
     assert shop.requirement("MongoDB")
+
+
+@pytest.fixture
+def asked(drafted):
+    """Its first change waits for approval, with two questions."""
+
+    def ask(reply, _):
+        assume(reply, "Members sign in by email.", "How do members sign in?", "N98")
+        assume(reply, "Bookings are kept for a year.", "How long are bookings kept?")
+
+    answer_all(drafted, plan=ask)
+    return drafted
+
+
+def test_the_person_is_asked_once_about_the_questions_and_the_change(asked, devloop):
+    shown = devloop("next").out
+    assert "Q-01 How do members sign in? Proposed: Members sign in by email." in shown
+    assert shown.count("Members sign in by email.") == 1
+
+    said = devloop(*suggested(shown, "approve")).out
+
+    assert (f"{asked.requirement('by email')['id']} confirmed" in said, "can be built" in said) == (True, True)
+    assert asked.items("/interventions") == []
+    assert not asked.requirement("for a year")["inferred"]
+
+
+def test_unanswered_questions_hold_nothing_up_once_the_change_is_approved(asked, devloop):
+    said = devloop("decide", "change-001", "approve").out
+    assert "can be built" in said
+    assert "proposed answers stand: Q-01, Q-02" in said
+
+    devloop("send", "Coaches can publish a timetable.")
+    answer_all(asked)
+
+    assert [item["id"] for item in devloop.json("next")["items"]] == ["change-002"]
+
+
+def test_another_answer_revises_the_change_which_is_shown_with_the_questions_that_are_left(asked, devloop):
+    devloop("decide", "Q-01", "no")
+    answer_all(asked)
+
+    assert "Members sign in by email." not in asked.texts.values()
+    assert [item["id"] for item in devloop.json("next")["items"]] == ["Q-02", "change-002"]
+    assert "waits for no decision" in devloop("decide", "change-001", "approve", code=1).err
+    assert "# Draft" in devloop("decide", "Q-02", "Keep them for two years.").out
 
 
 def test_a_stopped_run_is_resumed_or_dismissed_as_next_says(claude, devloop):

@@ -61,6 +61,20 @@ def test_a_conflict_shows_both_sides_and_its_cost_and_then_the_units_to_redo(ser
     assert (after["id"], FEWER in after["text"], EXPORT in after["text"]) == ("change-002", True, False)
 
 
+def test_a_change_whose_unit_was_taken_over_is_finished_only_with_the_later_one(server):
+    project = server.project(LOCKOUT)
+    project.accept()
+    project.approve_change()
+    project.edit("R-001", text=FEWER)
+    project.settled()
+    project.approve_change()
+    assert project.get("/next")["kind"] == "unit"
+
+    project.pass_all_units()
+
+    assert [project.get("/next")[name] for name in ("kind", "id")] == ["finish", "change-002"]
+
+
 def test_a_run_that_changed_nothing_says_so_though_another_followed_it(server):
     project = server.project(LOCKOUT)
     repeated = project.say(LOCKOUT)["call_id"]

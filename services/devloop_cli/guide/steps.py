@@ -1,4 +1,4 @@
-"""What `next`, `answer` and `send` do. It imports no pydantic, httpx, rich, asyncio or cyclopts."""
+"""What `next`, `answer` and `send` do. In a repository, it imports no pydantic, httpx, rich or asyncio."""
 
 import codecs
 import sys
@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from devloop.client import projects, replies
-from devloop.client.blocking import BlockingApi
+from devloop.client import blocking, projects, replies
 from devloop.client.settings import ClientSettings
 from devloop.contracts import limits
 from devloop.project.errors import Faulty, Invalid, TooLarge
@@ -20,7 +19,6 @@ from devloop_cli.terminal.output import print_json, print_text
 class Guide:
     def __init__(self, settings: ClientSettings, *, as_json: bool, flags: str = "") -> None:
         self.settings, self._as_json, self._flags = settings, as_json, flags
-        self._api = BlockingApi(settings)
 
     def next(self, key: str | None = None, part: int = 1) -> int:
         print_step(self._step(id=key, part=part), self._as_json)
@@ -51,13 +49,15 @@ class Guide:
     def _pid(self) -> str:
         if self.settings.project:
             return self.settings.project
-        return projects.only_pid(self._api.call("GET", "projects", limit=projects.LISTED), projects.NAME_IT)
+        return projects.only_pid(
+            blocking.call(self.settings, "GET", "projects", limit=projects.LISTED), projects.NAME_IT
+        )
 
     def _step(self, **query: Any) -> Any:
         return self._call("GET", "next", **step_query(self._flags, **query))
 
     def _call(self, method: str, *path: str, **request: Any) -> Any:
-        return self._api.call(method, "projects", self._pid, *path, **request)
+        return blocking.call(self.settings, method, "projects", self._pid, *path, **request)
 
 
 def _read(file: str) -> str:

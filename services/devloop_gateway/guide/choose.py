@@ -10,6 +10,7 @@ from devloop.project import changes, queue
 from devloop.project.inbox import waiting
 from devloop.project.pending import is_design_due
 from devloop.project.state import Project
+from devloop_gateway.guide.differences import edited_by
 
 MOST_DECISIONS = 20
 
@@ -20,9 +21,13 @@ class Choice(NamedTuple):
     items: tuple[InboxItem, ...] = ()
 
 
+def is_closed(project: Project) -> bool:
+    return project.status in ("shipped-final", "abandoned")
+
+
 def is_working(project: Project) -> bool:
     """True while the services can get further with nobody's help."""
-    if project.status in ("shipped-final", "abandoned"):
+    if is_closed(project):
         return False
     return is_design_due(project) or any(job.phase != "waiting" for job in project.under_way)
 
@@ -42,7 +47,7 @@ def choose(project: Project) -> Choice:
     asked = of_kind("conflict", "question")
     if decisions := [item for item in asked if project.interventions[item.id].reason != "assumption"]:
         return Choice("decision", decisions[0].id, tuple(decisions[:MOST_DECISIONS]))
-    if unapproved := of_kind("change"):
+    if unapproved := [item for item in of_kind("change") if _orders_something(project, project.work.changes[item.id])]:
         return Choice("approval", unapproved[0].id, (*_new_questions(project, asked), unapproved[0]))
     if handoff := of_kind("handoff"):
         return Choice("handoff", handoff[0].id, (*asked, *handoff))
@@ -52,11 +57,11 @@ def choose(project: Project) -> Choice:
         return Choice("finish", change.id)
     if ready := ready_units(project):
         return Choice("unit", ready[0].id)
-    return Choice("nothing" if project.prd_rev or project.status in ("shipped-final", "abandoned") else "brief")
+    return Choice("nothing" if project.prd_rev or is_closed(project) else "brief")
 
 
 def ready_units(project: Project) -> list[Unit]:
-    if project.status in ("shipped-final", "abandoned"):
+    if is_closed(project):
         return []
     why_not, progress = queue.waits(project), project.work.progress
     return [
@@ -66,16 +71,27 @@ def ready_units(project: Project) -> list[Unit]:
 
 def change_to_finish(project: Project) -> SpecChange | None:
     """The last of the approved changes that can be archived now. They are archived in order."""
-    found = None
-    for change in changes.chain(project.work) if project.status != "abandoned" else ():
+    found, standing = None, changes.chain(project.work) if project.status != "abandoned" else []
+    approved = [change for change in standing if change.status in changes.APPROVED]
+    for change in standing:
         if change.status == "archived":
             continue
         units = changes.units_of(change, project.design.units.values())
         is_built = all(project.work.progress(unit.id).status == "passed" for unit in units)
         if not (change.status == "synced" or (change.status in changes.UNDER_WAY and is_built)):
             break
-        found = change
+        # One whose units a later change has taken over is finished with that change.
+        if units or change is approved[-1]:
+            found = change
     return found
+
+
+def _orders_something(project: Project, change: SpecChange) -> bool:
+    """One with no unit and no new wording, as after a proposed answer is accepted, is left for the next to take in."""
+    if changes.units_of(change, project.design.units.values()):
+        return True
+    edited = edited_by(project, change)
+    return bool(edited.added or edited.changed or edited.removed)
 
 
 def _new_questions(project: Project, questions: list[InboxItem]) -> list[InboxItem]:

@@ -14,7 +14,8 @@ from devloop.project.state import Project
 from devloop.text.counts import counted
 from devloop.text.phrases import shorten
 from devloop_gateway.guide.actions import Actions
-from devloop_gateway.guide.recap import named, requirements_changed
+from devloop_gateway.guide.differences import edited_by
+from devloop_gateway.guide.recap import named
 
 MOST_SHOWN = 15
 LONGEST_REPORT = 1500
@@ -99,14 +100,9 @@ def _price(reopened: Cost) -> str:
 
 def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> Iterator[str]:
     """`proposed` are the requirements that are shown with their questions."""
-    start = project.editions[change.base_rev - 1].change.prd_rev if change.base_rev else 0
-    found = requirements_changed(project, start, change.prd_rev)
+    found = edited_by(project, change)
     added = [requirement for requirement in found.added if requirement.id not in proposed]
-    groups = {
-        "Adds": added,
-        "Changes": [pair.after for pair in found.changed],
-        "Removes": found.removed,
-    }
+    groups = {"Adds": added, "Changes": found.changed, "Removes": found.removed}
     for verb, requirements in groups.items():
         if len(requirements) > MOST_SHOWN:
             inferred = sum(requirement.inferred for requirement in requirements)

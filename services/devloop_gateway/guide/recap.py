@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from devloop.contracts.prd import Requirement
-from devloop.contracts.queries import Differences
 from devloop.contracts.runs import Outcome
 from devloop.project.drafts import waits_for_draft
-from devloop.project.history import diff
 from devloop.project.jobs import DesignRun, Job, Run
 from devloop.project.markdown import one_line
 from devloop.project.state import Project
 from devloop.text.counts import counted
 from devloop.text.phrases import shorten
+from devloop_gateway.guide.differences import edited_between
 
 MOST_NAMED = 8
 MOST_RUNS = 4
@@ -48,27 +46,13 @@ def named(ids: Sequence[str], noun: str) -> str:
     return ", ".join(ids) if len(ids) <= MOST_NAMED else counted(len(ids), noun)
 
 
-def requirements_changed(project: Project, start: int, end: int) -> Differences[Requirement]:
-    """Without those that read as before, as one does that was only confirmed."""
-    found = diff(project, start, end).requirements
-    said = {"text", "kind", "priority", "status"}
-    changed = [
-        pair for pair in found.changed if pair.before.model_dump(include=said) != pair.after.model_dump(include=said)
-    ]
-    return found.model_copy(update={"changed": changed})
-
-
 def _prd_lines(project: Project, run: Run) -> Iterator[str]:
     assert run.done
     summary = shorten(one_line(run.done.summary), LONGEST_SUMMARY)
     facts = {"already there": list(run.done.duplicates)}
     if run.published:
-        found = requirements_changed(project, run.published.rev - 1, run.published.rev)
-        facts = {
-            "added": [requirement.id for requirement in found.added],
-            "changed": [pair.after.id for pair in found.changed],
-            "removed": [requirement.id for requirement in found.removed],
-        } | facts
+        edited = edited_between(project, run.published.rev - 1, run.published.rev)._asdict()
+        facts = {verb: [requirement.id for requirement in listed] for verb, listed in edited.items()} | facts
     listed = _listed(facts, "requirement")
     if run.published:
         yield f"PRD revision {run.published.rev}: {listed or summary}"

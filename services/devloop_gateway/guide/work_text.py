@@ -7,7 +7,7 @@ from devloop.project.queue import queue_view
 from devloop.project.state import Project
 from devloop.text.counts import counted
 from devloop_gateway.guide.actions import Actions
-from devloop_gateway.guide.choose import Choice, ready_units
+from devloop_gateway.guide.choose import Choice, is_closed, ready_units
 from devloop_gateway.guide.recap import named
 
 
@@ -22,7 +22,7 @@ def work_lines(project: Project, choice: Choice, how: Actions) -> Iterator[str]:
         case "unit":
             yield from ready_lines(project, how)
             yield from _left_open(project, how)
-        case _ if project.status in ("shipped-final", "abandoned"):
+        case _ if is_closed(project):
             yield f"Nothing is left to do: the project is {project.status}."
         case _:
             units = queue_view(project).units
@@ -42,5 +42,7 @@ def ready_lines(project: Project, how: Actions) -> Iterator[str]:
 def _left_open(project: Project, how: Actions) -> Iterator[str]:
     if failed := [key for key in project.design.units if project.work.progress(key).status == "failed"]:
         yield f"Failed: {named(failed, 'unit')}. If the person wants another try: {how('retry', id=failed[0])}."
+    if (last := next(reversed(project.work.changes.values()), None)) and last.status == "cancelled":
+        yield f"{last.id} was cancelled. Its units wait for the next change, or for `devloop changes reopen`."
     if unanswered := [key for key, asked in project.open_interventions.items() if asked.reason == "assumption"]:
         yield f"Unanswered, so the proposed answers stand: {named(unanswered, 'question')}."

@@ -2,7 +2,7 @@
 
 import json
 import re
-from hashlib import sha256
+import zlib
 from typing import Any
 
 from devloop.contracts import limits
@@ -32,7 +32,7 @@ def feedback_request(text: str, **fields: str) -> tuple[str, dict[str, Any]]:
         return "requirement", {"body": {"text": text, **fields}}
     # A document with an earlier one's name would be read as its new version.
     content = text.encode()
-    return document_request(f"brief-{sha256(content).hexdigest()[:8]}.md", content, **fields)
+    return document_request(f"brief-{zlib.crc32(content):08x}.md", content, **fields)
 
 
 def document_request(filename: str, content: bytes, **fields: str) -> tuple[str, dict[str, Any]]:
