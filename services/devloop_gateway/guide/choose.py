@@ -10,7 +10,6 @@ from devloop.project import changes, queue
 from devloop.project.inbox import waiting
 from devloop.project.pending import is_design_due
 from devloop.project.state import Project
-from devloop_gateway.guide.differences import edited_by
 
 MOST_DECISIONS = 20
 
@@ -47,7 +46,7 @@ def choose(project: Project) -> Choice:
     asked = of_kind("conflict", "question")
     if decisions := [item for item in asked if project.interventions[item.id].reason != "assumption"]:
         return Choice("decision", decisions[0].id, tuple(decisions[:MOST_DECISIONS]))
-    if unapproved := [item for item in of_kind("change") if _orders_something(project, project.work.changes[item.id])]:
+    if unapproved := of_kind("change"):
         return Choice("approval", unapproved[0].id, (*_new_questions(project, asked), unapproved[0]))
     if handoff := of_kind("handoff"):
         return Choice("handoff", handoff[0].id, (*asked, *handoff))
@@ -84,14 +83,6 @@ def change_to_finish(project: Project) -> SpecChange | None:
         if units or change is approved[-1]:
             found = change
     return found
-
-
-def _orders_something(project: Project, change: SpecChange) -> bool:
-    """One with no unit and no new wording, as after a proposed answer is accepted, is left for the next to take in."""
-    if changes.units_of(change, project.design.units.values()):
-        return True
-    edited = edited_by(project, change)
-    return bool(edited.added or edited.changed or edited.removed)
 
 
 def _new_questions(project: Project, questions: list[InboxItem]) -> list[InboxItem]:

@@ -109,6 +109,8 @@ def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> 
             yield f"{verb} {counted(len(requirements), 'requirement')}" + f", {inferred:,} inferred" * bool(inferred)
         else:
             yield from (f"{verb} {_described(requirement)}" for requirement in requirements)
+    if not any(groups.values()):
+        yield shorten(one_line(project.editions[change.design_rev - 1].change.summary), LONGEST_REPORT)
     if units := changes.units_of(change, project.design.units.values()):
         yield f"To build: {named([unit.id for unit in units], 'unit')}"
 
