@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from devloop.client.own_files import SKILLS
+from devloop.client.settings import ClientSettings
 from devloop.contracts.patterns import ID_PATTERN
 from devloop_cli.init.set_up import pid_from
 from tests.init.repository import BRIEF
@@ -115,3 +116,15 @@ def test_devloops_files_are_not_read_as_the_products(gym):
 
     assert (analysis["files"], analysis["docs"]) == (1, [])
     assert {"docs/PRD.md", "openspec/"} < {skipped["path"] for skipped in analysis["skipped"]}
+
+
+def test_a_submodule_belongs_to_the_project_and_another_nested_repository_does_not(gym, repository_at):
+    (library := repository_at("library")).root.mkdir()
+    library.git("init")
+    library.write("README", "A library.\n")
+    library.commit()
+    gym.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "vendor/library")
+    gym.git("init", "scratch")
+
+    assert ClientSettings.given(gym.root / "vendor/library").repository == gym.root
+    assert ClientSettings.given(gym.root / "scratch").repository is None

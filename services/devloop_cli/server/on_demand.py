@@ -49,7 +49,7 @@ async def _follow_rename(bus: Bus, project: LocalProject) -> None:
     with suppress(Problem):
         link = (await bus.log.load(key_of(project))).link
         if link and link.name != project.root.name:
-            await (await Desk.open(bus)).link(key_of(project), LinkRepository(name=project.root.name))
+            await (await Desk.open(bus)).link(key_of(project), LinkRepository(name=project.root.name, origin="DevLoop"))
 
 
 async def _withdraw_if_unused(project: LocalProject, address_file: Path, activity: Activity, locks: ExitStack) -> None:
