@@ -16,18 +16,6 @@ from devloop_cli.connect.files import Pointer
 from devloop_cli.connect.json_entry import with_entry
 from devloop_cli.connect.link import Link
 
-GUIDE = """\
-## DevLoop: {project}
-
-The requirements of {covered} are kept in the DevLoop project `{project}`. Use the tools of the MCP server `{server}`.
-
-- To learn what is wanted: `search`, then `read_requirement`.
-- To find the code for it, where a repository is linked: `ask_code`.
-- To build: `claim_unit`, do what its context says, run the tests, `report_unit`. Rather than guess, `ask_person`.
-- When the user wants the product to behave differently: `submit_feedback`, before you change code.
-- Only people decide conflicts and approve changes.
-"""
-
 
 class Editor(NamedTuple):
     pointers: Callable[[Link], list[Pointer]]
@@ -94,8 +82,8 @@ def _guide(link: Link, name: str, fresh: str = "") -> Pointer:
     # Claude Code would take `@name` for a file to import.
     folder = inline(link.folder).replace("@", "&#64;")
     covered = "this repository" if link.folder == "." else f"the code in {folder}/"
-    guide = GUIDE.format(project=link.project, server=link.server, covered=covered)
-    body = "\n" + (guide if link.project else instructions.GUIDE)
+    guide = instructions.SHARED_GUIDE.format(project=link.project, server=link.server, covered=covered)
+    body = "\n" + (guide if link.project else instructions.LOCAL_GUIDE)
     return Pointer(link.root / name, partial(with_markdown, server=link.server, body=body), fresh)
 
 

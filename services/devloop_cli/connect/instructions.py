@@ -32,13 +32,26 @@ The MCP tools do the same, also where a sandbox blocks the commands: `submit_fee
 `relay_decision`, `claim_unit`, `report_unit`.
 """
 
-GUIDE = """\
+LOCAL_GUIDE = """\
 ## DevLoop
 
 DevLoop keeps this product's requirements, design and units of work. When the person describes the product, wants a
 change, or asks you to build, use the `devloop` skill before you write code: send their words as they are with
 `devloop send`, and do what it says. `devloop next` says what comes next.
 Only the person decides conflicts and approvals.
+"""
+
+SHARED_GUIDE = """\
+## DevLoop: {project}
+
+The requirements of {covered} are kept in the DevLoop project `{project}`. Use the tools of the MCP server `{server}`.
+
+- To learn what is wanted: `search`, then `read_requirement`.
+- To find the code for it, where a repository is linked: `ask_code`.
+- To build: `claim_unit`, do what its context says, run the tests, `report_unit`. Rather than guess, `ask_person`.
+- When the user wants the product to behave differently: `submit_feedback`, before you change code.
+- At any time, `next_step` says what to do. For a draft: `answer_draft`. For a built change: `finish_change`.
+- Only people decide conflicts and approve changes. Ask them in the chat, and record their answer with `relay_decision`.
 """
 
 
