@@ -119,7 +119,7 @@ async def test_a_module_map_with_a_cycle_stays_in_the_form_and_a_removed_module_
 async def test_what_is_not_ready_for_a_step_is_said_in_the_dashboards_own_words(server, page):
     gym = server.project()
     await visit(page, gym, "settings")
-    await expect(page.get_by_role("main").get_by_role("button")).to_have_text(["Abandon"])
+    await expect(page.get_by_role("main").get_by_role("button")).to_have_text(["Change the engine", "Abandon"])
     await visit(page, gym, "architecture/edit")
     await shows(page, "There is no design yet")
 

@@ -8,7 +8,7 @@ from devloop.project.work import Changed, Progress
 from devloop_gateway.queue.context import context_package
 from devloop_gateway.queue.context_file import markdown
 from tests.sdd.built import publish
-from tests.sdd.clinic import APPOINTMENT, SQL, cancelling, clinic, requirement, revise_prd
+from tests.sdd.clinic import APPOINTMENT, SQL, cancelling, clinic, requirement, revise_prd, unit
 
 
 @pytest.fixture
@@ -95,3 +95,12 @@ async def test_a_unit_is_told_every_change_to_its_entities_since_it_passed(read)
     assert "- No longer: `Cancelling closes 6 hours" in text
     assert "2 hours" not in text
     assert "migrate" not in await read(project, "U-003")
+
+
+async def test_a_package_defines_the_entities_that_its_interfaces_and_dependencies_use(read):
+    project = clinic()
+    publish(project, units=[unit(project, 5, "Export", "Scheduling", after=[2], offers=["export() -> list[Invoice]"])])
+
+    text = await read(project, "U-005")
+
+    assert [f"### {name}" in text for name in ("Invoice", "Patient", "Appointment")] == [True, True, False]

@@ -1,5 +1,6 @@
 """Chooses what goes into a unit's context package."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -9,8 +10,9 @@ from devloop.contracts.design import Unit
 from devloop.contracts.design_views import EntityDiff
 from devloop.contracts.prd import Persona, Requirement, Term
 from devloop.project.actions import adr_view
-from devloop.project.contract import held
+from devloop.project.contract import held, lines
 from devloop.project.data_model import diff_entity, entities_of, entity_before, referred_to
+from devloop.project.design import Design
 from devloop.project.design_views import unit_views
 from devloop.project.prd import Prd
 from devloop.project.state import Project
@@ -39,7 +41,6 @@ async def context_package(
     current, stated = project.prd.standing(Requirement), {*unit.requirement_ids, *unit.obeys}
     others = [other for other in current.values() if other.kind != "functional" and other.id not in stated]
     entities = {entity.name: entity for entity in entities_of(unit, design)}
-    related = dict.fromkeys(name for entity in entities.values() for name in referred_to(entity, design.entities))
     direct, indirect = dependencies(design, project.work, unit)
     core = ContextPackage(
         product=prd.title,
@@ -57,7 +58,9 @@ async def context_package(
         obeys=held(current[key] for key in unit.obeys if key in current and key not in unit.requirement_ids),
         qualities=held(_qualities(project, unit, nearest(others, lambda other: other.text))),
     )
-    said = " ".join(one.text for one in unit.contract.requirements).casefold()
+    said = " ".join(
+        [*(asked.text for asked in unit.contract.requirements), *unit.contract.acceptance_criteria]
+    ).casefold()
     asked = progress.answers and progress.answers[-1][0] == progress.detail
     report = "" if progress.status == "passed" or asked else progress.detail
     memories = await bus.memory.all(key.cid)
@@ -69,7 +72,7 @@ async def context_package(
         ],
         "last_report": [report[-LONGEST_REPORT:]] if report else [],
         "constraints": nearest((one.text for one in others if one.kind == "constraint"), str),
-        "related_entities": [design.entities[name] for name in related if name not in entities],
+        "related_entities": [design.entities[name] for name in _related(design, unit) if name not in entities],
         "dependencies": direct,
         "files": files or (),
         "decisions": nearest(
@@ -92,6 +95,14 @@ async def context_package(
 def _users(prd: Prd) -> list[str]:
     personas = [": ".join(filter(None, (persona.name, persona.description))) for persona in prd.active(Persona)]
     return personas or list(dict.fromkeys(asked.actor for asked in prd.active(Requirement) if asked.actor))
+
+
+def _related(design: Design, unit: Unit) -> list[str]:
+    """The entities that its own refer to, that its contract mentions, or that its direct dependencies use."""
+    referred = (name for entity in entities_of(unit, design) for name in referred_to(entity, design.entities))
+    words = set(re.findall(r"\w+", " ".join(lines(unit.contract)), re.ASCII))
+    used = (entity.name for key in unit.depends_on for entity in entities_of(design.units[key], design))
+    return list(dict.fromkeys([*referred, *(name for name in design.entities if name in words), *used]))
 
 
 def _qualities(project: Project, unit: Unit, nearest_first: Sequence[Requirement]) -> list[Requirement]:

@@ -28,7 +28,7 @@ _HEADINGS = {
     "design_conventions": "Conventions of this project",
     "entities": "Entities, which all units share",
     "entity_changes": "Changes to entities: migrate the code and data that do not have them yet",
-    "related_entities": "Entities that those refer to",
+    "related_entities": "Related entities",
     "dependencies": "Units to build on",
     "indirect_dependencies": "Units that those build on",
     "files": "Files to start from, named as in the repository",
@@ -74,7 +74,7 @@ def entry_markdown(entry: object) -> str:
             symbols = f" Symbols: {', '.join(map(code, entry.symbols))}" if entry.symbols else ""
             return f"- {code(entry.path)}: {inline(entry.why)}.{symbols}"
         case Decision():
-            return f"- {entry.id} ({entry.status}): {inline(entry.decision)}"
+            return f"- {entry.id} {inline(entry.title)} ({entry.status}): {inline(entry.decision)}"
         case Answer():
             return f"- Asked: {inline(entry.question[-500:])}\n  Answered: {inline(entry.answer)}"
         case str() if "\n" in entry.strip():

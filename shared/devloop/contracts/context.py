@@ -65,7 +65,7 @@ class ContextPackage(Model):
     """What the last executor said, if the unit did not pass."""
     constraints: tuple[str, ...] = ()
     related_entities: tuple[EntityDefinition, ...] = ()
-    """Those that the fields of `entities` name."""
+    """Those that the fields of `entities` name, that the contract mentions, or that a direct dependency uses."""
     dependencies: tuple[Dependency, ...] = ()
     """The direct ones, and the unit that sets the project up."""
     files: tuple[RelevantFile, ...] = ()

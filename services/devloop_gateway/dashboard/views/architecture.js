@@ -40,7 +40,8 @@ function Module({ module: one }) {
         <p>${one.responsibility}</p>
         <p class="line soft">
           ${one.stack && html`<span>${one.stack}</span>`}
-          ${one.depends_on.length > 0 && html`<span>${say("depends_on")}</span><${Chips} names=${one.depends_on} />`}
+          ${one.depends_on.length > 0 && html`
+            <span class="line"><span>${say("depends_on")}</span><${Chips} names=${one.depends_on} /></span>`}
         </p>
       </div>
     </li>`;
