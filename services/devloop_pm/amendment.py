@@ -46,10 +46,14 @@ class Amendment:
             if key not in self.requirements:
                 retired = {"rev": self.numbering.rev, "status": "removed", "superseded_by": tuple(ids), "advice": ()}
                 self.requirements[key] = prd.all(Requirement)[key].model_copy(update=retired)
-        if agenda.redraft or any(intake.prepared for intake in agenda.intakes):
+        if agenda.redraft or (not verdict.declined and any(intake.prepared for intake in agenda.intakes)):
             self._take_summaries(motion.proposal.feature for motion in verdict.admitted)
         else:
-            self._drop_summaries()
+            self._drop_summaries(
+                proposal.feature
+                for proposal in verdict.declined
+                if proposal.compared and proposal.source.call_id in prd.inputs
+            )
         for spec in (one for intake in agenda.intakes for one in intake.input.specs):
             self._frame(spec)
         self.inputs = tuple(self._reread(agenda.redraft) if agenda.redraft else self._inputs(agenda, verdict, waiting))
@@ -86,9 +90,10 @@ class Amendment:
             if (key := self.feature_id(heading)) and self.features[key].summary != heading.summary:
                 self._summarise(key, heading.summary)
 
-    def _drop_summaries(self) -> None:
-        """They may still tell of the old text."""
-        for key in {self.requirements[key].feature_id for key in self.touched}:
+    def _drop_summaries(self, declined: Iterable[Heading]) -> None:
+        """They may still tell of the old text, or of a side of a first brief's conflict that has now lost."""
+        changed = (self.requirements[key].feature_id for key in self.touched)
+        for key in {*changed, *filter(None, map(self.feature_id, declined))}:
             if self.features[key].summary:
                 self._summarise(key, "")
 

@@ -1,8 +1,9 @@
 """The part of the PRD that a model is shown beside a text. Every list has a limit, so no prompt grows with the PRD."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from devloop.agents.prompt import compact
 from devloop.agents.replies import filled
 from devloop.agents.shares import sample
 from devloop.contracts.prd import Feature, Finding, Named, Requirement, Story
@@ -10,11 +11,11 @@ from devloop.contracts.statements import Statement
 from devloop.text.amounts import amounts_in, written_in
 from devloop.text.quantities import find_quantities
 from devloop_pm.material import Brief, Known
-from devloop_pm.model.showing import CHAPTERS, by_chapter, by_feature, findings_of, requirement_line, texts_of
+from devloop_pm.model.showing import CHAPTERS, by_chapter, by_feature, findings_of, requirement_line, shown, texts_of
 
 MOST_LISTED = 120
 MOST_NEAR, FEWEST_NEAR = 24, 6
-MOST_FINDINGS, MOST_NAMES = 40, 30
+MOST_BYTES, MOST_NAMES = 18_000, 30
 
 
 class Nearby:
@@ -47,28 +48,33 @@ class Nearby:
         )
 
     def findings(self) -> list[Finding]:
-        """Those that cite the requirements nearest to the text, or hold one of their amounts."""
-        places = {key: place for place, key in enumerate(self._near)}
+        """As many as fit: of a small PRD nearly all, since an example far from the text may rest on what it changes."""
+        found, room = [], MOST_BYTES
+        for finding in self._nearest_findings():
+            if (room := room - len(compact(shown(finding)).encode())) < 0:
+                break
+            found.append(finding)
+        return found
+
+    def _nearest_findings(self) -> Iterator[Finding]:
+        """Those that cite the nearest requirements, then those that hold one of their amounts, then the rest."""
+        places = {requirement.id: MOST_NEAR + 1 + place for place, requirement in enumerate(self._listed)}
+        places |= {key: place for place, key in enumerate(self._near)}
         amounts = amounts_in(*(self._prd.wordings[key] for key in self._near[:FEWEST_NEAR])).keys()
-        features = {requirement.feature_id for requirement in self._listed}
         ranked = []
         for finding in findings_of(self._prd):
-            if cited := [places[key] for key in finding.requirement_ids if key in places]:
-                ranked.append((min(cited), finding))
-            elif _may_be_read(finding, features) and written_in(texts_of(finding), amounts):
-                ranked.append((len(places), finding))
-        return [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])[:MOST_FINDINGS]]
+            cited = [places[key] for key in finding.requirement_ids if key in places]
+            if cited or not isinstance(finding, Story):
+                place = min(cited, default=len(places) + MOST_NEAR)
+                holds_amount = place > MOST_NEAR and written_in(texts_of(finding), amounts)
+                ranked.append((MOST_NEAR if holds_amount else place, finding))
+        return (finding for _, finding in sorted(ranked, key=lambda pair: pair[0]))
 
     def chapters(self, findings: Sequence[Finding]) -> dict[str, object]:
         seen = {finding.id for finding in findings}
         others = (finding for finding in findings_of(self._prd) if finding.id not in seen)
         names = (f"{CHAPTERS[type(other)]}: {other.name}" for other in others if isinstance(other, Named))
         return filled(**by_chapter(findings), not_shown=list(islice(names, MOST_NAMES)))
-
-
-def _may_be_read(finding: Finding, features: set[str]) -> bool:
-    """To look through every story of a large PRD would cost more than the rest of a change."""
-    return not isinstance(finding, Story) or finding.feature_id in features
 
 
 def _numbers(text: str) -> set[float]:

@@ -11,6 +11,7 @@ from devloop.project.data_model import diff_entity
 from devloop.project.data_model_markdown import conventions_markdown, diff_markdown, entity_markdown
 from devloop.project.design import Design
 from devloop.project.markdown import inline, paragraphs
+from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop.tree.openspec.deltas import DeltaSpec
 
@@ -36,7 +37,7 @@ def proposal(
     deltas: Sequence[DeltaSpec],
     units: Sequence[Unit],
 ) -> str:
-    reasons = [(one.origin, text) for one in revisions for text in _reasons(one)]
+    reasons = [(one.origin, text) for one in revisions for text in _reasons(one, before.prd)]
     lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
     sections = {
         "Why": f"{lead}\n\n{_listed(say, reasons, MOST_REASONS, _said)}".rstrip(),
@@ -97,12 +98,19 @@ def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:
     return write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n"
 
 
-def _reasons(change: Change) -> Iterable[str]:
+def _reasons(change: Change, before: Prd) -> Iterable[str]:
     goals = [
         one.text for one in change.passages if one.role == "goal" and one.basis == "stated" and one.status == "active"
     ]
-    quotes = [_words(one) for one in change.requirements if one.status == "active" and not one.inferred]
-    return dict.fromkeys(filter(None, (change.decision, *goals, *quotes)))
+    said = (one for one in change.requirements if one.status == "active" and not one.inferred)
+    # To accept a proposed answer is no reason for a change.
+    known = before.all(Requirement)
+    quotes = [
+        _words(one)
+        for one in said
+        if not (one.id in known and known[one.id].inferred and known[one.id].text == one.text)
+    ]
+    return dict.fromkeys(filter(None, (*goals, *quotes, change.decision)))
 
 
 def _said(reason: tuple[str, str]) -> str:
