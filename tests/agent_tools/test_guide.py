@@ -1,6 +1,7 @@
 """An agent that drafts, and passes decisions on, through the official client."""
 
 import json
+import re
 
 from tests.agent_tools.agents import LOCKOUT, approved, holding, over_http
 from tests.support.author import reply_to
@@ -45,7 +46,7 @@ async def test_a_conflict_is_decided_as_relayed(server):
 
         said = await agent.text("relay_decision", id=key, answer="replace")
 
-    assert "to redo" in said
+    assert re.search(r"Design 2: .*U-\d+ changed", said)
     assert project.get("/diff")["revisions"][0]["origin"] == "user (relayed by a coding agent)"
 
 

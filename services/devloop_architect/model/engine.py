@@ -125,7 +125,6 @@ class ModelEngine:
             if faults := foundation.apply(trial, scope.survey, reply) or list(units.faults(trial, scope, share, reply)):
                 yield from faults
                 return
-            yield from units.unknown_entities(trial, reply.remove)
             for name, line, amounts in scope.leftovers(trial):
                 if name not in reply.still_true:
                     yield f"{name} still says {', '.join(amounts)}: “{line}”. Change that, or list it in `still_true`."

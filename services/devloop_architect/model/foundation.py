@@ -47,8 +47,18 @@ def _remove(blueprint: Blueprint, names: Collection[str]) -> Iterator[str]:
     for name in names:
         if name in blueprint.adrs:
             records.supersede(blueprint, name)
-        elif not (blueprint.entities.pop(name, None) or blueprint.insights.pop(name, None)):
+        elif blueprint.entities.pop(name, None):
+            _drop_from_units(blueprint, name)
+        elif not blueprint.insights.pop(name, None):
             yield f"`remove` names {name}, which is no entity, ADR or insight. A module goes with its last unit."
+
+
+def _drop_from_units(blueprint: Blueprint, name: str) -> None:
+    """Their code has the entity too, so they are to be done again."""
+    for key, unit in blueprint.units.items():
+        kept = tuple(used for used in unit.contract.data if used.name != name)
+        if kept != unit.contract.data and "data" not in unit.edited:
+            blueprint.change_unit(key, unit.contract.model_copy(update={"data": kept}))
 
 
 def _put_modules(blueprint: Blueprint, reply: replies.Amendment) -> Iterator[str]:

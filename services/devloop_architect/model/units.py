@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from devloop.agents.replies import filled, repeated, unknown
-from devloop.contracts.design import Contract, Entity, Operation, Unit
+from devloop.contracts.design import Contract, Entity, Operation
 from devloop.contracts.prd import Requirement
 from devloop.project import graph
 from devloop.project.agreement import route_clashes
@@ -153,12 +153,3 @@ def _new_unit_faults(unit: replies.Unit) -> Iterator[str]:
     wanted = ("title", "module", "goal", "checks" if unit.id == SET_UP else "requirements")
     if missing := [name for name in wanted if not getattr(unit, name)]:
         yield f"{unit.id} is new, so it needs {', '.join(missing)}."
-
-
-def unknown_entities(blueprint: Blueprint, removed: Collection[str]) -> Iterator[str]:
-    users: dict[str, list[Unit]] = {}
-    for unit in (unit for unit in blueprint.units.values() if not unit.removes):
-        for used in (used for used in unit.contract.data if used.name in removed):
-            users.setdefault(used.name, []).append(unit)
-    for name, own in users.items():
-        yield f"The entity {name} cannot be removed while {', '.join(unit.id for unit in own)} use it."

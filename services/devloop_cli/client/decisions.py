@@ -25,6 +25,8 @@ async def decide(
             remedy = f"Give an answer and no --dry-run. `devloop next{server.flags}` shows what waits."
             raise Invalid("Options and their cost are shown for one conflict or question at a time.", remedy=remedy)
         if call_id := await decisions.decide(project.scope, items, answer, signature):
+            if len(items) > 1:
+                note(decisions.decided_text(items, answer))
             return await project.tell_next(call_id)
         await project.tell_with_next({"decided": [item["id"] for item in items]}, decisions.decided_text(items, answer))
         return 0

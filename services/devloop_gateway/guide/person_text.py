@@ -95,7 +95,7 @@ def _price(reopened: Cost) -> str:
     if not reopened.units:
         return ""
     passed = f", of which {reopened.passed:,} had passed" if reopened.passed else ""
-    return f" (reopens {named([unit.id for unit in reopened.units], 'unit')}{passed})"
+    return f" (changes {named([unit.id for unit in reopened.units], 'unit')}{passed})"
 
 
 def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> Iterator[str]:
@@ -106,7 +106,8 @@ def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> 
     for verb, requirements in groups.items():
         if len(requirements) > MOST_SHOWN:
             inferred = sum(requirement.inferred for requirement in requirements)
-            yield f"{verb} {counted(len(requirements), 'requirement')}" + f", {inferred:,} inferred" * bool(inferred)
+            counts = f"{verb} {counted(len(requirements), 'requirement')}" + f", {inferred:,} inferred" * bool(inferred)
+            yield counts + ", besides the proposed answers below" * (verb == "Adds" and bool(proposed))
         else:
             yield from (f"{verb} {_described(requirement)}" for requirement in requirements)
     if not any(groups.values()):
@@ -117,6 +118,7 @@ def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> 
 
 def _described(requirement: Requirement) -> str:
     marks = ["inferred"] * requirement.inferred + ["out of scope"] * (requirement.kind == "out_of_scope")
+    marks += [requirement.priority] * (requirement.priority != "unset")
     return f"{requirement.id}{''.join(f' ({mark})' for mark in marks)}: {one_line(requirement.text)}"
 
 

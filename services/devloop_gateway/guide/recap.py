@@ -66,7 +66,7 @@ def _design_line(run: DesignRun) -> str:
     if not run.published:
         return "The design did not change."
     units = run.published.diff
-    listed = _listed({"new": units.added, "to redo": units.changed, "removed": units.removed}, "unit")
+    listed = _listed({"new": units.added, "changed": units.changed, "removed": units.removed}, "unit")
     return f"Design {run.published.change.rev}: {listed or 'no unit changed.'}"
 
 

@@ -23,9 +23,9 @@ async def answer(project: Scope, draft_id: str, reply: dict[str, Any] | str, pat
 
 async def relay(project: Scope, ids: str, answer: str, patience: float) -> str:
     items = await decisions.find_waiting(project, ids)
-    if call_id := await decisions.decide(project, items, answer, {"relayed": True}):
-        return await next_text(project, patience, run=call_id)
-    return f"{decisions.decided_text(items, answer)}\n\n{await next_text(project, patience, recap=False)}"
+    call_id = await decisions.decide(project, items, answer, {"relayed": True})
+    following = next_text(project, patience, run=call_id) if call_id else next_text(project, patience, recap=False)
+    return f"{decisions.decided_text(items, answer)}\n\n{await following}"
 
 
 async def finish(project: Scope, change_id: str | None, patience: float) -> str:
