@@ -133,9 +133,13 @@ def has_news(project: Project, was: Prd, change: DesignChange) -> bool:
     revisions = [one.revision.change for one in project.publications[was.rev : change.prd_rev]]
     known, meant = was.all(Requirement), attrgetter("text", "kind", "status", "feature_id", "title", "definition")
 
+    proposed = {key for one in revisions for asked in one.questions if asked.proposal for key in asked.requirement_ids}
+
     def differs(old: Requirement | None, new: Requirement) -> bool:
-        # An imported spec's scenarios are in its quote. To confirm what was inferred only gives it one.
-        return old is None or meant(old) != meant(new) or (old.source.quote != new.source.quote and not old.inferred)
+        # An imported spec's scenarios are in its quote. To accept a proposed answer only gives it one.
+        if old is None or meant(old) != meant(new):
+            return True
+        return old.source.quote != new.source.quote and new.id not in proposed
 
     return any(one.features or one.stories for one in revisions) or any(
         differs(known.get(new.id), new) for one in revisions for new in one.requirements
