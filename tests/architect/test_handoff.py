@@ -87,7 +87,7 @@ def test_feedback_goes_on_while_the_architect_works_and_is_patched_in_afterwards
     release = Event()
 
     def slow_architect(call):
-        assert step_of(call) != "modules" or release.wait(60)
+        assert step_of(call) != "architecture" or release.wait(60)
         return author(call)
 
     project = claude.project("Members can book a class.")
@@ -98,7 +98,7 @@ def test_feedback_goes_on_while_the_architect_works_and_is_patched_in_afterwards
     assert project.get()["design_rev"] == 0
     release.set()
 
-    assert (project.settled()["prd_rev"], project.get()["design_rev"], len(project.units)) == (3, 2, 3)
+    assert (project.settled()["prd_rev"], project.get()["design_rev"], len(project.units)) == (3, 2, 4)
 
 
 def test_a_cancelled_run_publishes_nothing_and_waits_for_a_person(claude):

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support.author import amended, author, step_of
+from tests.support.architect import MEMBER
+from tests.support.author import EXAMPLE, amended, at_first, author, faults_sent, requirements_of, step_of
 from tests.support.standin import BAD_KEY
 
 BRIEF = (
@@ -20,10 +21,11 @@ def asked(model, step):
 
 
 def a_feature_each(plan, _):
-    plan["features"] = [plan["features"][0] | {"name": name} for name in ("Accounts", "Classes")]
-    for statement in plan["statements"]:
-        statement["feature"] = "Classes" if "class" in statement["text"] else "Accounts"
-        statement["role"] = "constraint" if "back end" in statement["text"] else "functional"
+    password, lockout, booking, stack = requirements_of(plan)
+    plan["features"] = [
+        {"name": "Accounts", "requirements": [password, lockout, stack | {"kind": "constraint"}]},
+        {"name": "Classes", "requirements": [booking]},
+    ]
 
 
 @pytest.fixture
@@ -36,9 +38,9 @@ def club(claude):
     return project
 
 
-def depending(on, *, repaired=True):
-    def edit(draft, material):
-        for module in draft["modules"] if not (repaired and "faults" in material) else ():
+def depending(on):
+    def edit(reply, *_):
+        for module in reply["modules"]:
             module["depends_on"] = on.get(module["name"], [])
 
     return edit
@@ -47,24 +49,30 @@ def depending(on, *, repaired=True):
 CYCLE = {"Accounts": ["Classes"], "Classes": ["Accounts"]}
 
 
-def test_a_batch_is_shown_its_criteria_its_stack_and_the_names_that_its_neighbours_use(claude, club):
-    def own_members(draft, _):
-        draft["modules"][0] |= {"entities": ["Member"], "offers": ["current_member()"]}
+def test_units_are_cut_with_their_criteria_the_rules_and_the_foundation_in_sight(claude, club):
+    def need_sign_in(reply, _):
+        for unit in (unit for unit in reply["units"] if unit.get("requirements") == [booking]):
+            unit["needs"] = [password]
 
-    def need_sign_in(draft, material):
-        for unit in draft["units"] if material["module"] == "Classes" else ():
-            unit["needs"] = [key for key, text in material["neighbours"].items() if "password" in text]
-
-    claude.model.respond = amended(modules=own_members, units=need_sign_in)
+    booking, password = (club.requirement(words)["id"] for words in ("book", "password"))
+    claude.model.respond = amended(units=need_sign_in)
 
     club.accept()
 
-    (classes,) = [one for one in asked(claude.model, "units") if one["module"] == "Classes"]
-    shown = {one["name"]: one for one in classes["map"]}
-    assert classes["requirements"][0]["criteria"] == ["A failure is shown."]
-    assert (classes["constraints"], shown["Classes"]["stack"]) == ([BRIEF[3]], "Python")
-    assert (shown["Accounts"]["entities"], shown["Accounts"]["offers"]) == (["Member"], ["current_member()"])
+    (shown,) = asked(claude.model, "units")
+    assert {"requirements": [f"{booking} {BRIEF[2]}"], "criteria": [EXAMPLE]} in shown["to_place"]
+    assert (BRIEF[3] in json.dumps(shown), shown["modules"][0]["stack"]) == (True, "Python")
+    assert (shown["entities"][0]["fields"], shown["conventions"]["test_command"]) == (MEMBER["fields"], "pytest")
     assert club.unit_of("book")["depends_on"] == [club.unit_of("password")["id"]]
+
+
+def test_a_module_that_owns_no_feature_stays(claude, club):
+    shared = {"name": "Storage", "responsibility": "Opens the database."}
+    claude.model.respond = amended(architecture=lambda reply, _: reply["modules"].append(shared))
+
+    club.accept()
+
+    assert {module["name"] for module in club.settled()["modules"]} == {"Accounts", "Classes", "Storage"}
 
 
 @pytest.mark.parametrize(
@@ -72,40 +80,42 @@ def test_a_batch_is_shown_its_criteria_its_stack_and_the_names_that_its_neighbou
     [
         (depending(CYCLE), "Accounts → Classes → Accounts"),
         (depending({"Classes": ["Billing"]}), "Classes depends on Billing"),
-        (lambda draft, material: "faults" not in material and draft["modules"].pop() and None, "F-02 is in no"),
+        (lambda reply: reply["modules"].pop(), "No module has F-02"),
     ],
     ids=["cycle", "unknown dependency", "homeless feature"],
 )
 def test_a_faulty_map_is_repaired_before_any_unit_is_paid_for(claude, club, edit, told):
-    claude.model.respond = amended(modules=edit)
+    claude.model.respond = amended(architecture=at_first(edit))
 
     result = club.accept()
 
-    assert [step_of(call) for call in claude.model.calls[:2]] == ["modules", "modules"]
-    assert told in asked(claude.model, "modules")[1]["faults"][0]
-    assert (result["outcome"], len(club.units)) == ("published", 4)
+    assert [step_of(call) for call in claude.model.calls[:2]] == ["architecture"] * 2
+    assert told in faults_sent(claude.model)
+    assert (result["outcome"], len(club.units)) == ("published", 5)
 
 
 def test_a_map_that_stays_faulty_fails_after_two_repairs_and_publishes_nothing(claude, club):
-    claude.model.respond = amended(modules=depending(CYCLE, repaired=False))
+    claude.model.respond = amended(architecture=depending(CYCLE))
 
     result = club.accept()
 
     assert (result["outcome"], result["error"]["code"]) == ("failed", "validation_failed")
-    assert [step_of(call) for call in claude.model.calls] == ["modules"] * 3
+    assert [step_of(call) for call in claude.model.calls] == ["architecture"] * 3
     assert (club.get()["design_rev"], club.units) == (0, {})
 
 
-def test_a_requirement_that_is_left_out_is_asked_for_alone(claude, club):
-    def forget_the_lock(draft, material):
-        draft["units"] = [one for one in draft["units"] if "locked" not in one["goal"] or "part" in material]
+def test_units_that_leave_a_requirement_out_get_their_fault_back(claude, club):
+    lockout = club.requirement("locked")["id"]
 
-    claude.model.respond = amended(units=forget_the_lock)
+    def forget_the_lockout(reply):
+        reply["units"] = [unit for unit in reply["units"] if unit.get("requirements") != [lockout]]
+
+    claude.model.respond = amended(units=at_first(forget_the_lockout))
 
     club.accept()
 
-    assert [one["text"] for one in asked(claude.model, "units")[-1]["requirements"]] == [BRIEF[1]]
-    assert (len(claude.model.calls), club.unit_of("locked")["module"]) == (5, "Accounts")
+    assert f"No unit has {lockout}" in faults_sent(claude.model)
+    assert (len(claude.model.calls), club.unit_of("locked")["module"]) == (3, "Accounts")
 
 
 def test_a_requirement_that_is_never_placed_fails_the_run(claude, club):
@@ -115,7 +125,7 @@ def test_a_requirement_that_is_never_placed_fails_the_run(claude, club):
 
 
 def test_a_failed_run_never_falls_back_and_a_second_acceptance_repeats_no_recorded_call(claude, club):
-    claude.model.respond = amended(review=lambda *_: BAD_KEY)
+    claude.model.respond = amended(units=lambda *_: BAD_KEY)
     failed = club.accept()
     answered = {call.user for call in claude.model.calls if call.finished}
     assert (failed["outcome"], club.units, len(answered) > 0) == ("failed", {}, True)
@@ -127,11 +137,15 @@ def test_a_failed_run_never_falls_back_and_a_second_acceptance_repeats_no_record
 
 
 def test_a_changed_limit_costs_one_call_which_is_told_the_change_and_what_a_person_wrote(claude, club):
-    def check_the_limit(draft, _):
-        for unit in draft["units"]:
-            unit["checks"] = ["It locks after 5 failed sign-in attempts.", "A right password is logged."]
+    def check_the_limit(reply, _):
+        for unit in reply["units"]:
+            unit["checks"] = ["It locks after 5 failed sign-in attempts."]
 
-    claude.model.respond = amended(units=check_the_limit, unit=lambda draft, material: draft.update(material["unit"]))
+    def follow_the_limit(reply, material):
+        checks = ["It locks after 3 failed sign-in attempts."]
+        reply["units"] = [{"id": unit["id"], "title": "Mine", "checks": checks} for unit in material["to_revise"]]
+
+    claude.model.respond = amended(units=check_the_limit, patch=follow_the_limit)
     club.accept()
     lock = club.unit_of("locked")
     club.request("PATCH", f"/units/{lock['id']}", json={"contract_hash": lock["contract_hash"], "title": "Lockout"})
@@ -140,31 +154,33 @@ def test_a_changed_limit_costs_one_call_which_is_told_the_change_and_what_a_pers
     club.edit(lock["requirement_ids"][0], text="An account is locked after 3 failed sign-in attempts.")
     architecture = club.settled()
 
-    (told,) = asked(claude.model, "unit")
-    assert not [step for step in ("modules", "units", "review") if asked(claude.model, step)]
-    assert (told["no_longer"], told["by_a_person"], told["unit"]["title"]) == ([BRIEF[1]], ["title"], "Lockout")
-    assert (told["now"], architecture["version"]) == (["An account is locked after 3 failed sign-in attempts."], 1)
-    # The model copied the old contract, limit and all; and it had lent the limit to the other units.
-    assert club.unit_of("locked")["contract"]["checks"][0] == "It locks after 3 failed sign-in attempts."
-    assert "5" not in json.dumps([one["contract"] for one in club.units.values()])
+    (told,) = asked(claude.model, "patch")
+    (shown,) = [unit for unit in told["to_revise"] if unit["id"] == lock["id"]]
+    assert not [step for step in ("architecture", "amendment", "units") if asked(claude.model, step)]
+    assert [(change["was"], "after 3" in change["now"]) for change in told["changed"]] == [(BRIEF[1], True)]
+    assert (shown["written_by_a_person"], club.unit_of("locked")["title"]) == (["title"], "Lockout")
+    assert architecture["version"] == 1
+    assert "5" not in json.dumps([unit["contract"] for unit in club.units.values()])
 
 
 @pytest.mark.parametrize(
-    ("text", "stacks"),
+    ("text", "patch", "stacks"),
     [
-        ("The back end must use MySQL.", ["Go, MySQL", "Go, MySQL"]),
-        ("The back end must use PostgreSQL, and Redis for sessions.", ["Go, PostgreSQL, Redis", "Go, PostgreSQL"]),
+        ("The back end must use MySQL.", {"stack": "Go, MySQL"}, ["Go, MySQL", "Go, MySQL"]),
+        (
+            "The back end must use PostgreSQL, and Redis for sessions.",
+            {"modules": [{"name": "Accounts", "stack": "Go, PostgreSQL, Redis"}]},
+            ["Go, PostgreSQL, Redis", "Go, PostgreSQL"],
+        ),
     ],
 )
-def test_a_retired_stack_leaves_every_module_and_an_addition_stays_where_it_was_put(claude, club, text, stacks):
-    def stacked(stack):
-        return amended(modules=lambda draft, _: [one.update(stack=stack) for one in draft["modules"]] and None)
-
-    claude.model.respond = stacked("Go, PostgreSQL")
+def test_a_new_stack_reaches_every_module_and_an_addition_stays_where_it_was_put(claude, club, text, patch, stacks):
+    claude.model.respond = amended(
+        architecture=lambda reply, _: reply.update(stack="Go, PostgreSQL"), patch=lambda reply, _: reply.update(patch)
+    )
     club.accept()
-    claude.model.respond = stacked(stacks[0])
 
     club.edit(club.requirement("PostgreSQL")["id"], text=text)
 
-    assert [one["stack"] for one in club.settled()["modules"]] == stacks
-    assert asked(claude.model, "modules")[-1]["retired"] == [BRIEF[3]]
+    assert [module["stack"] for module in club.settled()["modules"]] == stacks
+    assert asked(claude.model, "patch")[-1]["changed"][0]["was"] == BRIEF[3]

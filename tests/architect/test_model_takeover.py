@@ -1,28 +1,15 @@
 """The openai engine takes over projects that the rules engine began."""
 
-import json
 import shutil
-from pathlib import Path
 
 import pytest
 
 from bench.synthetic import backlog
-from tests.support.architect import STEPS
 from tests.support.author import author, step_of
 from tests.support.devloop import running
 from tests.support.standin import StandIn
 
-# The replies of SmolLM3-3B on llama.cpp.
-RECORDED = json.loads((Path(__file__).parent / "recorded/en.json").read_text())
-
-
-def playing(call):
-    if step_of(call) not in STEPS:
-        return author(call)
-    material = json.loads(call.user)
-    asked = step_of(call), [one["id"] for one in material.get("features") or material["requirements"]]
-    (reply,) = [one["reply"] for one in RECORDED["replies"] if (one["step"], one["subject"]) == asked]
-    return json.dumps(reply)
+BRIEF = "Members can borrow a tool. A member can hold at most 3 tools at a time. Staff can add a tool."
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +17,7 @@ def begun(tmp_path_factory):
     """A data folder that no server holds, and its projects."""
     folder = tmp_path_factory.mktemp("begun")
     with running(folder) as rules:
-        projects = {name: rules.project(RECORDED["brief"]) for name in ("undesigned", "waiting")}
+        projects = {name: rules.project(BRIEF) for name in ("undesigned", "waiting")}
         projects["waiting"].accept(ddd=True)
         for size in (200, 600):
             projects[size] = rules.project()
@@ -53,24 +40,17 @@ def local(_local):
     return _local
 
 
-def test_a_real_models_replies_give_a_design_a_patch_and_both_studies(local):
-    model, project = local[0], local[1]["undesigned"]
-    model.respond = playing
+def test_a_model_designs_and_patches_a_prd_that_the_rules_drafted(local):
+    project = local[1]["undesigned"]
 
-    project.accept()
+    assert project.accept()["engine"] == "openai"
     project.pass_all_units()
     project.edit(project.requirement("at most")["id"], text="A member can hold at most 5 tools at a time.")
     project.settled()
-    project.accept(instructions="Use DDD and choose design patterns.")
 
-    architecture, units, limit = project.settled(), project.units, project.unit_of("at most")
-    assert [one["name"] for one in architecture["modules"]] == ["Accounts", "Loans", "Catalogue"]
-    assert (len(units), [one for one in units.values() if one["status"] != "passed"]) == (6, [limit])
-    assert "must not exceed 5" in limit["contract"]["checks"][0]
-    domain, patterns = architecture["studies"]
-    observed = [one["name"] for one in domain["concepts"] if one["basis"] == "observed"]
-    assert observed == ["Member", "Tool", "Staff", "Catalogue"]
-    assert [one["name"] for one in patterns["patterns"]] == ["Role", "State"]
+    limit = project.unit_of("at most")
+    assert [unit for unit in project.units.values() if unit["status"] != "passed"] == [limit]
+    assert ("at most 5" in str(limit["contract"]), "at most 3" in str(limit["contract"])) == (True, False)
 
 
 def test_a_study_that_waited_is_done_by_the_first_run_that_has_a_model(local):
@@ -82,7 +62,7 @@ def test_a_study_that_waited_is_done_by_the_first_run_that_has_a_model(local):
     assert (project.settled()["studies"][0]["done"], project.settled()["warnings"]) == (True, [])
 
 
-def test_a_patch_costs_as_much_in_a_large_prd_as_in_a_small_one(local):
+def test_a_change_costs_as_much_in_a_large_prd_as_in_a_small_one(local):
     (model, projects), tokens = local, []
 
     for project in (projects[200], projects[600]):
@@ -91,12 +71,12 @@ def test_a_patch_costs_as_much_in_a_large_prd_as_in_a_small_one(local):
         project.settled()
         project.edit("R-001", text="Managers can archive a report.")
         assert project.settled()["prd_rev"] == 3
-        own = [call for call in model.calls if step_of(call) in STEPS]
+        own = model.calls
         tokens.append({step: max(c.input_tokens for c in own if step_of(c) == step) for step in map(step_of, own)})
         model.calls.clear()
 
     assert tokens[1] == pytest.approx(tokens[0], rel=0.15)
-    assert tokens[0].keys() >= {"modules", "units", "unit"}
+    assert tokens[0].keys() >= {"change", "patch"}
 
 
 def test_a_budget_stops_a_run_and_each_acceptance_goes_further(begun, tmp_path):

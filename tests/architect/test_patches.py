@@ -61,11 +61,12 @@ def test_the_model_is_never_asked_about_an_unchanged_unit(claude):
     project.accept()
     claude.model.calls.clear()
 
-    project.edit(project.requirement("Sessions")["id"], text="Sessions last 30 days.")
+    project.edit(project.requirement("Sessions")["id"], text="Sessions last until sign-out.")
     project.settled()
 
-    drafted = [json.loads(call.user) for call in claude.model.calls if step_of(call) in ("unit", "units")]
-    assert [[one["text"] for one in material["requirements"]] for material in drafted] == [["Sessions last 30 days."]]
+    (asked,) = [json.loads(call.user) for call in claude.model.calls if step_of(call) in ("patch", "units")]
+    assert [unit["requirements"] for unit in asked["to_revise"]] == [["R-002 Sessions last until sign-out."]]
+    assert "to_place" not in asked
 
 
 def test_cancelled_sms_sign_in_leaves_the_design_and_a_unit_removes_its_code(server):
@@ -100,15 +101,15 @@ def test_a_unit_that_passes_while_it_is_being_retired_still_gets_its_removal(cla
     project = claude.project("Members can book a class.", "Staff can print a receipt.")
     project.accept()
     unit, release = project.unit_of("receipt"), Event()
-    claude.model.respond = lambda call: (step_of(call) != "modules" or release.wait(60)) and author(call)
+    claude.model.respond = lambda call: (step_of(call) != "patch" or release.wait(60)) and author(call)
     claude.model.calls.clear()
     project.remove(project.requirement("receipt")["id"])
-    eventually(lambda: "modules" in map(step_of, claude.model.calls))
+    eventually(lambda: "patch" in map(step_of, claude.model.calls))
 
     project.report(unit, "passed")
     release.set()
 
-    assert [one["removes"] for one in pending(project)] == [None, unit["id"]]
+    assert [one["removes"] for one in pending(project)] == [None, None, unit["id"]]
 
 
 def test_the_dependents_of_a_changed_unit_are_flagged_and_stay_passed_until_they_pass_again(built):

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.author import amended, author
+from tests.support.author import amended, author, writing
 from tests.support.devloop import Project, command, running
 from tests.support.site_rules import site_faults
 from tests.support.standin import BAD_KEY, StandIn
@@ -28,7 +28,7 @@ def test_a_folder_takes_a_brief_feedback_and_a_decision_and_can_then_be_served(t
 
 
 def test_a_failed_draft_says_how_to_resume(tmp_path):
-    with StandIn(amended(flows=lambda *_: BAD_KEY)) as model:
+    with StandIn(amended(chapters=writing("flows", lambda *_: BAD_KEY))) as model:
         failed = command("draft", "Members can book a class.", "--out", tmp_path, **model.env("claude"))
         model.respond = author
         (token,) = re.findall(r"devloop resume (\S+)", failed.stdout)

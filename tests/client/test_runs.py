@@ -6,7 +6,7 @@ import pytest
 
 from devloop.client.api import Api
 from devloop.project.errors import Unavailable
-from tests.support.author import amended, author
+from tests.support.author import amended, author, writing
 from tests.support.standin import BAD_KEY
 
 FEWER = "Lock an account after 3 failed logins."
@@ -93,7 +93,7 @@ def test_a_storys_criteria_are_replaced(shop, devloop):
 
 def test_a_failed_run_says_how_to_resume_it_and_what_it_cost(claude, devloop):
     devloop.at(claude.project())
-    claude.model.respond = amended(flows=lambda *_: BAD_KEY)
+    claude.model.respond = amended(chapters=writing("flows", lambda *_: BAD_KEY))
     hint = devloop("send", "Members can book a class.", code=1).out.split("To try again: devloop ")[1].split()
     claude.model.respond = author
 

@@ -19,7 +19,7 @@ from rich.cells import cell_len
 from devloop_cli.terminal.columns import aligned
 from devloop_cli.terminal.output import print_json, print_record, print_table
 from tests.support.access import replica
-from tests.support.author import amended
+from tests.support.author import amended, writing
 from tests.support.devloop import DEVLOOP, PATIENCE, clean_environment, eventually
 from tests.support.front import Front, Reply
 
@@ -118,7 +118,7 @@ def test_passed_work_is_not_reopened_unless_the_person_agrees(shop):
 
 def test_tokens_are_shown_while_a_run_goes_on_and_ctrl_c_leaves_it_running(claude):
     project, released = claude.project(), Event()
-    claude.model.respond = amended(flows=lambda *_: released.wait(PATIENCE) and None)
+    claude.model.respond = amended(chapters=writing("flows", lambda *_: released.wait(PATIENCE) and None))
 
     with terminal(project, "send", "Members can book a class.") as screen:
         try:

@@ -14,7 +14,7 @@ async def test_a_run_shows_its_steps_and_its_cost_and_can_be_cancelled_and_resum
     gym, go_on = claude.project(), Event()
 
     def slow_at_stories(call):
-        if step_of(call) == "stories":
+        if step_of(call) == "chapters":
             go_on.wait(60)
         return author(call)
 

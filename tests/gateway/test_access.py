@@ -24,7 +24,7 @@ EXPECTED = {
         *("POST ~/resume", "PATCH ~/requirements/*", "DELETE ~/requirements/*", "POST ~/items/*/confirm"),
         *("DELETE ~/items/*", "PATCH ~/stories/*", "PATCH ~/stories/*/plan", "POST ~/stories/*/transition"),
         *("POST ~/units/claim", "POST ~/units/*/heartbeat", "POST ~/units/*/status"),
-        *("POST ~/units/*/cancel", "POST ~/units/*/retry"),
+        *("POST ~/units/*/cancel", "POST ~/units/*/retry", "POST ~/drafts/*"),
         *("POST ~/changes/*/validate", "POST ~/changes/*/implement", "POST ~/changes/*/verify"),
     ],
     "maintainer": [
@@ -33,6 +33,7 @@ EXPECTED = {
         *("POST ~/sign-off", "POST ~/abandon", "DELETE /memory/*", "PUT ~/repository", "DELETE ~/repository"),
         *("POST ~/changes", "POST ~/changes/*/approve", "POST ~/changes/*/sync", "POST ~/changes/*/archive"),
         *("POST ~/changes/*/fail", "POST ~/changes/*/cancel", "PUT ~/changes/*/files/*", "GET /status"),
+        *("PATCH ~", "POST ~/redraft"),
     ],
     "owner": ["DELETE ~", "POST /tokens", "GET /tokens", "DELETE /tokens/*"],
 }

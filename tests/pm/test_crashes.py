@@ -7,14 +7,14 @@ from threading import Event
 import nats
 import pytest
 
-from tests.support.author import author, step_of
+from tests.support.author import author, part_of
 from tests.support.devloop import Process, Server, eventually, running
 from tests.support.nats_server import nats_server
 from tests.support.site_rules import site_faults
 from tests.support.standin import StandIn
 
 BRIEF = "Members can book a class. Members can cancel a class booking."
-MODEL_STEPS = ("plan", "comparison", "background", "personas", "glossary", "metrics", "stories", "flows", "view")
+MODEL_STEPS = ("plan", "passages", "stories", "flows", "views")
 
 
 class Cluster:
@@ -61,20 +61,20 @@ def assert_one_whole_revision(project, call_id):
 def test_a_pm_killed_during_a_model_step_repeats_only_that_step(cluster, step):
     release, model, project = Event(), cluster.model, cluster.server.project()
     model.calls.clear()
-    model.respond = lambda call: (step_of(call) != step or release.wait(60)) and author(call)
-    others = MODEL_STEPS.index(step) if step in ("plan", "comparison") else len(MODEL_STEPS) - 1
+    model.respond = lambda call: (part_of(call) != step or release.wait(60)) and author(call)
+    others = MODEL_STEPS.index(step) if step == "plan" else len(MODEL_STEPS) - 1
     with project.events() as events:
         call_id = project.start(BRIEF)
         for _ in range(others):
             next(event for event in events if event[1] == "agent.model_called")
-    eventually(lambda: step in map(step_of, model.calls))
+    eventually(lambda: step in map(part_of, model.calls))
 
     cluster.kill_pm()
     release.set()
     cluster.start_pm()
 
     assert_one_whole_revision(project, call_id)
-    assert sorted(map(step_of, model.calls)) == sorted([*MODEL_STEPS, step])
+    assert sorted(map(part_of, model.calls)) == sorted([*MODEL_STEPS, step])
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ async def test_a_pm_killed_between_steps_repeats_no_recorded_one(cluster, moment
     assert_one_whole_revision(project, await starting)
     # The plan's call may have been on its way at the first two moments, and so not recorded.
     repeatable = {"plan"} if before_plan else set()
-    called = [step_of(call) for call in cluster.model.calls]
+    called = [part_of(call) for call in cluster.model.calls]
     assert {step for step in called if called.count(step) > 1} <= repeatable
 
 

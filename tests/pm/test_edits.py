@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.author import amended, wanted
+from tests.support.author import amended, assume
 from tests.support.site_rules import site_faults
 
 
@@ -72,10 +72,9 @@ def test_the_only_story_of_a_requirement_cannot_be_struck(gym):
 
 
 def test_what_a_model_inferred_can_be_confirmed_or_struck(claude):
-    def guess(plan, material):
-        if "prd" not in material:
-            guesses = ("Members can reset a password.", "Members get a newsletter.")
-            plan["inferred"] += map(wanted, guesses)
+    def guess(plan, _):
+        assume(plan, "Members can reset a password.", "What if a password is forgotten?", "N98")
+        assume(plan, "Members get a newsletter.", "How do members hear of new classes?")
 
     claude.model.respond = amended(plan=guess)
     project = claude.project("Members can book a class.")
@@ -147,13 +146,18 @@ def test_a_removal_can_be_sent_again(gym):
     assert (first["outcome"], second) == ("published", first)
 
 
-def test_a_model_infers_nothing_from_feedback(claude):
+def test_a_model_adds_nothing_to_feedback_without_asking(claude):
+    def add_unasked(reply, _):
+        assume(reply, "Members get a newsletter.", "How do members hear of new classes?")
+        reply["questions"].clear()
+
     project = claude.project("Members can book a class.")
-    claude.model.respond = amended(plan=lambda plan, _: plan["inferred"].append(wanted("Members get a newsletter.")))
+    claude.model.respond = amended(change=add_unasked)
 
-    project.say("Members can rate a trainer.")
+    result = project.say("Members can rate a trainer.")
 
-    assert list(project.texts.values()) == ["Members can book a class.", "Members can rate a trainer."]
+    assert "N99 cites no statement" in result["error"]["message"]
+    assert list(project.texts.values()) == ["Members can book a class."]
 
 
 def test_a_new_number_or_a_move_out_of_scope_clashes_with_no_look_alike(server):

@@ -52,13 +52,13 @@ def test_a_person_can_list_and_delete_memory(server, company):
 
 
 def test_a_model_is_given_the_conventions(claude):
-    claude.model.respond = amended(plan=lambda plan, _: plan["conventions"].append({"topic": "data", "statement": 1}))
+    claude.model.respond = amended(plan=lambda plan, _: plan.update(conventions=[{"topic": "data", "statement": 1}]))
     first = claude.project(CONVENTION)
     claude.model.calls.clear()
 
     claude.project("Guests can book a room.", company=first.cid)
 
-    assert json.loads(claude.model.calls[0].user)["company_conventions"] == [CONVENTION]
+    assert list(json.loads(claude.model.calls[0].user)["company_conventions"].values()) == [CONVENTION]
 
 
 def test_the_top_five_by_relevance_and_recency_are_recalled():

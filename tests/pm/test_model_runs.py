@@ -1,11 +1,10 @@
 """Runs on a model: repairs, failures, caps, cancelling and resuming."""
 
-import json
 from threading import Event
 
 import pytest
 
-from tests.support.author import amended, author, step_of
+from tests.support.author import amended, at_first, author, faults_sent, part_of, requirements_of, writing
 from tests.support.devloop import eventually, running
 from tests.support.site_rules import site_faults
 from tests.support.standin import BAD_KEY, OVERLOADED, StandIn, Stop, in_turn
@@ -14,7 +13,7 @@ BRIEF = "Members can book a class. Members can rate a trainer. Members can join 
 
 
 def steps(model):
-    return [step_of(call) for call in model.calls]
+    return list(map(part_of, model.calls))
 
 
 def test_a_run_reports_the_tokens_and_cost_of_its_calls(claude):
@@ -29,59 +28,91 @@ def test_a_run_reports_the_tokens_and_cost_of_its_calls(claude):
 
 def test_chapters_are_drafted_at_the_same_time(claude):
     def wait_for_the_others(*_):
-        eventually(lambda: {"background", "personas", "flows", "stories", "view"} <= set(steps(claude.model)))
+        eventually(lambda: {"passages", "flows", "stories", "views"} <= set(steps(claude.model)))
 
-    claude.model.respond = amended(background=wait_for_the_others, view=wait_for_the_others)
+    claude.model.respond = amended(chapters=wait_for_the_others)
 
     assert claude.project(BRIEF).first["outcome"] == "published"
 
 
-def test_a_forgotten_statement_is_planned_by_itself_before_any_chapter_is_paid_for(claude):
-    def forget_the_last(plan, material):
-        if len(material["brief"]) > 1:
-            plan["statements"].pop()
-
-    claude.model.respond = amended(plan=forget_the_last)
+def test_a_plan_that_forgets_a_statement_is_repaired_before_any_chapter_is_paid_for(claude):
+    claude.model.respond = amended(plan=at_first(lambda plan: plan["features"][0]["requirements"].pop()))
 
     project = claude.project(BRIEF)
 
     assert len(project.texts) == 3
     assert steps(claude.model)[:2] == ["plan", "plan"]
-    assert json.loads(claude.model.calls[1].user)["account_for"] == [3]
+    assert faults_sent(claude.model).endswith("`context`: 3.")
 
 
 def test_only_the_faulty_chapter_is_repaired(claude):
-    def leave_out_the_steps(flows, material):
-        if "faults" not in material:
-            flows["flows"][0]["steps"] = []
-
-    claude.model.respond = amended(flows=leave_out_the_steps)
+    claude.model.respond = amended(
+        chapters=writing("flows", at_first(lambda reply: reply["flows"][0]["steps"].clear()))
+    )
 
     claude.project(BRIEF)
 
-    assert [steps(claude.model).count(step) for step in ("plan", "personas", "flows")] == [1, 1, 2]
-    assert "no steps" in json.loads(claude.model.calls[-1].user)["faults"][0]
+    assert [steps(claude.model).count(step) for step in ("plan", "passages", "flows")] == [1, 1, 2]
+    assert "no steps" in faults_sent(claude.model)
 
 
-def test_a_made_up_id_is_dropped_without_a_repair(claude):
-    claude.model.respond = amended(stories=lambda draft, _: draft["stories"][0]["requirement_ids"].append("R-404"))
+@pytest.mark.parametrize(
+    ("spoil", "told"),
+    [
+        (lambda reply: reply["stories"][0]["cites"].append("R-404"), "R-404"),
+        (lambda reply: reply["stories"].clear(), "No story cites R-001"),
+        (lambda reply: reply["stories"][0]["criteria"].pop(), "criteria that are examples"),
+    ],
+    ids=["made-up id", "no story", "the requirement as its only criterion"],
+)
+def test_a_faulty_story_gets_its_fault_back(claude, spoil, told):
+    claude.model.respond = amended(chapters=writing("stories", at_first(spoil)))
 
     project = claude.project("Members can book a class.")
 
-    assert (project.story_of("R-001")["requirement_ids"], steps(claude.model).count("stories")) == (["R-001"], 1)
+    assert (project.story_of("R-001")["requirement_ids"], steps(claude.model).count("stories")) == (["R-001"], 2)
+    assert told in faults_sent(claude.model)
 
 
-def test_a_requirement_that_is_passed_over_twice_is_its_own_story(claude):
-    claude.model.respond = amended(stories=lambda draft, _: draft["stories"].clear())
+def test_a_storys_criteria_are_published_as_they_were_written(claude):
+    example = "Given one free place, when Ada books it, then the class is full."
+    claude.model.respond = amended(
+        chapters=writing("stories", lambda reply, _: reply["stories"][0].update(criteria=[example]))
+    )
 
     project = claude.project("Members can book a class.")
 
-    assert [one["text"] for one in project.story_of("R-001")["criteria"]] == ["Members can book a class."]
-    assert steps(claude.model).count("stories") == 2
+    assert [criterion["text"] for criterion in project.story_of("R-001")["criteria"]] == [example]
+
+
+def test_a_split_sentence_and_its_priorities_are_published_as_they_were_planned(claude):
+    parts = {"Members can book a class.": "must", "A booking closes 2 hours before the class.": "could"}
+
+    def split(plan, _):
+        (whole,) = requirements_of(plan)
+        plan["features"][0]["requirements"] = [
+            whole | {"id": f"N{number}", "text": text, "priority": priority}
+            for number, (text, priority) in enumerate(parts.items(), 1)
+        ]
+
+    claude.model.respond = amended(plan=split)
+
+    project = claude.project("As we agreed on 3 March 2026, members book a class up to 2 hours before it.")
+
+    assert {found["text"]: found["priority"] for found in project.items("/requirements")} == parts
+    assert steps(claude.model).count("plan") == 1
+
+
+def test_a_plan_that_drops_a_limit_gets_its_fault_back(claude):
+    claude.model.respond = amended(plan=at_first(lambda plan: requirements_of(plan)[0].update(text="Sessions end.")))
+
+    project = claude.project("Sessions last 7 days.")
+
+    assert (project.texts, "7 days" in faults_sent(claude.model)) == ({"R-001": "Sessions last 7 days."}, True)
 
 
 def test_a_draft_that_stays_faulty_fails_after_two_repairs(claude):
-    claude.model.respond = amended(flows=lambda draft, _: draft["flows"][0]["steps"].clear())
+    claude.model.respond = amended(chapters=writing("flows", lambda reply, _: reply["flows"][0]["steps"].clear()))
     project = claude.project()
 
     result = project.say("Members can book a class.")
@@ -108,7 +139,7 @@ def test_a_failure_is_told_and_never_falls_back_to_rules(claude, fault, remedy):
 
 
 def test_a_failed_run_resumes_by_its_token_and_repeats_no_recorded_step(claude):
-    claude.model.respond = amended(flows=lambda *_: BAD_KEY)
+    claude.model.respond = amended(chapters=writing("flows", lambda *_: BAD_KEY))
     project = claude.project()
     failed = project.say(BRIEF)
     claude.model.respond = author

@@ -104,7 +104,9 @@ def test_features_with_nearly_the_same_chinese_name_get_pages_of_their_own(serve
 
 
 @pytest.mark.parametrize(
-    ("bad", "calls"), [(CutShort(), 4), ('{"title": "No other field"}', 3)], ids=["cut short", "lacks fields"]
+    ("bad", "calls"),
+    [(CutShort(), 4), ('{"features": [{"name": "No other field"}]}', 3)],
+    ids=["cut short", "lacks fields"],
 )
 def test_a_broken_reply_is_retried_a_few_times_and_never_half_published(claude, bad, calls):
     project = claude.project()
@@ -112,10 +114,10 @@ def test_a_broken_reply_is_retried_a_few_times_and_never_half_published(claude, 
     assert project.say("Members can book a class.")["outcome"] == "published"
     before = project.page("product/scope.html")
     claude.model.calls.clear()
-    claude.model.respond = amended(stories=lambda *_: bad)
+    claude.model.respond = amended(change=lambda *_: bad)
 
     result = project.say("Members can rate a trainer.")
 
     assert (result["outcome"], result["prd_rev"], result["files_written"]) == ("failed", 1, [])
-    assert sum(step_of(call) == "stories" for call in claude.model.calls) == calls
+    assert sum(step_of(call) == "change" for call in claude.model.calls) == calls
     assert (len(project.texts), project.page("product/scope.html")) == (1, before)

@@ -85,13 +85,13 @@ def test_a_model_is_shown_only_the_difference(claude):
 
     project.upload("hire.md", BRIEF.replace("- A ride", "- Riders can reserve a helmet.\n- A ride"))
 
-    (plan,) = [json.loads(call.user) for call in claude.model.calls if step_of(call) == "plan"]
-    assert [one["text"] for one in plan["brief"]] == ["Bike hire", "Hiring", "Riders can reserve a helmet."]
+    (shown,) = [json.loads(call.user)["statements"] for call in claude.model.calls if step_of(call) == "change"]
+    assert [line.partition(" ")[2] for line in shown] == ["# Bike hire", "# Hiring", "- Riders can reserve a helmet."]
 
 
 def test_a_long_document_is_planned_in_pieces(claude):
     project = claude.project()
-    lines = [f"- Clerks can open form {number}." for number in range(300)]
+    lines = [f"- Clerks can open form {number}." for number in range(450)]
 
     project.upload("forms.md", "\n".join(lines))
 

@@ -1,6 +1,5 @@
 """Many executors, on two gateways, and one that dies."""
 
-import json
 import random
 import subprocess
 import sys
@@ -27,16 +26,16 @@ def tangle(draft, _):
     earlier = []
     for unit in draft["units"]:
         unit["needs"] = random.Random(len(earlier)).sample(earlier, min(len(earlier), 2))
-        earlier += unit["requirement_ids"]
+        earlier += unit.get("requirements", ())
 
 
 def test_twenty_executors_never_share_a_unit_or_start_one_early_and_a_killed_ones_is_taken_up(claude):
-    claude.model.respond = amended(units=tangle, comparison=lambda *_: json.dumps({"relations": []}))
+    claude.model.respond = amended(units=tangle)
     project = claude.project(*(f"Clerks can file form X{number}." for number in range(200)))
     project.accept()
     project.approve_change()
     units = project.units
-    assert (len(units), sum(len(one["depends_on"]) for one in units.values()) > 300) == (200, True)
+    assert (len(units), sum(len(one["depends_on"]) for one in units.values()) > 300) == (201, True)
     line = [sys.executable, "-c", DOOMED, f"{claude.url}/api/devloop/projects/{project.pid}", project.cid]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as doomed:
         abandoned = doomed.stdout.readline().strip()

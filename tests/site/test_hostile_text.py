@@ -2,37 +2,38 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.async_api import expect
 
-from tests.support.author import amended
+from tests.support.author import amended, assume
 from tests.support.browser import PHONE, label_faults, scrolls_sideways
 from tests.support.site_rules import site_faults
 
 HOSTILE = """"'></title></svg></script><script>throw 1</script><svg onload="throw 2"><x-evil>{{7*7}}{% x %}{rev}&lt;"""
-CHOICES = ("kind", "view_kind", "priority", "role", "requirement_ids")
-STEPS = ("plan", "background", "personas", "glossary", "metrics", "flows", "stories", "view")
+CHOICES = ("kind", "priority", "role", "id", "cites", "proposed")
+STEPS = ("plan", "chapters")
 
 
 def poisoned(value, name=""):
     """Every free text of a draft, marked with the name of its field."""
     if isinstance(value, dict):
-        return {
-            key: one if key in CHOICES else poisoned(one, "name" if key == "feature" else key)
-            for key, one in value.items()
-        }
+        return {key: inner if key in CHOICES else poisoned(inner, key) for key, inner in value.items()}
     if isinstance(value, list):
-        return [poisoned(one, name) for one in value]
+        return [poisoned(inner, name) for inner in value]
     return f"{value} {name}{HOSTILE}" if isinstance(value, str) else value
 
 
 def poison(draft, material):
     """Also fills what the stand-in leaves empty."""
-    cited = {"statements": [], "requirement_ids": []}
-    draft |= {"questions": ["Why?"]} if "questions" in draft else {}
-    draft |= {"goals": [{"text": "Grow.", "statements": []}]} if "goals" in draft else {}
-    draft |= {"metrics": [{"name": "Use", "target": "9", "method": "Count.", **cited}]} if "metrics" in draft else {}
+    if "features" in draft:
+        draft["features"][0]["area"] = "Notes"
+        assume(draft, "A member can share a note.", f"Who may read it? questions{HOSTILE}")
+    if "passages" in draft:
+        draft["passages"].append({"role": "goal", "text": "Grow."})
+        draft["metrics"] = [{"name": "Use", "target": "9", "method": "Count."}]
     for step in (step for flow in draft.get("flows", ()) for step in flow["steps"]):
-        step["kind"] = "decision"
-    for element in draft.get("elements", ()):
-        element["items"] = ["Save"]
+        step |= {"kind": "decision", "otherwise": "Stop."}
+    for view in draft.get("views", ()):
+        view["purpose"] = "To begin."
+        for element in view["elements"]:
+            element["items"] = ["Save"]
     draft |= poisoned(draft)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from devloop_gateway.desk import CARRIED_BYTES
 from tests.code.linked import hosting, link
 from tests.support.access import issue, revoke
-from tests.support.author import amended, author
+from tests.support.author import amended, author, writing
 from tests.support.devloop import checked, eventually
 from tests.support.executors import beat, claim, finish
 from tests.support.front import Front, Reply
@@ -150,7 +150,7 @@ def by_model(server, model):
     gym = server.project(company="acme", pid="gym")
     eventually((gym.folder / "timeline.ndjson").exists)
     (gym.folder / "prd").write_text("It is in the folder's way, so the first index fails.")
-    model.respond = amended(flows=lambda draft, _: draft["flows"][0]["steps"].clear())
+    model.respond = amended(chapters=writing("flows", lambda reply, _: reply["flows"][0]["steps"].clear()))
     failed = gym.say("Members can book a class.")
     model.respond = author
     assert gym.run("POST", "/resume", resume_token=failed["resume_token"])["partial"]
@@ -158,7 +158,7 @@ def by_model(server, model):
     eventually((gym.folder / "prd/assets/search-index.json").exists)
     model.respond = amended(units=lambda draft, _: draft["units"].clear())
     assert not gym.accept()["ok"]
-    model.respond = amended(plan=lambda *_: BAD_KEY)
+    model.respond = amended(change=lambda *_: BAD_KEY)
     gym.post(f"/runs/{gym.say('Members can rate a trainer.')['call_id']}/cancel")
     model.respond = author
     eventually(lambda: gym.get()["status"] == "archived")

@@ -17,6 +17,11 @@ def step_of(call):
     return call.schema["title"].removesuffix("Reply").lower()
 
 
+def part_of(call):
+    """Its step; or for a reply of chapters, the first that it writes."""
+    return json.loads(call.user).get("write", [step_of(call)])[0]
+
+
 def author(call):
     return json.dumps(draft_for(call), ensure_ascii=False)
 
@@ -39,6 +44,25 @@ def amended(**edits):
         return fault or json.dumps(draft, ensure_ascii=False)
 
     return respond
+
+
+def writing(chapter, edit):
+    """For `amended(chapters=...)`: edits only the replies that write this chapter."""
+    return lambda reply, material: edit(reply, material) if chapter in reply else None
+
+
+def at_first(edit):
+    """For `amended`: spoils a reply, and leaves its repair sound."""
+
+    def spoil(reply, material):
+        if FAULTS not in material:
+            edit(reply)
+
+    return spoil
+
+
+def faults_sent(model):
+    return " ".join(fault for call in model.calls for fault in json.loads(call.user).get(FAULTS, ()))
 
 
 def requirements_of(reply):
