@@ -1,0 +1,92 @@
+"""No reply lands while anything still quotes an amount that a change has made untrue."""
+
+import pytest
+
+from tests.drafting.stories import GYM, current_text, designed, faults_of
+from tests.support.agent import answer_all, next_draft, send_reply
+from tests.support.author import reply_to, story
+from tests.support.devloop import checked
+
+OLD, NEW = "It ends after 7 days.", "It ends after 30 days."
+FEEDBACK = "Sessions last 30 days."
+
+
+def in_a_story(reply, _):
+    reply["stories"][0]["criteria"].append(OLD)
+
+
+def in_a_term(reply, _):
+    reply["terms"].append({"name": "Session", "definition": OLD})
+
+
+def in_an_entity(reply, _):
+    reply["entities"][0] = reply["entities"][0] | {"rules": [OLD]}
+
+
+def in_another_unit(reply, _):
+    reply["units"][1]["checks"] = [OLD]
+
+
+def mend_the_story(reply):
+    reply["stories"].append(story("R-001", GYM[1]) | {"id": "S-001"})
+
+
+def assert_only_the_new_amount_is_left(project):
+    answer_all(project)
+    assert (project.texts["R-002"], project.get()["design_status"]) == (FEEDBACK, "current")
+    assert "7 days" not in current_text(project)
+    for key in project.units:
+        assert "7 days" not in str(project.get(f"/units/{key}/context"))
+
+
+@pytest.mark.parametrize(
+    ("quote", "mend"),
+    [
+        (in_a_story, mend_the_story),
+        (in_a_term, lambda reply: reply.update(terms=[{"name": "Session", "definition": NEW}])),
+    ],
+    ids=["story", "term"],
+)
+def test_a_change_must_mend_the_chapters_that_quote_the_old_amount(server, quote, mend):
+    project = designed(server, *GYM, chapters=quote)
+    call_id = project.start(FEEDBACK)
+    reply = reply_to(draft := next_draft(project))
+
+    assert "still says 7 days" in faults_of(project, draft, reply)
+
+    mend(reply)
+    checked(send_reply(project, draft, reply))
+    answer_all(project)
+    project.decide(project.result(call_id), "replace")
+    answer_all(project)
+    assert_only_the_new_amount_is_left(project)
+
+
+@pytest.mark.parametrize(
+    ("quote", "mended"),
+    [
+        ({"architecture": in_an_entity}, {"entities": [{"name": "Member", "remove": [OLD], "rules": [NEW]}]}),
+        ({"units": in_another_unit}, {"units": [{"id": "U-002", "checks": [NEW]}]}),
+    ],
+    ids=["entity", "unit"],
+)
+def test_a_patch_must_mend_the_design_that_quotes_the_old_amount(server, quote, mended):
+    project = designed(server, *GYM, **quote)
+    call_id = project.start(FEEDBACK)
+    answer_all(project)
+    project.decide(project.result(call_id), "replace")
+    draft = next_draft(project)
+
+    assert "still says 7 days" in faults_of(project, draft, reply_to(draft))
+
+    checked(send_reply(project, draft, mended))
+    assert_only_the_new_amount_is_left(project)
+    assert NEW in current_text(project)
+
+
+def test_a_rewritten_story_may_not_bring_the_old_amount_back(gym):
+    gym.start(FEEDBACK)
+    reply = reply_to(draft := next_draft(gym))
+    reply["stories"][0]["criteria"].append(OLD)
+
+    assert "7 days" in faults_of(gym, draft, reply)

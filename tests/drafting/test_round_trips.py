@@ -1,0 +1,118 @@
+"""A brief and its changes, drafted by a coding agent."""
+
+from tests.drafting.stories import FIRST_STEPS, GYM, current_text, designed, rewording, steps, tell
+from tests.support.agent import answer_all, next_draft
+from tests.support.author import requirements_of
+from tests.support.site_rules import site_faults
+
+LONGER = {"R-002": "Sessions last until sign-out.", "R-004": "A class has at most 20 places."}
+FEEDBACK = "Keep people signed in, and let 20 into a class."
+
+
+def test_sixty_statements_reach_a_prd_and_a_design_in_four_drafts(server):
+    lines = [f"Clerks can file form X{number}." for number in range(60)]
+
+    project = designed(server, *lines)
+
+    assert steps(project.drafts) == FIRST_STEPS
+    assert list(project.texts.values()) == lines
+    assert {key for unit in project.units.values() for key in unit["requirement_ids"]} == project.texts.keys()
+    assert {project.result(draft["call_id"])["engine"] for draft in project.drafts} == {"agent"}
+    assert site_faults(project.folder / "prd") == []
+
+
+def test_an_addition_takes_two_drafts_and_no_decision(gym):
+    gym.pass_all_units()
+
+    result, drafted = tell(gym, "Members can rate a trainer.")
+
+    assert (result["outcome"], drafted) == ("published", ["change", "patch"])
+    assert [unit for unit in gym.units.values() if unit["status"] != "passed"] == [gym.unit_of("rate a trainer")]
+
+
+def test_all_the_changes_of_one_text_are_one_decision_and_take_two_drafts(gym):
+    before = gym.texts
+    gym.pass_all_units()
+
+    result, drafted = tell(gym, FEEDBACK, change=rewording(LONGER))
+    (conflict,) = gym.items("/interventions")
+    assert (result["outcome"], conflict["requirement_ids"], gym.texts) == ("conflict", list(LONGER), before)
+    assert gym.decide(conflict, "replace")["outcome"] == "published"
+
+    assert [*drafted, *steps(answer_all(gym))] == ["change", "patch"]
+    assert gym.texts == before | LONGER
+    assert [unit["requirement_ids"] for unit in gym.units.values() if unit["status"] != "passed"] == [
+        [key] for key in LONGER
+    ]
+
+
+def test_keeping_the_prd_costs_no_draft_and_leaves_no_trace_of_the_change(gym):
+    before = current_text(gym)
+    result, _ = tell(gym, FEEDBACK, change=rewording(LONGER))
+
+    assert gym.decide(result, "keep")["ok"]
+
+    assert (answer_all(gym), gym.items("/interventions")) == ([], [])
+    assert (gym.texts["R-004"], "20 places" in current_text(gym), "12 places" in before) == (GYM[-1], False, True)
+
+
+def test_a_conflict_can_be_answered_in_words(gym):
+    result, _ = tell(gym, "A class has at most 20 places.")
+
+    decided = gym.decide(result, text="Make it 16.")
+    answer_all(gym, change=rewording({"R-004": "A class has at most 16 places."}))
+
+    assert (gym.result(decided["call_id"])["outcome"], gym.items("/interventions")) == ("published", [])
+    assert (gym.texts["R-004"], len(gym.texts)) == ("A class has at most 16 places.", 4)
+    assert [places for places in ("12 places", "20 places") if places in current_text(gym)] == []
+
+
+def test_chatter_changes_nothing(gym):
+    def only_talk(reply, _):
+        reply.clear()
+        reply["context"] = {"note": [1, 2]}
+
+    before = (gym.rev, current_text(gym))
+
+    result, drafted = tell(gym, "Thanks, all. Bob will book the room for Friday.", change=only_talk)
+
+    assert (result["outcome"], drafted, gym.items("/interventions")) == ("unchanged", ["change"], [])
+    assert (gym.rev, current_text(gym)) == before
+
+
+def test_a_very_long_brief_is_planned_in_pieces_and_loses_nothing(server):
+    lines = [f"Clerks can file form X{number}." for number in range(450)]
+    project = server.project(engine="agent")
+    project.upload("forms.md", "\n".join(f"- {line}" for line in lines))
+
+    plans = [draft["input"] for draft in answer_all(project) if draft["step"] == "plan"]
+
+    assert [len(plan["statements"]) for plan in plans] == [200, 200, 50]
+    assert [plan["features_so_far"] for plan in plans[1:]] == [["Core"], ["Core"]]
+    assert list(project.texts.values()) == lines
+    assert {key for story in project.items("/stories") for key in story["requirement_ids"]} == project.texts.keys()
+
+
+def test_given_sql_reaches_the_prd_and_the_package_verbatim_and_can_be_changed(server):
+    sql = "CREATE TABLE booking (\n    id     bigint PRIMARY KEY,\n    seats  int CHECK (seats <= 4)  -- <b>\n);"
+    wider = sql.replace("bigint", "uuid")
+    text = "Bookings are stored in the given table."
+
+    def name_it(plan, _):
+        requirements_of(plan)[-1]["text"] = text
+
+    def package(project):
+        return project.get(f"/units/{project.unit_of('given table')['id']}/context")
+
+    project = designed(server, "Members can book a class.", f"\n```sql\n{sql}\n```", plan=name_it)
+    assert sql in project.requirement("given table")["definition"]
+    assert "seats  int CHECK (seats &lt;= 4)  -- &lt;b&gt;" in project.page("feature/f-01.html")
+    assert sql in package(project)["unit"]["contract"]["requirements"][0]["definition"]
+
+    result, _ = tell(project, f"```sql\n{wider}\n```", change=rewording({"R-002": text}))
+    project.decide(result, "replace")
+    assert "uuid" in str(next_draft(project)["input"])
+    answer_all(project)
+
+    assert wider in package(project)["unit"]["contract"]["requirements"][0]["definition"]
+    assert "bigint" not in str(package(project))

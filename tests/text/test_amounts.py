@@ -1,0 +1,46 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from devloop.text.amounts import amounts_in, lost_amounts, written_in
+
+NUMBERS = st.integers(2, 999)
+SENTENCES = st.sampled_from(
+    [
+        *("Sessions last {} days.", "A page loads within {} seconds.", "A class has at most {} places."),
+        *("A file may be {} MB.", "The fee is ${}.", "订单保留 {} 天。", "每人最多借{}本书。"),
+    ]
+)
+
+
+@given(SENTENCES, st.lists(NUMBERS, min_size=2, max_size=2, unique=True))
+def test_a_changed_amount_is_found_where_it_still_stands_and_nowhere_else(sentence, numbers):
+    old, new = map(sentence.format, numbers)
+
+    lost = lost_amounts([old], [new])
+
+    (written,) = written_in([new, old], lost)
+    assert (str(numbers[0]) in written, written in old, written_in([new], lost)) == (True, True, [])
+
+
+@given(st.lists(st.builds(str.format, SENTENCES, NUMBERS), max_size=6), st.data())
+def test_an_amount_that_any_text_still_has_is_not_lost(texts, data):
+    assert lost_amounts(texts, data.draw(st.permutations(texts))) == set()
+    assert lost_amounts(texts, []) == amounts_in(*texts).keys()
+
+
+@given(NUMBERS)
+def test_the_same_number_of_another_thing_is_another_amount(number):
+    lost = lost_amounts([f"A class has {number} seats."], [f"A review has {number} stars.", f"It takes {number} days."])
+
+    assert written_in([f"The {number} seats are free."], lost) != []
+    assert written_in([f"It gets {number} stars in {number} days."], lost) == []
+
+
+@given(st.integers(2, 30))
+def test_an_amount_is_the_same_in_another_unit(days):
+    assert written_in([f"After {days * 24} hours."], lost_amounts([f"It lasts {days} days."], [])) != []
+
+
+@given(st.text(st.sampled_from("0123456789 .,-%$天个İßﬁ１daysevn"), max_size=30) | st.text(max_size=30))
+def test_whatever_is_found_was_written_so(text):
+    assert all(written and written in text for written in amounts_in(text).values())
