@@ -76,17 +76,17 @@ def by_chapter(findings: Iterable[Finding]) -> dict[str, list[dict[str, Any]]]:
 
 
 def texts_of(finding: Finding) -> list[str]:
-    return list(_texts(shown(finding)))
+    return list(texts_in(shown(finding)))
 
 
 def _citing(fields: dict[str, Any]) -> dict[str, Any]:
     return filled(**{"cites" if name == "requirement_ids" else name: value for name, value in fields.items()})
 
 
-def _texts(value: object) -> Iterator[str]:
+def texts_in(value: object) -> Iterator[str]:
     if isinstance(value, dict):
-        yield from _texts([inner for name, inner in value.items() if name not in _NOT_TEXT])
+        yield from texts_in([inner for name, inner in value.items() if name not in _NOT_TEXT])
     elif isinstance(value, list):
-        yield from (text for inner in value for text in _texts(inner))
+        yield from (text for inner in value for text in texts_in(inner))
     elif isinstance(value, str):
         yield value

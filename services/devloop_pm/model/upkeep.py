@@ -14,7 +14,7 @@ from devloop.text.amounts import Amount, lost_amounts, written_in
 from devloop.text.quantities import without_amounts
 from devloop_pm.material import Claim
 from devloop_pm.model import replies
-from devloop_pm.model.showing import CHAPTERS, PARTS, findings_of, shown, texts_of
+from devloop_pm.model.showing import CHAPTERS, PARTS, findings_of, shown, texts_in, texts_of
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Target:
     @cached_property
     def outdated(self) -> dict[str, list[str]]:
         """Finding id → the amounts in it that no requirement has any longer. What a person wrote is left to them."""
-        if not (lost := self._lost_amounts()):
+        if not (lost := self.lost_amounts):
             return {}
         drafted = (finding for finding in self.findings.values() if finding.basis != "confirmed")
         return {finding.id: held for finding in drafted if (held := written_in(texts_of(finding), lost))}
@@ -79,14 +79,15 @@ class Target:
             return False
         cited = [key for key in finding.requirement_ids if key in self.touched]
         if finding.id in self.outdated or (isinstance(finding, Story | records.Metric) and cited):
-            return not set(finding.requirement_ids) <= set(self.told)
+            return not (finding.requirement_ids and set(finding.requirement_ids) <= set(self.told))
         return finding.basis != "confirmed" and not all(map(self._differs_only_in_amounts, cited))
 
     def _differs_only_in_amounts(self, key: str) -> bool:
         now = self.claim(key)
         return now is not None and without_amounts(now.text) == without_amounts(self.touched[key].text)
 
-    def _lost_amounts(self) -> set[Amount]:
+    @cached_property
+    def lost_amounts(self) -> set[Amount]:
         unchanged = (text for key, text in self.prd.wordings.items() if key not in self.touched)
         standing = (claim.text for claim in self.changed.values() if claim.kind != "out_of_scope")
         return lost_amounts((old.text for old in self.touched.values()), (*standing, *unchanged))
@@ -163,6 +164,8 @@ def chapter_faults(target: Target, reply: replies.Chapters, seen: Collection[str
         old = target.named.get((chapter, entry.name.casefold()))
         if old and chapter == "flows" and old.id not in seen:
             yield f"{place} exists, and you have not seen it. Give a new flow another name."
+        if old and old.id in target.outdated:
+            yield from _amount_faults(target, place, texts_in(entry.model_dump(mode="json")))
 
 
 def omissions(target: Target, reply: replies.Chapters, wanted: Collection[str], seen: Collection[str]) -> Iterator[str]:
@@ -182,6 +185,8 @@ def _story_faults(target: Target, story: replies.Story, replaced: Collection[str
     yield from _citation_faults(target, place, story.cites)
     if not story.cites:
         yield f"{place} cites no requirement."
+    if target.changed.keys() & set(story.cites) or story.id in target.outdated:
+        yield from _amount_faults(target, place, texts_in(story.model_dump(mode="json")))
     texts = {plain(claim.text) for key in story.cites if (claim := target.claim(key))}
     if texts.issuperset(map(plain, story.criteria)):
         yield f"{place} needs criteria that are examples: a situation, an action and what can then be seen."
@@ -189,6 +194,11 @@ def _story_faults(target: Target, story: replies.Story, replaced: Collection[str
         for other in target.prd.stories_of.get(key, ()):
             if other.id in target.findings and other.id not in replaced:
                 yield f"{place} cites {key}, which has not changed and has {other.id}. Leave it out, or give that id."
+
+
+def _amount_faults(target: Target, place: str, texts: Iterable[str]) -> Iterator[str]:
+    if held := written_in(texts, target.lost_amounts):
+        yield f"{place} says {', '.join(held)}, which no requirement says any longer. Use another amount."
 
 
 def _citation_faults(target: Target, place: str, cited: Iterable[str]) -> Iterator[str]:
