@@ -45,7 +45,8 @@ def test_a_model_designs_and_patches_a_prd_that_the_rules_drafted(local):
 
     assert project.accept()["engine"] == "openai"
     project.pass_all_units()
-    project.edit(project.requirement("at most")["id"], text="A member can hold at most 5 tools at a time.")
+    edited = project.edit(project.requirement("at most")["id"], text="A member can hold at most 5 tools at a time.")
+    assert edited["outcome"] == "published", edited["error"]
     project.settled()
 
     limit = project.unit_of("at most")

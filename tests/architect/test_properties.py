@@ -154,7 +154,10 @@ class Product:
         asyncio.run(design(blueprint, RulesEngine(), request, self))
         change = blueprint.change(request, "rules")
         self.design = before.after(change, self.prd)
-        assert [*check_design(before, self.design, change, request), *check_built(before, self.work, change)] == []
+        assert [
+            *check_design(before, self.design, change, request),
+            *check_built(before, self.design, self.work, change),
+        ] == []
 
 
 @settings(max_examples=60)

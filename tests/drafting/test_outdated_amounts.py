@@ -90,3 +90,11 @@ def test_a_rewritten_story_may_not_bring_the_old_amount_back(gym):
     reply["stories"][0]["criteria"].append(OLD)
 
     assert "7 days" in faults_of(gym, draft, reply)
+
+
+def test_a_rewritten_term_may_not_keep_the_old_amount(server):
+    project = designed(server, *GYM, chapters=in_a_term)
+    project.start(FEEDBACK)
+    reply = reply_to(draft := next_draft(project)) | {"terms": [{"name": "Session", "definition": OLD}]}
+
+    assert "7 days" in faults_of(project, draft, reply)

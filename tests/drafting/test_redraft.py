@@ -1,11 +1,10 @@
 """A project that the rules engine began moves to a coding agent."""
 
-import re
-
 import pytest
+from bs4 import BeautifulSoup
 
-from tests.drafting.stories import current_text, steps
-from tests.support.agent import answer_all, next_draft, send_reply
+from tests.drafting.stories import current_text, faults_of, steps
+from tests.support.agent import answer_all, next_draft
 from tests.support.author import reply_to, requirements_of
 from tests.support.devloop import checked
 from tests.support.site_rules import site_faults
@@ -15,8 +14,8 @@ BRIEF = (
     "- Members can sign in with a password.",
     "- Members can book a class.",
     "- Members can hire a towel.",
-    "- Sessions last 7 days.",
     "- Members can rate a trainer.",
+    "- Sessions last 7 days.",
     "- We must do better than last year.",
 )
 EDITED = "Sessions last 30 days."
@@ -37,24 +36,25 @@ def tidy(plan, _):
 @pytest.fixture
 def begun(server):
     project = server.project(*BRIEF)
-    assert "do better" in project.texts["R-006"]
-    project.edit("R-004", text=EDITED)
-    project.edit("R-005", priority="could")
-    project.remove("R-003")
+    ids = {words: project.requirement(words)["id"] for words in ("Sessions", "rate", "towel")}
+    project.edit(ids["Sessions"], text=EDITED)
+    project.edit(ids["rate"], priority="could")
+    project.remove(ids["towel"])
+    assert project.rev == 4
     project.accept()
     project.report(project.unit_of("sign in"), "passed")
     return project
 
 
 def test_a_redraft_keeps_ids_and_what_people_decided_and_retires_junk(begun):
-    before, passed = begun.texts, begun.unit_of("sign in")
+    before, passed, junk = begun.texts, begun.unit_of("sign in"), begun.requirement("do better")["id"]
 
     call_id = redraft(begun)
 
     assert steps(answer_all(begun, redraft=tidy)) == ["redraft", "chapters", "architecture", "units"]
     assert (begun.result(call_id)["engine"], begun.get()["design_status"]) == ("agent", "current")
-    assert begun.texts == {key: text for key, text in before.items() if key != "R-006"}
-    assert (begun.texts["R-004"], begun.requirement("rate")["priority"]) == (EDITED, "could")
+    assert begun.texts == {key: text for key, text in before.items() if key != junk}
+    assert (begun.requirement("Sessions")["text"], begun.requirement("rate")["priority"]) == (EDITED, "could")
     kept = begun.unit_of("sign in")
     assert [kept[name] for name in ("id", "contract_hash")] == [passed[name] for name in ("id", "contract_hash")]
     assert (kept["status"], [module["name"] for module in begun.settled()["modules"]]) == ("passed", ["Gym"])
@@ -75,9 +75,10 @@ def test_a_reworded_requirement_keeps_its_id_and_reopens_its_passed_unit(begun):
 def test_a_redraft_may_not_reword_what_a_person_wrote(begun):
     redraft(begun)
     plan = reply_to(draft := next_draft(begun))
-    plan["features"][0]["requirements"].append({"id": "R-004", "kind": "functional", "text": "Sessions last 7 days."})
+    key = begun.requirement("Sessions")["id"]
+    plan["features"][0]["requirements"].append({"id": key, "kind": "functional", "text": "Sessions last 7 days."})
 
-    assert "A person settled R-004" in send_reply(begun, draft, plan).text
+    assert f"A person settled {key}" in faults_of(begun, draft, plan)
 
 
 def test_a_priority_that_the_brief_gave_survives(server):
@@ -90,20 +91,28 @@ def test_a_priority_that_the_brief_gave_survives(server):
     assert (project.rev, project.requirement("book")["priority"]) == (2, "could")
 
 
-def test_a_moved_requirement_is_shown_as_live_only_in_its_new_feature(begun):
+def live_items(file):
+    """An item's last record on a page is the one that a reader sees."""
+    page = BeautifulSoup(file.read_text(), "html.parser")
+    groups = {item["data-item"]: item.find_parent("section")["data-group"] for item in page.select("[data-item]")}
+    return {key for key, group in groups.items() if group != "retired"}
+
+
+def test_what_a_redraft_moves_is_shown_as_live_only_in_its_new_feature(begun):
+    was = begun.requirement("book")
     redraft(begun)
     answer_all(begun, redraft=tidy)
 
-    home = begun.requirement("book")["feature_id"].lower()
-    pages = {file.stem: file.read_text() for file in (begun.folder / "prd/feature").glob("*.html")}
-    open("/tmp/tt/moved.html", "w").write(pages["f-01"])
-    assert home != "f-01"
-    assert [name for name, page in pages.items() if re.search(r'id="R-002"', page)] == [home]
+    home = begun.requirement("book")["feature_id"]
+    pages = {file.stem.upper(): live_items(file) for file in (begun.folder / "prd/feature").glob("f-*.html")}
+    assert home != was["feature_id"]
+    for key in (*begun.texts, *(story["id"] for story in begun.items("/stories"))):
+        assert [name for name, live in pages.items() if key in live] == [home], key
 
 
 def test_a_redraft_on_rules_is_refused_and_changes_nothing(begun):
     rev = begun.rev
 
-    response = begun.request("POST", "/redraft", params={"wait": "true"})
+    result = begun.run("POST", "/redraft")
 
-    assert ("agent" in response.text, response.status_code, begun.rev) == (True, 409, rev)
+    assert (result["outcome"], "needs a model" in result["error"]["message"], begun.rev) == ("failed", True, rev)

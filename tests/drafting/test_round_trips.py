@@ -107,12 +107,12 @@ def test_given_sql_reaches_the_prd_and_the_package_verbatim_and_can_be_changed(s
     project = designed(server, "Members can book a class.", f"\n```sql\n{sql}\n```", plan=name_it)
     assert sql in project.requirement("given table")["definition"]
     assert "seats  int CHECK (seats &lt;= 4)  -- &lt;b&gt;" in project.page("feature/f-01.html")
-    assert sql in package(project)["unit"]["contract"]["requirements"][0]["definition"]
+    assert sql in package(project)["contract"]["requirements"][0]["definition"]
 
     result, _ = tell(project, f"```sql\n{wider}\n```", change=rewording({"R-002": text}))
     project.decide(result, "replace")
     assert "uuid" in str(next_draft(project)["input"])
     answer_all(project)
 
-    assert wider in package(project)["unit"]["contract"]["requirements"][0]["definition"]
+    assert wider in package(project)["contract"]["requirements"][0]["definition"]
     assert "bigint" not in str(package(project))

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from devloop.contracts.prd import Feature, Requirement, Source, View
 from devloop.contracts.statements import LedgerEntry
+from devloop.project.prd import Prd
 from devloop.text.language import detect_language
 from devloop.text.parsing.wording import keywords
 from devloop.text.statements import split_statements
@@ -75,4 +76,6 @@ class Drafted:
             }
             return sorted(filter(shared.get, shared), key=shared.get, reverse=True)
 
-        return Known(self.plan.title, self.outline.features, self.plan.actors, self.plan.terms, self.views, nearest)
+        return Known(
+            Prd(), self.plan.title, self.outline.features, self.plan.actors, self.plan.terms, self.views, nearest
+        )
