@@ -11,6 +11,8 @@ import nats.js.errors
 import pytest
 
 from devloop.bus import subjects
+from devloop.bus.provision import FORMAT, FORMAT_KEY, raise_format
+from devloop_cli.backups.mark import mark_format
 from tests.deploy.certificates import make_certificates, trusting
 from tests.deploy.compose import SERVICES, Checkout, admin_command
 from tests.deploy.host import documented, host
@@ -114,6 +116,19 @@ async def test_no_service_can_delete_or_change_a_stream(bus, user):
 
         assert await allowed(client, calls) == []
         assert (await stored(admin), before[subjects.TOKEN_STREAM]) == (before, 1)
+
+
+async def test_a_service_goes_on_with_an_older_mark_which_only_the_admin_can_raise(bus, caplog):
+    async with connected(bus, "admin") as admin, connected(bus, "pm") as pm:
+        js = admin.jetstream()
+        log = (await js.stream_info(subjects.LOG_STREAM)).config
+        await js.update_stream(log.evolve(metadata={FORMAT_KEY: "1"}))
+
+        await mark_format(SimpleNamespace(client=pm, marks={FORMAT_KEY: "1"}))
+        assert "devloop rebuild" in caplog.text
+        await raise_format(js)
+
+        assert (await js.stream_info(subjects.LOG_STREAM)).config.metadata[FORMAT_KEY] == str(FORMAT)
 
 
 async def test_a_subscriber_hears_only_its_own_companys_events(bus):

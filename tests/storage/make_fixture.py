@@ -24,11 +24,14 @@ def make(work, out):
             gym = story.by_model(server, model)
         with story.hosted(work) as server:
             (shop, group_buy, dropped), tokens = story.by_rules(server)
+            pool = story.by_agent(server)
             checked(shop.request("DELETE", "/repository"))
             gym.on(server).post("/sign-off")
             unit = claim(shop, lease_seconds=1)["unit"]["id"]
             eventually(lambda: shop.units[unit]["status"] == "pending")
-            projects = {f"{one.cid}/{one.pid}": meaning(one.on(server)) for one in (shop, group_buy, dropped, gym)}
+            projects = {
+                f"{one.cid}/{one.pid}": meaning(one.on(server)) for one in (shop, group_buy, dropped, gym, pool)
+            }
         # What is under way when the backup is taken: a run that waits for its model, and a lease.
         with running(work / "data", **model.env("claude")) as server:
             asked, saved = Event(), Event()

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from devloop_gateway.desk import CARRIED_BYTES
 from tests.code.linked import hosting, link
 from tests.support.access import issue, revoke
-from tests.support.author import amended, author, writing
+from tests.support.agent import answer_all, next_draft, send_reply
+from tests.support.author import amended, assume, author, writing
 from tests.support.devloop import checked, eventually
 from tests.support.executors import beat, claim, finish
 from tests.support.front import Front, Reply
@@ -143,6 +144,18 @@ def _tokens(server):
     tokens |= {"revoked": issue(server, "developer", "lotus"), "expired": issue(server, "owner", "lotus", days=1e-6)}
     revoke(server, tokens["revoked"])
     return tokens
+
+
+def by_agent(server):
+    """A project that moved from the rules to an agent, with an open question and a draft that waits."""
+    pool = server.project("Swimmers can book a lane.", company="lotus", pid="pool", handoff="auto")
+    pool.settled()
+    checked(pool.request("PATCH", json={"engine": "agent"}))
+    pool.run("POST", "/redraft")
+    answer_all(pool, redraft=lambda plan, _: assume(plan, "Swimmers can cancel a lane.", "Can they cancel?"))
+    pool.say("Swimmers can hire a locker.")
+    assert send_reply(pool, next_draft(pool), {"unknown": 1}).status_code == 422
+    return pool
 
 
 def by_model(server, model):

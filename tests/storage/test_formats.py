@@ -10,6 +10,7 @@ from devloop.contracts.events import Event
 from tests.storage.files import FORMATS, entries, events_of
 from tests.storage.meaning import first_events, meaning
 from tests.support.access import bearer
+from tests.support.agent import answer_all, next_draft, send_reply
 from tests.support.devloop import Project, command, eventually, running
 
 ADDED_SINCE = set()
@@ -74,6 +75,18 @@ def test_feedback_changes_only_what_it_names(old):
         (["R-001"], "pending")
     ]
     assert after["pages"][:-1] == before["pages"]
+
+
+@pytest.mark.parametrize("old", range(2, FORMAT + 1), indirect=True)
+def test_a_draft_that_was_waiting_can_be_answered(old):
+    pool = Project(old, "lotus", "pool")
+    assert pool.items("/drafts")[0]["faults"]
+
+    # If the prompts have changed since, the first reply only brings the draft up to date.
+    send_reply(pool, next_draft(pool))
+    answer_all(pool)
+
+    assert (pool.unit_of("locker")["status"], pool.requirement("cancel")["inferred"]) == ("pending", True)
 
 
 def test_a_conflict_that_was_open_can_be_decided(old):

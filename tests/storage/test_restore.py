@@ -127,6 +127,22 @@ async def test_a_store_in_a_newer_format_is_left_alone(tmp_path):
                 await job(bus_at(url), *arguments)
 
 
+async def test_an_older_store_is_marked_once_it_is_served_and_not_by_a_backup(tmp_path):
+    async def mark():
+        async with connect(url) as bus:
+            return bus.marks[FORMAT_KEY]
+
+    with nats_server(tmp_path) as url:
+        async with connect(url) as bus:
+            log = (await bus.client.jetstream().stream_info("DEVLOOP_LOG")).config
+            await bus.client.jetstream().update_stream(log.evolve(metadata={FORMAT_KEY: "1"}))
+
+        await jobs.backup(bus_at(url), tmp_path / "b.gz", False)
+        assert await mark() == "1"
+        with Process("serve", "validator", DEVLOOP_NATS_URL=url):
+            assert await mark() == str(FORMAT)
+
+
 async def test_each_indexer_on_a_bus_rebuilds_its_own_folders(tmp_path):
     disks = [DataFolder(tmp_path / name) for name in ("one", "two")]
     with nats_server(tmp_path) as url:

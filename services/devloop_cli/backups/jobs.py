@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from devloop.bus.connection import Bus
+from devloop.bus.provision import raise_format
 from devloop.client import local
 from devloop.client.checkout import Checkout
 from devloop.client.own_files import kept_notes
@@ -97,6 +98,7 @@ async def _check_unused(bus: Bus, checkout: Checkout) -> None:
 
 async def rebuild(installation: Installation) -> Report:
     async with installation.existing().reached("Check the bus and the indexer, and try again.") as bus:
+        await raise_format(bus.client.jetstream())
         done = await rebuilding.rebuild(bus, installation)
     text = f"Rebuilt {counted(done.projects, 'project')} and the memory of their companies, from the log."
     return Report(text, done._asdict(), done.faults)

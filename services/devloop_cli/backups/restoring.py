@@ -15,6 +15,7 @@ from nats.js.api import StreamInfo
 
 from devloop.bus import subjects
 from devloop.bus.connection import Bus
+from devloop.bus.provision import FORMAT, FORMAT_KEY
 from devloop.contracts.events import Service
 from devloop.project.errors import Refused, Unavailable
 from devloop_cli.backups.file import PARTS, Entry, Reader
@@ -41,6 +42,7 @@ async def restored(
         raise Refused(cause, remedy="Raise max_payload in the server's configuration.")
     await _check_no_service(bus)
     whole = {name: value for name, value in (log.config.metadata or {}).items() if name != RESTORING}
+    whole[FORMAT_KEY] = str(FORMAT)
     marked = await js.update_stream(log.config.evolve(metadata=whole | {RESTORING: "true"}))
     # A new stream starts at sequence 1. The log goes last, since the mark goes with it for a moment.
     for stream in (*others, marked):

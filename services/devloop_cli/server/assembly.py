@@ -14,7 +14,7 @@ from devloop.bus.streams import BusDown
 from devloop.contracts.events import Service
 from devloop.runtime.settings import Settings
 from devloop.runtime.telemetry import telemetry
-from devloop_cli.backups.mark import check_whole
+from devloop_cli.backups.mark import check_whole, mark_format
 from devloop_cli.server.data_folder import DataFolder
 from devloop_cli.server.listening import Listener
 from devloop_cli.server.nats_binary import find_server
@@ -69,6 +69,7 @@ async def services(
     middleware: Middleware | None = None,
 ) -> AsyncIterator[None]:
     check_whole(bus)
+    await mark_format(bus)
     async with AsyncExitStack() as stack:
         for name in names:
             await stack.enter_async_context(_service(name, bus, settings, folder, listener, middleware))

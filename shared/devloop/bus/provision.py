@@ -1,5 +1,7 @@
 """Creates the streams, and refuses a store that a newer DevLoop wrote. Nothing else declares them."""
 
+from collections.abc import Mapping
+
 from nats.js import JetStreamContext
 from nats.js.api import RePublish, StreamConfig
 from nats.js.errors import NotFoundError
@@ -7,7 +9,7 @@ from nats.js.errors import NotFoundError
 from devloop.bus import subjects
 from devloop.project.errors import Refused
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_KEY = "devloop.format"
 WEEK = 7 * 24 * 60 * 60
 
@@ -27,7 +29,7 @@ async def provision(js: JetStreamContext, replicas: int) -> StreamConfig:
     log = await ensure(
         StreamConfig(name=subjects.LOG_STREAM, subjects=[f"{subjects.LOG}.*.*"], republish=live, metadata=marked)
     )
-    check_format(int((log.metadata or marked).get(FORMAT_KEY, FORMAT)), "The store")
+    check_format(marked_format(log.metadata), "The store")
     for config in (
         # Not a key-value bucket, which forbids the overwriting delete that a purge needs.
         StreamConfig(name=subjects.BLOB_STREAM, subjects=[f"{subjects.BLOBS}.>"]),
@@ -37,6 +39,17 @@ async def provision(js: JetStreamContext, replicas: int) -> StreamConfig:
     ):
         await ensure(config)
     return log
+
+
+def marked_format(marks: Mapping[str, str] | None) -> int:
+    return int((marks or {}).get(FORMAT_KEY, 1))
+
+
+async def raise_format(js: JetStreamContext) -> None:
+    """Marks an older store with this format, so that older versions refuse it. Only the bus's admin may."""
+    log = (await js.stream_info(subjects.LOG_STREAM)).config
+    if marked_format(log.metadata) < FORMAT:
+        await js.update_stream(log.evolve(metadata={**(log.metadata or {}), FORMAT_KEY: str(FORMAT)}))
 
 
 def check_format(found: int, thing: str) -> None:

@@ -66,7 +66,7 @@ class Envelope(Model):
     """An event as it is stored and sent, with CloudEvents attributes. `id` is that of the command that caused it."""
 
     specversion: Literal["1.0"] = "1.0"
-    formatversion: Literal[1] = 1
+    formatversion: Literal[1, 2] = 2
     id: str
     source: str
     subject: str
