@@ -66,7 +66,9 @@ class Planner:
     def _change_faults(self, checks: PlanChecks, seen: Collection[str], reply: replies.Change) -> Iterator[str]:
         yield from checks.faults(reply)
         claims = {requirement.id: self._claim(requirement) for requirement in reply.requirements}
-        changed = {key: claim for key, claim in claims.items() if claim != self._existing.get(key)}
+        # A new definition changes a requirement although its text may stay.
+        defined = {requirement.id for requirement in reply.requirements if self._is_verbatim(reply, requirement)}
+        changed = {key: claim for key, claim in claims.items() if claim != self._existing.get(key) or key in defined}
         gone = {key for conflict in reply.conflicts for key in conflict.against if key not in claims}
         target = Target(self._prd, changed, gone)
         yield from chapter_faults(target, reply, seen)
@@ -141,6 +143,11 @@ class Planner:
         text = " ".join(self._brief.text.split()) if key == self._brief.edits else requirement.text
         return Claim(key, text or (old.text if old else ""), requirement.kind)
 
+    def _is_verbatim(self, plan: replies.Plan, requirement: replies.Requirement) -> bool:
+        statements = self._brief.statements
+        cited = (statements[number - 1] for number in requirement.statements if 0 < number <= len(statements))
+        return requirement.id in plan.verbatim or any(statement.form == "code" for statement in cited)
+
     def _as_draft(self, prepared: Prepared | None) -> drafts.PlanDraft:
         features: dict[tuple[str, str], drafts.FeatureDraft] = {}
         by_id: dict[str, drafts.RequirementDraft] = {}
@@ -172,7 +179,6 @@ class Planner:
         conflicts = [conflict for conflict in plan.conflicts if conflict.id == key]
         against = [*[key] * bool(old), *(other for conflict in conflicts for other in conflict.against if other != key)]
         question = next((question.text for question in plan.questions if question.proposed == key), "")
-        has_code = any(self._brief.statements[number - 1].form == "code" for number in requirement.statements)
         return drafts.RequirementDraft(
             text=self._claim(requirement).text,
             title=requirement.title or (old.title if old and not amounts_in(old.title) else ""),
@@ -182,7 +188,7 @@ class Planner:
             statements=list(requirement.statements),
             repeats=[],
             inferred=bool(question),
-            verbatim=has_code or key in plan.verbatim,
+            verbatim=self._is_verbatim(plan, requirement),
             question=question,
             compared=Comparison(
                 prd_rev=self._prd.rev, label=key, against=against, why=" ".join(one.why for one in conflicts)
