@@ -26,6 +26,10 @@ def redraft(project):
     return project.run("POST", "/redraft")["call_id"]
 
 
+def listed(plan, key):
+    return next(requirement for requirement in requirements_of(plan) if requirement["id"] == key)
+
+
 def tidy(plan, _):
     """Retires the junk, and gives the feature a better name."""
     junk = requirements_of(plan)[-1]
@@ -66,7 +70,7 @@ def test_a_reworded_requirement_keeps_its_id_and_reopens_its_passed_unit(begun):
     text, passed = "Members can sign in with an email address and a password.", begun.unit_of("sign in")
     redraft(begun)
 
-    answer_all(begun, redraft=lambda plan, _: requirements_of(plan)[0].update(text=text))
+    answer_all(begun, redraft=lambda plan, _: listed(plan, "R-001").update(text=text))
 
     unit = begun.unit_of("sign in")
     assert (begun.texts["R-001"], unit["id"], unit["status"]) == (text, passed["id"], "pending")
@@ -76,7 +80,7 @@ def test_a_redraft_may_not_reword_what_a_person_wrote(begun):
     redraft(begun)
     plan = reply_to(draft := next_draft(begun))
     key = begun.requirement("Sessions")["id"]
-    plan["features"][0]["requirements"].append({"id": key, "kind": "functional", "text": "Sessions last 7 days."})
+    listed(plan, key)["text"] = "Sessions last 7 days."
 
     assert f"A person settled {key}" in faults_of(begun, draft, plan)
 

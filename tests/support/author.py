@@ -112,6 +112,8 @@ def _plan(material):
         if old := drafted.get(origins.get(number)):
             fields |= {"text": "", "kind": old[0].kind}
         features.setdefault(name, []).append({"id": old[0].id if old else f"N{place}", **fields})
+    for key in (key for key, (_, notes) in drafted.items() if notes.startswith("settled")):
+        features.setdefault(name, []).insert(0, {"id": key, "kind": drafted[key][0].kind})
     listed = [{"name": name, "summary": "Its main job.", "requirements": own} for name, own in features.items()]
     return {"title": "Product", "summary": "What the brief asks for.", "features": listed}
 
@@ -119,6 +121,8 @@ def _plan(material):
 def _change(material):
     """The rules engine says which requirement a statement repeats or changes."""
     reply, prd = {"features": _plan(material)["features"], "stories": [], "conflicts": []}, _prd(material)
+    if outdated := [fault.split()[0] for fault in material.get(FAULTS, ()) if " still says " in fault]:
+        reply["remove"] = outdated
     own, shortlist = requirements_of(reply), Shortlist()
     claims = {key: claim for key, (claim, _) in prd.items()}
     claims |= {key: Claim(key, text, "constraint") for key, text in material.get("company_conventions", {}).items()}
