@@ -30,11 +30,16 @@ def old(request, tmp_path_factory):
         yield server
 
 
-def test_the_newest_fixture_holds_every_type_of_event():
-    known = {name for kind in get_args(Event) for name in get_args(kind.model_fields["type"].annotation)}
-    held = {one.headers["Devloop-Type"] for one in entries(FORMATS / f"{FORMAT}/backup.gz") if one.part == "log"}
+def test_the_fixtures_hold_every_type_of_event():
+    def held(number):
+        log = (entry for entry in entries(FORMATS / f"{number}/backup.gz") if entry.part == "log")
+        return {entry.headers["Devloop-Type"] for entry in log}
 
-    assert known - held == ADDED_SINCE
+    known = {name for kind in get_args(Event) for name in get_args(kind.model_fields["type"].annotation)}
+
+    assert known - set().union(*map(held, range(1, FORMAT + 1))) == ADDED_SINCE
+    # A reply is now checked before it is used, so the story no longer makes the validator reject a draft.
+    assert known - held(FORMAT) <= {"prd.rejected", "design.rejected", *ADDED_SINCE}
 
 
 def test_every_project_means_what_it_did_and_its_lease_has_expired(old):
