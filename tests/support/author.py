@@ -114,8 +114,20 @@ def _plan(material):
         features.setdefault(name, []).append({"id": old[0].id if old else f"N{place}", **fields})
     for key in (key for key, (_, notes) in drafted.items() if notes.startswith("settled")):
         features.setdefault(name, []).insert(0, {"id": key, "kind": drafted[key][0].kind})
+    if "outline" in material:
+        own = {name: features[name] for name in material.get("yours", ())}
+        for number, requirement in enumerate((one for listed in own.values() for one in listed), first):
+            requirement["id"] = f"N{number}"
+        return {"features": [{"name": name, "requirements": listed} for name, listed in own.items()]}
     listed = [{"name": name, "summary": "Its main job.", "requirements": own} for name, own in features.items()]
     return {"title": "Product", "summary": "What the brief asks for.", "features": listed}
+
+
+def _outline(material):
+    plan = _plan(material)
+    for feature in plan["features"]:
+        feature["statements"] = [number for one in feature.pop("requirements") for number in one["statements"]]
+    return plan
 
 
 def _change(material):
@@ -192,4 +204,11 @@ def _chapters(material):
     return {name: entries for name, entries in reply.items() if name in material["write"]}
 
 
-_STEPS = {"plan": _plan, "change": _change, "comparison": _comparison, "chapters": _chapters, **architect.STEPS}
+_STEPS = {
+    "outline": _outline,
+    "plan": _plan,
+    "change": _change,
+    "comparison": _comparison,
+    "chapters": _chapters,
+    **architect.STEPS,
+}

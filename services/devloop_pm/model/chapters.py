@@ -26,7 +26,7 @@ from devloop_pm.model.upkeep import Target, chapter_faults, dealt_with, left_in_
 from devloop_prompts import instructions
 
 ALL = ["background", "personas", "glossary", "metrics", "stories", "flows", "views"]
-OVERVIEWS = (("passages", "personas", "terms", "metrics"), ("flows",), ("views",))
+OVERVIEWS = (("passages", "terms", "metrics"), ("personas",), ("flows",), ("views",))
 """The chapters about the whole product, as they are shared out between replies that are written side by side."""
 
 MOST_TOLD, FEWEST_TOLD = 80, 4

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -49,19 +49,25 @@ class PlanChecks:
         if self.brief.edits and [(key, one.text) for key, one in own.items()] != [(self.brief.edits, "")]:
             yield f"A person wrote this text. Give {self.brief.edits} alone, with its statements and no `text`."
 
+    def unaccounted(
+        self, placed: Iterable[int], context: replies.Context, conventions: Iterable[replies.Convention]
+    ) -> Iterator[str]:
+        cited = {*placed, *_numbers(context)}
+        named = {*cited, *(convention.statement for convention in conventions)}
+        if strange := sorted(number for number in named if not 1 <= number <= len(self.brief.statements)):
+            yield f"There is no statement {', '.join(map(str, strange))}."
+        missing = [one.number for one in self.piece if one.number not in cited and one.form not in ("heading", "image")]
+        if missing:
+            yield f"These statements are in no feature and not in `context`: {', '.join(map(str, missing))}."
+
     def _statement_faults(self, reply: replies.Plan) -> Iterator[str]:
         gave: dict[int, list[replies.Requirement]] = defaultdict(list)
         for requirement in reply.requirements:
             for number in requirement.statements:
                 gave[number].append(requirement)
-        context = set(chain.from_iterable(numbers for _, numbers in reply.context))
-        cited = {*gave, *context, *(convention.statement for convention in reply.conventions)}
-        if strange := sorted(number for number in cited if not 1 <= number <= len(self.brief.statements)):
-            yield f"There is no statement {', '.join(map(str, strange))}."
-        rest = [statement for statement in self.piece if statement.number not in context]
-        missing = [one.number for one in rest if one.number not in gave and one.form not in ("heading", "image")]
-        if missing:
-            yield f"These statements are in no requirement and not in `context`: {', '.join(map(str, missing))}."
+        yield from self.unaccounted(gave, reply.context, reply.conventions)
+        context = _numbers(reply.context)
+        rest = (statement for statement in self.piece if statement.number not in context)
         for statement in (statement for statement in rest if statement.form in ("sentence", "item")):
             own = gave.get(statement.number, ())
             found = (one for one in find_quantities(statement.text) if one.dimension not in ("number", "count"))
@@ -107,3 +113,7 @@ class PlanChecks:
                 yield f"{conflict.id} is a proposed answer, which may not go against anything."
             if self.brief.redraft:
                 yield "A redraft has no `conflicts`. The later statement holds."
+
+
+def _numbers(context: replies.Context) -> set[int]:
+    return set(chain.from_iterable(numbers for _, numbers in context))

@@ -18,6 +18,7 @@ from devloop_pm.material import Brief, Claim, Known, Redraft
 from devloop_pm.model import replies
 from devloop_pm.model.nearby import MOST_LISTED, Nearby
 from devloop_pm.model.plan_checks import PlanChecks
+from devloop_pm.model.shared_plan import FEWEST_STATEMENTS, shared_plan
 from devloop_pm.model.showing import requirement_line, statement_line
 from devloop_pm.model.upkeep import Target, chapter_faults, omissions, untold
 from devloop_prompts import instructions
@@ -78,13 +79,18 @@ class Planner:
         brief = self._brief
         step = "redraft" if brief.redraft else "plan"
         material = self._material(piece, await asyncio.to_thread(self._so_far, piece))
-        own = {"redraft": ["plan", "redraft"], "plan": ["plan", *["addition"] * bool(brief.known or self._plans)]}[step]
-        asked, check = instructions("pm", *own, "requirements"), self._checks(piece).faults
-        reply = (await self._journal.draft(step, asked, material, replies.Plan, check)).reply
-        self._plans.append(reply)
-        for requirement in (requirement for requirement in reply.requirements if requirement.id not in self._existing):
-            self._existing[requirement.id] = self._claim(requirement)
-            self._planned.add(requirement.id, requirement.text)
+        checks, is_addition = self._checks(piece), bool(brief.known or self._plans)
+        if self._journal.at_once > 1 and not is_addition and len(piece) >= FEWEST_STATEMENTS:
+            plans = await shared_plan(self._journal, material, checks)
+        else:
+            more = ["redraft"] if brief.redraft else ["addition"] * is_addition
+            asked = instructions("pm", "plan", "features", "requirements", "questions", "conflicts", *more)
+            plans = [(await self._journal.draft(step, asked, material, replies.Plan, checks.faults)).reply]
+        self._plans += plans
+        for requirement in (requirement for plan in plans for requirement in plan.requirements):
+            if requirement.id not in self._existing:
+                self._existing[requirement.id] = self._claim(requirement)
+                self._planned.add(requirement.id, requirement.text)
 
     def _checks(self, piece: Sequence[Statement]) -> PlanChecks:
         is_first = not self._plans and (self._brief.known is None or self._brief.redraft is not None)
@@ -154,7 +160,9 @@ class Planner:
         for plan in self._plans:
             for feature in plan.features:
                 new = drafts.FeatureDraft(**feature.model_dump(exclude={"requirements"}), requirements=[])
-                own = features.setdefault((feature.area.casefold(), feature.name.casefold()), new).requirements
+                name = feature.name.casefold()
+                area = feature.area.casefold() or next((area for area, known in features if known == name), "")
+                own = features.setdefault((area, name), new).requirements
                 for requirement in feature.requirements:
                     if earlier := by_id.get(requirement.id):
                         earlier.statements.extend(requirement.statements)

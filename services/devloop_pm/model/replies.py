@@ -66,6 +66,23 @@ class Plan(Reply):
         return [requirement for feature in self.features for requirement in feature.requirements]
 
 
+class OutlinedFeature(Reply):
+    name: Name
+    area: Text = ""
+    summary: Text = ""
+    statements: tuple[int, ...]
+
+
+class Outline(Reply):
+    title: Text = ""
+    summary: Text = ""
+    actors: tuple[Name, ...] = ()
+    features: tuple[OutlinedFeature, ...] = ()
+    context: Context = Field(default_factory=Context)
+    conventions: tuple[Convention, ...] = ()
+    unclear: tuple[Sentence, ...] = ()
+
+
 class Story(Reply):
     id: Text = ""
     cites: tuple[str, ...]
