@@ -11,6 +11,7 @@ from tests.support.agent import answer_all, next_draft, send_reply
 from tests.support.author import amended, author, reply_to, step_of, writing
 from tests.support.devloop import checked, eventually, running
 from tests.support.standin import BAD_KEY, StandIn
+from tests.support.standin.completions import MODEL, REASONING
 
 BRIEF = "Members can book a class. Members can rate a trainer."
 
@@ -156,7 +157,7 @@ def test_one_models_reply_is_not_played_back_as_anothers(tmp_path):
             project = server.project()
             failed = project.say(BRIEF)
         model.respond = author
-        with running(tmp_path, **model.env("openai") | {"DEVLOOP_MODEL": "another"}) as server:
+        with running(tmp_path, **model.env("openai") | {"DEVLOOP_MODEL": REASONING}) as server:
             assert project.on(server).run("POST", "/resume", resume_token=failed["resume_token"])["ok"]
 
-    assert [step_of(call) for call in model.calls].count("plan") == 2
+    assert {call.model for call in model.calls if step_of(call) == "plan"} == {MODEL, REASONING}

@@ -111,7 +111,8 @@ def test_dropping_sign_in_stops_for_a_person(either):
     assert result["intervention"]["requirement_ids"] == named
     options = [option["id"] for option in result["intervention"]["options"]]
     assert options[:2] == ["replace", "keep"]
-    assert len(options) >= 3
+    # Only the rules engine offers further readings. With a model, a person gives one in words.
+    assert len(options) >= 3 or result["engine"] != "rules"
     assert heard["human_intervention_needed"]["reason"] == "prd_conflict"
     (aside,) = BeautifulSoup((project.folder / "prd/index.html").read_text(), "lxml").select("aside[data-conflict]")
     assert all(words in aside.text for words in ("砍掉登录", "邮箱和密码", "OAuth"))
