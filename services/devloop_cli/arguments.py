@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from devloop.contracts import limits
+from devloop.contracts.patterns import STANDARD_INPUT
 from devloop.project.errors import NotFound
 
 # A mistyped file name must not become the brief of a project.
@@ -17,7 +18,7 @@ _LOOKS_LIKE_A_FILE = re.compile(
 def named_file(argument: str) -> tuple[str, bytes] | None:
     """Its name and content, or None for a sentence."""
     if argument == "-":
-        return "stdin", sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1)
+        return STANDARD_INPUT, sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1)
     if os.path.exists(argument):  # noqa: PTH110 - Path.exists raises on a text that is too long for a name.
         path = Path(argument)
         if (size := path.stat().st_size) > limits.DOCUMENT_BYTES:

@@ -62,6 +62,8 @@ class Agenda:
     """The id of the PRD's question that the run answers."""
 
     redraft: Redrafted | None = None
+    held: tuple[Intake, ...] = ()
+    """Those that raised the conflict which the run decides, in the PRD by now or not."""
 
 
 @dataclass

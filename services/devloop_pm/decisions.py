@@ -69,6 +69,7 @@ def decide(
     standing = tuple(one.id for one in dispute.against if stands(prd, one))
     seen = frozenset(standing)
     agenda = Agenda(decision=next((one.label for one in options(say, dispute) if one.id == option), ""))
+    agenda.held = held.unpublished
     agenda.upheld = () if option == "replace" else tuple(one.id for one in dispute.against)
     if answer:
         _check_bears_on(dispute, answer)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from devloop.contracts.patterns import STANDARD_INPUT
 from devloop.contracts.prd import Input, Requirement
 from devloop.contracts.statements import LedgerEntry, Statement
 from devloop.project.prd import Prd
@@ -49,9 +50,11 @@ def compare_with_earlier(prd: Prd, arrivals: Sequence[str], filename: str | None
     said = _gists(new)
     for earlier in (prd.inputs[key] for key in reversed(arrivals) if key in prd.inputs and prd.inputs[key].filename):
         had = _gists(entry.statement for entry in earlier.ledger)
-        same_name = earlier.filename == filename
+        same_name = earlier.filename == filename != STANDARD_INPUT
         needed = SHARED_UNDER_ITS_NAME * min(len(had), len(said)) if same_name else SHARED_UNDER_ANOTHER * len(had)
-        if len(had & said) >= max(needed, 1):
+        # Two messages that both end in "Thanks." are not one document.
+        asked = _gists(entry.statement for entry in earlier.ledger if entry.became != "context")
+        if len(had & said) >= needed and not asked.isdisjoint(said):
             return _match(prd, _up_to_date(prd, earlier), new)
     return Copy()
 

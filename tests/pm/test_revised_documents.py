@@ -159,3 +159,19 @@ def test_a_changed_goal_takes_the_place_of_the_old_one(server):
         return {hit["page"] for hit in project.items("/search", q=number)} - {"product/original-req.html"}
 
     assert (pages("500"), "product/background.html" in pages("900")) == (set(), True)
+
+
+@pytest.mark.parametrize("filename", ["stdin", "message.md"])
+def test_a_later_message_that_shares_only_its_thanks_is_no_revised_copy(server, filename):
+    project = server.project()
+    project.upload(filename, "Members can book a class. Members can rate a trainer. Thanks!")
+
+    assert project.upload(filename, "Members can hire a towel. Thanks.")["outcome"] == "published"
+    assert project.items("/interventions") == []
+
+
+def test_a_piped_message_that_repeats_one_requirement_is_no_revised_copy(server):
+    project = server.project()
+    project.upload("stdin", "Members can book a class. Members can rate a trainer. Members can pay by card.")
+
+    assert project.upload("stdin", "Members can book a class. Members can hire a towel.")["outcome"] == "published"

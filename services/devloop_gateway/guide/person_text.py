@@ -81,10 +81,11 @@ def _conflict_lines(key: str, conflict: Conflict) -> Iterator[str]:
     asked = list(conflict.asked)
     for before in conflict.says:
         yield _line("-", before.id, before.text)
-        for after in [side for side in asked if side.id and side.id == before.id]:
+        for after in [side for side in asked if before.id and before.id in (side.id, *side.replaces[-1:])]:
             asked.remove(after)
             yield _line("+", after.id, after.text)
     yield from (_line("+", after.id, after.text) for after in asked)
+    yield from (f"Either way, it adds: {one_line(text)}" for text in conflict.additions)
 
 
 def _line(sign: str, key: str | None, text: str) -> str:

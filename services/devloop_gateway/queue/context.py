@@ -1,14 +1,14 @@
 """Chooses what goes into a unit's context package."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from devloop.bus.connection import Bus
 from devloop.contracts.context import Answer, ContextPackage, Decision
 from devloop.contracts.design import Unit
 from devloop.contracts.design_views import EntityDiff
-from devloop.contracts.prd import Persona, Requirement, Term
+from devloop.contracts.prd import Persona, Requirement, Term, View
 from devloop.project.actions import adr_view
 from devloop.project.contract import held, lines
 from devloop.project.data_model import diff_entity, entities_of, entity_before, referred_to
@@ -41,6 +41,7 @@ async def context_package(
     current, stated = project.prd.standing(Requirement), {*unit.requirement_ids, *unit.obeys}
     others = [other for other in current.values() if other.kind != "functional" and other.id not in stated]
     entities = {entity.name: entity for entity in entities_of(unit, design)}
+    own = set(unit.requirement_ids)
     direct, indirect = dependencies(design, project.work, unit)
     core = ContextPackage(
         product=prd.title,
@@ -75,6 +76,8 @@ async def context_package(
         "related_entities": [design.entities[name] for name in _related(design, unit) if name not in entities],
         "dependencies": direct,
         "files": files or (),
+        "screens": list(_screens(prd, unit)),
+        "insights": [note.text for note in design.insights.values() if not own.isdisjoint(note.requirement_ids)],
         "decisions": nearest(
             (Decision(**dict(one)) for one in adrs if one.status in ("proposed", "accepted")), lambda one: one.decision
         ),
@@ -95,6 +98,13 @@ async def context_package(
 def _users(prd: Prd) -> list[str]:
     personas = [": ".join(filter(None, (persona.name, persona.description))) for persona in prd.active(Persona)]
     return personas or list(dict.fromkeys(asked.actor for asked in prd.active(Requirement) if asked.actor))
+
+
+def _screens(prd: Prd, unit: Unit) -> Iterator[str]:
+    for view in (view for view in prd.active(View) if view.kind == "screen"):
+        for element in (element for element in view.elements if set(element.requirement_ids) & {*unit.requirement_ids}):
+            items = f": {', '.join(element.items)}" if element.items else ""
+            yield f"{view.name}, {element.kind} “{element.label}”{items}"
 
 
 def _related(design: Design, unit: Unit) -> list[str]:

@@ -32,6 +32,8 @@ _HEADINGS = {
     "dependencies": "Units to build on",
     "indirect_dependencies": "Units that those build on",
     "files": "Files to start from, named as in the repository",
+    "screens": "On screen, as the PRD sketches it",
+    "insights": "The Architect's warnings",
     "decisions": "Architecture decisions",
     "conventions": "The company's conventions, where the above is silent",
     "terms": "Terms",

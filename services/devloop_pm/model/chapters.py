@@ -74,7 +74,7 @@ class ModelChapters(Chapters):
 
     async def _prepared(self, target: Target) -> tuple[replies.Chapters, Collection[str]]:
         """The chapters that came with the plan, if all of the plan has landed and they still fit the PRD."""
-        for intake in reversed(self.agenda.intakes):
+        for intake in (*reversed(self.agenda.intakes), *self.agenda.held):
             if not (prepared := intake.prepared) or prepared.engine != self._journal.engine:
                 continue
             if (ids := self._ids_by_label(intake)) is None:

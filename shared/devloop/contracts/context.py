@@ -70,7 +70,13 @@ class ContextPackage(Model):
     """The direct ones, and the unit that sets the project up."""
     files: tuple[RelevantFile, ...] = ()
     """Of the linked repository."""
+    screens: tuple[str, ...] = ()
+    """The parts of the PRD's wireframes that show its requirements."""
+
     decisions: tuple[Decision, ...] = ()
+    insights: tuple[str, ...] = ()
+    """The Architect's warnings about its requirements."""
+
     conventions: tuple[str, ...] = ()
     """The company's, from its memory."""
     terms: tuple[str, ...] = ()
