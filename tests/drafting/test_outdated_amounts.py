@@ -98,3 +98,22 @@ def test_a_rewritten_term_may_not_keep_the_old_amount(server):
     reply = reply_to(draft := next_draft(project)) | {"terms": [{"name": "Session", "definition": OLD}]}
 
     assert "7 days" in faults_of(project, draft, reply)
+
+
+@pytest.mark.parametrize(
+    "holder", [lambda reply: reply, lambda reply: reply["features"][0]], ids=["product", "feature"]
+)
+def test_a_change_must_mend_a_summary_that_quotes_the_old_amount(server, holder):
+    project = designed(server, *GYM, plan=lambda reply, _: holder(reply).update(summary=OLD))
+    call_id = project.start(FEEDBACK)
+    reply = reply_to(draft := next_draft(project))
+    for part in (reply, *reply["features"]):
+        part.pop("summary", None)
+
+    assert "says 7 days" in faults_of(project, draft, reply)
+
+    holder(reply)["summary"] = NEW
+    checked(send_reply(project, draft, reply))
+    answer_all(project)
+    project.decide(project.result(call_id), "replace")
+    assert_only_the_new_amount_is_left(project)

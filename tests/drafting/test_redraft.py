@@ -85,6 +85,16 @@ def test_a_redraft_may_not_reword_what_a_person_wrote(begun):
     assert f"A person settled {key}" in faults_of(begun, draft, plan)
 
 
+def test_a_redraft_must_give_a_feature_to_what_a_person_wrote(begun):
+    redraft(begun)
+    plan = reply_to(draft := next_draft(begun))
+    key = begun.requirement("Sessions")["id"]
+    for feature in plan["features"]:
+        feature["requirements"] = [one for one in feature["requirements"] if one["id"] != key]
+
+    assert f"A person settled {key}. Put each in a feature" in faults_of(begun, draft, plan)
+
+
 def test_a_priority_that_the_brief_gave_survives(server):
     project = server.project("| Requirement | Priority |", "|---|---|", "| Members can book a class. | Could |")
     assert project.requirement("book")["priority"] == "could"

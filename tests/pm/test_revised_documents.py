@@ -95,7 +95,8 @@ def test_a_long_document_is_planned_in_pieces(claude):
 
     project.upload("forms.md", "\n".join(lines))
 
-    assert sum(step_of(call) == "plan" for call in claude.model.calls) == 3
+    shown = [json.loads(call.user)["statements"] for call in claude.model.calls if step_of(call) == "plan"]
+    assert max(map(len, shown)) == 200
     assert list(project.texts.values()) == [line[2:] for line in lines]
 
 

@@ -31,6 +31,9 @@ class PlanChecks:
     is_first: bool
     """The reply is the one that names the product."""
 
+    settled: Sequence[str]
+    """In a redraft: the requirements that a person wrote, which the reply must give a feature."""
+
     def faults(self, reply: replies.Plan) -> Iterator[str]:
         yield from self._statement_faults(reply)
         yield from repeated("id", (requirement.id for requirement in reply.requirements))
@@ -46,6 +49,8 @@ class PlanChecks:
             yield "`unclear` is for a text that gives no requirement. Propose an answer in `questions` instead."
         if self.is_first and own and not (reply.title and reply.summary):
             yield "Give the product's `title` and `summary`."
+        if homeless := [key for key in self.settled if key not in own]:
+            yield f"A person settled {', '.join(homeless)}. Put each in a feature, with its id and kind."
         if self.brief.edits and [(key, one.text) for key, one in own.items()] != [(self.brief.edits, "")]:
             yield f"A person wrote this text. Give {self.brief.edits} alone, with its statements and no `text`."
 

@@ -20,7 +20,7 @@ from devloop_pm.model.nearby import MOST_LISTED, Nearby
 from devloop_pm.model.plan_checks import PlanChecks
 from devloop_pm.model.shared_plan import FEWEST_STATEMENTS, shared_plan
 from devloop_pm.model.showing import requirement_line, statement_line
-from devloop_pm.model.upkeep import Target, chapter_faults, omissions, untold
+from devloop_pm.model.upkeep import Target, chapter_faults, omissions, summary_faults, untold
 from devloop_prompts import instructions
 
 PIECE_STATEMENTS, PIECE_CHARACTERS = 200, 30_000
@@ -74,6 +74,7 @@ class Planner:
         target = Target(self._prd, changed, gone)
         yield from chapter_faults(target, reply, seen)
         yield from omissions(target, reply, untold(target, reply), seen)
+        yield from summary_faults(target, reply)
 
     async def _piece(self, piece: Sequence[Statement]) -> None:
         brief = self._brief
@@ -94,7 +95,12 @@ class Planner:
 
     def _checks(self, piece: Sequence[Statement]) -> PlanChecks:
         is_first = not self._plans and (self._brief.known is None or self._brief.redraft is not None)
-        return PlanChecks(self._brief, piece, self._existing, self._inferred, is_first)
+        redraft, settled = self._brief.redraft, []
+        if redraft:
+            placed = {requirement.id for plan in self._plans for requirement in plan.requirements}
+            shown = (key for key in self._origins(redraft, piece) if key in self._existing)
+            settled = [key for key in shown if key in redraft.settled and key not in placed]
+        return PlanChecks(self._brief, piece, self._existing, self._inferred, is_first, settled)
 
     def _material(self, piece: Sequence[Statement], known: Material) -> Material:
         brief = self._brief
@@ -127,7 +133,8 @@ class Planner:
             "first_free_id": f"N{max(taken, default=0) + 1}",
         }
 
-    def _drafted_before(self, redraft: Redraft, piece: Sequence[Statement]) -> list[str]:
+    def _origins(self, redraft: Redraft, piece: Sequence[Statement]) -> dict[str, list[str]]:
+        """Requirement id → its statements in the piece. The first piece also has those that came from none."""
         origins: dict[str, list[str]] = {}
         for statement in piece:
             for key in redraft.cited.get(statement.number, ()):
@@ -135,14 +142,16 @@ class Planner:
         if not self._plans:
             cited = {key for keys in redraft.cited.values() for key in keys}
             origins |= {key: [] for key in self._prd.standing(Requirement) if key not in cited}
+        return origins
 
+    def _drafted_before(self, redraft: Redraft, piece: Sequence[Statement]) -> list[str]:
         def line(key: str, numbers: list[str]) -> str:
             requirement = self._prd.all(Requirement)[key]
             state = "retired" if requirement.status == "removed" else "settled" * (key in redraft.settled)
             source = f"from {' '.join(numbers)}" if numbers else "assumed" * requirement.inferred
             return requirement_line(requirement, source, state, "built" * (key in redraft.built))
 
-        return [line(key, numbers) for key, numbers in origins.items()]
+        return [line(key, numbers) for key, numbers in self._origins(redraft, piece).items()]
 
     def _claim(self, requirement: replies.Requirement) -> Claim:
         key, old = requirement.id, self._existing.get(requirement.id)

@@ -178,6 +178,15 @@ def omissions(target: Target, reply: replies.Chapters, wanted: Collection[str], 
         yield f"{finding.id} {cause}. Write it again, or list it in `remove` or `still_true`: {compact(shown(finding))}"
 
 
+def summary_faults(target: Target, reply: replies.Change) -> Iterator[str]:
+    """A summary that the reply leaves out stays as it is."""
+    old = {feature.name.casefold(): feature.summary for feature in target.prd.active(records.Feature)}
+    yield from _amount_faults(target, "The product's `summary`", [reply.summary or target.prd.summary])
+    for feature in reply.features:
+        summary = feature.summary or old.get(feature.name.casefold(), "")
+        yield from _amount_faults(target, f"The `summary` of “{feature.name}”", [summary])
+
+
 def _story_faults(target: Target, story: replies.Story, replaced: Collection[str]) -> Iterator[str]:
     place = f"The story “{story.title}”"
     if story.id and not isinstance(target.findings.get(story.id), Story):
