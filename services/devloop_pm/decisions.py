@@ -52,6 +52,15 @@ def changes(say: Words, dispute: Dispute) -> list[str]:
     ]
 
 
+def question(say: Words, dispute: Dispute) -> str:
+    """What an engine is told that a person's own words answer."""
+    offered = " ".join(changes(say, dispute))
+    if not dispute.rivals:
+        return f"Make these changes? {offered or detail(say, dispute)}"
+    sides = " ".join(f"“{side.text}”" for side in (*dispute.rivals, *dispute.proposals))
+    return f"Which holds? None of these is in the PRD, so give all that now holds as new: {sides} {offered}".rstrip()
+
+
 def detail(say: Words, dispute: Dispute) -> str:
     if dispute.targets:
         return shorten(" · ".join(changes(say, dispute)), 2000)
@@ -73,9 +82,11 @@ def decide(
     agenda.upheld = () if option == "replace" else tuple(one.id for one in dispute.against)
     if answer:
         _check_bears_on(dispute, answer)
-        agenda.motions = [Motion(one, seen=seen, yields=True) for one in dispute.rivals]
+        # A model was shown both sides, and has restated what holds of them.
+        restated = dispute.rivals if any(proposal.compared for proposal in answer.proposals) else ()
+        agenda.motions = [Motion(one, seen=seen, yields=True) for one in dispute.rivals if not restated]
         agenda.motions += [Motion(one, may_retire=seen) for one in answer.proposals]
-        agenda.declined = dispute.proposals
+        agenda.declined = (*restated, *dispute.proposals)
         agenda.decision = shorten(" ".join(one.text for one in answer.statements), 300)
     elif option == "replace":
         wording = dispute.wording if standing else ""

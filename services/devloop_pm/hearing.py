@@ -91,8 +91,7 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
                 return Agenda()
             held = Assessment.model_validate_json(await reporter.fetch(project.runs[asked.call_id].assessment or ""))
             dispute = held.disputes[asked.dispute]
-            offered = " ".join(decisions.changes(say, dispute)) or asked.detail
-            answer = await take_in(question=f"Make these changes? {offered}") if text else None
+            answer = await take_in(question=decisions.question(say, dispute)) if text else None
             return decisions.decide(say, prd, held, dispute, request.option, answer)
 
 

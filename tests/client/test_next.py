@@ -171,7 +171,8 @@ def test_the_person_is_asked_once_about_the_questions_and_the_change(asked, devl
 
     said = devloop(*suggested(shown, "approve")).out
 
-    assert (f"{asked.requirement('by email')['id']} confirmed" in said, "can be built" in said) == (True, True)
+    ids = ", ".join(asked.requirement(words)["id"] for words in ("by email", "for a year"))
+    assert (f"PRD: {ids} confirmed." in said, "can be built" in said) == (True, True)
     assert asked.items("/interventions") == []
     assert not asked.requirement("for a year")["inferred"]
 

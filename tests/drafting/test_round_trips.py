@@ -67,6 +67,33 @@ def test_a_conflict_can_be_answered_in_words(gym):
     assert [places for places in ("12 places", "20 places") if places in current_text(gym)] == []
 
 
+def test_an_answer_in_words_takes_the_place_of_both_sides_of_a_briefs_contradiction(server):
+    sides, settled = ("Guests can book a class.", "Guests cannot book."), "Guests can book one trial class."
+
+    def contradict(plan, _):
+        earlier, later = requirements_of(plan)[-2:]
+        plan["conflicts"] = [{"id": later["id"], "against": [earlier["id"]], "why": "They exclude each other."}]
+
+    project = server.project(engine="agent", handoff="auto")
+    call_id = project.start("\n".join((*GYM, *sides)))
+    answer_all(project, plan=contradict)
+    assert "Neither side is in the PRD yet" in project.get("/next")["text"]
+
+    project.decide(project.result(call_id), text=settled)
+    shown = answer_all(project)[0]
+
+    assert [side for side in sides if side in str(shown)] == list(sides)
+    assert [text for text in project.texts.values() if "Guests" in text] == [settled]
+
+
+def test_the_person_hears_of_the_architects_warnings_before_they_approve(server):
+    warning = {"kind": "risk", "text": "Nobody has arranged backups.", "cites": ["R-001"]}
+    project = designed(server, *GYM, architecture=lambda reply, _: reply.update(insights=[warning]))
+
+    assert f"The Architect warns: {warning['text']}" in project.get("/next")["text"]
+    assert warning["text"] in (project.folder / "openspec/changes/change-001/design.md").read_text()
+
+
 def test_chatter_changes_nothing(gym):
     def only_talk(reply, _):
         reply.clear()

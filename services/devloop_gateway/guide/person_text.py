@@ -17,7 +17,7 @@ from devloop_gateway.guide.actions import Actions
 from devloop_gateway.guide.differences import edited_by
 from devloop_gateway.guide.recap import named
 
-MOST_SHOWN = 15
+MOST_SHOWN, MOST_WARNINGS = 15, 5
 LONGEST_REPORT = 1500
 _MEANINGS = {"replace": "make the change", "keep": "leave the PRD as it is"}
 
@@ -37,7 +37,8 @@ def decision_lines(
                 yield f"> {shorten(one_line(item.detail), LONGEST_REPORT)}"
         for option in item.options:
             price = _price(cost.of_option(project, dispute, option.id)) if dispute else ""
-            yield f"* {option.id}: {_MEANINGS.get(option.id) or one_line(option.label)}{price}"
+            meaning = _MEANINGS.get(option.id) if not dispute or dispute.against else None
+            yield f"* {option.id}: {meaning or one_line(option.label)}{price}"
     own_words = ", or their words in quotes" if any(item.takes_text for item in items) else ""
     key = items[0].id if len(items) == 1 else "ID"
     yield f"Do not choose for them. Then: {how('decide', id=key, answer='ANSWER')}, with an option{own_words}."
@@ -77,7 +78,10 @@ def stopped_lines(item: InboxItem, how: Actions) -> Iterator[str]:
 
 
 def _conflict_lines(key: str, conflict: Conflict) -> Iterator[str]:
-    yield f"{key} changes the PRD (- now, + then). {one_line(conflict.why)}".rstrip()
+    lead = "changes the PRD (- now, + then)"
+    if not any(side.id for side in conflict.says):
+        lead = "is a contradiction in what they wrote (- earlier, + later). Neither side is in the PRD yet"
+    yield f"{key} {lead}. {one_line(conflict.why)}".rstrip()
     asked = list(conflict.asked)
     for before in conflict.says:
         yield _line("-", before.id, before.text)
@@ -115,6 +119,8 @@ def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> 
         yield shorten(one_line(project.editions[change.design_rev - 1].change.summary), LONGEST_REPORT)
     if units := changes.units_of(change, project.design.units.values()):
         yield f"To build: {named([unit.id for unit in units], 'unit')}"
+    warnings = [insight for insight in project.design.insights.values() if insight.rev > change.base_rev]
+    yield from (f"The Architect warns: {one_line(insight.text)}" for insight in warnings[:MOST_WARNINGS])
 
 
 def _described(requirement: Requirement) -> str:

@@ -33,6 +33,10 @@ def recap(project: Project, first: Job) -> Iterator[str]:
     if not first.done and all(job is not first for job in project.under_way):
         yield f"It is recorded, as {first.call_id}, and waits behind an earlier run."
     told = runs_since(project, first)
+    confirmed = {job.call_id: ids for job in told if (ids := _only_confirmed(project, job))}
+    if confirmed:
+        yield f"PRD: {named([key for ids in confirmed.values() for key in ids], 'requirement')} confirmed."
+    told = [job for job in told if job.call_id not in confirmed]
     for job in told[:1] + told[1:][1 - MOST_RUNS :]:
         if job.done and job.done.error:
             yield f"Run {job.call_id} stopped, and changed nothing."
@@ -44,6 +48,14 @@ def recap(project: Project, first: Job) -> Iterator[str]:
 
 def named(ids: Sequence[str], noun: str) -> str:
     return ", ".join(ids) if len(ids) <= MOST_NAMED else counted(len(ids), noun)
+
+
+def _only_confirmed(project: Project, job: Job) -> list[str]:
+    """The proposed answers that a run confirmed, if it did nothing else."""
+    if not (isinstance(job, Run) and job.published and job.request.answers):
+        return []
+    *others, confirmed = edited_between(project, job.published.rev - 1, job.published.rev)
+    return [] if any(others) else [requirement.id for requirement in confirmed]
 
 
 def _prd_lines(project: Project, run: Run) -> Iterator[str]:

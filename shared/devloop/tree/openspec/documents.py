@@ -68,6 +68,7 @@ def design(say: Words, before: Design, after: Design, units: Sequence[Unit]) -> 
         for one in adrs
     ]
     decided += [say("adr_lapsed", id=one.id, title=inline(one.title)) for one in lapsed]
+    insights = [insight for key, insight in after.insights.items() if key not in before.insights]
     conventions = after.conventions if after.conventions != before.conventions else None
     sections = {
         "Context": say("context", title=inline(after.prd.title), design_rev=after.rev, prd_rev=after.prd.rev),
@@ -75,6 +76,7 @@ def design(say: Words, before: Design, after: Design, units: Sequence[Unit]) -> 
         "Data Model": "\n\n".join(_entities(say, before, after)),
         "Conventions": conventions_markdown(say.language, conventions, before.conventions) if conventions else "",
         "Decisions": "\n\n".join(decided) or say("no_decisions"),
+        "Risks / Trade-offs": "\n".join(f"- {inline(insight.text)}" for insight in insights),
     }
     return _file({title: text for title, text in sections.items() if text})
 
@@ -110,7 +112,8 @@ def _reasons(change: Change, before: Prd) -> Iterable[str]:
         for one in said
         if not (one.id in known and known[one.id].inferred and known[one.id].text == one.text)
     ]
-    return dict.fromkeys(filter(None, (*goals, *quotes, change.decision)))
+    # A decision may be only the label of an option, so it is quoted only for lack of their own words.
+    return dict.fromkeys(filter(None, (*goals, *(quotes or [change.decision]))))
 
 
 def _said(reason: tuple[str, str]) -> str:
