@@ -1,5 +1,6 @@
 #!/bin/sh
-# Takes a brief through feedback, a conflict and its units; then drafts a Chinese one. Usage: demo.sh DEVLOOP FOLDER
+# Plays a coding agent's recorded drafts; then, with no model, takes a brief through feedback, a conflict and its units,
+# and drafts a Chinese one. Usage: demo.sh DEVLOOP FOLDER
 set -eu
 devloop=$1
 examples=$(dirname "$0")
@@ -13,7 +14,9 @@ trap '[ $? -eq 0 ] || tail -n 20 "$out/progress.log" >&3' EXIT
 
 step() { printf '\n== %s\n' "$1"; }
 
-step "A brief"
+sh "$examples/agent-demo.sh" "$devloop" "$out/bakery"
+
+step "A brief, with no model"
 "$devloop" draft "$examples/clinic-booking.md" --out "$out/clinic"
 
 step "Feedback that adds to it"
@@ -33,5 +36,6 @@ step "A brief in Chinese"
 "$devloop" draft "$examples/community-groupbuy.zh.md" --out "$out/groupbuy"
 
 printf '\nThe results:\n'
+printf '  %s (from the recording)\n' "$out/bakery/docs/PRD.md" "$out/bakery/openspec" "$out"/bakery/.git/devloop/companies/*/projects/*/prd/index.html
 printf '  %s\n' "$out/clinic/prd/index.html" "$out/clinic/sdd/index.html" "$out/clinic/openspec" "$out/clinic-code" \
     "$out/groupbuy/prd/index.html" "$out/groupbuy/sdd/index.html"

@@ -41,7 +41,7 @@ class PlanChecks:
         yield from self._conflict_faults(reply)
         own = {requirement.id: requirement for requirement in reply.requirements}
         yield from unknown("`verbatim`", reply.verbatim, own, "a requirement of this reply")
-        yield from unknown("`proposed`", (question.proposed for question in reply.questions), own, "in this reply")
+        yield from unknown("`proposed`", (question.proposed for question in reply.questions), own, "a new id")
         yield from repeated("proposed answer", (question.proposed for question in reply.questions))
         if len(reply.questions) > MOST_QUESTIONS:
             yield f"Ask at most {MOST_QUESTIONS} questions: those that matter most."
