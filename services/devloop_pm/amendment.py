@@ -12,7 +12,6 @@ from devloop.text.advice import advise
 from devloop.tree.openspec.imports import imported
 from devloop.tree.openspec.specs import Capability
 from devloop_pm.agenda import Agenda, Motion, Redrafted, Verdict
-from devloop_pm.decisions import rewords
 from devloop_pm.numbering import Numbering
 
 # A statement that gave several proposals is entered under the first of these that befell any.
@@ -103,8 +102,9 @@ class Amendment:
     def _admit(self, motion: Motion, *, alone: bool) -> Requirement:
         proposal, before = motion.proposal, self.prd.all(Requirement)
         old = before[proposal.edits.id] if proposal.edits else None
-        if alone and rewords((proposal,), len(motion.retires)) and before[motion.retires[0]].kind != "out_of_scope":
-            old = before[motion.retires[0]]
+        if alone and len(motion.retires) == 1 and not proposal.edits:
+            replaced = before[motion.retires[0]]
+            old = replaced if (replaced.kind == "out_of_scope") == (proposal.kind == "out_of_scope") else None
         reworded = old if motion.wording and not proposal.edits else None
         text, kind = (motion.wording, reworded.kind) if reworded else (proposal.text, proposal.kind)
         record = Requirement(

@@ -59,7 +59,8 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
         return intake.model_copy(update={"withheld": (*intake.withheld, *numbers), "dropped": ()})
 
     waits = verdict.disputes and not publishing
-    additions = tuple(motion.proposal.text for motion in verdict.admitted[:MOST_ADDITIONS] if waits)
+    said = [motion.proposal.text for motion in verdict.admitted if not motion.proposal.inferred]
+    additions = tuple(said[:MOST_ADDITIONS]) if waits else ()
     return Assessment(
         unpublished=tuple(map(with_disputed_withheld, agenda.intakes)) if waits else (),
         disputes=tuple(dispute.model_copy(update={"additions": additions}) for dispute in verdict.disputes),

@@ -85,7 +85,7 @@ def test_a_limit_is_modified_a_title_renamed_and_the_last_requirement_retires_it
     assert list(accounts["renamed"].values()) == ["Password reset"]
     assert (len(reviews["removed"]), reviews["retires"]) == (1, True)
     assert "after 3 failed logins" in proposal
-    assert f"Units to redo\n  - {shop.unit_of('Lock')['id']}" in proposal
+    assert f"Units that change\n  - {shop.unit_of('Lock')['id']}" in proposal
     specs = main_specs(exported(shop))
     assert {name: list(found) for name, found in specs.items()} == {"accounts": [LOCKOUT, "Password reset"]}
     assert "after 3" in specs["accounts"][LOCKOUT]

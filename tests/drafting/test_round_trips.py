@@ -143,3 +143,43 @@ def test_given_sql_reaches_the_prd_and_the_package_verbatim_and_can_be_changed(s
 
     assert wider in package(project)["contract"]["requirements"][0]["definition"]
     assert "bigint" not in str(package(project))
+
+
+def test_a_definition_stands_only_under_the_requirement_that_was_named_for_it(server):
+    def cite_it_twice(plan, _):
+        booking, table = requirements_of(plan)
+        booking["statements"] += table["statements"]
+        plan["verbatim"] = [table["id"]]
+
+    project = designed(
+        server, "Members can book a class.", "\n```sql\nCREATE TABLE b (id int);\n```", plan=cite_it_twice
+    )
+
+    assert [bool(requirement["definition"]) for requirement in project.items("/requirements")] == [False, True]
+
+
+def test_a_reworded_exclusion_keeps_its_id(server):
+    text = "Neither towels nor lockers are hired out."
+
+    def exclude(plan, _):
+        requirements_of(plan)[-1]["kind"] = "out_of_scope"
+
+    def widen(reply, material):
+        rewording({"R-005": text})(reply, material)
+        exclude(reply, material)
+        del reply["stories"]
+
+    project = designed(server, *GYM, "Towels are not hired out.", plan=exclude)
+    result, _ = tell(project, "No lockers either.", change=widen)
+    project.decide(result, "replace")
+    answer_all(project)
+
+    assert project.texts["R-005"] == text
+
+
+def test_a_patch_is_shown_the_layout_that_it_may_replace(gym):
+    gym.start("Members can hire a towel.")
+
+    *_, patch = answer_all(gym)
+
+    assert patch["input"]["conventions"]["layout"] == gym.get("/architecture")["conventions"]["layout"] != []

@@ -36,6 +36,13 @@ def test_the_same_number_of_another_thing_is_another_amount(number):
     assert written_in([f"It gets {number} stars in {number} days."], lost) == []
 
 
+def test_a_small_chinese_count_of_another_thing_is_another_amount():
+    lost = lost_amounts(["统计分两个维度。", "每人限借3本。"], [])
+
+    assert written_in(["为两人开设两个账户，登录3次。"], lost) == []
+    assert written_in(["按两个维度统计，已借三本书。"], lost) == ["两个", "三本"]
+
+
 @given(st.integers(2, 30))
 def test_an_amount_is_the_same_in_another_unit(days):
     assert written_in([f"After {days * 24} hours."], lost_amounts([f"It lasts {days} days."], [])) != []

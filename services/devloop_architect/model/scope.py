@@ -77,7 +77,7 @@ class Scope:
             **{name: entity_lines(entity) for name, entity in blueprint.entities.items()},
             **{note.id: _note_lines(note) for note in (*adrs, *blueprint.insights.values())},
             **{name: [one.responsibility] for name, one in blueprint.modules.items() if not one.edited},
-            "conventions": list(conventions.api) if conventions else [],
+            "conventions": [*conventions.layout, *conventions.api] if conventions else [],
         }
         for name, own in lines.items() if self.outdated.amounts else ():
             yield from ((name, line, held) for line in own if (held := self._lost_in([line])))

@@ -98,8 +98,6 @@ def _design(blueprint: Blueprint, scope: Scope, units: Iterable[Unit], *, is_who
     names = (name for name in dict.fromkeys([*used, *blueprint.entities]) if name in blueprint.entities)
     entities = [blueprint.entities[name] for name in islice(names, MOST_ENTITIES * (3 if is_whole else 1))]
     conventions = blueprint.conventions.model_dump() if blueprint.conventions else {}
-    if conventions and not (is_whole or scope.survey.restacked):
-        conventions = {"api": conventions["api"]}
     return filled(
         modules=_modules(blueprint),
         entities=[_entity(entity, in_full=is_whole or entity.name in used) for entity in entities],

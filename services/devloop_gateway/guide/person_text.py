@@ -17,7 +17,7 @@ from devloop_gateway.guide.actions import Actions
 from devloop_gateway.guide.differences import edited_by
 from devloop_gateway.guide.recap import named
 
-MOST_SHOWN, MOST_WARNINGS = 15, 5
+MOST_SHOWN, MOST_NOTES = 15, 5
 LONGEST_REPORT = 1500
 _MEANINGS = {"replace": "make the change", "keep": "leave the PRD as it is"}
 
@@ -119,8 +119,10 @@ def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> 
         yield shorten(one_line(project.editions[change.design_rev - 1].change.summary), LONGEST_REPORT)
     if units := changes.units_of(change, project.design.units.values()):
         yield f"To build: {named([unit.id for unit in units], 'unit')}"
+    adrs = [adr for adr in project.design.adrs.values() if adr.rev > change.base_rev and not adr.superseded]
+    yield from (f"It rests on {adr.id}: {one_line(adr.title)}" for adr in adrs[:MOST_NOTES])
     warnings = [insight for insight in project.design.insights.values() if insight.rev > change.base_rev]
-    yield from (f"The Architect warns: {one_line(insight.text)}" for insight in warnings[:MOST_WARNINGS])
+    yield from (f"The Architect warns: {one_line(insight.text)}" for insight in warnings[:MOST_NOTES])
 
 
 def _described(requirement: Requirement) -> str:

@@ -159,8 +159,12 @@ class Planner:
         return Claim(key, text or (old.text if old else ""), requirement.kind)
 
     def _is_verbatim(self, plan: replies.Plan, requirement: replies.Requirement) -> bool:
+        """Code that the reply gave to no requirement as `verbatim` is kept by each one that cites it."""
         statements = self._brief.statements
-        cited = (statements[number - 1] for number in requirement.statements if 0 < number <= len(statements))
+        kept = {number for other in plan.requirements if other.id in plan.verbatim for number in other.statements}
+        cited = (
+            statements[number - 1] for number in set(requirement.statements) - kept if 0 < number <= len(statements)
+        )
         return requirement.id in plan.verbatim or any(statement.form == "code" for statement in cited)
 
     def _as_draft(self, prepared: Prepared | None) -> drafts.PlanDraft:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from devloop.text.quantities import find_quantities, fold
+from devloop.text.quantities import Quantity, find_quantities, fold
 
+COMMON_COUNT = 3
 _COUNTED = re.compile(r"[ -]?([a-z]{3,5}|[\u4e00-\u9fff]?)")
 
 
@@ -24,10 +25,19 @@ def amounts_in(*texts: str) -> dict[Amount, str]:
         for quantity in find_quantities(text):
             if quantity.dimension in ("number", "count") and quantity.value <= 1:
                 continue
-            following = _COUNTED.match(fold(text), quantity.end) if quantity.dimension == "number" else None
-            amount = Amount(quantity.value, quantity.dimension, following[1].removesuffix("s")[:4] if following else "")
+            amount = Amount(quantity.value, quantity.dimension, _counted(text, quantity))
             found[amount] = text[quantity.start : quantity.end]
     return found
+
+
+def _counted(text: str, quantity: Quantity) -> str:
+    measure = text[quantity.end - 1]
+    # Examples are full of twos and threes of other things: 两人 is not 两个账户.
+    is_common = quantity.dimension == "count" and quantity.value <= COMMON_COUNT and not measure.isascii()
+    if is_common and measure != "个":
+        return measure
+    following = _COUNTED.match(fold(text), quantity.end) if is_common or quantity.dimension == "number" else None
+    return following[1].removesuffix("s")[:4] if following else ""
 
 
 def lost_amounts(was: Iterable[str], standing: Iterable[str]) -> set[Amount]:

@@ -122,9 +122,9 @@ def _said(reason: tuple[str, str]) -> str:
 
 
 def _words(requirement: Requirement) -> str:
-    """A quote of several lines, or a row of a table, is mostly markup."""
+    """A row of a table is mostly markup. A quote of several lines is left out."""
     quote = requirement.source.quote
-    return requirement.text if "\n" in quote or "|" in quote else quote.lstrip("-*+• ")
+    return "" if "\n" in quote else requirement.text if "|" in quote else quote.lstrip("-*+• ")
 
 
 def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
