@@ -183,3 +183,18 @@ def test_a_patch_is_shown_the_layout_that_it_may_replace(gym):
     *_, patch = answer_all(gym)
 
     assert patch["input"]["conventions"]["layout"] == gym.get("/architecture")["conventions"]["layout"] != []
+
+
+def test_a_change_is_shown_the_stories_of_rules_that_build_on_the_changed_one(server):
+    def at_length(reply, _):
+        for story in reply["stories"]:
+            story["criteria"].append("Given a member, then all is well. " * 40)
+
+    others = [f"Owners can export report{letter}." for letter in "abcdefghijklmnopqrstuvwxyz"]
+    rules = ["Members can reserve a locker for 7 days.", "Staff empty each expired locker."]
+    project = designed(server, "# Gym", *others, *rules, chapters=at_length)
+
+    project.start("Make that ten instead of seven.")
+
+    shown = {key for story in next_draft(project)["input"]["stories"] for key in story["cites"]}
+    assert {"R-027", "R-028"} < shown < set(project.texts)

@@ -31,6 +31,9 @@ class Nearby:
         counted = (requirement.id for requirement in self._listed if not said.isdisjoint(_numbers(requirement.text)))
         alike = (requirement.id for requirement in sample(ranked, MOST_LISTED))
         self._near = _first(chain(named, islice(counted, FEWEST_NEAR), alike), min(FEWEST_NEAR + len(piece), MOST_NEAR))
+        # The example of a rule that builds on a changed one may share no word with the feedback.
+        related = sample((known.nearest(prd.wordings[key]) for key in self._near[:FEWEST_NEAR]), MOST_LISTED)
+        self._related = [requirement.id for requirement in related]
 
     def requirements(self, *, with_stories: bool) -> dict[str, object]:
         prd = self._prd
@@ -57,8 +60,9 @@ class Nearby:
         return found
 
     def _nearest_findings(self) -> Iterator[Finding]:
-        """Those that cite the nearest requirements, then those that hold one of their amounts, then the rest."""
-        places = {requirement.id: MOST_NEAR + 1 + place for place, requirement in enumerate(self._listed)}
+        """Those that cite the nearest requirements, hold one of their amounts or cite one like them; then the rest."""
+        further = _first(chain(self._related, (requirement.id for requirement in self._listed)), 2 * MOST_LISTED)
+        places = {key: MOST_NEAR + 1 + place for place, key in enumerate(further)}
         places |= {key: place for place, key in enumerate(self._near)}
         amounts = amounts_in(*(self._prd.wordings[key] for key in self._near[:FEWEST_NEAR])).keys()
         ranked = []
