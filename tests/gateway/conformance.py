@@ -15,6 +15,8 @@ from schemathesis.engine import events, from_schema
 from devloop_gateway.routes.events import LAST_SEQUENCE
 from tests.code.linked import BRIEF, hosting, link, with_code
 from tests.support.access import bearer, issue
+from tests.support.agent import next_draft
+from tests.support.author import reply_to
 from tests.support.devloop import checked
 
 CONVENTION = "We always use PostgreSQL as our database."
@@ -100,6 +102,12 @@ class Story:
 
     def for_resume_run(self):
         return {"resume_token": self._cancelled_run()["resume_token"]}
+
+    def for_answer_draft(self):
+        other = self.server.project(company=self.project.cid, engine="agent")
+        other.start("Members can book a class.")
+        draft = next_draft(other)
+        return {"pid": other.pid, "draft_id": draft["id"], "reply": reply_to(draft)}
 
     def for_get_run(self):
         return {"call_id": self.project.first["call_id"]}
