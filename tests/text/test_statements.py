@@ -135,3 +135,19 @@ def test_code_is_one_statement_and_markup_is_dropped_elsewhere():
 
 def test_a_leader_is_noise():
     assert [one.text for one in split_statements("Menus -------- weekly")] == ["Menus weekly"]
+
+
+@pytest.mark.parametrize(
+    "openings", [("[09:59] Ann:", "[10:02] Ann:"), ("Ann:", "Bo Lee:"), ("9:59 Ann:", "10:02 Bo:"), ("Ann:", "阿芳：")]
+)
+def test_the_messages_of_a_pasted_chat_stay_apart(openings):
+    first, second = openings
+    lines = [f"{first} we looked at what the tags would cost us, so forget that", f"{second} only I can delete."]
+
+    assert said("\n".join(lines)) == lines
+
+
+def test_the_lines_of_a_note_stay_apart_however_they_end():
+    lines = ["Present: Ann, Bo", "Bo was late, and was spoken to", "Pickups are capped at 12", "Ann orders gloves"]
+
+    assert said("\n".join(lines)) == lines

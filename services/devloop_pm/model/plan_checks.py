@@ -8,6 +8,7 @@ from itertools import chain
 
 from devloop.agents.replies import repeated, unknown
 from devloop.contracts.statements import Statement
+from devloop.text.blocks import without_speaker
 from devloop.text.quantities import find_quantities
 from devloop_pm.material import Brief, Claim
 from devloop_pm.model import replies
@@ -74,9 +75,9 @@ class PlanChecks:
         context = _numbers(reply.context)
         rest = (statement for statement in self.piece if statement.number not in context)
         for statement in (statement for statement in rest if statement.form in ("sentence", "item")):
-            own = gave.get(statement.number, ())
-            found = (one for one in find_quantities(statement.text) if one.dimension not in ("number", "count"))
-            amounts = [text for one in found if any(map(str.isdigit, text := statement.text[one.start : one.end]))]
+            own, said = gave.get(statement.number, ()), without_speaker(statement.text)
+            found = (one for one in find_quantities(said) if one.dimension not in ("number", "count"))
+            amounts = [text for one in found if any(map(str.isdigit, text := said[one.start : one.end]))]
             if own and amounts and not any(self._keeps_amounts(requirement, reply) for requirement in own):
                 yield (
                     f"Statement {statement.number} says {amounts[0]}, and none "

@@ -33,6 +33,10 @@ _DANGLING = re.compile(r"(?:[,，、(（]|\b(?:and|or|the|a|an|of|to|with|for|th
 _SAYS_SOMETHING = re.compile(
     r"(?i)[,，:：;；。.!?！？]|\b(?:can|must|shall|should|will|is|are)\b|可以|支持|必须|需要|能够"
 )
+# As a chat is pasted: "[09:38] Dez:", "09:38 Dez:", "Dez:" or "阿芳：".
+_SPEAKER = re.compile(
+    r"\[[\d/.,: APM-]{4,24}\]|(?:\d[\d/.,: -]{4,24})?(?:[A-Z]\w{0,20}(?: [A-Z]\w{0,20})?|[\u3400-\u9fff]{1,6})[:：]"
+)
 _STOPS = tuple(".!?。！？")
 _RANKS = {"chapter": 7, "numeral": 8, "subnumeral": 9, "number": 10, "outline": 10}
 _BANNER_RANK = 20
@@ -66,6 +70,11 @@ def read_blocks(text: str) -> list[Block]:
     for place, block in enumerate(blocks[:-1]):
         _promote(text, blocks[place - 1] if place else None, block, blocks[place + 1])
     return blocks
+
+
+def without_speaker(line: str) -> str:
+    """A chat message, less the time or the name that opens it."""
+    return line[found.end() :] if (found := _SPEAKER.match(line)) else line
 
 
 def _lines(text: str) -> Iterator[Block]:
@@ -122,10 +131,11 @@ def _line(text: str, start: int, end: int, indent: int) -> Block:
 
 def _unwrapped(text: str, lines: list[Block]) -> Iterator[Block]:
     """Joins the lines that an editor broke, and leaves apart those that the writer did."""
-    if len(lines) == 1:
-        yield lines[0]
-        return
     typed = [text[line.start : line.end] for line in lines]
+    # Wrapped prose hardly ever has four lines that all begin with a capital. Notes do.
+    if len(lines) == 1 or (len(lines) > 3 and all(line[0].isupper() for line in typed)):
+        yield from lines
+        return
     widest = max(map(width, typed))
     punctuated = any(line.endswith(_STOPS) or ". " in line or "。" in line for line in typed)
     block = lines[0]
@@ -136,7 +146,8 @@ def _unwrapped(text: str, lines: list[Block]) -> Iterator[Block]:
             wrapped = indented or (punctuated and (width(before) >= 40 or after.endswith(_STOPS)))
         else:
             wrapped = punctuated and filled and width(before) >= 56 and before[:2] != after[:2]
-        if not before.endswith((*_STOPS, *":：;；")) and (wrapped or _DANGLING.search(before[-8:])):
+        has_ended = before.endswith((*_STOPS, *":：;；")) or _SPEAKER.match(after)
+        if not has_ended and (wrapped or _DANGLING.search(before[-8:])):
             block.end = line.end
         else:
             yield block
