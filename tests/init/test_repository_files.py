@@ -6,6 +6,10 @@ import pytest
 
 from devloop.client.own_files import PRD, SECOND_PRD
 from tests.init.repository import BRIEF, MORE
+from tests.support.agent import answer_all
+from tests.support.openspec import devloop_spec, needs_openspec, openspec
+
+CANCEL = "A member can cancel a booking up to {} hours before the class."
 
 
 @pytest.fixture
@@ -39,6 +43,25 @@ def test_a_change_shows_as_a_small_diff_and_the_sites_stay_out_of_git(designed):
     assert (folder / "sdd/index.html").is_file()
     designed.json("init")
     assert designed.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("tool", [devloop_spec, pytest.param(openspec, marks=needs_openspec)])
+def test_no_open_change_keeps_a_wording_that_a_later_one_replaces(gym, tool):
+    gym.send(BRIEF)
+    for number, hours in enumerate((5, 9), 1):
+        gym.json("decide", f"change-00{number}", "approve")
+        with gym.project() as project:
+            project.request("PATCH", "/requirements/R-002", json={"text": CANCEL.format(hours), "base_rev": number})
+            answer_all(project)
+    gym.json("next")
+
+    specs = "".join(file.read_text() for file in gym.root.glob("openspec/**/spec.md"))
+    assert (specs.count("SHALL follow change-003"), "2 hours" in specs, "5 hours" in specs) == (2, False, False)
+    assert tool(gym.root, "validate", "--all", "--strict")[0] == 0
+    for number in (1, 2, 3):
+        assert tool(gym.root, "archive", f"change-00{number}", *["--yes"] * (tool is openspec))[0] == 0
+    (archived,) = (file.read_text() for file in gym.root.glob("openspec/specs/*/spec.md"))
+    assert (CANCEL.format(9) in archived, "change-003" in archived.partition("## Requirements")[2]) == (True, False)
 
 
 def test_an_edited_prd_is_kept_until_the_person_deletes_it(designed):

@@ -16,7 +16,8 @@ def next_draft(project):
             project.items("/drafts"),
             [one["call_id"] for one in project.items("/timeline") if one["call_id"]],
         )
-        views = [project.get(f"/runs/{call_id}") for call_id in dict.fromkeys(runs)]
+        asked = (project.request("GET", f"/runs/{call_id}") for call_id in dict.fromkeys(runs))
+        views = [checked(response).json() for response in asked if response.status_code != 404]
         waiting = [view for view in views if view["result"] and view["result"]["outcome"] == "awaiting_draft"]
         if waiting and drafts:
             return drafts[:1]

@@ -18,7 +18,7 @@ from devloop.tree.files import read_file
 from devloop.tree.handout.chapters import Handout
 from devloop.tree.handout.formats import as_markdown
 from devloop.tree.mirror import replace_file
-from devloop.tree.openspec.folder import openspec_files
+from devloop.tree.openspec.folder import repository_openspec_files
 
 EDITED = "DevLoop keeps a file that a person made or edited. To get DevLoop's, delete it and run `devloop init`."
 LINKED = "DevLoop writes through no symbolic link."
@@ -46,7 +46,7 @@ async def write_repository_files(
     before = await asyncio.to_thread(_read_record, local, created)
     if before.event_count == event_count and not before.kept and not force:
         return
-    files = await asyncio.to_thread(openspec_files, still)
+    files = await asyncio.to_thread(repository_openspec_files, still)
     wanted = {path: await read_file(blobs, project.key, file) for path, file in files.items()}
     prd = f"{PRD_NOTICE}\n\n{await asyncio.to_thread(as_markdown, handout)}".encode()
     await asyncio.to_thread(_write, local, created, event_count, prd, wanted)

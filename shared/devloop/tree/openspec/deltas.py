@@ -22,6 +22,10 @@ class DeltaSpec(NamedTuple):
     renamed: dict[str, str]
     removed: tuple[str, ...]
     retires: bool
+    written: dict[str, Entry]
+    """By requirement id: what it adds or modifies."""
+    replaced: dict[str, str]
+    """Requirement id → name, of those whose text it replaces or removes."""
 
 
 def deltas_between(before: Specs, after: Specs) -> Iterator[DeltaSpec]:
@@ -63,6 +67,8 @@ def _delta(name: str, before: Capability | None, after: Capability | None) -> De
         renamed={source: target for source, target in delta.renamed if target not in aside},
         removed=tuple(one for one in delta.removed if one not in aside),
         retires=after is None,
+        written=new,
+        replaced={key: one.name for key, one in old.items() if key not in new or new[key].body != one.body},
     )
 
 

@@ -1,6 +1,7 @@
 """A change's proposal, design and tasks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from devloop.contracts.design import Unit
@@ -39,9 +40,10 @@ def proposal(
 ) -> str:
     reasons = [(one.origin, text) for one in revisions for text in _reasons(one, before.prd)]
     lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
+    changes = [*(line for one in deltas for line in _changes(say, one)), *_exclusions(say, after.prd, revisions)]
     sections = {
         "Why": f"{lead}\n\n{_listed(say, reasons, MOST_REASONS, _said)}".rstrip(),
-        "What Changes": "\n".join(line for one in deltas for line in _changes(say, one)) or f"- {say('no_delta')}",
+        "What Changes": "\n".join(changes) or f"- {say('no_delta')}",
         "Impact": "\n".join(_impact(say, before, after, units)) or f"- {say('no_work')}",
     }
     return _file(sections)
@@ -112,6 +114,8 @@ def _reasons(change: Change, before: Prd) -> Iterable[str]:
         for one in said
         if not (one.id in known and known[one.id].inferred and known[one.id].text == one.text)
     ]
+    # Requirements that come from neighbouring sentences quote some of the same words.
+    quotes = [quote for quote, following in pairwise([*quotes, ""]) if quote not in following]
     # A decision may be only the label of an option, so it is quoted only for lack of their own words.
     return dict.fromkeys(filter(None, (*goals, *(quotes or [change.decision]))))
 
@@ -122,9 +126,9 @@ def _said(reason: tuple[str, str]) -> str:
 
 
 def _words(requirement: Requirement) -> str:
-    """A row of a table is mostly markup. A quote of several lines is left out."""
+    """A row of a table, or a quote of several lines, is mostly markup."""
     quote = requirement.source.quote
-    return "" if "\n" in quote else requirement.text if "|" in quote else quote.lstrip("-*+• ")
+    return requirement.text if "\n" in quote or "|" in quote else quote.lstrip("-*+• ")
 
 
 def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
@@ -136,6 +140,15 @@ def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
     ]
     yield "- " + say("retired" if delta.retires else "capability", name=escape(delta.capability))
     yield _listed(say, lines, MOST_LISTED, str, "  ")
+
+
+def _exclusions(say: Words, prd: Prd, revisions: Sequence[Change]) -> Iterator[str]:
+    """No spec holds what is out of scope, so only the proposal can tell of it."""
+    standing = prd.standing(Requirement)
+    written = {one.id: standing[one.id] for change in revisions for one in change.requirements if one.id in standing}
+    if excluded := [one for one in written.values() if one.kind == "out_of_scope"]:
+        yield f"- {say('excluded')}"
+        yield _listed(say, excluded, MOST_LISTED, lambda one: f"{escape(tidy(one.text))} ({one.id})", "  ")
 
 
 def _impact(say: Words, before: Design, after: Design, fresh: Sequence[Unit]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from devloop.openspec.contents import BUILT_IN_SCHEMA, spec_path
 from devloop.project.changes import APPLIED, chain
 from devloop.project.state import Project
 from devloop.tree.openspec.content import content_of, specs_at
+from devloop.tree.openspec.overtaken import overtaken_files
 
 Files = dict[str, tuple[Hash, ...] | bytes]
 
@@ -23,6 +24,12 @@ def openspec_files(project: Project) -> Files:
     synced = max((one.design_rev for one in standing if one.status in APPLIED), default=0)
     files |= {spec_path(name): one.text.encode() for name, one in specs_at(project, synced).items()}
     return {f"openspec/{path}": file for path, file in files.items()}
+
+
+def repository_openspec_files(project: Project) -> Files:
+    """People and agents search a repository, so there no open change keeps a wording that a later one replaces."""
+    overtaken = overtaken_files(project, [change for change in chain(project.work) if change.status not in APPLIED])
+    return openspec_files(project) | {f"openspec/changes/{path}": text.encode() for path, text in overtaken.items()}
 
 
 def change_files(project: Project, change: SpecChange) -> Files:
