@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.drafting.stories import GYM, current_text, designed, faults_of
+from tests.drafting.stories import GYM, current_text, designed, faults_of, rewording
 from tests.support.agent import answer_all, next_draft, send_reply
-from tests.support.author import reply_to, story
+from tests.support.author import reply_to, requirements_of, story
 from tests.support.devloop import checked
 
 OLD, NEW = "It ends after 7 days.", "It ends after 30 days."
@@ -117,3 +117,16 @@ def test_a_change_must_mend_a_summary_that_quotes_the_old_amount(server, holder)
     answer_all(project)
     project.decide(project.result(call_id), "replace")
     assert_only_the_new_amount_is_left(project)
+
+
+@pytest.mark.parametrize(("title", "is_kept"), [("Daily sessions", True), ("Sessions of 7 days", False)])
+def test_a_title_stays_unless_it_holds_the_old_amount(server, title, is_kept):
+    project = designed(server, *GYM, plan=lambda reply, _: requirements_of(reply)[1].update(title=title))
+    call_id = project.start(FEEDBACK)
+    answer_all(project, change=rewording({"R-002": FEEDBACK}))
+
+    project.decide(project.result(call_id), "replace")
+    *_, patch = answer_all(project)
+
+    assert (project.requirement("30 days")["title"] == title) == is_kept
+    assert "conventions" not in patch["input"]

@@ -3,8 +3,9 @@
 import pytest
 
 from tests.drafting.stories import GYM, current_text, designed, faults_of, rewording, steps
-from tests.support.agent import answer_all, next_draft
+from tests.support.agent import answer_all, next_draft, send_reply
 from tests.support.author import assume, reply_to
+from tests.support.devloop import checked
 
 QUESTION, PROPOSED = "What if a password is forgotten?", "Members can reset a password by email."
 
@@ -62,3 +63,19 @@ def test_a_plan_with_too_many_questions_gets_its_fault_back(blank):
         assume(plan, f"Members can see report {number}.", f"Is report {number} wanted?", f"N{number}")
 
     assert "at most 8 questions" in faults_of(blank, draft, plan)
+
+
+def test_what_feedback_leaves_open_must_become_a_question(gym):
+    gym.start("Members can hire a towel. Whether children may come was not settled.")
+    reply = reply_to(draft := next_draft(gym))
+    own = reply["features"][0]["requirements"]
+    reply |= {"features": [reply["features"][0] | {"requirements": own[:1]}], "stories": reply["stories"][:1]}
+    reply["context"] = {"question": [2]}
+
+    assert "left open needs one of `questions`" in faults_of(gym, draft, reply)
+
+    proposed = {"id": "N9", "statements": [2], "kind": "out_of_scope", "text": "Children are left out for now."}
+    reply["features"][0]["requirements"].append(proposed)
+    checked(send_reply(gym, draft, reply | {"questions": [{"text": "May children come?", "proposed": "N9"}]}))
+    answer_all(gym)
+    assert question_of(gym)["questions"] == ["May children come?"]

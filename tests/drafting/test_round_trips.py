@@ -198,3 +198,25 @@ def test_a_change_is_shown_the_stories_of_rules_that_build_on_the_changed_one(se
 
     shown = {key for story in next_draft(project)["input"]["stories"] for key in story["cites"]}
     assert {"R-027", "R-028"} < shown < set(project.texts)
+
+
+def test_the_time_of_a_chat_message_is_no_amount_that_a_plan_must_keep(server):
+    def without_the_time(reply, _):
+        requirements_of(reply)[0]["text"] = "Members can book a class."
+
+    project = designed(server, "[07:51] Ann: members can book a class.", plan=without_the_time)
+
+    assert list(project.texts.values()) == ["Members can book a class."]
+
+
+def test_a_proposal_names_what_is_out_of_scope_and_quotes_no_words_twice(server):
+    def overlapping(reply, _):
+        first, second, third = requirements_of(reply)
+        second["statements"] = [*first["statements"], *second["statements"]]
+        third["kind"] = "out_of_scope"
+
+    project = designed(server, "Members can book a class. Members can rate it. We sell no towels.", plan=overlapping)
+
+    proposal = project.request("GET", "/changes/change-001/files/proposal.md").text
+    assert "- Out of scope\n  - We sell no towels. (R-003)" in proposal
+    assert proposal.partition("## What Changes")[0].count("Members can book a class.") == 1

@@ -9,6 +9,7 @@ from devloop.project import graph
 from devloop.project.actions import action_id
 from devloop.project.outdated import Outdated, drafted_lines
 from devloop.text.amounts import written_in
+from devloop.text.quantities import without_amounts
 from devloop_architect import records, retiring
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.model.foundation import field_line, transition_line
@@ -67,6 +68,13 @@ class Scope:
     def needs_draft(self) -> bool:
         changed = any(old.kind != "out_of_scope" for old in self.survey.retired)
         return bool(self.to_place or self.to_revise or self._gone or changed)
+
+    @property
+    def only_amounts_change(self) -> bool:
+        survey = self.survey
+        pairs = ((old, survey.wanted.get(old.id)) for old in survey.retired)
+        alike = all(new and without_amounts(new.text) == without_amounts(old.text) for old, new in pairs)
+        return alike and bool(survey.retired) and not (self.whole or self.to_place or self._gone)
 
     def leftovers(self, blueprint: Blueprint) -> Iterator[tuple[str, str, list[str]]]:
         """What still quotes a lost amount: its name, its text, and the amounts."""

@@ -97,7 +97,8 @@ def _design(blueprint: Blueprint, scope: Scope, units: Iterable[Unit], *, is_who
     used |= dict.fromkeys(name for name, _, _ in scope.leftovers(blueprint))
     names = (name for name in dict.fromkeys([*used, *blueprint.entities]) if name in blueprint.entities)
     entities = [blueprint.entities[name] for name in islice(names, MOST_ENTITIES * (3 if is_whole else 1))]
-    conventions = blueprint.conventions.model_dump() if blueprint.conventions else {}
+    are_wanted = "conventions" in used or not scope.only_amounts_change
+    conventions = blueprint.conventions.model_dump() if blueprint.conventions and are_wanted else {}
     return filled(
         modules=_modules(blueprint),
         entities=[_entity(entity, in_full=is_whole or entity.name in used) for entity in entities],

@@ -52,7 +52,7 @@ def approval_lines(project: Project, items: Sequence[InboxItem], how: Actions) -
     yield from _content_lines(project, change, {key for question in questions for key in question.requirement_ids})
     if change.issues or change.status == "failed":
         yield f"It was refused before: {shorten(one_line(item.detail), LONGEST_REPORT)}"
-    yield f"To read: openspec/changes/{change.id}/"
+    yield f"If they want to read it: openspec/changes/{change.id}/"
     yield from _question_lines(questions, how)
     # Over REST each decision is a request of its own.
     together = [question.id for question in questions if how.via != "rest"]

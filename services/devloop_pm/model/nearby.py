@@ -15,12 +15,14 @@ from devloop_pm.model.showing import CHAPTERS, by_chapter, by_feature, findings_
 
 MOST_LISTED = 120
 MOST_NEAR, FEWEST_NEAR = 24, 6
-MOST_BYTES, MOST_NAMES = 18_000, 30
+FEWEST_BYTES, BYTES_A_STATEMENT, MOST_BYTES = 8_000, 600, 18_000
+MOST_NAMES = 30
 
 
 class Nearby:
     def __init__(self, brief: Brief, known: Known, piece: Sequence[Statement]) -> None:
         self._prd = prd = known.prd
+        self._room = min(FEWEST_BYTES + BYTES_A_STATEMENT * len(piece), MOST_BYTES)
         ranked = [known.nearest(text) for text in (brief.question, *(statement.text for statement in piece)) if text]
         named = [key for key in (brief.edits, *brief.lost) if key]
         named += (key for key in brief.question.replace(".)", " ").split() if key in prd.standing(Requirement))
@@ -51,8 +53,8 @@ class Nearby:
         )
 
     def findings(self) -> list[Finding]:
-        """As many as fit: of a small PRD nearly all, since an example far from the text may rest on what it changes."""
-        found, room = [], MOST_BYTES
+        """As many as fit, nearest first. A longer text may change more, and has more room."""
+        found, room = [], self._room
         for finding in self._nearest_findings():
             if (room := room - len(compact(shown(finding)).encode())) < 0:
                 break

@@ -11,7 +11,7 @@ from devloop.contracts.assessment import Comparison, Prepared
 from devloop.contracts.prd import Requirement
 from devloop.contracts.statements import Role, Statement
 from devloop.project.prd import Prd
-from devloop.text.amounts import amounts_in
+from devloop.text.amounts import lost_amounts, written_in
 from devloop.text.shortlist import Shortlist
 from devloop_pm import drafts
 from devloop_pm.material import Brief, Claim, Known, Redraft
@@ -66,6 +66,8 @@ class Planner:
 
     def _change_faults(self, checks: PlanChecks, seen: Collection[str], reply: replies.Change) -> Iterator[str]:
         yield from checks.faults(reply)
+        if reply.context.question and not (reply.questions or reply.unclear):
+            yield "What was left open needs one of `questions`, or nobody hears of it again. Else it is a `note`."
         claims = {requirement.id: self._claim(requirement) for requirement in reply.requirements}
         # A new definition changes a requirement although its text may stay.
         defined = {requirement.id for requirement in reply.requirements if self._is_verbatim(reply, requirement)}
@@ -200,9 +202,11 @@ class Planner:
         conflicts = [conflict for conflict in plan.conflicts if conflict.id == key]
         against = [*[key] * bool(old), *(other for conflict in conflicts for other in conflict.against if other != key)]
         question = next((question.text for question in plan.questions if question.proposed == key), "")
+        text = self._claim(requirement).text
+        kept_title = old.title if old and not written_in([old.title], lost_amounts([old.text], [text])) else ""
         return drafts.RequirementDraft(
-            text=self._claim(requirement).text,
-            title=requirement.title or (old.title if old and not amounts_in(old.title) else ""),
+            text=text,
+            title=requirement.title or kept_title,
             kind=requirement.kind,
             priority=old.priority if old and requirement.priority == "unset" else requirement.priority,
             actor=requirement.actor or (old.actor if old else ""),
