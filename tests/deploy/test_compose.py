@@ -51,7 +51,8 @@ def test_every_setting_of_a_server_can_be_set_in_the_env_file(tmp_path):
     passed = {key for one in Checkout(tmp_path).services().values() for key in one.get("environment", ())}
     wanted = {f"DEVLOOP_{name.upper()}" for name in Settings.model_fields if not name.startswith("nats_")}
 
-    assert wanted - passed == {"DEVLOOP_FORGE", "DEVLOOP_WEBHOOK"}, "These two are only prefixes."
+    # Two are only prefixes, and the third is for a repository's own server.
+    assert wanted - passed == {"DEVLOOP_FORGE", "DEVLOOP_WEBHOOK", "DEVLOOP_IDLE_SECONDS"}
 
 
 @pytest.fixture

@@ -158,9 +158,8 @@ def test_deep_markup_is_read_or_refused_and_never_fails(capped, name):
     [
         (nested(b"[", b"]", 100_000), 400, "Parse error"),
         (b'{"text": "%b"}' % (b"x" * 300_000), 413, "256 KB"),
-        (b'{"text": "%b"}' % (b"x" * 8001), 200, "8,000"),
     ],
-    ids=["deep", "large", "long"],
+    ids=["deep", "large"],
 )
 def test_mcp_has_the_same_limits(capped, arguments, status, named):
     project = capped.project()

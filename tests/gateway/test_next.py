@@ -53,11 +53,11 @@ def test_a_conflict_shows_both_sides_and_its_cost_and_then_the_units_to_redo(ser
 
     assert (step["kind"], step["id"]) == ("decision", conflict["intervention"]["id"])
     assert f"- R-001 {LOCKOUT}\n+ " in step["text"]
-    assert f"{FEWER}\n* replace: make the change (reopens {unit}, of which 1 had passed)\n* keep" in step["text"]
+    assert f"{FEWER}\n* replace: make the change (changes {unit}, of which 1 had passed)\n* keep" in step["text"]
     assert step["items"][0]["conflict"]["asked"][0]["text"] == FEWER
     project.decide(conflict, "replace")
     after = project.get("/next")
-    assert f"Design 2: {unit} to redo." in after["text"]
+    assert f"Design 2: {unit} changed." in after["text"]
     assert (after["id"], FEWER in after["text"], EXPORT in after["text"]) == ("change-002", True, False)
 
 

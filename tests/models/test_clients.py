@@ -6,20 +6,21 @@ import traceback
 from dataclasses import replace
 
 import pytest
-from devloop_pm.model.plan import PlanReply
 from pydantic import BaseModel, create_model
 
 from devloop.models.clients import open_client
 from devloop.runtime.settings import Settings
-from devloop_pm import drafts
+from devloop_architect.model import replies as architect_replies
+from devloop_pm.model import replies as pm_replies
 from tests.models.notes import NOTE, REQUEST, Page, failure
 from tests.support.standin import KEY, CutShort, Dropped, HttpError, StandIn, Stop, StreamError, count_tokens, in_turn
 
 DRAFTS = [
-    one
-    for one in vars(drafts).values()
-    if isinstance(one, type) and issubclass(one, BaseModel) and one.__module__ == drafts.__name__
-] + [PlanReply]
+    reply
+    for module in (pm_replies, architect_replies)
+    for reply in vars(module).values()
+    if isinstance(reply, type) and issubclass(reply, BaseModel) and reply.__module__ == module.__name__
+]
 KEY_VARIABLES = {"claude": "ANTHROPIC_API_KEY", "openai": "DEVLOOP_OPENAI_KEY"}
 
 
@@ -35,7 +36,7 @@ async def test_a_reply_comes_back_whole_with_its_tokens(client, model):
 async def test_every_draft_is_a_schema_that_the_api_accepts(client, model):
     for draft in DRAFTS:
         await client.complete(replace(REQUEST, schema=draft))
-    assert "PlanReply" in [call.schema["title"] for call in model.calls]
+    assert {"Plan", "Patch"} <= {call.schema["title"] for call in model.calls}
     # The anthropic SDK turns a dict field into an object that can only be empty.
     assert not [call.schema["title"] for call in model.calls if "'properties': {}" in str(call.schema)]
 

@@ -14,7 +14,7 @@ from tests.support.site_rules import site_faults
 from tests.support.standin import StandIn
 
 BRIEF = "Members can book a class. Members can cancel a class booking."
-MODEL_STEPS = ("plan", "passages", "stories", "flows", "views")
+MODEL_STEPS = ("plan", "passages", "personas", "stories", "flows", "views")
 
 
 class Cluster:

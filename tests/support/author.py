@@ -134,7 +134,7 @@ def _change(material):
     """The rules engine says which requirement a statement repeats or changes."""
     reply, prd = {"features": _plan(material)["features"], "stories": [], "conflicts": []}, _prd(material)
     if outdated := [fault.split()[0] for fault in material.get(FAULTS, ()) if " still says " in fault]:
-        reply["remove"] = outdated
+        reply |= {"remove": outdated, "summary": "What the brief asks for."}
     own, shortlist = requirements_of(reply), Shortlist()
     claims = {key: claim for key, (claim, _) in prd.items()}
     claims |= {key: Claim(key, text, "constraint") for key, text in material.get("company_conventions", {}).items()}

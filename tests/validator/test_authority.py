@@ -24,8 +24,10 @@ def test_an_out_of_scope_entry_is_superseded_without_a_decision_but_not_dropped(
 def test_a_person_may_take_over_what_a_model_inferred(sound):
     inferred = sound.with_first("requirements", inferred=True)
     assert inferred.then(requirements=[altered(sound, "R-001")]).issues() == ()
-    reworded = inferred.then(requirements=[altered(sound, "R-001", text="Members can find classes.")])
-    assert rules(reworded.issues()) == {"change_is_decided"}
+    reworded = altered(sound, "R-001", text="Members can find classes.")
+    assert inferred.then(requirements=[reworded]).issues() == ()
+    by_a_model = inferred.then(requirements=[reworded.model_copy(update={"inferred": True})])
+    assert rules(by_a_model.issues()) == {"change_is_decided"}
 
 
 def test_a_retired_id_never_comes_back(sound):
