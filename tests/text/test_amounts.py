@@ -51,3 +51,8 @@ def test_an_amount_is_the_same_in_another_unit(days):
 @given(st.text(st.sampled_from("0123456789 .,-%$天个İßﬁ１daysevn"), max_size=30) | st.text(max_size=30))
 def test_whatever_is_found_was_written_so(text):
     assert all(written and written in text for written in amounts_in(text).values())
+
+
+def test_a_day_of_the_month_is_no_length_of_time():
+    assert written_in(["9月2日占琴。"], lost_amounts(["保留两天。"], [])) == []
+    assert written_in(["每月2日结算。"], lost_amounts(["每月2日出账。"], ["每月5日出账。"])) == ["2日"]

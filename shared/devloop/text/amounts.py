@@ -25,7 +25,8 @@ def amounts_in(*texts: str) -> dict[Amount, str]:
         for quantity in find_quantities(text):
             if quantity.dimension in ("number", "count") and quantity.value <= 1:
                 continue
-            amount = Amount(quantity.value, quantity.dimension, _counted(text, quantity))
+            is_date = text.endswith("月", 0, quantity.start) and text[quantity.end - 1] == "日"
+            amount = Amount(quantity.value, "date" if is_date else quantity.dimension, _counted(text, quantity))
             found[amount] = text[quantity.start : quantity.end]
     return found
 
