@@ -76,6 +76,9 @@ class Blueprint:
         removals = (unit for unit in self.units.values() if unit.removes)
         return {unit.id: unit.module for unit in removals if self.work.progress(unit.id).status != "passed"}
 
+    def uses_altered_entity(self, unit: Unit) -> bool:
+        return any(self.entities.get(used.name) != self.before.entities.get(used.name) for used in unit.contract.data)
+
     def holders(self) -> dict[str, Unit]:
         return {key: unit for unit in self.units.values() for key in unit.requirement_ids}
 

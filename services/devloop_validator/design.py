@@ -128,9 +128,10 @@ def _needlessly_reset(before: Design, design: Design, change: DesignChange) -> I
     same = [key for key in design.diff.changed if _asked(before.units[key]) == _asked(design.units[key])]
     if same:
         outdated = Outdated(before.prd, design.prd)
+        altered = {*change.removed_entities, *(one.name for one in change.entities if not _is_redraft(before, design))}
         for unit in (before.units[key] for key in same):
-            lost_entity = any(used.name in change.removed_entities for used in unit.contract.data)
-            if not (lost_entity or outdated.concerns(unit, change.removed_units)):
+            uses_altered = any(used.name in altered for used in unit.contract.data)
+            if not (uses_altered or outdated.concerns(unit, change.removed_units)):
                 yield unit.id
     for key in change.removed_units:
         if any(requirement in design.holders for requirement in before.units[key].requirement_ids):

@@ -61,7 +61,7 @@ def test_units_are_cut_with_their_criteria_the_rules_and_the_foundation_in_sight
 
     (shown,) = asked(claude.model, "units")
     assert {"requirements": [f"{booking} {BRIEF[2]}"], "criteria": [EXAMPLE]} in shown["to_place"]
-    assert (BRIEF[3] in json.dumps(shown), shown["modules"][0]["stack"]) == (True, "Python")
+    assert (BRIEF[3] in json.dumps(shown), shown["stack"]) == (True, "Python")
     assert (shown["entities"][0]["fields"], shown["conventions"]["test_command"]) == (MEMBER["fields"], "pytest")
     assert club.unit_of("book")["depends_on"] == [club.unit_of("password")["id"]]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.drafting.stories import GYM, faults_of
-from tests.support.agent import next_draft, send_reply
+from tests.drafting.stories import GYM, designed, faults_of
+from tests.support.agent import answer_all, next_draft, send_reply
 from tests.support.author import reply_to
 from tests.support.devloop import checked
 
@@ -47,3 +47,37 @@ def test_two_units_may_offer_one_route_only_if_one_builds_on_the_other(blank, se
     places["needs"] = [booking["id"]]
     checked(send_reply(blank, draft, reply))
     assert (next_draft(blank), blank.get()["design_status"]) == (None, "current")
+
+
+def test_a_patch_must_take_a_removed_field_out_of_any_unit_that_offers_it(server):
+    def with_the_field(reply, _):
+        reply["entities"][0] = reply["entities"][0] | {"fields": [*reply["entities"][0]["fields"], "discount: int"]}
+
+    def with_a_form(reply, _):
+        form = {"signature": "POST /prices {price, discount} -> 302", "purpose": "Owners only."}
+        reply["units"][1] |= {"entities": ["Member"], "interfaces": [{"signature": "GET /prices -> HTML"}, form]}
+
+    project = designed(server, *GYM, architecture=with_the_field, units=with_a_form)
+    (key,) = (key for key, unit in project.units.items() if "/prices" in str(unit))
+    project.start("Members can hire a towel.")
+    checked(send_reply(project, next_draft(project)))
+    reply = reply_to(draft := next_draft(project))
+    reply["entities"] = [{"name": "Member", "remove": ["discount"]}]
+
+    assert f"{key} still says discount" in faults_of(project, draft, reply)
+    retitled = reply | {"units": [*reply["units"], {"id": key, "title": "Prices"}]}
+    assert "give only its `interfaces` or `obeys`" in faults_of(project, draft, retitled)
+
+    reply["units"].append({"id": key, "interfaces": [{"signature": "POST /prices {price} -> 302"}]})
+    checked(send_reply(project, draft, reply))
+    answer_all(project)
+    assert project.units[key]["contract"]["interfaces"] == [
+        {"signature": "GET /prices -> HTML", "purpose": ""},
+        {"signature": "POST /prices {price} -> 302", "purpose": "Owners only."},
+    ]
+
+
+def test_the_unit_that_sets_the_project_up_is_given_every_entity(gym):
+    package = gym.get("/units/U-001/context")
+
+    assert [entity["name"] for entity in package["related_entities"]] == ["Member"]

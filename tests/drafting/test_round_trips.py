@@ -183,6 +183,7 @@ def test_a_patch_is_shown_the_layout_that_it_may_replace(gym):
     *_, patch = answer_all(gym)
 
     assert patch["input"]["conventions"]["layout"] == gym.get("/architecture")["conventions"]["layout"] != []
+    assert patch["input"]["stack"] == gym.get("/architecture")["modules"][0]["stack"]
 
 
 def test_a_change_is_shown_the_stories_of_rules_that_build_on_the_changed_one(server):

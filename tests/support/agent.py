@@ -35,4 +35,6 @@ def answer_all(project, **edits):
         edits.get(draft["step"], lambda *_: None)(reply, draft["input"])
         checked(send_reply(project, draft, reply))
         answered.append(draft)
+    # It answers once the folder is written.
+    project.get("/next")
     return answered

@@ -118,14 +118,14 @@ class ModelEngine:
             earlier += (requirement for story in stories for requirement in story)
 
     async def _patch(self, blueprint: Blueprint, scope: Scope) -> None:
-        share = Share(scope.stories, scope.to_revise)
+        share = Share(scope.stories, scope.to_revise, is_patch=True)
 
         def check(reply: replies.Patch) -> Iterator[str]:
             trial = blueprint.copy()
             if faults := foundation.apply(trial, scope.survey, reply) or list(units.faults(trial, scope, share, reply)):
                 yield from faults
                 return
-            for name, line, amounts in scope.leftovers(trial):
+            for name, line, amounts in (*scope.leftovers(trial), *scope.removed_fields(trial)):
                 if name not in reply.still_true:
                     yield f"{name} still says {', '.join(amounts)}: “{line}”. Change that, or list it in `still_true`."
 

@@ -35,6 +35,11 @@ def apply(blueprint: Blueprint, survey: Survey, reply: replies.Amendment) -> lis
     return [*faults, *entity_faults(blueprint.entities, owned)]
 
 
+def usual_stack(blueprint: Blueprint) -> str:
+    stacks = [module.stack for module in blueprint.modules.values() if module.stack]
+    return max(stacks, key=stacks.count, default="")
+
+
 def field_line(field: DataField) -> str:
     return f"{field.name}: {field.type}" + (f"; {field.note}" if field.note else "")
 
@@ -63,8 +68,7 @@ def _drop_from_units(blueprint: Blueprint, name: str) -> None:
 
 def _put_modules(blueprint: Blueprint, reply: replies.Amendment) -> Iterator[str]:
     yield from repeated("module", (module.name for module in reply.modules))
-    stacks = [module.stack for module in blueprint.modules.values() if module.stack]
-    usual = max(stacks, key=stacks.count, default="")
+    usual = usual_stack(blueprint)
     for name, old in blueprint.modules.items() if reply.stack else ():
         if old.stack == usual and not old.seeded and "stack" not in old.edited:
             blueprint.modules[name] = old.model_copy(update={"stack": reply.stack})

@@ -1,5 +1,6 @@
 """What a model has to do in one run: which requirements need a unit, and which units and records are in doubt."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -90,6 +91,15 @@ class Scope:
         for name, own in lines.items() if self.outdated.amounts else ():
             yield from ((name, line, held) for line in own if (held := self._lost_in([line])))
 
+    def removed_fields(self, blueprint: Blueprint) -> Iterator[tuple[str, str, list[str]]]:
+        """Each signature that still names a field which has left the data model: its unit, its text, and the fields."""
+        removed = _field_names(self.before.entities.values()) - _field_names(blueprint.entities.values())
+        units = (unit for unit in blueprint.units.values() if not (unit.removes or "interfaces" in unit.edited))
+        for unit in filter(blueprint.uses_altered_entity, units) if removed else ():
+            for operation in unit.contract.interfaces:
+                if named := sorted(removed.intersection(re.findall(r"\w+", operation.signature))):
+                    yield unit.id, operation.signature, named
+
     def _lost_in(self, lines: Iterable[str]) -> list[str]:
         return written_in(lines, self.outdated.amounts)
 
@@ -118,6 +128,10 @@ class Scope:
 
 def entity_lines(entity: EntityDefinition) -> list[str]:
     return [entity.purpose, *map(field_line, entity.fields), *map(transition_line, entity.transitions), *entity.rules]
+
+
+def _field_names(entities: Iterable[EntityDefinition]) -> set[str]:
+    return {field.name for entity in entities for field in entity.fields}
 
 
 def _note_lines(note: Note) -> list[str]:

@@ -1,6 +1,5 @@
 """The PRD and the design as a model is shown them. Every list has a limit, so no prompt grows with the PRD."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
@@ -13,13 +12,12 @@ from devloop.contracts.prd import Feature, Requirement, View
 from devloop.project.contract import criteria
 from devloop.project.prd import Prd
 from devloop_architect.blueprint import Blueprint
-from devloop_architect.model.foundation import field_line, transition_line
+from devloop_architect.model.foundation import field_line, transition_line, usual_stack
 from devloop_architect.model.scope import Scope
-from devloop_architect.model.units import Share
+from devloop_architect.model.units import Share, name_of
 
 MOST_REQUIREMENTS, MOST_RULES, MOST_NEAR = 300, 30, 6
 MOST_MODULES, MOST_ENTITIES, MOST_UNITS, MOST_VIEWS = 40, 40, 40, 20
-_DETAIL = re.compile(r"(?: \{| ?\(| ?->| -).*")
 
 
 def about(prd: Prd, **parts: object) -> Material:
@@ -48,7 +46,7 @@ def for_architecture(blueprint: Blueprint, scope: Scope) -> Material:
         features=listed,
         views=_views(prd),
         found_in_code=dict(islice(survey.in_code.items(), MOST_REQUIREMENTS)),
-        **(_design(blueprint, scope, ()) if not scope.whole else {"modules": _modules(blueprint)}),
+        **(_design(blueprint, scope, ()) if not scope.whole else _modules(blueprint)),
         adrs_in_force=_decisions(blueprint),
         units_that_stay=scope.whole and list(map(_unit_line, built[:MOST_UNITS])),
         **({} if scope.whole else _changes(scope)),
@@ -66,14 +64,16 @@ def for_units(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
     others = (unit for unit in chain(near, blueprint.units.values()) if unit.id not in share.to_revise)
     others = (unit for unit in others if not unit.removes)
     placed = set(share.ids)
+    # What is dropped may be an input of any unit, or a part of any decision.
+    drops = any(old.id not in survey.wanted for old in survey.retired if old.kind != "out_of_scope")
     rules = (one for one in survey.wanted.values() if one.kind != "functional" and one.id not in placed)
     return about(
         blueprint.prd,
         **_design(blueprint, scope, [*revised, *near, *survey.gone], is_whole=scope.whole),
         views=scope.whole and _views(blueprint.prd),
-        adrs_in_force=scope.whole and _decisions(blueprint),
+        adrs_in_force=(scope.whole or drops) and _decisions(blueprint),
         rules=list(map(line, islice(rules, MOST_RULES))),
-        other_units=[_unit_line(unit, is_near=unit in near) for unit in _distinct(islice(others, MOST_UNITS))],
+        other_units=[_unit_line(unit, is_near=drops or unit in near) for unit in _distinct(islice(others, MOST_UNITS))],
         placed_by_others=list(map(line, _nearest_of(scope, share))),
         **({} if scope.whole else _changes(scope)),
         to_revise=[_unit(scope, unit) for unit in revised],
@@ -100,7 +100,7 @@ def _design(blueprint: Blueprint, scope: Scope, units: Iterable[Unit], *, is_who
     are_wanted = "conventions" in used or not scope.only_amounts_change
     conventions = blueprint.conventions.model_dump() if blueprint.conventions and are_wanted else {}
     return filled(
-        modules=_modules(blueprint),
+        **_modules(blueprint),
         entities=[_entity(entity, in_full=is_whole or entity.name in used) for entity in entities],
         conventions=conventions,
     )
@@ -119,18 +119,19 @@ def _changes(scope: Scope) -> dict[str, object]:
     )
 
 
-def _modules(blueprint: Blueprint) -> list[Material]:
-    modules = list(blueprint.modules.values())[:MOST_MODULES]
-    return [
+def _modules(blueprint: Blueprint) -> dict[str, object]:
+    usual = usual_stack(blueprint)
+    listed = [
         filled(
             name=module.name,
             responsibility=module.responsibility,
-            stack=(place == 0 or module.stack != modules[0].stack) and module.stack,
+            stack=module.stack != usual and module.stack,
             depends_on=module.depends_on,
             paths=module.paths[:MOST_NEAR],
         )
-        for place, module in enumerate(modules)
+        for module in islice(blueprint.modules.values(), MOST_MODULES)
     ]
+    return {"stack": usual, "modules": listed}
 
 
 def _entity(entity: EntityDefinition, *, in_full: bool) -> Material | str:
@@ -169,7 +170,7 @@ def _unit(scope: Scope, unit: Unit) -> Material:
 
 def _unit_line(unit: Unit, *, is_near: bool = True) -> str:
     """A unit that is far from the work shows only the beginning of each signature."""
-    offered = (one.signature if is_near else _DETAIL.sub("", one.signature) for one in unit.contract.interfaces)
+    offered = (one.signature if is_near else name_of(one.signature) for one in unit.contract.interfaces)
     return f"{unit.id} {unit.title} ({', '.join([unit.module, *unit.requirement_ids])}) {'; '.join(offered)}".rstrip()
 
 

@@ -1,17 +1,20 @@
 """Puts a model's units into the design, and finds their faults."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from devloop.agents.replies import filled, repeated, unknown
-from devloop.contracts.design import Contract, Entity, Operation
+from devloop.contracts.design import Contract, Entity, Operation, Unit
 from devloop.contracts.prd import Requirement
 from devloop.project import graph
 from devloop.project.agreement import route_clashes
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.model import replies
 from devloop_architect.model.scope import SET_UP, Scope
+
+_DETAIL = re.compile(r"(?: \{| ?\(| ?->| -).*")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Share:
     sets_up: bool = False
     earlier: Sequence[Requirement] = ()
     """Those that other replies place at the same time, and that its units may need."""
+    is_patch: bool = False
+    """It is the only reply, so it may also amend any unit whose entities it alters."""
 
     @property
     def ids(self) -> list[str]:
@@ -96,6 +101,8 @@ def _add_blank(blueprint: Blueprint, key: str, *, sets_up: bool) -> None:
 def _write(blueprint: Blueprint, scope: Scope, key: str, reply: replies.Unit, depends_on: tuple[str, ...]) -> None:
     """What the reply leaves out stays, and so does what a person wrote."""
     old = blueprint.units[key]
+    if key == reply.id and key not in scope.to_revise:
+        reply = _amended(old, reply)
     given = {
         **filled(title=reply.title, module=reply.module, goal=reply.goal),
         "depends_on": depends_on,
@@ -113,6 +120,24 @@ def _write(blueprint: Blueprint, scope: Scope, key: str, reply: replies.Unit, de
     blueprint.change_unit(key, contract.model_copy(update=terms), **fields)
     if (was := blueprint.before.units.get(key)) and was.contract_hash == blueprint.units[key].contract_hash:
         blueprint.change_unit(key, rev=was.rev)
+
+
+def _amended(old: Unit, reply: replies.Unit) -> replies.Unit:
+    """The model has not seen all of the unit, so what it gives is added, or replaces its namesake."""
+    offered = [replies.Interface(**dict(operation)) for operation in old.contract.interfaces]
+    places = {name_of(interface.signature): place for place, interface in enumerate(offered)}
+    for new in reply.interfaces or ():
+        if (place := places.get(name_of(new.signature))) is None:
+            offered.append(new)
+        else:
+            offered[place] = replies.Interface(signature=new.signature, purpose=new.purpose or offered[place].purpose)
+    obeys = tuple(dict.fromkeys((*old.obeys, *(reply.obeys or ()))))
+    return reply.model_copy(update={"interfaces": tuple(offered), "obeys": obeys})
+
+
+def name_of(signature: str) -> str:
+    """Without its inputs and its result."""
+    return _DETAIL.sub("", signature)
 
 
 def _placing_faults(blueprint: Blueprint, share: Share, reply: replies.Units) -> Iterator[str]:
@@ -139,7 +164,10 @@ def _naming_faults(blueprint: Blueprint, scope: Scope, share: Share, reply: repl
     may_need |= {requirement.id for requirement in share.earlier}
     for unit in reply.units:
         if unit.id in blueprint.units and unit.id not in share.to_revise:
-            yield f"{unit.id} is not open to change. Put new work in a new unit, with an id such as N1, that needs it."
+            if not (share.is_patch and blueprint.uses_altered_entity(blueprint.units[unit.id])):
+                yield f"{unit.id} is not open to change. Put new work in a new unit, such as N1, that needs it."
+            elif unit != replies.Unit(id=unit.id, interfaces=unit.interfaces, obeys=unit.obeys):
+                yield f"{unit.id} is not in `to_revise`, so give only its `interfaces` or `obeys`."
         elif unit.id not in blueprint.units:
             yield from _new_unit_faults(unit)
         yield from unknown(f"The module of {unit.id}", filter(None, [unit.module]), blueprint.modules, "on the map")

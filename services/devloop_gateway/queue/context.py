@@ -109,6 +109,8 @@ def _screens(prd: Prd, unit: Unit) -> Iterator[str]:
 
 def _related(design: Design, unit: Unit) -> list[str]:
     """The entities that its own refer to, that its contract mentions, or that its direct dependencies use."""
+    if unit.sets_up:
+        return list(design.entities)  # It may make the whole schema.
     referred = (name for entity in entities_of(unit, design) for name in referred_to(entity, design.entities))
     words = set(re.findall(r"\w+", " ".join(lines(unit.contract)), re.ASCII))
     used = (entity.name for key in unit.depends_on for entity in entities_of(design.units[key], design))
