@@ -89,7 +89,7 @@ def test_wrapped_lines_are_joined_and_separate_lines_are_not():
     assert said("Dark mode\nCSV export") == ["Dark mode", "CSV export"]
 
 
-@pytest.mark.parametrize("marker", ["- ", "* ", "+ ", "• ", "1. ", "1) ", "（1）", "①", "- [ ] "])
+@pytest.mark.parametrize("marker", ["- ", "* ", "+ ", "• ", "1. ", "1) ", "1.) ", "（1）", "①", "- [ ] "])
 def test_a_list_marker_is_no_part_of_the_text(marker):
     assert said(f"{marker}Guests can pay.\n{marker}Hosts can refund.") == ["Guests can pay.", "Hosts can refund."]
 
