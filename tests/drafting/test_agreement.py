@@ -66,7 +66,9 @@ def test_a_patch_must_take_a_removed_field_out_of_any_unit_that_offers_it(server
 
     assert f"{key} still says discount" in faults_of(project, draft, reply)
     retitled = reply | {"units": [*reply["units"], {"id": key, "title": "Prices"}]}
-    assert "give only its `interfaces` or `obeys`" in faults_of(project, draft, retitled)
+    assert "give only its `interfaces`, `checks` or `obeys`" in faults_of(project, draft, retitled)
+    bound = reply | {"units": [*reply["units"], {"id": key, "obeys": ["R-005"]}]}
+    assert f"{key} now obeys R-005. Say in its `checks`" in faults_of(project, draft, bound)
 
     reply["units"].append({"id": key, "interfaces": [{"signature": "POST /prices {price} -> 302"}]})
     checked(send_reply(project, draft, reply))

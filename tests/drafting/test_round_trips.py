@@ -221,3 +221,22 @@ def test_a_proposal_names_what_is_out_of_scope_and_quotes_no_words_twice(server)
     proposal = project.request("GET", "/changes/change-001/files/proposal.md").text
     assert "- Out of scope\n  - We sell no towels. (R-003)" in proposal
     assert proposal.partition("## What Changes")[0].count("Members can book a class.") == 1
+
+
+def test_a_proposal_tells_a_changed_requirement_from_one_that_only_shares_its_story(server):
+    def together(reply, _):
+        reply["stories"][2]["cites"].append(reply["stories"].pop()["cites"][0])
+
+    def larger(reply, material):
+        rewording({"R-004": LONGER["R-004"]})(reply, material)
+        reply["stories"][0] |= {"id": "S-003", "cites": ["R-003", "R-004"]}
+
+    project = designed(server, *GYM, chapters=together)
+    for step in ("validate", "approve"):
+        project.post(f"/changes/change-001/{step}")
+    result, _ = tell(project, "Let 20 into a class.", change=larger)
+    project.decide(result, "replace")
+    answer_all(project)
+
+    lines = project.request("GET", "/changes/change-002/files/proposal.md").text.splitlines()
+    assert [line.split(":")[0] for line in lines if "(R-" in line] == ["  - Modify only the scenarios", "  - Modify"]

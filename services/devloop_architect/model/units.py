@@ -53,6 +53,10 @@ def faults(blueprint: Blueprint, scope: Scope, share: Share, reply: replies.Unit
     apply(blueprint, scope, [reply])
     written = [unit for key, unit in blueprint.units.items() if key in labels or key not in before]
     yield from (message for _, message in route_clashes(blueprint.units, written))
+    for unit in (unit for unit in written if unit.id in before and unit.rev < blueprint.rev):
+        # What it obeys is no part of its contract, so by itself that would have nothing built.
+        if gained := [key for key in unit.obeys if key not in before[unit.id].obeys and key in share.ids]:
+            yield f"{unit.id} now obeys {', '.join(gained)}. Say in its `checks` what it must then do."
 
 
 def apply(blueprint: Blueprint, scope: Scope, written: Sequence[replies.Units]) -> None:
@@ -132,7 +136,8 @@ def _amended(old: Unit, reply: replies.Unit) -> replies.Unit:
         else:
             offered[place] = replies.Interface(signature=new.signature, purpose=new.purpose or offered[place].purpose)
     obeys = tuple(dict.fromkeys((*old.obeys, *(reply.obeys or ()))))
-    return reply.model_copy(update={"interfaces": tuple(offered), "obeys": obeys})
+    checks = tuple(dict.fromkeys((*old.contract.checks, *(reply.checks or ()))))
+    return reply.model_copy(update={"interfaces": tuple(offered), "checks": checks, "obeys": obeys})
 
 
 def name_of(signature: str) -> str:
@@ -166,8 +171,8 @@ def _naming_faults(blueprint: Blueprint, scope: Scope, share: Share, reply: repl
         if unit.id in blueprint.units and unit.id not in share.to_revise:
             if not (share.is_patch and blueprint.uses_altered_entity(blueprint.units[unit.id])):
                 yield f"{unit.id} is not open to change. Put new work in a new unit, such as N1, that needs it."
-            elif unit != replies.Unit(id=unit.id, interfaces=unit.interfaces, obeys=unit.obeys):
-                yield f"{unit.id} is not in `to_revise`, so give only its `interfaces` or `obeys`."
+            elif unit != replies.Unit(id=unit.id, interfaces=unit.interfaces, checks=unit.checks, obeys=unit.obeys):
+                yield f"{unit.id} is not in `to_revise`, so give only its `interfaces`, `checks` or `obeys`."
         elif unit.id not in blueprint.units:
             yield from _new_unit_faults(unit)
         yield from unknown(f"The module of {unit.id}", filter(None, [unit.module]), blueprint.modules, "on the map")

@@ -19,6 +19,8 @@ class DeltaSpec(NamedTuple):
     """The fingerprints of the requirements that it replaces or removes."""
     added: tuple[str, ...]
     modified: tuple[str, ...]
+    retold: frozenset[str]
+    """Those of the modified whose statement stays."""
     renamed: dict[str, str]
     removed: tuple[str, ...]
     retires: bool
@@ -64,6 +66,7 @@ def _delta(name: str, before: Capability | None, after: Capability | None) -> De
         base,
         added=tuple(one.name for one in delta.added if one.name not in aside.values()),
         modified=(*(one.name for one in delta.modified), *aside.values()),
+        retold=frozenset(one.name for key, one in new.items() if key in old and old[key].statement == one.statement),
         renamed={source: target for source, target in delta.renamed if target not in aside},
         removed=tuple(one for one in delta.removed if one not in aside),
         retires=after is None,

@@ -40,7 +40,7 @@ def proposal(
 ) -> str:
     reasons = [(one.origin, text) for one in revisions for text in _reasons(one, before.prd)]
     lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
-    changes = [*(line for one in deltas for line in _changes(say, one)), *_exclusions(say, after.prd, revisions)]
+    changes = [*(line for one in deltas for line in _changes(say, one)), *_exclusions(say, before, after, revisions)]
     sections = {
         "Why": f"{lead}\n\n{_listed(say, reasons, MOST_REASONS, _said)}".rstrip(),
         "What Changes": "\n".join(changes) or f"- {say('no_delta')}",
@@ -134,7 +134,7 @@ def _words(requirement: Requirement) -> str:
 def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
     lines = [
         *(say("added", name=name) for name in delta.added),
-        *(say("modified", name=name) for name in delta.modified),
+        *(say("retold" if name in delta.retold else "modified", name=name) for name in delta.modified),
         *(say("renamed", old=old, new=new) for old, new in delta.renamed.items()),
         *(say("removed", name=name) for name in delta.removed),
     ]
@@ -142,11 +142,11 @@ def _changes(say: Words, delta: DeltaSpec) -> Iterator[str]:
     yield _listed(say, lines, MOST_LISTED, str, "  ")
 
 
-def _exclusions(say: Words, prd: Prd, revisions: Sequence[Change]) -> Iterator[str]:
+def _exclusions(say: Words, before: Design, after: Design, revisions: Sequence[Change]) -> Iterator[str]:
     """No spec holds what is out of scope, so only the proposal can tell of it."""
-    standing = prd.standing(Requirement)
+    standing, earlier = after.prd.standing(Requirement), before.prd.wordings
     written = {one.id: standing[one.id] for change in revisions for one in change.requirements if one.id in standing}
-    if excluded := [one for one in written.values() if one.kind == "out_of_scope"]:
+    if excluded := [one for one in written.values() if one.kind == "out_of_scope" and one.text != earlier.get(one.id)]:
         yield f"- {say('excluded')}"
         yield _listed(say, excluded, MOST_LISTED, lambda one: f"{escape(tidy(one.text))} ({one.id})", "  ")
 

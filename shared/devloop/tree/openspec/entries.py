@@ -35,6 +35,10 @@ class Entry(NamedTuple):
     """Their names."""
 
     @property
+    def statement(self) -> str:
+        return self.body.partition("\n\n#### Scenario:")[0]
+
+    @property
     def block(self) -> str:
         return f"### Requirement: {self.name}\n{self.body}"
 

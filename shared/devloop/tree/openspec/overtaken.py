@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from devloop.contracts.changes import SpecChange
-from devloop.openspec import model
 from devloop.openspec.bases import BASE_FILE, write_base
 from devloop.openspec.contents import spec_path
-from devloop.openspec.writing import write_requirement
 from devloop.project.state import Project
 from devloop.text.phrases import Words
 from devloop.tree.openspec.content import content_of
@@ -48,7 +46,5 @@ def _with_pointers(say: Words, delta: DeltaSpec, later: Mapping[str, str]) -> st
 
 def _pointer(say: Words, entry: Entry, change_id: str) -> Entry:
     """It keeps the scenarios' names, since MODIFIED may not drop one."""
-    told = write_requirement(model.Requirement("Any", say("overtaken", change=change_id)))
-    statement = told.partition("\n")[2].partition("\n\n#### Scenario:")[0]
     scenarios = (f"#### Scenario: {name}\n- **THEN** {say('see', change=change_id)}" for name in entry.scenarios)
-    return entry._replace(body="\n\n".join((statement, *scenarios)))
+    return entry._replace(body="\n\n".join((say("overtaken", change=change_id), *scenarios)))
