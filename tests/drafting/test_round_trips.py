@@ -1,5 +1,7 @@
 """A brief and its changes, drafted by a coding agent."""
 
+import pytest
+
 from tests.drafting.stories import FIRST_STEPS, GYM, current_text, designed, rewording, steps, tell
 from tests.support.agent import answer_all, next_draft
 from tests.support.author import requirements_of
@@ -186,7 +188,10 @@ def test_a_patch_is_shown_the_layout_that_it_may_replace(gym):
     assert patch["input"]["stack"] == gym.get("/architecture")["modules"][0]["stack"]
 
 
-def test_a_change_is_shown_the_stories_of_rules_that_build_on_the_changed_one(server):
+@pytest.mark.parametrize(
+    ("text", "wanted"), [("Make that ten instead of seven.", {"R-027", "R-028"}), ("Make it 10.", {"R-027"})]
+)
+def test_a_change_is_shown_the_stories_that_it_may_concern_in_other_words(server, text, wanted):
     def at_length(reply, _):
         for story in reply["stories"]:
             story["criteria"].append("Given a member, then all is well. " * 40)
@@ -195,10 +200,10 @@ def test_a_change_is_shown_the_stories_of_rules_that_build_on_the_changed_one(se
     rules = ["Members can reserve a locker for 7 days.", "Staff empty each expired locker."]
     project = designed(server, "# Gym", *others, *rules, chapters=at_length)
 
-    project.start("Make that ten instead of seven.")
+    project.start(text)
 
     shown = {key for story in next_draft(project)["input"]["stories"] for key in story["cites"]}
-    assert {"R-027", "R-028"} < shown < set(project.texts)
+    assert wanted < shown < set(project.texts)
 
 
 def test_the_time_of_a_chat_message_is_no_amount_that_a_plan_must_keep(server):

@@ -118,7 +118,7 @@ def _content_lines(project: Project, change: SpecChange, proposed: set[str]) -> 
     if not any(groups.values()):
         yield shorten(one_line(project.editions[change.design_rev - 1].change.summary), LONGEST_REPORT)
     if units := changes.units_of(change, project.design.units.values()):
-        yield f"To build: {named([unit.id for unit in units], 'unit')}"
+        yield f"Units that it adds or changes: {named([unit.id for unit in units], 'unit')}"
     adrs = [adr for adr in project.design.adrs.values() if adr.rev > change.base_rev and not adr.superseded]
     yield from (f"It rests on {adr.id}: {one_line(adr.title)}" for adr in adrs[:MOST_NOTES])
     warnings = [insight for insight in project.design.insights.values() if insight.rev > change.base_rev]

@@ -35,7 +35,9 @@ class Nearby:
         self._near = _first(chain(named, islice(counted, FEWEST_NEAR), alike), min(FEWEST_NEAR + len(piece), MOST_NEAR))
         # The example of a rule that builds on a changed one may share no word with the feedback.
         related = sample((known.nearest(prd.wordings[key]) for key in self._near[:FEWEST_NEAR]), MOST_LISTED)
-        self._related = [requirement.id for requirement in related]
+        # "599 at most" may share nothing with its requirement but that both have an amount.
+        with_amounts = [requirement for requirement in self._listed if said and _numbers(requirement.text)]
+        self._related = [requirement.id for requirement in sample((with_amounts, related), MOST_LISTED)]
 
     def requirements(self, *, with_stories: bool) -> dict[str, object]:
         prd = self._prd
