@@ -9,7 +9,7 @@ from devloop.agents.prompt import Material
 from devloop.agents.replies import filled
 from devloop.contracts.assessment import Comparison, Prepared
 from devloop.contracts.prd import Requirement
-from devloop.contracts.statements import Role, Statement
+from devloop.contracts.statements import Statement
 from devloop.project.prd import Prd
 from devloop.text.amounts import lost_amounts, written_in
 from devloop.text.shortlist import Shortlist
@@ -224,8 +224,10 @@ class Planner:
 def _context(plan: replies.Plan) -> Iterator[drafts.ContextDraft]:
     proposed = {question.proposed for question in plan.questions}
     open_ = [number for one in plan.requirements if one.id in proposed for number in one.statements]
-    roles: dict[Role, Sequence[int]] = {**dict(plan.context), "question": [*plan.context.question, *open_]}  # type: ignore[dict-item]
-    return (drafts.ContextDraft(role=role, statements=numbers) for role, numbers in roles.items())
+    # First, so that any role which the model gave them stands.
+    yield drafts.ContextDraft(role="question", statements=open_)
+    for role, numbers in plan.context:
+        yield drafts.ContextDraft.model_validate({"role": role, "statements": numbers})
 
 
 def _pieces(statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
