@@ -189,12 +189,13 @@ def test_a_patch_is_shown_the_layout_that_it_may_replace(gym):
 
 
 @pytest.mark.parametrize(
-    ("text", "wanted"), [("Make that ten instead of seven.", {"R-027", "R-028"}), ("Make it 10.", {"R-027"})]
+    ("text", "wanted"), [("Make that ten instead of seven.", {"R-026", "R-027", "R-028"}), ("Make it 10.", {"R-027"})]
 )
 def test_a_change_is_shown_the_stories_that_it_may_concern_in_other_words(server, text, wanted):
     def at_length(reply, _):
         for story in reply["stories"]:
             story["criteria"].append("Given a member, then all is well. " * 40)
+        reply["stories"][25]["criteria"].append("Given a reserved locker, then the report lists it.")
 
     others = [f"Owners can export report{letter}." for letter in "abcdefghijklmnopqrstuvwxyz"]
     rules = ["Members can reserve a locker for 7 days.", "Staff empty each expired locker."]

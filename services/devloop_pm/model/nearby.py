@@ -10,6 +10,7 @@ from devloop.contracts.prd import Feature, Finding, Named, Requirement, Story
 from devloop.contracts.statements import Statement
 from devloop.text.amounts import amounts_in, written_in
 from devloop.text.quantities import find_quantities
+from devloop.text.shortlist import Shortlist
 from devloop_pm.material import Brief, Known
 from devloop_pm.model.showing import CHAPTERS, by_chapter, by_feature, findings_of, requirement_line, shown, texts_of
 
@@ -64,11 +65,12 @@ class Nearby:
         return found
 
     def _nearest_findings(self) -> Iterator[Finding]:
-        """Those that cite the nearest requirements, hold one of their amounts or cite one like them; then the rest."""
+        """Those that cite the nearest requirements, share their amounts or words, or cite one like them; the rest."""
         further = _first(chain(self._related, (requirement.id for requirement in self._listed)), 2 * MOST_LISTED)
         places = {key: MOST_NEAR + 1 + place for place, key in enumerate(further)}
         places |= {key: place for place, key in enumerate(self._near)}
-        amounts = amounts_in(*(self._prd.wordings[key] for key in self._near[:FEWEST_NEAR])).keys()
+        nearest = [self._prd.wordings[key] for key in self._near[:FEWEST_NEAR]]
+        amounts, far_stories = amounts_in(*nearest).keys(), Shortlist()
         ranked = []
         for finding in findings_of(self._prd):
             cited = [places[key] for key in finding.requirement_ids if key in places]
@@ -76,7 +78,11 @@ class Nearby:
                 place = min(cited, default=len(places) + MOST_NEAR)
                 holds_amount = place > MOST_NEAR and written_in(texts_of(finding), amounts)
                 ranked.append((MOST_NEAR if holds_amount else place, finding))
-        return (finding for _, finding in sorted(ranked, key=lambda pair: pair[0]))
+                if place > MOST_NEAR and isinstance(finding, Story):
+                    far_stories.add(finding.id, " ".join(texts_of(finding)))
+        alike = sample((far_stories.nearest(text, 2) for text in nearest), FEWEST_NEAR // 2)
+        ranked.sort(key=lambda pair: MOST_NEAR - 0.5 if pair[1].id in alike else pair[0])
+        return (finding for _, finding in ranked)
 
     def chapters(self, findings: Sequence[Finding]) -> dict[str, object]:
         seen = {finding.id for finding in findings}
