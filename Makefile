@@ -23,7 +23,7 @@ run: setup
 	$(BIN)/devloop up
 
 test: setup
-	$(BIN)/pytest -q -n 2 --dist loadfile $(TESTS)
+	$(BIN)/pytest -q -n 3 --dist loadfile $(TESTS)
 
 lint: setup
 	$(BIN)/ruff check .

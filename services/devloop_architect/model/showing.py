@@ -61,12 +61,16 @@ def for_units(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
     holders = blueprint.holders()
     ranked = (survey.nearest(requirement.text, MOST_NEAR) for requirement in own[:MOST_RULES])
     near = _distinct(holders[one.id] for one in sample(ranked, MOST_UNITS) if one.id in holders)[:MOST_NEAR]
-    others = (unit for unit in chain(near, blueprint.units.values()) if unit.id not in share.to_revise)
+    others: Iterable[Unit] = (unit for unit in chain(near, blueprint.units.values()) if unit.id not in share.to_revise)
     others = (unit for unit in others if not unit.removes)
     placed = set(share.ids)
     # What is dropped may be an input of any unit, or a part of any decision.
     drops = any(old.id not in survey.wanted for old in survey.retired if old.kind != "out_of_scope")
-    rules = (one for one in survey.wanted.values() if one.kind != "functional" and one.id not in placed)
+    rules: Iterable[Requirement] = (
+        one for one in survey.wanted.values() if one.kind != "functional" and one.id not in placed
+    )
+    if scope.only_amounts_change:
+        others, rules = (), ()
     return about(
         blueprint.prd,
         **_design(blueprint, scope, [*revised, *near, *survey.gone], is_whole=scope.whole),
