@@ -66,9 +66,12 @@ class Recording:
         own = [requirement for feature in features for requirement in feature["requirements"]]
         cited = {number for requirement in own for number in requirement.get("statements", ())}
         ids = {one["id"]: f"N{number}" for number, one in enumerate(own, int(material["first_free_id"][1:]))}
+        others = (one for feature in plan["features"] for one in feature["requirements"] if one not in own)
+        shared = [number for requirement in others for number in requirement.get("statements", ())]
+        context = plan["context"] | {"note": [*plan["context"].get("note", ()), *shared]}
         reply = {
             "features": features,
-            "context": {role: sorted(cited.intersection(numbers)) for role, numbers in plan["context"].items()},
+            "context": {role: sorted(cited.intersection(numbers)) for role, numbers in context.items()},
             "questions": [] if names else plan.get("questions", []),
             "verbatim": [key for key in plan.get("verbatim", ()) if key in ids],
         }

@@ -209,3 +209,12 @@ def test_a_cap_pauses_a_run_and_each_resume_goes_further(tmp_path, engine, cap, 
         assert (result["outcome"], result["engine"]) == ("published", engine)
         assert len(steps(model)) == len(set(steps(model)))
         assert site_faults(project.folder / "prd") == []
+
+
+def test_a_long_first_brief_is_outlined_once_and_its_features_are_worded_side_by_side(claude):
+    features = {name: [f"Clerks can file {name} form X{n}." for n in range(8)] for name in ("Tax", "Rent", "Pay")}
+
+    project = claude.project(*(line for name, own in features.items() for line in (f"# {name}", *own)))
+
+    assert (steps(claude.model).count("outline"), steps(claude.model).count("plan")) == (1, 4)
+    assert list(project.texts.values()) == [line for own in features.values() for line in own]
