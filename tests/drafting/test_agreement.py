@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.drafting.stories import GYM, designed, faults_of
+from tests.drafting.stories import GYM, designed, faults_of, tell
 from tests.support.agent import answer_all, next_draft, send_reply
 from tests.support.author import reply_to
 from tests.support.devloop import checked
@@ -83,3 +83,20 @@ def test_the_unit_that_sets_the_project_up_is_given_every_entity(gym):
     package = gym.get("/units/U-001/context")
 
     assert [entity["name"] for entity in package["related_entities"]] == ["Member"]
+
+
+@pytest.mark.parametrize("was_built", [False, True])
+def test_a_package_tells_of_a_changed_entity_only_if_code_may_have_the_old_one(gym, was_built):
+    def with_a_field(reply, _):
+        reply["entities"] = [{"name": "Member", "fields": ["towels: int"]}]
+        reply["units"][0]["entities"] = ["Member"]
+
+    if was_built:
+        gym.pass_all_units()
+    tell(gym, "Members can hire a towel.", patch=with_a_field)
+    if not was_built:
+        for step in ("validate", "approve"):
+            gym.post(f"/changes/change-002/{step}")
+        gym.post("/units/U-001/status", status="passed", contract_hash=gym.units["U-001"]["contract_hash"])
+
+    assert bool(gym.get(f"/units/{gym.unit_of('towel')['id']}/context")["entity_changes"]) == was_built

@@ -23,6 +23,7 @@ def read(server):
 def passed(project, key, **report):
     project.work.units[key] = Progress("passed", built=project.design.units[key].contract, **report)
     project.work.passes.append((key, None))
+    project.work.first_built_rev = project.work.first_built_rev or project.design.rev
 
 
 def revise_appointment(project, **fields):

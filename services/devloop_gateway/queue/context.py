@@ -133,7 +133,7 @@ def _entity_changes(project: Project, unit: Unit) -> list[EntityDiff]:
         return []  # No code is left to migrate, and an older definition would only mislead.
     named = {entity.name for entity in unit.contract.data}
     changed_in: dict[str, int] = {}
-    for edition in reversed(project.editions[1:]):
+    for edition in reversed(project.editions[project.work.first_built_rev :]):
         change, before = edition.change, edition.replaced.get(unit.id)
         if before or unit.id in edition.diff.added:
             named_before = {entity.name for entity in before.contract.data} if before else set()

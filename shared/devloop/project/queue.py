@@ -154,6 +154,7 @@ def evolve(project: Project, event: events.UnitEvent, seq: int) -> None:
         case events.UnitReported():
             now = _reported(was, unit, event)
             work.passes += [(unit.id, now.commit)] * (now.status == "passed")
+            work.first_built_rev = work.first_built_rev or project.design.rev * (now.status == "passed")
     set_progress(project, unit.id, now)
     if now.status in ("running", "passed"):
         changes.begin(work, unit)

@@ -1,5 +1,6 @@
 """How far stories, units, ADRs and changes have come. None of it is part of a design revision."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -88,6 +89,8 @@ class Work:
     accepted_adrs: set[str] = field(default_factory=set)
     passes: list[tuple[str, str | None]] = field(default_factory=list)
     """Every pass in order: its unit, and the commit as it was reported."""
+    first_built_rev: int = 0
+    """The design's revision when the first unit passed. No code follows an older one."""
     changed: dict[str, Changed] = field(default_factory=dict)
 
     def progress(self, unit_id: str) -> Progress:
@@ -98,4 +101,4 @@ class Work:
 
     def snapshot(self) -> "Work":
         """For a reader that awaits, or runs in a thread."""
-        return Work(**{name: held.copy() for name, held in vars(self).items()})
+        return Work(**{name: copy(held) for name, held in vars(self).items()})
