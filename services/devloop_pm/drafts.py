@@ -9,7 +9,7 @@ from typing import Literal
 from devloop.contracts.assessment import Comparison, Prepared
 from devloop.contracts.base import Model
 from devloop.contracts.prd import Element, FlowStep, Kind, Need, Priority, ViewKind
-from devloop.contracts.statements import Role
+from devloop.contracts.statements import Role, Sort
 
 
 class RequirementDraft(Model):
@@ -67,6 +67,8 @@ class PlanDraft(Model):
     conventions: list[ConventionDraft]
     questions: list[str]
     prepared: Prepared | None = None
+    guesses: dict[int, Sort] = {}
+    """By number, the statements in `context` that the engine is unsure of."""
 
 
 class ReadingDraft(Model):

@@ -126,4 +126,6 @@ def _context(brief: Brief, plan: PlanDraft, proposals: Sequence[Proposal], copy:
         if statement.number in copy.carried:
             yield copy.carried[statement.number]
         elif role := roles.get(statement.number) or CONTEXT_BY_FORM.get(statement.form):
-            yield LedgerEntry(statement=statement, became="context", role=role)
+            yield LedgerEntry(
+                statement=statement, became="context", role=role, guess=plan.guesses.get(statement.number)
+            )

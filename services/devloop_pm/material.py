@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from devloop.contracts.base import Language
 from devloop.contracts.prd import Feature, Kind, Requirement, View
-from devloop.contracts.statements import LedgerEntry, Statement
+from devloop.contracts.statements import LedgerEntry, Sort, Statement
 from devloop.project.prd import Prd
 
 
@@ -48,6 +48,9 @@ class Brief:
     """From the company's memory, by id."""
     question: str = ""
     """What the person was asked, if the text answers that."""
+
+    sorted_as: Mapping[int, Sort] = field(default_factory=dict)
+    """By number, the statements that a person has sorted. No engine may sort them otherwise."""
 
     redraft: "Redraft | None" = None
     """Given if the statements are those of all that people have sent, to be planned again."""

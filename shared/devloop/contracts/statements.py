@@ -8,6 +8,8 @@ Form = Literal["heading", "sentence", "item", "row", "code", "image"]
 Role = Literal[
     "heading", "background", "goal", "persona", "term", "scenario", "question", "example", "reference", "note"
 ]
+Sort = Literal["requirement", "exclusion", "question", "context"]
+"""What a statement is to the product. People correct this, and not a `Role`."""
 
 
 class Statement(Model):
@@ -33,5 +35,7 @@ class LedgerEntry(Model):
     """For a declined one, those that it lost to."""
     role: Role | None = None
     """What kind of context it is."""
+    guess: Sort | None = None
+    """Given if the engine is unsure of it. It is then kept as context, and orders no work, until it is sorted."""
     carried: bool = False
     """An earlier copy of the same document had it, and this entry repeats that one's."""
