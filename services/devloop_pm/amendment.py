@@ -120,6 +120,8 @@ class Amendment:
             source=proposal.source,
             advice=advise(text, kind),
             definition=proposal.definition or (old.definition if old and not self._moves else ""),
+            own_id=proposal.own_id or (old.own_id if old else ""),
+            criteria=proposal.criteria,
         )
         self._ids[_key(proposal)] = record.id
         self.requirements[record.id] = record

@@ -24,6 +24,12 @@ class RequirementDraft(Model):
     verbatim: bool = False
     """Its statements are a definition, to be kept as they were typed."""
 
+    own_id: str = ""
+    """What the person's document calls it, such as FR-001 or a Jira key."""
+
+    criteria: tuple[str, ...] = ()
+    """Its acceptance criteria, in the person's words."""
+
     question: str = ""
     compared: Comparison | None = None
 

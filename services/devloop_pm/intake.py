@@ -93,7 +93,7 @@ def propose(
     inferred = draft.inferred or not said
     code = [statement.text for statement in said if statement.form == "code"]
     return Proposal(
-        **draft.model_dump(include={"title", "kind", "priority", "actor", "question"}),
+        **draft.model_dump(include={"title", "kind", "priority", "actor", "question", "own_id", "criteria"}),
         number=number,
         text=draft.text.strip(),
         inferred=inferred,

@@ -56,6 +56,8 @@ class Proposal(Model):
 
     title: str = ""
     definition: str = ""
+    own_id: str = ""
+    criteria: tuple[str, ...] = ()
     question: str = ""
     """What to ask the person, if this is the proposed answer."""
 

@@ -103,6 +103,12 @@ class Requirement(Item):
     definition: str = ""
     """The SQL or API definition that it imposes, exactly as the person gave it."""
 
+    own_id: str = ""
+    """What the person's document calls it, such as FR-001 or a Jira key."""
+
+    criteria: tuple[str, ...] = ()
+    """The acceptance criteria that its document gave. Its story starts with these, and no engine drafts others."""
+
 
 class Finding(Item):
     """Something that a chapter says about the requirements."""
