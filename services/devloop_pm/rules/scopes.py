@@ -44,6 +44,10 @@ class Scope(Struct, frozen=True, gc=False):
     """The opening of a sentence that each statement here completes."""
     cites: tuple[int, ...] = ()
     """The statement that `lead` or `subject` came from, unless it is a heading."""
+    criteria: tuple[str, ...] = ()
+    """From a row's own cell."""
+    own_id: str = ""
+    """What a row calls itself, such as a Jira key."""
 
 
 @lru_cache(maxsize=4096)

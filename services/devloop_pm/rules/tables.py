@@ -1,4 +1,4 @@
-"""A backlog's rows."""
+"""A table's rows as requirements."""
 
 import re
 from collections.abc import Sequence
@@ -6,123 +6,121 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from devloop.contracts.base import Language
-from devloop.text.language import width
-from devloop.text.parsing.actors import as_person, role_name
-from devloop.text.parsing.grammar import read
-from devloop.text.parsing.lexicon import COLUMNS, GRAMMAR, THINGS, first_in
-from devloop.text.parsing.titles import shorten
-from devloop.text.parsing.wording import capital, is_chinese, is_label, labelled, sentence
+from devloop.text.columns import column_named, is_refused, lists_work
+from devloop.text.language import HAN, width
 from devloop.text.statements import CELL_BORDER
 from devloop_pm.rules.kinds import priority_named
-from devloop_pm.rules.lexicon import CUES, SECTIONS, say
 from devloop_pm.rules.scopes import Scope, section_of
 
-_BREAK = re.compile(r"(?i)\s?<br\s?/?>\s?(?:[-*•]\s)?")
-_LETTER = re.compile(r"(?i)[a-z]?|(?:column|col|field|unnamed:?|列) ?\w{1,2}")
+_BREAK = re.compile(r"(?i)\s?<br\s?/?>\s?")
+_MARKER = re.compile(r"^(?:[-*•]\s(?:\[[ xX]\]\s)?|\d{1,2}(?:[.)]\s|[、）]))")
+_CRITERIA = re.compile(r"(?i)(?:^|<br>|(?<=[.。]) ?)(?:acceptance criteria|验收标准)(?:[:：]|(?=<br>))")
+_STEP = re.compile(r"(?i)(?:when|then|and|but)\b|当|那么|并且")
+_SCENARIO = re.compile(r"(?i)\bgiven\b|^when\b(?!.*\b(?:then|shall)\b)|^假")
+_UNNAMED = re.compile(r"(?i)[a-z]?|(?:column|col|field|unnamed:?|列) ?\w{1,2}")
+_STORY_PART = re.compile(r"(?i)(as an?|i want(?: to)?|so that)\W*")
+_MODAL = re.compile(r"(?i)\b(?:can|must|shall|should|wants?)\b|可以|必须|应当|能够|支持|不得")
+_HISTORY = re.compile(r"(?i)date|author|\bby\b|日期|时间|作者|人$")
+_OWN_ID = re.compile(r"[A-Za-z][\w.-]{0,30}\d|\d{3,12}")
 _SAMPLE = 50
 
 
 def cells_of(row: str) -> list[str]:
-    return [_BREAK.sub("; ", cell).strip() for cell in row.split(CELL_BORDER)]
+    return ["; ".join(_lines(cell)) for cell in row.split(CELL_BORDER)]
 
 
 @dataclass(frozen=True)
 class Table:
     header: list[str]
     columns: list[str]
-
     is_backlog: bool
-    """Whether each row is a wish, so that its other cells only file it. In a table of data every cell counts."""
+    """Whether each row is a piece of work, which some of its cells only file. In a table of data every cell counts."""
 
     @classmethod
     def headed(cls, row: str, rows: Sequence[str]) -> "Table":
         header = [name[:60] for name in cells_of(row)]
-        columns = [first_in(COLUMNS, re.sub("_", " ", name)) for name in header]
-        sample = [cells_of(one) for one in rows[:_SAMPLE]]
-        cells = [[one[place] for one in sample if one[place:] and one[place]] for place in range(len(header))]
-        texts = [place for place, name in enumerate(columns) if name in ("title", "description")]
-        unknown = [place for place, name in enumerate(columns) if not name and cells[place]]
-        main = max(texts or unknown, key=lambda place: sum(map(width, cells[place])), default=None)
-        if main is None or 2 * sum(map(_is_wish, cells[main])) < len(cells[main]):
-            return cls(header, columns, is_backlog=False)
-        columns[main] = columns[main] or "description"
-        for place in unknown:
-            columns[place] = columns[place] or _guess(header[place], cells[place], columns, leads=place < main)
-        return cls(header, columns, is_backlog=True)
+        columns = list(map(column_named, header))
+        if lists_work(header):
+            return cls(header, columns, is_backlog=True)
+        sample = list(map(cells_of, rows[:_SAMPLE]))
+        cells = [[found[place] for found in sample if found[place:]] for place in range(len(header))]
+        main = max(range(len(header)), key=lambda place: sum(map(width, cells[place])))
+        demands = 2 * sum(bool(_MODAL.search(cell)) for cell in cells[main]) > len(sample)
+        if is_backlog := demands and columns[main] in ("", "title", "description"):
+            columns[main] = "description"
+        return cls(header, columns, is_backlog)
 
     @property
     def is_history(self) -> bool:
         """Of the document's versions."""
-        versioned = any(re.match("(?i)version|rev|版本", name) for name in self.header[:2])
-        return versioned and sum(name in CUES["metadata"] for name in self.header) > 2
+        versioned = any(re.match(r"(?i)version|rev(ision)?\b|版本", name) for name in self.header[:2])
+        return versioned and not self.is_backlog and any(map(_HISTORY.search, self.header))
 
     def read(self, row: str, scope: Scope) -> tuple[str, Scope]:
         """A row as one requirement's text, and its scope with what the other columns say."""
-        cells = [one for one in zip(self.columns, self.header, cells_of(row), strict=False) if one[2]]
+        typed = [cell.strip() for cell in row.split(CELL_BORDER)]
+        cells = [cell for cell in zip(self.columns, self.header, typed, strict=False) if cell[2]]
         said = {column: cell for column, _, cell in reversed(cells)}
-        title, description = said.get("title", ""), said.get("description", "")
-        if not (title or description):
-            pairs = (_named(name, cell) for column, name, cell in cells if column not in ("id", "priority"))
-            return labelled(scope.subject, ("；" if is_chinese(row) else "; ").join(pairs)) or row, scope
-        text = _joined(title, description)
-        language: Language = "zh" if is_chinese(text) else "en"
-        gap = "" if language == "zh" else " "
-        for column, name, cell in cells:
-            more = column in ("benefit", "description", "title") or (not column and self._says_more(name, cell))
-            if more and cell not in (title, description):
-                text = f"{sentence(text)}{gap}{_named(name, cell)}"
-        if "criteria" in said:
-            text = f"{sentence(text)}{gap}{labelled(say(language, 'criteria'), said['criteria'])}"
-        return text, self._scope(said, scope)
+        if not (self.is_backlog and said.keys() & {"title", "description"}):
+            pairs = [_labelled(name, "; ".join(_lines(cell))) for _, name, cell in cells]
+            return _labelled(scope.subject, ("；" if HAN.search(row) else "; ").join(pairs)) or row, scope
+        criteria = [line for column, _, cell in cells if column == "criteria" for line in _criteria(cell)]
+        texts, story, more = [], [], []
+        for column, name, cell in sorted(cells, key=lambda cell: cell[0] == "description"):
+            cell, *listed = _CRITERIA.split(cell, maxsplit=1)
+            criteria += _criteria(listed[0]) if listed and column != "criteria" else []
+            if part := _STORY_PART.fullmatch(name):
+                story.append((part[1].lower(), f"{part[1].replace('So', 'so')} {_joined(_lines(cell))}"))
+            elif column in ("title", "description"):
+                texts.append(_joined(_lines(cell)))
+            elif not column:
+                more.append(_labelled(name, _joined(_lines(cell))))
+        texts += [", ".join(words for _, words in sorted(story))]
+        if texts[1:] and texts[0].casefold() in texts[1].casefold():
+            del texts[0]
+        text, actor = _joined([*texts, *more]) or row, said.get("actor", "")
+        text = text if actor.casefold() in text.casefold() else _labelled(actor, text)
+        return text, replace(self._filed(said, typed, scope), criteria=tuple(criteria))
 
-    def _says_more(self, name: str, cell: str) -> bool:
-        """Whether a cell in an unknown column adds to the wish, as a limit or a role's "yes" does."""
-        if not self.is_backlog or THINGS["rule_column"].find(name) or (as_person(name) and cell in THINGS["yes_or_no"]):
-            return True
-        return bool(GRAMMAR["modal"].find(cell) or GRAMMAR["limit"].find(cell)) or width(cell) > 32
-
-    @staticmethod
-    def _scope(said: dict[str, str], scope: Scope) -> Scope:
-        section = section_of(said.get("type", "")) or section_of(said.get("feature", ""))
-        if re.match(r"(?i)won['’]?t|不做", said.get("priority", "")) or SECTIONS["out_of_scope"].opens(
-            said.get("type", "")
-        ):
-            section = "out_of_scope"
-        feature = shorten(said.get("feature", ""), 60)
+    def _filed(self, said: dict[str, str], cells: list[str], scope: Scope) -> Scope:
+        kind, feature, own_id = said.get("type", ""), said.get("feature", "")[:60], said.get("id", "")
+        section = "out_of_scope" if is_refused(self.columns, cells) else section_of(kind) or section_of(feature)
         priority = priority_named(said.get("priority", ""))
+        overrides = section in ("non_functional", "constraint", "out_of_scope") and scope.section != "out_of_scope"
         return replace(
             scope,
-            section=section if section in ("non_functional", "constraint", "out_of_scope") else scope.section,
-            functional=said.get("type", "").casefold() in ("functional", "fr", "功能", "功能需求", "功能性需求"),
+            section=section if overrides else scope.section,
+            functional=kind.casefold() in ("functional", "fr", "功能", "功能需求", "功能性需求"),
             feature=feature or scope.feature,
             area=(scope.area or scope.feature) if feature else scope.area,
-            actor=role_name(shorten(said.get("actor", ""), 40)) or scope.actor,
+            actor=said.get("actor", "")[:40] or scope.actor,
             priority=scope.priority if priority == "unset" else priority,
+            own_id=own_id if _OWN_ID.fullmatch(own_id) else "",
         )
 
 
-def _is_wish(cell: str) -> bool:
-    long_enough = len(cell) > 3 if is_chinese(cell) else " " in cell
-    return long_enough and (read(cell).shape not in ("name", "fact") or bool(GRAMMAR["modal"].find(cell)))
+def _lines(cell: str) -> list[str]:
+    return [words for line in _BREAK.split(cell) if (words := _MARKER.sub("", line.strip()).strip())]
 
 
-def _guess(name: str, cells: list[str], columns: list[str], *, leads: bool) -> str:
-    """What a column with no known header holds, from its cells."""
-    if "priority" not in columns and all(priority_named(cell) != "unset" for cell in cells):
-        return "ignored" if THINGS["not_priority"].find(name) else "priority"
-    if "actor" not in columns and all(as_person(cell) for cell in cells):
-        return "actor"
-    names = all(is_label(cell) and not re.search(r"\d", cell) and cell not in THINGS["yes_or_no"] for cell in cells)
-    # Only before the text: after it, such a column is as likely to name people or states.
-    return "feature" if names and leads and _LETTER.fullmatch(name) and "feature" not in columns else ""
+def _criteria(cell: str) -> list[str]:
+    """One a line, but the steps of a scenario are one criterion."""
+    found: list[str] = []
+    for line in _lines(cell):
+        if found and (found[-1].endswith(":") or (_STEP.match(line) and _SCENARIO.search(found[-1]))):
+            found[-1] += f" {line}"
+        else:
+            found.append(line)
+    return found
 
 
-def _named(name: str, cell: str) -> str:
-    return capital(cell) if _LETTER.fullmatch(name) else labelled(name, cell)
+def _labelled(label: str, text: str) -> str:
+    return text if _UNNAMED.fullmatch(label) else f"{label.rstrip(':：')}{'：' if HAN.search(label) else ': '}{text}"
 
 
-def _joined(title: str, description: str) -> str:
-    if not (title and description) or title.casefold() in description.casefold():
-        return description or title
-    return labelled(title, description) if is_label(title) else f"{sentence(title)} {description}"
+def _joined(parts: Sequence[str]) -> str:
+    text = ""
+    for part in filter(None, parts):
+        stop, gap = ("。", "") if HAN.search(text) else (".", " ")
+        text += (stop * (text[-1] not in ".!?:;,。！？：；，") + gap if text else "") + part
+    return text

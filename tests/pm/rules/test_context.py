@@ -48,22 +48,6 @@ def test_pasted_html_is_read_for_its_structure():
 
 
 @pytest.mark.parametrize(
-    "table",
-    [
-        "| Nr | Wish | Who | Team |\n|---|---|---|---|\n| 1 | Print a menu | Cook | Blue |",
-        "| A | B | C |\n|---|---|---|\n| Menus | Print a menu | Cook |",
-    ],
-)
-def test_unknown_columns_stay_out_of_the_text(table):
-    assert [(one.text, one.actor) for one in Drafted(table).requirements] == [("Print a menu", "Cook")]
-
-
-def test_a_table_of_permissions_keeps_every_cell():
-    [text] = Drafted("| Action | Editor | Guest |\n|---|---|---|\n| Delete a recipe | yes | no |").texts
-    assert text == "Delete a recipe. Editor: yes. Guest: no"
-
-
-@pytest.mark.parametrize(
     ("opening", "title"),
     [
         ("A tool library.", "Tool library"),

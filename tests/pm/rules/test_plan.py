@@ -226,7 +226,7 @@ def test_a_backlog_gives_one_requirement_a_row_with_its_stated_priority():
     )
     assert drafted.features == ["Ratings", "Printing"]
     assert [one.priority for one in drafted.requirements] == ["must", "unset"]
-    assert "One rating each." in drafted.stories[0].criteria
+    assert list(drafted.requirements[0].criteria) == ["One rating each"]
 
 
 def test_a_flat_backlog_is_grouped_by_what_it_is_about():
