@@ -22,6 +22,7 @@ from devloop.contracts.queries import Listing, Mirrored, SyncMemory, SyncMirror
 from devloop.contracts.repository import LinkRepository, RepositoryName
 from devloop.contracts.runs import DesignOutput, PMOutput, RunView
 from devloop.project import design_requests, repository, requests
+from devloop.project.assumptions import retired_by
 from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge, Unavailable, Unreadable
 from devloop.project.state import Project
 from devloop.project.views import project_view, run_view
@@ -83,6 +84,8 @@ class Desk:
                 raise Invalid(f"{asked.id} takes an option, not words.", remedy="Choose yes or no.")
             methods = {asked.id.removeprefix("i-"): command.option == "yes"}
             return await self._request_design(key, events.HandoffAccepted, command, answers=asked.id, methods=methods)
+        if retired_by(asked):
+            return await self._settle_doubt(project, asked, command)
         if asked.reason == "assumption" and command.option:
             return await self._settle_assumption(project, asked, command)
         if asked.reason == "prd_conflict" or command.option:
@@ -225,6 +228,16 @@ class Desk:
         published = project.runs[asked.call_id].published
         fields = {"item_id": asked.requirement_ids[0], "base_rev": published.rev if published else 0, "action": action}
         await self._receive(project.key, events.EditReceived, command, text, answers=asked.id, **fields)
+
+    async def _settle_doubt(
+        self, project: Project, asked: events.InterventionNeeded, command: commands.Resolve
+    ) -> None:
+        """Yes removes the question, and the other options one of its two requirements, with which it goes."""
+        removed = {"yes": asked.id} | retired_by(asked)
+        if command.option not in removed:
+            raise Invalid(f"{asked.id} takes one of its options.", remedy=f"Choose one of: {', '.join(removed)}.")
+        fields = {"item_id": removed[command.option], "base_rev": project.prd_rev, "action": "remove"}
+        await self._receive(project.key, events.EditReceived, command, "", answers=asked.id, **fields)
 
     async def _receive(self, key: ProjectKey, kind: type[events.Request], call: Call, text: str, **fields: Any) -> None:
         carried = len(content := text.encode()) <= CARRIED_BYTES

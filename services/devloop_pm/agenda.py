@@ -74,6 +74,8 @@ class Verdict:
     retires: list[str] = field(default_factory=list)
     declined: list[Proposal] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
+    doubts: list[tuple[str | Proposal, Proposal]] = field(default_factory=list)
+    """Admitted proposals, each after the requirement's id, or the proposal, that it may contradict."""
     departures: list[tuple[Proposal, MemoryUse]] = field(default_factory=list)
 
 

@@ -45,6 +45,12 @@ class Amendment:
             if key not in self.requirements:
                 retired = {"rev": self.numbering.rev, "status": "removed", "superseded_by": tuple(ids), "advice": ()}
                 self.requirements[key] = prd.all(Requirement)[key].model_copy(update=retired)
+        self.doubts = [
+            (earlier if isinstance(earlier, str) else self._ids[_key(earlier)], self._ids[_key(later)])
+            for earlier, later in verdict.doubts
+        ]
+        """The ids of each two requirements that may contradict each other."""
+
         if agenda.redraft or (not verdict.declined and any(intake.prepared for intake in agenda.intakes)):
             self._take_summaries(motion.proposal.feature for motion in verdict.admitted)
         else:

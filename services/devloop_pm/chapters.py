@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Se
 
 from devloop.contracts import prd as records
 from devloop.contracts.prd import Basis, Finding, Item, Requirement, Story
+from devloop.text.phrases import shorten
 from devloop.tree.openspec.imports import Told, imported
 from devloop_pm import upkeep
 from devloop_pm.agenda import Agenda
@@ -13,10 +14,12 @@ from devloop_pm.amendment import Amendment
 from devloop_pm.drafts import StoryDraft
 from devloop_pm.material import Outline
 from devloop_pm.rules.chapters.stories import stories as plain_stories
+from devloop_pm.words import words
 
 Finished = Callable[[str], Awaitable[None]]
 
 REMOVED: dict[str, object] = {"status": "removed"}
+LONGEST_SIDE = 200
 _NOT_WORDS = re.compile(r"\W+")
 
 
@@ -61,13 +64,25 @@ class Chapters(ABC):
     def assumptions(self) -> Iterator[Item]:
         """Closes each question whose proposed answer a person has taken up, and asks the new ones."""
         for old in (question for question in self.prd.active(records.Question) if question.proposal):
-            if old.id == self.agenda.answers or old.requirement_ids[0] in self.amendment.requirements:
+            taken_up = self.touched if old.doubt else self.amendment.requirements.keys()
+            if old.id == self.agenda.answers or not taken_up.isdisjoint(old.requirement_ids):
                 yield self.retired(old)
         for key, text in self.amendment.questions.items():
             proposal = self.amendment.requirements[key].text
             yield self.new(
                 records.Question, self.added, chapter="scope", text=text, proposal=proposal, requirement_ids=(key,)
             )
+
+    def doubts(self) -> Iterator[records.Question]:
+        """Asks of each two requirements that may contradict each other whether both hold, unless that was asked."""
+        say = words(self.outline.brief.language)
+        asked = {question.text for question in self.prd.all(records.Question).values()}
+        for ids in self.amendment.doubts:
+            sides = (self.amendment.requirements.get(key) or self.prd.all(Requirement)[key] for key in ids)
+            first, second = (f"{side.id} “{shorten(side.text, LONGEST_SIDE)}”" for side in sides)
+            if (text := say("doubt_question", first=first, second=second)) not in asked:
+                fields = {"chapter": "scope", "proposal": say("doubt_proposal"), "requirement_ids": ids, "doubt": True}
+                yield self.new(records.Question, "derived", text=text, **fields)
 
     def new(self, kind: type[records.T], basis: Basis, key: str = "", /, **fields: object) -> records.T:
         return kind.model_validate({"id": key or self.numbering.next(kind), "rev": self.rev, "basis": basis} | fields)

@@ -86,11 +86,14 @@ class ReadingDraft(Model):
 
 
 class RelationDraft(Model):
-    """For a conflict, `wording` is the earlier requirement with the change made, if the new text lacks part of it."""
+    """For a conflict, `wording` is the earlier requirement with the change made, if the new text lacks part of it.
+
+    A doubt is a conflict inside one document that the engine is not sure of.
+    """
 
     new: str
     why: str
-    relation: Literal["duplicate", "conflict", "extends", "compatible"]
+    relation: Literal["duplicate", "conflict", "doubt", "extends", "compatible"]
     earlier: list[str]
     wording: str
     readings: list[ReadingDraft]

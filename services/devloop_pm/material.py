@@ -73,6 +73,11 @@ class Claim(NamedTuple):
     id: str
     text: str
     kind: Kind
+    document: str = ""
+    """The id of the call that stated it."""
+
+    table: int | None = None
+    """The number of its header row there, if it is a row of a table."""
 
 
 class Case(NamedTuple):

@@ -67,6 +67,7 @@ async def draft(reporter: Reporter, engine: Engine) -> None:
     findings = await chapters.draft(lambda chapter: reporter.step(chapter, "done"))
     findings += (
         *chapters.assumptions(),
+        *chapters.doubts(),
         *revising.convention_notes(chapters, verdict, assessment.departures, memories),
     )
     await reporter.step("validate", "doing")

@@ -75,6 +75,8 @@ class _Scales:
         self.planned: list[RelationDraft] = []
         """The conflicts that a model found as it planned."""
 
+        self.statements = {intake.input.call_id: intake.statements for intake in agenda.intakes}
+        self.doubts: dict[str, list[str]] = {}
         self.shown: dict[str, set[str]] = {}
         self.twins: dict[str, str] = {}
         self.outvoted: set[str] = set()
@@ -91,7 +93,9 @@ class _Scales:
             shortlist.add(key, memory.text)
         for key, motion in self.motions.items():
             proposal = motion.proposal
-            claim = claims[key] = Claim(key, proposal.text, proposal.kind)
+            claim = claims[key] = Claim(
+                key, proposal.text, proposal.kind, proposal.source.call_id, self._table(proposal)
+            )
             ignored = {*motion.seen, *motion.retires, *self.agenda.retires, proposal.edits and proposal.edits.id}
             if not proposal.edits and imported(proposal.text, proposal.source.quote):
                 # In a spec, a name says which requirement it is. Two may read alike, and differ in their scenarios.
@@ -105,7 +109,7 @@ class _Scales:
             near = shortlist.nearest(claim.text, NEAREST if self.prd.rev else NEAREST_IN_FIRST_BRIEF)
             others = spoken.apart_from(proposal, dict.fromkeys([*proposal.follows, *near]))
             earlier = [
-                claims.get(other) or Claim(other, self.active[other].text, self.active[other].kind)
+                claims.get(other) or _claim(self.active[other])
                 for other in others
                 if other not in hidden and (other in claims or other in self.active)
             ]
@@ -119,6 +123,11 @@ class _Scales:
             shortlist.add(key, claim.text)
             if earlier or not compared:
                 yield Case(claim, earlier)
+
+    def _table(self, proposal: Proposal) -> int | None:
+        statements = self.statements.get(proposal.source.call_id, ())
+        cited = (statements[number - 1] for number in proposal.statements if number <= len(statements))
+        return next((statement.parent or 0 for statement in cited if statement.form == "row"), None)
 
     def _is_news_to(self, proposal: Proposal, key: str, prd_rev: int) -> bool:
         """Whether a requirement was written after the model had compared the proposal with the PRD."""
@@ -155,7 +164,17 @@ class _Scales:
                 verdict.admitted.append(motion)
         quarrels = {id(quarrel): quarrel for quarrel in self.quarrels.values()}
         verdict.disputes = [*_gathered(list(map(self._dispute, quarrels.values()))), *self._dropped()]
+        verdict.doubts = list(self._doubted(verdict))
         return verdict
+
+    def _doubted(self, verdict: Verdict) -> Iterator[tuple[str | Proposal, Proposal]]:
+        """A proposal is asked about once: beside the nearest of the others that is to be in the PRD."""
+        absent = {*self.twins, *self.outvoted, *self.quarrels.keys() - self.active.keys(), *verdict.retires}
+        absent.update(key for motion in verdict.admitted for key in motion.retires)
+        for key, others in self.doubts.items():
+            other = next((other for other in others if other not in absent), None)
+            if other and key not in absent:
+                yield self.motions[other].proposal if other in self.motions else other, self.motions[key].proposal
 
     def _hear(self, key: str, relations: Sequence[RelationDraft], verdict: Verdict) -> None:
         motion = self.motions[key]
@@ -173,6 +192,8 @@ class _Scales:
                         self.twins.setdefault(key, other)
                 elif relation.relation == "compatible" or (relation.relation == "extends" and not lifts):
                     continue
+                elif relation.relation == "doubt":
+                    self.doubts.setdefault(key, []).append(other)
                 elif other in motion.may_retire or (other in self.active and (lifts or self.active[other].inferred)):
                     retires.append(other)
                     motion = replace(motion, wording=relation.wording if len(relation.earlier) == 1 else "")
@@ -254,6 +275,10 @@ class _Scales:
             if other and same_side and proposal.definition in ("", other.definition):
                 return key
         return None
+
+
+def _claim(requirement: Requirement) -> Claim:
+    return Claim(requirement.id, requirement.text, requirement.kind, requirement.source.call_id)
 
 
 def _gathered(disputes: list[Dispute]) -> list[Dispute]:

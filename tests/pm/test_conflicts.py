@@ -160,10 +160,10 @@ def test_an_answer_that_only_points_at_a_side_is_not_taken_for_a_requirement(gym
 
 
 def test_an_answer_leaves_the_earlier_statements_that_it_does_not_contradict(server):
-    exports = [f"Users can export {things} as PDF." for things in ("reports", "invoices")]
-    project = server.project(*exports, "Users cannot export anything as PDF.")
+    exports = ["Users can export reports as PDF.", "Users can also export reports as CSV."]
+    project = server.project(exports[0], "Users cannot export reports as PDF.")
 
-    result = project.decide(project.first, text=exports[0])
+    result = project.decide(project.first, text=exports[1])
 
     assert sorted(project.texts.values()) == sorted(exports)
     assert "cannot export" in result["change_summary"]

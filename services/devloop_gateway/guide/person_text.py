@@ -137,4 +137,6 @@ def _question_lines(questions: Sequence[InboxItem], how: Actions) -> Iterator[st
     yield "In the same message, ask these. A proposed answer stands until they give another."
     for item in questions:
         yield f"{item.id} {one_line(item.questions[0])} Proposed: {one_line(item.detail)}"
+        if not item.takes_text:
+            yield f"It takes only: {', '.join(f'{option.id} ({option.label})' for option in item.options)}."
     yield f"First pass on any other answer: {how('decide', id='ID', answer='ANSWER')}, with yes, no, or their words."

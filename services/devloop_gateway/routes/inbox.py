@@ -11,6 +11,7 @@ from devloop.contracts.inbox import Cost, DecisionCost, InboxItem, OptionCost, R
 from devloop.contracts.prd import Requirement, Story
 from devloop.contracts.queries import Listing
 from devloop.project import cost, requests
+from devloop.project.assumptions import retired_by
 from devloop.project.inbox import waiting
 from devloop.project.versions import versions
 from devloop_gateway.desk import Desk
@@ -50,7 +51,14 @@ async def get_decision_cost(desk: GivenDesk, project: Loaded, intervention_id: F
     asked = requests.intervention(project, intervention_id)
     requests.check_answer(project, asked.id, None)
     dispute = (await disputes_of(desk.bus.blobs, project, [asked.id])).get(asked.id)
-    costs = ((one, cost.of_option(project, dispute, one.id) if dispute else Cost()) for one in asked.options)
+    retiring = {
+        option: cost.of_requirement(project, project.prd.all(Requirement)[key], "remove")
+        for option, key in retired_by(asked).items()
+    }
+    costs = (
+        (one, cost.of_option(project, dispute, one.id) if dispute else retiring.get(one.id, Cost()))
+        for one in asked.options
+    )
     return DecisionCost(id=asked.id, options=tuple(OptionCost(**vars(one), **vars(its)) for one, its in costs))
 
 

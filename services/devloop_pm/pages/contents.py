@@ -116,6 +116,11 @@ def entries(before: Prd, prd: Prd, change: Change) -> Iterator[Entry]:
             yield Entry(left, "lapsed" if macro == "question" else "retired", item.id, "moved", item)
         if change.rev > 1 and not isinstance(item, records.Feature):
             yield Entry(CHANGELOG, f"rev-{change.rev}", f"c-{change.rev}-{item.id}", "changed", item)
+    # A requirement shows its open doubts, so it is drawn again when one is raised or settled.
+    doubted = {key for question in change.questions if question.doubt for key in question.requirement_ids}
+    for key in sorted(doubted.difference(requirement.id for requirement in change.requirements)):
+        series, group, macro = home(prd, requirement := prd.all(Requirement)[key])
+        yield Entry(series, group, key, macro, requirement)
     # Functional ones come last, or on a long scope the few others would be lost on its last page.
     for one in sorted(change.requirements, key=lambda one: one.kind == "functional"):
         yield Entry(SCOPE, "retired" if one.status == "removed" else one.kind, one.id, "scoped", one)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -65,6 +66,16 @@ class Edition:
     @cached_property
     def questions(self) -> list[Question]:
         return list(self.prd.active(Question))
+
+    @cached_property
+    def doubts(self) -> dict[str, list[tuple[str, str]]]:
+        """Requirement id → the ids of each requirement that it may contradict, and of the open question about that."""
+        found: dict[str, list[tuple[str, str]]] = {}
+        for question in self.questions:
+            for key, other in permutations(question.requirement_ids) if question.doubt else ():
+                if question.basis != "confirmed":
+                    found.setdefault(key, []).append((other, question.id))
+        return found
 
     @cached_property
     def statements(self) -> dict[str, str]:

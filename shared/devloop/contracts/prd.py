@@ -141,12 +141,15 @@ class Passage(Finding):
 
 
 class Question(Finding):
-    """Where the brief is silent."""
+    """Where the brief is silent, or may contradict itself."""
 
     chapter: Chapter
     text: str
     proposal: str = ""
     """The proposed answer. It is in the PRD, as the inferred requirement that the question cites."""
+
+    doubt: bool = False
+    """It asks whether the two requirements that it cites can both hold. The proposed answer is that they can."""
 
 
 class Part(Model):

@@ -8,6 +8,7 @@ from devloop.contracts import events
 from devloop.contracts.assessment import Dispute, Proposal
 from devloop.contracts.inbox import Conflict, InboxItem, InboxKind, Side
 from devloop.contracts.prd import Requirement
+from devloop.project.assumptions import retired_by
 from devloop.project.changes import UNAPPROVED
 from devloop.project.cost import stands
 from devloop.project.jobs import Job
@@ -100,7 +101,7 @@ def _asked(project: Project) -> Iterator[Wait]:
     unanswered = {job.request.answers: job for job in jobs if job.failed}
     for one in open_.values():
         fields = one.model_dump(include={"detail", "questions", "options", "requirement_ids", "unit_id"})
-        fields["takes_text"] = one.reason != "design_question"
+        fields["takes_text"] = one.reason != "design_question" and not retired_by(one)
         kind: InboxKind = "conflict" if one.reason == "prd_conflict" else "question"
         if one.unit_id:
             kind, fields["status"] = "unit", one.reason.removeprefix("unit_")

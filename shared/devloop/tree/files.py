@@ -15,18 +15,28 @@ from devloop.contracts.site import INDEX_JSON, INDEX_SCRIPT
 from devloop.project.design import Edition
 from devloop.project.history import archived, revision_view, site_at
 from devloop.project.jobs import Job
-from devloop.project.site import Publication
+from devloop.project.site import Page, Publication
 from devloop.project.state import Project
 from devloop.project.views import run_status
 from devloop.sdd.site import Drawn
 from devloop.site.search import index_of_packs
+from devloop.text.phrases import words_of
 from devloop.tree.design_files import design_files, pretty, snapshot
 from devloop.tree.openspec.folder import openspec_files
+
+MOST_UNFOLDED = 2
+"""More open conflicts than this are folded into one line of the overview."""
 
 
 class SearchIndex(NamedTuple):
     path: str
     packs: tuple[Hash, ...]
+
+
+class Joined(NamedTuple):
+    """Blobs, with some bytes between them."""
+
+    parts: tuple[tuple[Hash, ...] | bytes, ...]
 
 
 class Lines(NamedTuple):
@@ -39,7 +49,7 @@ class Lines(NamedTuple):
         return b"".join(to_json(self.shown(row)) + b"\n" for row in self.rows[start:end])
 
 
-File = tuple[Hash, ...] | SearchIndex | Lines | Drawn | bytes
+File = tuple[Hash, ...] | Joined | SearchIndex | Lines | Drawn | bytes
 """Blobs to join, an index to assemble, lines to write out, a page to draw, or the bytes themselves."""
 
 
@@ -51,9 +61,18 @@ def site_files(project: Project, rev: int | None = None) -> dict[str, File]:
     if packs := tuple(name for indexed, name in project.index.items() if rev is None or indexed <= rev):
         files |= {path: SearchIndex(path, packs) for path in (INDEX_JSON, INDEX_SCRIPT)}
     if rev is None and (index := site.pages.get("index.html")):
-        asides = (one.aside_hash for one in project.interventions.values() if one.aside_hash)
-        files["index.html"] = (index.head, *asides, *index.sections, index.tail)
+        files["index.html"] = _overview(project, index)
     return files
+
+
+def _overview(project: Project, index: Page) -> File:
+    asides = tuple(asked.aside_hash for asked in project.interventions.values() if asked.aside_hash)
+    rest = (*index.sections, index.tail)
+    if len(asides) <= MOST_UNFOLDED:
+        return (index.head, *asides, *rest)
+    summary = words_of(project.prd.language, "devloop.site")("conflicts", number=len(asides))
+    opening = f'<details class="acc conflicts"><summary>{summary}</summary>\n'
+    return Joined(((index.head,), opening.encode(), asides, b"</details>\n", rest))
 
 
 def history_files(project: Project, publications: Iterable[Publication]) -> dict[str, File]:
@@ -100,6 +119,8 @@ def fingerprint(file: File) -> Hash:
         return file.mark()
     if isinstance(file, Lines):
         return digest(b"%d %s" % (len(file.rows), file.between(-1)))
+    if isinstance(file, Joined):
+        file = tuple(map(fingerprint, file.parts))
     if isinstance(file, SearchIndex):
         file = (file.path, *file.packs)
     return file[0] if len(file) == 1 else digest("".join(file).encode())
@@ -110,6 +131,8 @@ async def read_file(blobs: BlobStore, key: ProjectKey, file: File) -> bytes:
         return await asyncio.to_thread(file.draw)
     if isinstance(file, Lines):
         return await asyncio.to_thread(file.between, 0)
+    if isinstance(file, Joined):
+        return b"".join([await read_file(blobs, key, part) for part in file.parts])
     if isinstance(file, SearchIndex):
         packs = [await blobs.get(key, name) for name in file.packs]
         return await asyncio.to_thread(index_of_packs, file.path, packs)

@@ -20,7 +20,10 @@ const sending = cell([]);
 /** A question of the PM's. Its proposed answer is in the PRD already. */
 export const hasProposal = (item) => item.kind === "question" && item.id.startsWith("Q-");
 
-const labelOf = (item, option) => (hasProposal(item) ? say(`proposal_${option.id}`) : option.label);
+/** It asks whether two requirements can both hold, and its options name them. */
+const isDoubt = (item) => hasProposal(item) && !item.takes_text;
+
+const labelOf = (item, option) => (hasProposal(item) && !isDoubt(item) ? say(`proposal_${option.id}`) : option.label);
 
 function AnswerForm({ item }) {
   const { api, pid } = useProject();
@@ -29,7 +32,7 @@ function AnswerForm({ item }) {
   const wordsFirst = item.takes_text && !isConflict && !hasProposal(item);
   const chosen = hasProposal(item) ? "yes" : wordsFirst ? OWN_WORDS : "";
   const draft = useDraft(`answer ${pid} ${item.id}`, { option: chosen, text: "" });
-  const costs = useLoad(isConflict && `${path}/cost`).data?.options;
+  const costs = useLoad((isConflict || isDoubt(item)) && `${path}/cost`).data?.options;
   const group = useId();
   const { option, text } = draft.values;
 
@@ -69,7 +72,7 @@ const Proposal = ({ item }) => html`
   <div class="side">
     <h3>${say("proposal")}</h3>
     <p>${item.detail}</p>
-    <p class="line soft"><${Ids} ids=${item.requirement_ids} /><span>${say("proposal_note")}</span></p>
+    <p class="line soft"><${Ids} ids=${item.requirement_ids} /><span>${say(isDoubt(item) ? "doubt_note" : "proposal_note")}</span></p>
   </div>`;
 
 export function Answer({ item }) {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
+from itertools import chain
 from typing import Literal
 
 from devloop.contracts.base import Language
@@ -11,7 +12,7 @@ from devloop_pm.rules.relations.clashes import clash
 from devloop_pm.rules.relations.clauses import Clash, Clause, read_clauses
 from devloop_pm.rules.relations.concerned import concerned, revives
 from devloop_pm.rules.relations.doubts import reconsidered
-from devloop_pm.rules.relations.duplicates import marks, repeats
+from devloop_pm.rules.relations.duplicates import marks, nearly_repeats, repeats
 from devloop_pm.rules.relations.explain import readings, reworded, say
 from devloop_pm.rules.relations.removals import Target, replaced, ruled_out
 from devloop_pm.rules.relations.subjects import SURE
@@ -46,7 +47,21 @@ _stance = lru_cache(maxsize=50_000)(_Stance)
 def compare(language: Language, cases: Sequence[Case]) -> ComparisonDraft:
     """`cases` must hold every new requirement, even one with nothing near it: that is how a brief's own are known."""
     brief = {case.new.id for case in cases}
-    return ComparisonDraft(relations=[relation for case in cases for relation in _relations(language, *case, brief)])
+    found = (_softened(relation, case) for case in cases for relation in _relations(language, *case, brief))
+    return ComparisonDraft(relations=list(chain.from_iterable(found)))
+
+
+def _softened(relation: RelationDraft, case: Case) -> list[RelationDraft]:
+    """Inside one document, all but an unmistakable conflict is a doubt, and the rows of a table do not conflict."""
+    new = case.new
+    inside = [old for old in case.earlier if old.id in relation.earlier and old.document == new.document != ""]
+    if relation.relation == "duplicate" or not inside:
+        return [relation]
+    rows = {old.id for old in inside if old.table is not None and old.table == new.table}
+    doubted = [old.id for old in inside if old.id not in rows and not nearly_repeats(new.text, old.text)]
+    sure = [key for key in relation.earlier if key not in rows and key not in doubted]
+    changes = ({"earlier": sure}, {"earlier": doubted, "relation": "doubt"})
+    return [relation.model_copy(update=change) for change in changes if change["earlier"]]
 
 
 def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: Set[str]) -> Iterator[RelationDraft]:

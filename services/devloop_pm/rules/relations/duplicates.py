@@ -11,6 +11,7 @@ from devloop_pm.rules.relations.grammar import NAMES
 
 _CONTENT = NAMES | {"light", "amount"}
 _SILENT = frozenset({"stop", "a", "to", "and", "comma", "end", "must", "why"})
+_VARYING = frozenset({"stop", "a", "comma", "end", "can", "must", "not", "never", "amount"})
 _OWN, _FILLERS = frozenset({"their", "own", "my"}), frozenset({"use", "feature"})
 _IDLE = _OWN | _FILLERS | {"user"}
 _SPELT_OUT = frozenset({"if", "then", "change", "remove", "drop", "becomes", "now"})
@@ -65,6 +66,12 @@ def repeats(one: str, other: str) -> bool:
     return _says_the_same(one, other) or (
         (active := (_active(one), _active(other))) != (one, other) and _says_the_same(*active)
     )
+
+
+def nearly_repeats(text: str, other: str) -> bool:
+    """Whether they have the same words, but for an amount or a negation."""
+    ours, theirs = ([t.concept for t in tokenize(side) if t.kind not in _VARYING] for side in (text, other))
+    return ours == theirs
 
 
 def _active(text: str) -> str:

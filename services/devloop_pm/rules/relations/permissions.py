@@ -38,6 +38,9 @@ def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
         if "can" not in yes.cues:
             return None
         clash = Clash(reason, DOUBT)
+    if no.has("own") and not yes.has("own"):
+        # A ban on one's own things is an exception.
+        clash = Clash(reason, DOUBT)
     if not no.qualified or "forever" in yes.cues:
         return clash
     if no.waived:
@@ -53,7 +56,7 @@ def denial(no: Clause, yes: Clause, reason: str) -> Clash | None:
 def _denied(no: Clause, yes: Clause) -> frozenset[str]:
     """Of a list, such as "age or photo", one item is enough."""
     denied = no.terms - (no.condition | no.waived) or no.terms & topics(no.main)
-    if "every" in yes.cues:
+    if "every" in yes.cues and len(denied) > 2:
         denied -= {"other"}
     listed = topics(
         token for pair in pairwise(no.tokens) if {pair[0].kind, pair[1].kind} & {"and", "or"} for token in pair

@@ -16,14 +16,15 @@ class Judge:
         return compare(language, self._cases([*prd, text])[-1:]).relations
 
     def brief(self, *texts: str) -> list[RelationDraft]:
-        return compare("en", self._cases(texts)).relations
+        return compare("en", self._cases(texts, "brief")).relations
 
     def verdicts(self, text: str, *prd: str) -> dict[str, set[str]]:
         return {found.relation: set(found.earlier) for found in self.feedback(text, *prd)}
 
-    def _cases(self, texts: Sequence[str]) -> list[Case]:
+    def _cases(self, texts: Sequence[str], document: str = "") -> list[Case]:
         claims = {
-            t: Claim(t, t.removeprefix("~"), "out_of_scope" if t.startswith("~") else "functional") for t in texts
+            t: Claim(t, t.removeprefix("~"), "out_of_scope" if t.startswith("~") else "functional", document)
+            for t in texts
         }
         shortlist = Shortlist()
         cases = []

@@ -111,6 +111,8 @@ def test_a_change_concerns_the_closest_requirement_only(judge):
         ("Orders over $100 get 5% off.", "Orders over $500 get 10% off."),
         ("Hide completed tasks", "Show completed tasks"),
         ("Users can edit a task.", "Users cannot edit a completed task."),
+        ("A judge cannot score their own entry.", "Judges can score up to 20 entries."),
+        ("The shelf lists all folders.", "Cannot contain other folders."),
         ("Stop the timer", "Start the timer"),
         ("Data is stored in PostgreSQL.", "Tests use SQLite."),
         ("支付成功后，订单状态改为已支付。", "发货后订单状态改为已发货。"),
@@ -126,16 +128,28 @@ def test_a_brief_may_state_a_rule_beside_its_exception(judge, texts):
         ("Drafts are kept for 30 days.", "Delete drafts after a week."),
         ("Only admins can export members.", "Anyone can export members."),
         ("The database is MySQL.", "Use MongoDB as the database."),
-        ("Users can share playlists.", "Users must not share playlists."),
         ("Users can share playlists.", "~Playlist sharing"),
         ("Users can sign in with email.", "No sign-in."),
         ("Users must sign in to comment.", "Guests can comment without signing in."),
-        ("会话 7 天有效。", "会话有效期为 30 天。"),
+        ("Only admins can export members.", "Guides can export members."),
         ("登录会话 7 天有效。", "会话有效期改成 30 天。"),
         ("支持手机号登录。", "砍掉登录。"),
     ],
 )
-def test_a_brief_that_plainly_contradicts_itself_is_caught(judge, texts):
+def test_a_contradiction_in_other_words_inside_a_brief_is_a_doubt(judge, texts):
+    assert [(found.relation, found.earlier) for found in judge.brief(*texts)] == [("doubt", [texts[0]])]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Users can share playlists.", "Users must not share playlists."),
+        ("Drafts are kept for 30 days.", "Drafts are kept for a week."),
+        ("会话 7 天有效。", "会话有效期为 30 天。"),
+        ("住户可以取消预约。", "住户不能取消预约。"),
+    ],
+)
+def test_the_same_words_but_for_an_amount_or_a_negation_are_a_conflict(judge, texts):
     assert [(found.relation, found.earlier) for found in judge.brief(*texts)] == [("conflict", [texts[0]])]
 
 
