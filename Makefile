@@ -3,7 +3,7 @@ BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
 BENCH ?= sites scaling simulation reading commands streams searching startup client designs interfaces openspec code_speed
 
-.PHONY: setup demo run test lint docs bench eval lock
+.PHONY: setup demo run test lint docs bench eval train lock
 
 setup: .venv/installed
 	$(BIN)/python -m compileall -q shared services prompts
@@ -39,6 +39,10 @@ bench: setup
 
 eval: setup
 	$(BIN)/python -m bench.quality $(if $(DATA),--data $(DATA)) $(EVAL)
+
+train: .venv/installed
+	$(BIN)/uv pip install -q --python $(BIN)/python 'scikit-learn>=1.5,<2'
+	$(BIN)/python -m training.train
 
 lock: .venv/installed
 	$(BIN)/uv pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 --generate-hashes --no-header -o requirements.lock

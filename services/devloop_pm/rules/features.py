@@ -1,23 +1,34 @@
-"""Puts requirements into features: by their headings where they have any, else by what they are about."""
+"""Puts requirements into features: by their headings, else by a usual area or a noun that recurs."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from devloop.text.parsing.grammar import read
-from devloop.text.parsing.lexicon import KINDS, TOPICS, first_in
-from devloop.text.parsing.wording import is_chinese, keywords
+from devloop.text.clauses import story_parts
+from devloop.text.language import HAN
+from devloop.text.parsing.lexicon import first_in
+from devloop.text.words import jieba, search_terms, stem
 from devloop_pm.material import Brief, Known
 from devloop_pm.rules.asks import Ask
-from devloop_pm.rules.clusters import cluster
-from devloop_pm.rules.kinds import is_imposed, quality_of
-from devloop_pm.rules.kinship import ByContent, ByName, Place, about, merged_captions, topic_of
-from devloop_pm.rules.lexicon import CUES, say
+from devloop_pm.rules.lexicon import AREAS, CUES, say
 
-_MOST_CAPTIONS = 16
+Place = tuple[str, str]
+"""An area, and a feature's name."""
+
+_MOST_GROUPS, _MOST_CAPTIONS = 14, 12
 _LOOKUPS = 400
 """Past this many requirements a text is a document with a structure of its own, and look-ups would take long."""
+
+_LINK = (
+    "a|an|the|of|to|in|on|for|from|with|without|by|at|as|and|or|that|which|who|when|if|so|is|are|has|have|can|must|"
+    "will|should|shall|may|I|my|their|into|up|out|after|before|within|per|about|they|it|not|be|until|through|online"
+)
+_WORD = rf"(?!(?:{_LINK})\b)[a-z]{{3,}}(?<!ly)(?<!ed)"
+_NOUN = re.compile(
+    rf"(?i)(?<=.)\b(?:an?|the|my|their|our|its|each|every|all|any|\d+) (?:[a-z-]+ed |{_WORD} )?({_WORD})\b"
+    rf"|\b(?:can|to) [a-z]+ ({_WORD}s)\b"
+)
 
 
 @dataclass
@@ -33,111 +44,87 @@ class Group:
 
 def group(asks: Sequence[Ask], brief: Brief) -> list[Group]:
     """Functions first, in the brief's order; then qualities, constraints and exclusions."""
-    places: dict[int, Place] = {}
-    for number, ask in enumerate(asks):
-        known = brief.known and len(asks) <= _LOOKUPS and _known_place(ask, brief.known, brief)
-        if place := known or _own_place(ask, brief):
-            places[number] = place
-    loose = {number: ask for number, ask in enumerate(asks) if number not in places}
-    captioned = {number: ask.scope.caption for number, ask in loose.items() if ask.scope.caption}
-    captions = merged_captions(list(captioned.values()))
-    if len(set(captions.values())) <= _MOST_CAPTIONS:
-        places |= {number: ("", captions[caption]) for number, caption in captioned.items()}
-    headed = ByName(place for number, place in places.items() if asks[number].kind == "functional")
-    places |= {number: place for number, ask in loose.items() if number not in places and (place := headed.find(ask))}
-    if headed.by_word and not brief.known and len(places) < len(asks):
-        places |= _by_content(asks, places)
-    loose = {number: ask for number, ask in loose.items() if number not in places}
-    names = cluster(list(loose.values()), brief, alone=not headed.by_word)
-    places |= {number: ("", name) for number, name in zip(loose, names, strict=True)}
-    if not brief.known:
-        _gather_qualities(places, brief)
-
+    captions = {ask.scope.caption for ask in asks}
+    known = brief.known if len(asks) <= _LOOKUPS else None
+    places = [
+        (known and _known_place(ask, known, brief)) or _own_place(ask, brief, len(captions) <= _MOST_CAPTIONS)
+        for ask in asks
+    ]
+    loose = [ask for ask, place in zip(asks, places, strict=True) if not place]
+    headed = {place[1]: place for ask, place in zip(asks, places, strict=True) if place and ask.kind == "functional"}
+    found = iter(_by_subject(loose, brief, headed))
     groups: dict[Place, Group] = {}
-    for number, ask in enumerate(asks):
-        area, name = places[number]
+    for ask, place in zip(asks, places, strict=True):
+        area, name = place or next(found)
         groups.setdefault((area, name.casefold()), Group(name, area)).asks.append(ask)
-    found = sorted(groups.values(), key=lambda one: (not one.functions, one.asks[0].kind == "out_of_scope"))
-    _tell_apart(found)
-    return found
+    listed = sorted(groups.values(), key=lambda group: (not group.functions, group.asks[0].kind == "out_of_scope"))
+    # A name is a feature's identity, so "Orders" for buyers and "Orders" for sellers need different ones.
+    taken = Counter(group.name.casefold() for group in listed)
+    for twin in (group for group in listed if taken[group.name.casefold()] > 1 and group.area):
+        twin.name += f"（{twin.area}）" if HAN.search(twin.name) else f" ({twin.area})"
+    return listed
 
 
-def _by_content(asks: Sequence[Ask], places: dict[int, Place]) -> dict[int, Place]:
-    """An acceptance criterion is about some feature, so a slighter likeness will do."""
-    kin = ByContent((place, asks[number]) for number, place in places.items() if asks[number].kind == "functional")
-    loose = ((number, ask) for number, ask in enumerate(asks) if number not in places)
-    found = ((number, kin.find(ask, 0.9 if ask.scope.section == "acceptance" else 1.5)) for number, ask in loose)
-    return {number: place for number, place in found if place}
-
-
-def _gather_qualities(places: dict[int, Place], brief: Brief) -> None:
-    """Qualities with one requirement each share a page."""
-    area, general = say(brief.language, "qualities"), say(brief.language, "non_functional")
-    sizes = Counter(name for within, name in places.values() if within == area)
-    lone = {name for name, size in sizes.items() if size == 1} - {say(brief.language, "constraint")}
-    if len(lone | (sizes.keys() & {general})) > 1:
-        places |= {number: (area, general) for number, place in places.items() if place[0] == area and place[1] in lone}
-
-
-def _own_place(ask: Ask, brief: Brief) -> Place | None:
+def _own_place(ask: Ask, brief: Brief, has_captions: bool) -> Place | None:
+    scope = ask.scope
     if ask.kind == "out_of_scope":
         return "", say(brief.language, "out_of_scope")
-    if name := _quality_page(ask):
-        return say(brief.language, "qualities"), say(brief.language, name)
+    if ask.kind != "functional":
+        return say(brief.language, "qualities"), say(brief.language, ask.kind)
     # A heading that only says whose stories follow names no feature.
-    if not ask.scope.feature or ask.scope.feature.casefold() == read(ask.text).actor.casefold():
-        return None
-    return ask.scope.area, ask.scope.feature
+    if scope.feature and stem(scope.feature) != stem(ask.actor):
+        return scope.area, scope.feature
+    return ("", scope.caption) if scope.caption and has_captions else None
 
 
-def _quality_page(ask: Ask) -> str:
-    """Empty for a function, and for a rule that belongs with its feature."""
-    if ask.kind == "functional":
-        return ""
-    if ask.kind == "constraint" and (
-        ask.scope.section == "constraint" or is_imposed(ask.text) or CUES["convention"].find(ask.text)
-    ):
-        return "constraint"
-    quality = quality_of(ask.text) or quality_of(ask.scope.subject or ask.scope.heading)
-    return quality or ("non_functional" if ask.kind == "non_functional" else "")
+def _by_subject(asks: Sequence[Ask], brief: Brief, headed: dict[str, Place]) -> list[Place]:
+    """A subject that too few share is no feature, since a few broad ones are better than many false ones."""
+    actors = {term for actor in {ask.actor for ask in asks} for term in search_terms(actor)}
+    names: dict[str, str] = {}
+    subjects = [_subjects(ask, brief, actors, names) for ask in asks]
+    homes = {term: place for name, place in headed.items() if len(terms := search_terms(name)) == 1 for term in terms}
+    homes |= headed
+    fewest = 1 if brief.known else max(2, len(asks) // 40)
+    sizes = Counter(subject for own in subjects for subject in own)
+    # What most of a long list mentions is the product itself.
+    wanted = {key for key, size in sizes.items() if size >= fewest and (len(asks) < 20 or size < 0.6 * len(asks))}
+    chosen = Counter(next((key for key in own if key in wanted), "") for own in subjects)
+    kept = {key for key, size in chosen.most_common(_MOST_GROUPS) if key and size >= fewest}
+    homes = {key: ("", names[key]) for key in kept} | homes
+    rest = "", say(brief.language, "other" if homes or brief.known else "core")
+    return [next((homes[key] for key in own if key in homes), rest) for own in subjects]
+
+
+def _subjects(ask: Ask, brief: Brief, actors: set[str], names: dict[str, str]) -> list[str]:
+    """Its usual area and its nouns, best first. `names` gains a feature's name for each."""
+    text = (parts[1] if (parts := story_parts(ask.text)) else ask.text)[:300]
+    if HAN.search(text):
+        nouns = [word for word, tag in jieba().tag(text) if tag == "n" and len(word) > 1]
+    else:
+        nouns = [(first or second).lower() for first, second in _NOUN.findall(f"to {text}")]
+    found = {stem(noun): _as_name(noun) for noun in nouns if stem(noun) not in actors and noun not in CUES["no_subject"]}
+    if area := first_in(AREAS, text):
+        found = {(name := say(brief.language, area)): name} | found
+    names |= {key: name for key, name in found.items() if key not in names}
+    return list(found)
+
+
+def _as_name(noun: str) -> str:
+    return noun.capitalize() + "s" * bool(re.search(r"(?<!ing)(?<![cs]h)(?<=[a-rtvw])$", noun))
 
 
 def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:
     """The existing feature that a piece of feedback belongs in."""
-    if ask.scope.feature:
+    if ask.scope.feature or ask.kind in ("non_functional", "constraint"):
         return None
-    features = [one for one in known.features.values() if one.status == "active"]
-    subject = set(about(ask))
-    topic = topic_of(ask)
-    own = ask.kind in ("non_functional", "constraint") and _own_place(ask, brief)
-    changes = ask.kind == "out_of_scope" or KINDS["changes"].opens(ask.text) or KINDS["changed"].find(ask.text)
-    if own:
-        names = [own[1], *([say(brief.language, "non_functional")] if ask.kind == "non_functional" else [])]
-        return next(((one.area, one.name) for name in names for one in features if one.name == name), None)
-    said = set(keywords(ask.text[:200])) if changes else subject
-    if named := next((one for one in features if _words(one.name) and said >= _words(one.name)), None):
-        return named.area, named.name
-    for near in known.nearest(ask.text)[:5]:
-        shared = set(keywords(ask.text)).intersection(keywords(near.text))
-        same = topic == first_in(TOPICS, near.text) != "" or not subject.isdisjoint(keywords(read(near.text).thing))
-        if near.kind != "out_of_scope" and ((same and near.kind == "functional") or (changes and shared)):
-            feature = known.features[near.feature_id]
-            return feature.area, feature.name
+    features = [feature for feature in known.features.values() if feature.status == "active"]
+    subjects = _subjects(ask, brief, set(search_terms(ask.actor)), {})
+    said = set(search_terms(ask.text[:300])) - set(search_terms(ask.actor))
     for feature in features:
-        if not subject.isdisjoint(_words(feature.name)) or (topic and TOPICS[topic].find(feature.name)):
+        if feature.name in subjects or said >= set(search_terms(feature.name) or [""]):
             return feature.area, feature.name
+    for place, near in enumerate(near for near in known.nearest(ask.text)[:5] if near.kind == "functional"):
+        theirs = {*search_terms(near.text), *_subjects(Ask(near.text, near.kind, ask.scope, []), brief, set(), {})}
+        if not theirs.isdisjoint(subjects) or (place == 0 and not subjects):
+            return known.features[near.feature_id].area, known.features[near.feature_id].name
     return None
-
-
-@lru_cache(maxsize=32_768)
-def _words(name: str) -> frozenset[str]:
-    return frozenset(keywords(name))
-
-
-def _tell_apart(groups: list[Group]) -> None:
-    """A name is a feature's identity, so "Orders" for buyers and "Orders" for sellers need different ones."""
-    taken = Counter(one.name.casefold() for one in groups)
-    for one in groups:
-        if taken[one.name.casefold()] > 1 and one.area:
-            area = CUES["viewpoint"].without(one.area).strip() or one.area
-            one.name += f"（{area}）" if is_chinese(one.name) else f" ({area})"

@@ -1,13 +1,10 @@
 """What a document says about itself and its writers: a cover page, a byline, a project's name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from devloop.contracts.statements import Statement
 from devloop.text.language import width
-from devloop.text.parsing.grammar import read
-from devloop.text.parsing.lexicon import GRAMMAR
-from devloop.text.parsing.things import CHINESE_VERB, opens_with_verb
 from devloop.text.statements import CELL_BORDER
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES
@@ -17,6 +14,10 @@ _OPENING = 40
 _ENTRY = re.compile(r"([^:：|]{1,30}+)[:：|]\s?(.*)")
 _PADDING = re.compile(r"(?<=[\u3400-\u9fff]) | ?\d++ ?$")
 _DATE = re.compile(r"\d{4}[-/.年]\s?\d\d?(?:[-/.月]\s?\d\d?)?[日月]?|(?:\d\d? )?[A-Z][a-z]{2,8} (?:\d\d?, )?\d{4}")
+_SAYS_MORE = re.compile(r"\b(?:can|must|shall|should|shows?)\b|可以|必须|支持|显示")
+_NAME_ALONE = re.compile(
+    r"An?(?: (?!with|and|can|per)[a-z-]+(?<!s)(?<!ed)){1,3}(?: for(?: [a-z-]+){1,3})?\.?|一[个款套][^，,和与能可]{2,12}。?"
+)
 
 
 def _entry(text: str) -> tuple[str, str]:
@@ -25,32 +26,26 @@ def _entry(text: str) -> tuple[str, str]:
     return (_PADDING.sub("", found[1]).strip(), found[2].strip(" #")) if found else ("", "")
 
 
-def _is_metadata(text: str, *, on_cover: bool = True) -> bool:
-    """Away from the cover, "Status: open or closed" is about the product."""
+def _is_metadata(text: str) -> bool:
     label, value = _entry(text)
     if label in CUES["project_name"]:
         return _is_name(value)
-    if not (label in CUES["metadata"] or (on_cover and label in CUES["cover"])):
+    if not (label in CUES["metadata"] or label in CUES["cover"]):
         return bool(_DATE.fullmatch(text))
-    # "Authors: can publish a post" and "Status: shows what is late" are requirements.
-    asks = GRAMMAR["modal"].find(value.replace("May", "").replace("Will", "")) or len(value.split()) > 12
-    acts = (opens_with_verb(value) and len(value.split()) > 3) or (len(value) > 8 and CHINESE_VERB.find(value))
-    return not (asks or acts)
+    # "Authors: can publish a post" is a requirement.
+    return width(value) <= 80 and not _SAYS_MORE.search(value)
 
 
 def _is_name(value: str) -> bool:
-    return width(value) <= 60 and not (re.match("an? |一[个款套]", value) or GRAMMAR["modal"].find(value))
+    return width(value) <= 60 and not (re.match("an? |一[个款套]", value) or _SAYS_MORE.search(value))
 
 
-def asides(brief: Brief) -> Iterator[int]:
-    """Bylines and remarks on the document, wherever they stand. A remark lasts to the end of its line."""
-    until = -1
-    for one in brief.statements:
-        if one.start >= until and CUES["about_document"].find(one.text[:200]):
-            until = max(brief.text.find("\n", one.end), one.end)
-        remarks = one.start < until and not (CUES["demands"].find(one.text) or read(one.text).actor)
-        if remarks or (one.form == "sentence" and _is_metadata(one.text, on_cover=False)):
-            yield one.number
+def only_names_product(statement: Statement, brief: Brief, title: Statement | None) -> bool:
+    """Whether a first brief opens as "A tool library." does. Several such phrases in a row list what it has."""
+    if statement.number > 1 + bool(title) or statement.form != "sentence" or brief.known:
+        return False
+    following = brief.statements[statement.number : statement.number + 1]
+    return bool(following and _NAME_ALONE.fullmatch(statement.text) and not _NAME_ALONE.fullmatch(following[0].text))
 
 
 def stated_name(statements: Sequence[Statement]) -> str:

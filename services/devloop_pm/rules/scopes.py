@@ -8,19 +8,19 @@ from msgspec.structs import replace
 
 from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
-from devloop.text.parsing.actors import as_person
+from devloop.text.clauses import split_label, title_of
 from devloop.text.parsing.lexicon import first_in
-from devloop.text.parsing.titles import shorten
-from devloop.text.parsing.wording import bare, split_label
+from devloop.text.words import search_terms
 from devloop_pm.material import Brief
-from devloop_pm.rules.kinds import priority_in, priority_named
 from devloop_pm.rules.lexicon import CUES, SECTIONS
+from devloop_pm.rules.priorities import priority_in, priority_named
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
     r"(?i)^(?:(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s)|\s?[(（\[【]P\d[)）\]】]"
 )
+_WHOSE = re.compile(r"(?i)for (\w+s)|(\w{1,4}[员户者家生师客])(?:端|侧|功能|角度|视角)")
 
 
 class Scope(Struct, frozen=True, gc=False):
@@ -36,8 +36,6 @@ class Scope(Struct, frozen=True, gc=False):
     """What a fragment here is about."""
     nested: bool = False
     """Whether `subject` is a list item or a lead-in, which fragments lean on more than on a heading."""
-    heading: str = ""
-    """The title of a section such as "Dependencies", where a bare name means little without it."""
     caption: str = ""
     """The label of an item in a list of features."""
     lead: str = ""
@@ -63,41 +61,37 @@ def section_of(title: str) -> str:
     return "" if any(map(str.isalpha, rest)) else section
 
 
-def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
-    """The scope below a heading, or below a label that acts as one."""
+def under(scope: Scope, title: str, said: str, *, names_feature: bool = True) -> Scope:
+    """The scope below a heading, or below a label that acts as one. `said` is the beginning of what stands there."""
     stated = priority_named(title) if section_of(title) else priority_in(title)
     scope = replace(scope, lead="", cites=(), nested=False, priority=scope.priority if stated == "unset" else stated)
-    name = shorten(_NUMBERING.sub("", title), 60) or bare(title) or title
+    name = title_of(_NUMBERING.sub("", title) or title, 60)
     section = section_of(name) or section_of(split_label(name)[0])
     # Among features, "Users" and "Notes" are things that the product manages.
     if scope.section == "features" and name in CUES["also_features"]:
         section = ""
     if section == "features" and scope.section in _NOT_FEATURES:
         return scope
-    # The purpose of one feature is no goal of the product.
     if section:
-        telling = section in ("constraint", "non_functional") and not CUES["catch_all_section"].find(name)
-        section = "note" if section == "goal" and scope.feature else section
-        return replace(scope, section=section, heading=name if telling else "")
-    if scope.section in CONTEXT:
+        # The purpose of one feature is no goal of the product.
+        return replace(scope, section="note" if section == "goal" and scope.feature else section)
+    if scope.section in CONTEXT or not _names_subject(name, said, scope):
         return scope
     if not names_feature or scope.section in _NOT_FEATURES:
         return replace(scope, subject=name)
-    actor = _whose(name)
+    actor = found[1] or found[2] if (found := _WHOSE.fullmatch(name)) else ""
     return replace(
         scope, feature=name, area=scope.area or scope.feature, actor=actor or scope.actor, subject="" if actor else name
     )
 
 
-def _whose(title: str) -> str:
-    """The role in "For drivers", "Admin features" or "商家端"."""
-    role = CUES["viewpoint"].without(title).strip()
-    # A bare "Customers" is as likely to be what the product manages.
-    return (
-        ""
-        if re.search("[a-z][A-Z]", role) or (role == title and role.endswith("s"))
-        else as_person(role + "员" * (role == "管理"), guess=role != title)
-    )
+def _names_subject(title: str, said: str, scope: Scope) -> bool:
+    """As "Bookings" does, and "The idea" or "Stuff that keeps me up" does not."""
+    if not CUES["chatty_heading"].find(title):
+        return True
+    words = {term for term in search_terms(CUES["chatty_heading"].without(title)) if len(term) > 1}
+    is_named = bool(words) and (scope.section == "features" or words <= set(search_terms(said)))
+    return is_named and not title.endswith(("?", "？"))
 
 
 def title_heading(brief: Brief) -> Statement | None:

@@ -1,235 +1,207 @@
-"""Sorts a brief's statements into what it asks for and what is context."""
+"""Sorts a brief's statements into what it asks for, what is context, and what a person must sort."""
 
+import re
 from collections import defaultdict
 from typing import cast
 
 from msgspec.structs import replace
 
-from devloop.contracts.statements import Role, Statement
-from devloop.text.parsing.grammar import read
-from devloop.text.parsing.lexicon import GRAMMAR
-from devloop.text.parsing.titles import headline, shorten
-from devloop.text.parsing.wording import COLONS, bare, is_chinese, is_label, labelled, lower, split_label
+from devloop.contracts.prd import Kind
+from devloop.contracts.statements import Role, Sort, Statement
+from devloop.text.clauses import split_label, story_parts, title_of
+from devloop.text.language import HAN
 from devloop_pm.material import Brief
-from devloop_pm.rules.asks import Ask
-from devloop_pm.rules.clauses import separate, without_chat
-from devloop_pm.rules.context import is_command, is_question, is_syntax, is_vague, only_names_product, role_of
-from devloop_pm.rules.feedback import leans_on, wishes
-from devloop_pm.rules.fragments import depends_on, resumed, standing
-from devloop_pm.rules.lexicon import CUES
-from devloop_pm.rules.lists import Lists, introduced
-from devloop_pm.rules.metadata import asides, front_matter
+from devloop_pm.rules import lists
+from devloop_pm.rules.asks import Ask, labelled
+from devloop_pm.rules.lexicon import CUES, say
+from devloop_pm.rules.messages import leans_on, separate_wishes
+from devloop_pm.rules.metadata import front_matter, only_names_product
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, title_heading, under
 from devloop_pm.rules.tables import Table
+from devloop_pm.rules.verdicts import Verdict, Verdicts
 
 _MOST_JOINED = 6
-_LONGEST_TALK = 8
-"""Statements. Longer feedback is read as a document."""
+_DEFINITION = re.compile(r"(?im)^\s*(?:create (?:table|type|index|view)|openapi:|(?:GET|POST|PUT|PATCH|DELETE) /)")
+_SYNTAX = re.compile(r"(?:\$ |\./)?[\w./-]+ .*(?:\[[^]]+]|<[\w -]+>)")
 
 
 class Sorter:
-    """With `eager`, headings and introductions count too: they are all that some briefs have."""
-
-    def __init__(self, brief: Brief, *, eager: bool = False) -> None:
-        self.brief = brief
-        self.eager = eager
+    def __init__(self, brief: Brief) -> None:
+        self.brief, self.title = brief, title_heading(brief)
         self.asks: list[Ask] = []
         self.context: dict[int, Role] = {}
+        self.guesses: dict[int, Sort] = {}
         self.empty_headings: list[str] = []
-        self.title = title_heading(brief)
-        self._lists = Lists(brief.statements, brief.text)
+        self._verdicts = Verdicts(brief, self.title)
+        self._children: dict[int | None, list[Statement]] = defaultdict(list)
         self._scopes: dict[int | None, Scope] = defaultdict(Scope)
-        self._outer: dict[int | None, Scope] = {}
-        """A scope as it was before a bare heading changed it."""
         self._tables: dict[int | None, Table] = {}
-        self._folded: set[int] = set()
-        self._about_product = brief.known is not None or len(brief.statements) <= 2
-        is_document = not eager and (brief.known is None or len(brief.statements) > _LONGEST_TALK)
-        self._is_talk = brief.known is not None and len(brief.statements) <= _LONGEST_TALK
-        front = front_matter(brief.statements) if is_document else set()
-        self._asides = set(asides(brief)) if is_document else set()
+        self._taken: set[int] = set()
         for statement in brief.statements:
-            if statement.number in front:
+            self._children[statement.parent].append(statement)
+        front = set() if self._verdicts.is_message else front_matter(brief.statements)
+        for statement in brief.statements:
+            scope = self._scopes[statement.number] = self._scopes[statement.parent]
+            if statement.number in brief.sorted_as:
+                self._sentence(statement, scope)
+            elif statement.number in front:
                 self.context[statement.number] = "note"
-            else:
-                self._sort(statement, self._scopes[statement.parent])
+            elif statement.number not in self._taken:
+                self._sort(statement, scope)
 
-    def _sort(self, one: Statement, scope: Scope) -> None:
-        self._scopes[one.number] = scope
-        if one.number in self._folded:
-            outer = self.brief.statements[one.parent - 1].text if one.parent in self._folded and one.parent else ""
-            subject = " / ".join(shorten(split_label(text)[0] or text, 40) for text in (outer, one.text) if text)
-            self._scopes[one.number] = replace(scope, subject=subject, nested=True, cites=(), lead="")
-        elif is_syntax(one.text) and scope.section not in CONTEXT and scope.subject:
-            self._ask(labelled(scope.subject, one.text), scope, [one.number])
-        elif one.form in ("code", "image"):
-            self.context[one.number] = "example" if one.form == "code" else "reference"
-        elif one.form == "heading":
-            self._heading(one, scope)
-        elif one.form == "row":
-            self._row(one, scope)
-        elif one.number in self._asides and not (scope.feature or scope.lead or self._lists.children[one.number]):
-            self.context[one.number] = "note"
-        elif self._is_bare_heading(one):
-            self._scopes[one.parent] = under(self._outer.setdefault(one.parent, scope), one.text)
-            self.context[one.number] = "heading"
-        elif not self._leads(one, scope):
-            self._sentence(one, scope)
+    def _sort(self, statement: Statement, scope: Scope) -> None:
+        if statement.form == "image":
+            self.context[statement.number] = "reference"
+        elif statement.form == "code":
+            self._code(statement, scope)
+        elif statement.form == "heading":
+            self._heading(statement, scope)
+        elif statement.form == "row":
+            self._row(statement, scope)
+        elif only_names_product(statement, self.brief, self.title):
+            self.context[statement.number] = "background"
+        elif not self._leads(statement, scope):
+            self._sentence(statement, scope)
 
-    def _is_bare_heading(self, one: Statement) -> bool:
-        """Whether a line such as "Later" heads the lines after it, though nothing marks it as a heading."""
-        alone = one.form == "sentence" and not self._lists.children[one.number] and one.text[-1].isalnum()
-        named = alone and section_of(one.text) and one.text not in CUES["also_features"]
-        spaced = one.number == 1 or self._breaks_before(one) > 1
-        return bool(named) and spaced and one.number < len(self.brief.statements)
+    def _code(self, statement: Statement, scope: Scope) -> None:
+        """A definition binds as it was typed. Other code only illustrates."""
+        first_line = statement.text.partition("\n")[0].rstrip(" ({")
+        if scope.section in (*CONTEXT, "out_of_scope"):
+            self.context[statement.number] = "example"
+        elif _DEFINITION.search(statement.text):
+            self.asks.append(Ask(first_line, "constraint", scope, [statement.number], is_verbatim=True))
+        elif first_line == statement.text and scope.subject and _SYNTAX.match(first_line):
+            self._ask(labelled(scope.subject, first_line), "functional", scope, [statement.number])
+        else:
+            self.context[statement.number] = "example"
 
-    def _breaks_before(self, one: Statement) -> int:
-        return self.brief.text.count("\n", self.brief.statements[one.number - 2].end, one.start)
-
-    def _heading(self, one: Statement, scope: Scope) -> None:
-        below = self._scopes[one.number] = self._below(one, scope)
-        empty = not self._lists.children[one.number] and not section_of(one.text) and below.section not in CONTEXT
-        says = read(one.text).shape in ("story", "action") and not is_label(one.text) and one is not self.title
-        if says or (empty and (self.eager or below.section == "out_of_scope")):
-            self._scopes[one.number] = replace(scope, subject=shorten(read(one.text).action, 40))
-            self._sentence(one, scope)
+    def _heading(self, heading: Statement, scope: Scope) -> None:
+        children = self._children[heading.number]
+        below = self._scopes[heading.number] = self._below(heading, scope)
+        is_empty = not children and not section_of(heading.text) and below.section not in CONTEXT
+        is_all = is_empty and len(self.brief.statements) == 1
+        if is_all or story_parts(heading.text) or (is_empty and below.section == "out_of_scope"):
+            self._scopes[heading.number] = scope
+            self._sentence(heading, scope)
             return
-        self.context[one.number] = "heading"
-        if empty and one is not self.title:
-            self.empty_headings.append(one.text)
+        self.context[heading.number] = "heading"
+        if is_empty and heading is not self.title:
+            self.empty_headings.append(heading.text)
 
     def _below(self, heading: Statement, scope: Scope) -> Scope:
         """A first heading such as "Requirements" or "Introduction" often has the whole document nested under it."""
-        if heading.number == 1 and section_of(heading.text) == "features" and len(self._lists.children[None]) == 1:
-            parts = (one for one in self._lists.children[1] if one.form == "heading")
-            return scope if any(section_of(one.text) for one in parts) else under(scope, heading.text)
-        if heading.parent == 1 and scope.section == "background":
-            return under(Scope(), heading.text)
-        return scope if heading is self.title else under(scope, heading.text)
+        is_only_top = heading.number == 1 and len(self._children[None]) == 1
+        parts = (child for child in self._children[heading.number] if child.form == "heading")
+        if heading is self.title or (is_only_top and any(section_of(part.text) for part in parts)):
+            return scope
+        outer = Scope() if heading.parent == 1 and scope.section == "background" else scope
+        return under(outer, heading.text, " ".join(child.text for child in self._children[heading.number][:30]))
 
-    def _row(self, one: Statement, scope: Scope) -> None:
-        if (table := self._tables.get(one.parent)) is None:
-            self._tables[one.number] = Table.headed(one.text, [row.text for row in self._lists.children[one.number]])
-            self.context[one.number] = "heading"
-        elif table.is_history:
-            self.context[one.number] = "note"
-        elif scope.section in CONTEXT and not self.eager:
-            self.context[one.number] = cast(Role, scope.section)
+    def _row(self, row: Statement, scope: Scope) -> None:
+        if (table := self._tables.get(row.parent)) is None:
+            self._tables[row.number] = Table.headed(row.text, [child.text for child in self._children[row.number]])
+            self.context[row.number] = "heading"
+        elif table.is_history or (scope.section in CONTEXT and not table.is_backlog):
+            self.context[row.number] = "note" if table.is_history else cast(Role, scope.section)
         else:
-            text, scope = table.read(one.text, scope)
-            text = standing(text, replace(scope, subject="", heading=""), self.brief.language)
-            self._ask(text, scope, [one.number])
+            text, scope = table.read(row.text, scope)
+            self._take(row, text, self._verdicts.of(row, scope, text), replace(scope, nested=False))
 
-    def _leads(self, one: Statement, scope: Scope) -> bool:
-        """Handles a statement that is only there to introduce those under it."""
-        if not (self._lists.children[one.number] or one.text.endswith(COLONS)):
+    def _leads(self, lead: Statement, scope: Scope) -> bool:
+        """Handles a statement that introduces a list. False if it is a sentence in its own right."""
+        items = [child for child in self._children[lead.number] if child.form != "sentence" or lead.form != "item"]
+        text, has_colon = lead.text.rstrip(":： "), lead.text.endswith((":", "："))
+        if not (items or has_colon):
             return False
-        if self._takes_in_list(one, scope):
+        is_free = not section_of(text) and scope.section not in (*CONTEXT, "out_of_scope")
+        if is_free and has_colon and items and lists.is_unfinished(text):
+            self._scopes[lead.number] = replace(scope, lead=text, cites=(lead.number,), nested=False)
+        elif is_free and lists.are_fields(text, items, self._children) and not self.brief.sorted_as:
+            self._taken.update(item.number for item in items)
+            folded = labelled(text, lists.folded(items))
+            self._take(lead, folded, self._verdicts.of(lead, scope, folded), scope, *(item.number for item in items))
             return True
-        if below := introduced(self._lists, one, scope):
-            self._scopes[one.number] = replace(
-                below, nested=bool(below.subject) and below.feature == scope.feature and below.subject != scope.subject
-            )
-            self.context[one.number] = "heading"
-        elif scope.section not in CONTEXT:
-            subject = split_label(bare(one.text))[0] or headline(read(one.text).action, 40)
-            self._scopes[one.number] = replace(scope, subject=subject, nested=False, lead="", cites=())
-        return bool(below)
-
-    def _takes_in_list(self, one: Statement, scope: Scope) -> bool:
-        """Makes one requirement of a lead-in and its criteria, its fields or its command."""
-        text, children = bare(one.text), self._lists.children[one.number]
-        if section_of(text) == "acceptance" and self._follows(one) and read(self.asks[-1].text).actor:
-            self._join(labelled(text, self._fold(one, everything=True)), one, *self._lists.taken)
-        elif section_of(text) or scope.section in (*CONTEXT, "out_of_scope") or self._lists.completes(one):
-            return False
-        elif self._lists.is_field_list(one) and not self._lists.announces_features(one):
-            folded = labelled(text, self._fold(one))
-            if text in GRAMMAR["runs_on"] and self._follows(one) and self.asks[-1].text[-1].isalnum():
-                self._join(folded, one, *self._lists.taken)
-            else:
-                cited = [*scope.cites, one.number, *self._lists.taken]
-                self._ask(standing(folded, scope, self.brief.language, text), scope, cited, judged_by=text)
-            self._scopes[one.number] = replace(scope, nested=True, lead="", cites=())
-        elif children and (is_command(children[0].text) or children[0].form == "code") and len(children[0].text) < 120:
-            self._folded.add(children[0].number)
-            self._ask(labelled(text, children[0].text), scope, [one.number, children[0].number])
+        elif lists.is_label(text):
+            said = " ".join(item.text for item in items[:30])
+            below = under(scope, text, said, names_feature=not scope.feature)
+            self._scopes[lead.number] = replace(below, nested=below.subject == text != below.feature)
         else:
-            return False
+            verdict = self._verdicts.of(lead, scope)
+            if verdict.sort == "exclusion":
+                self._scopes[lead.number] = replace(scope, section="out_of_scope")
+            elif verdict.sort == "requirement" and not has_colon:
+                self._scopes[lead.number] = replace(scope, subject=title_of(text, 40), nested=True, lead="", cites=())
+            if not (has_colon and items):
+                return False
+        self.context[lead.number] = "heading"
         return True
 
-    def _fold(self, one: Statement, *, everything: bool = False) -> str:
-        text = self._lists.fold(one, everything=everything)
-        self._folded.update(self._lists.taken)
-        return text
-
-    def _sentence(self, one: Statement, scope: Scope) -> None:
-        label, body = split_label(one.text)
-        text = without_chat(one.text) if not label else one.text
-        among_features = (scope.feature or scope.section == "features") and label in CUES["also_features"]
-        if scope.section not in CONTEXT and not among_features and (section := section_of(label)):
-            if section == "acceptance" and self._follows(one):
-                self._join(text, one)
-                return
-            scope = under(scope, label)
-            text = body if section == "features" else text
-        elif label and one.form == "item" and scope.section == "features" and not scope.feature:
+    def _sentence(self, statement: Statement, scope: Scope) -> None:
+        text, label = statement.text, split_label(statement.text)[0]
+        if label and scope.section not in CONTEXT and section_of(label) and label not in CUES["also_features"]:
+            scope = under(scope, label, text)
+        elif label and statement.form == "item" and scope.section == "features" and not scope.feature:
             scope = replace(scope, caption=label)
-        if scope.lead:
-            gap = "" if is_chinese(scope.lead) else " "
-            comma = ("，" if not gap else ",") if GRAMMAR["condition"].opens(scope.lead) else ""
-            text = f"{scope.lead}{comma}{gap}{lower(text)}"
-        role = role_of(text, scope, eager=self.eager, listed=one.form == "item" and len(self.brief.statements) > 1)
-        if self._names_product(one):
-            role = "background"
-        if self.brief.question and CUES["assent"].find(text):
-            self.context[one.number] = "note"
-            return
-        is_talk = self._is_talk and one.form == "sentence" and not scope.section
-        if is_talk and one.number > 1 and not self._breaks_before(one) and self._takes_up(one, scope):
-            return
-        if role and not (is_talk and wishes(text) and not is_vague(text)):
-            self.context[one.number] = role
-        elif one.form == "sentence" and self._continues(one):
-            self._join(text, one)
-        else:
-            text = resumed(text, self.asks[-1].text if self.asks else "") if one.number > 1 else text
-            parts = separate(text) if scope.section != "out_of_scope" else [text]
+        if scope.lead and statement.form == "item":
+            text = lists.completed(scope.lead, text)
+        verdict = self._verdicts.of(statement, scope, text * (text != statement.text))
+        if statement.number in self.brief.sorted_as:
+            self._take(statement, text, verdict, scope)
+        elif self.brief.question and CUES["assent"].find(text):
+            self.context[statement.number] = "note"
+        elif not self._joins(statement, verdict, scope):
+            is_wish = self._verdicts.is_message and verdict.is_sure and verdict.sort in ("requirement", "exclusion")
+            parts = separate_wishes(text) if is_wish and not scope.section else []
             for part in parts:
-                self._ask(standing(part, scope, self.brief.language), scope, [*scope.cites, one.number], judged_by=part)
+                self._take(statement, part, self._verdicts.of(statement, scope, part)._replace(is_sure=True), scope)
+            if not parts:
+                self._take(statement, text, verdict, scope)
 
-    def _names_product(self, one: Statement) -> bool:
-        """Whether a first brief opens with what the product is. Several such phrases in a row list what it has."""
-        if one.number > 1 + bool(self.title) or one.form != "sentence" or self.brief.known or self.eager:
+    def _joins(self, statement: Statement, verdict: Verdict, scope: Scope) -> bool:
+        """Adds a sentence to the one before it on its line, if it makes no sense alone."""
+        if statement.form != "sentence" or statement.number == 1:
             return False
-        following = self.brief.statements[one.number : one.number + 1]
-        return only_names_product(one.text) and not any(only_names_product(other.text) for other in following)
-
-    def _takes_up(self, one: Statement, scope: Scope) -> bool:
-        """Makes one requirement of a wish and the sentence that gave it its subject."""
-        earlier = self.brief.statements[one.number - 2]
-        if not leans_on(one.text, earlier.text) or (is_question(one.text) and not wishes(one.text)):
+        earlier = self.brief.statements[statement.number - 2]
+        if "\n" in self.brief.text[earlier.end : statement.start] or earlier.number in self.brief.sorted_as:
             return False
-        if not self._follows(one):
-            self._ask(earlier.text, scope, [earlier.number])
-        self._join(one.text, one)
+        cited = self.asks[-1].statements if self.asks else []
+        follows = cited[-1:] == [earlier.number] and len(cited) < _MOST_JOINED
+        is_wish = verdict.sort in ("requirement", "exclusion")
+        if self.brief.known and self._verdicts.is_message and is_wish and leans_on(statement.text, earlier.text):
+            if not follows:
+                self._ask(earlier.text, verdict.kind, scope, [earlier.number])
+            self.asks[-1].kind = "out_of_scope" if verdict.sort == "exclusion" else verdict.kind
+        elif not follows or verdict.sort in ("exclusion", "question") or story_parts(statement.text):
+            return False
+        elif not (story_parts(self.asks[-1].text) or (CUES["refers_back"].opens(statement.text) and is_wish)):
+            return False
+        ask = self.asks[-1]
+        ask.text += " " * (not HAN.search(ask.text[-2:])) + statement.text
+        ask.statements.append(statement.number)
         return True
 
-    def _follows(self, one: Statement) -> bool:
-        cited = self.asks[-1].statements if self.asks else []
-        return cited[-1:] == [one.number - 1] and len(cited) < _MOST_JOINED
+    def _take(self, statement: Statement, text: str, verdict: Verdict, scope: Scope, *more: int) -> None:
+        numbers = [statement.number, *more]
+        if not verdict.is_sure:
+            self.context |= dict.fromkeys(numbers, "note")
+            self.guesses |= dict.fromkeys(numbers, verdict.sort)
+        elif verdict.sort == "requirement":
+            text = labelled(scope.subject, text) if scope.nested and scope.subject not in text else text
+            self._ask(text, verdict.kind, scope, [*scope.cites, *numbers])
+        elif verdict.sort == "exclusion":
+            # An item under "Out of scope" would ask for the thing, if it were read alone.
+            is_bare = not CUES["excludes"].find(text) and (scope.section or statement.number in self.brief.sorted_as)
+            text = say(self.brief.language, "not_in_scope", text=text) if is_bare else text
+            self._ask(text, "out_of_scope", scope, [*scope.cites, *numbers])
+        else:
+            self.context |= dict.fromkeys(numbers, "question" if verdict.sort == "question" else _role(text, scope))
 
-    def _continues(self, one: Statement) -> bool:
-        """Whether a sentence makes no sense without the one before it."""
-        if not self._follows(one):
-            return False
-        breaks = self._breaks_before(one)
-        return breaks < 2 and depends_on(one.text, self.asks[-1].text, self.asks[-1].kind, same_line=not breaks)
+    def _ask(self, text: str, kind: Kind, scope: Scope, statements: list[int]) -> None:
+        self.asks.append(Ask(text, kind, scope, statements))
 
-    def _join(self, text: str, one: Statement, *more: int) -> None:
-        ask = self.asks[-1]
-        ask.text += ("" if ask.text.endswith(("。", "；")) else "，" if is_chinese(text) else " ") + text
-        ask.statements += [one.number, *more]
 
-    def _ask(self, text: str, scope: Scope, statements: list[int], judged_by: str = "") -> None:
-        self.asks.append(Ask.of(text, scope, statements, judged_by, about_product=self._about_product))
+def _role(text: str, scope: Scope) -> Role:
+    if scope.section in CONTEXT:
+        return cast(Role, scope.section)
+    roles: tuple[Role, ...] = ("goal", "term", "background")
+    return next((role for role in roles if CUES[role].find(text[:400])), "note")

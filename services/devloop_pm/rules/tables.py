@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from devloop.text.columns import column_named, is_refused, lists_work
 from devloop.text.language import HAN, width
 from devloop.text.statements import CELL_BORDER
-from devloop_pm.rules.kinds import priority_named
+from devloop_pm.rules.priorities import priority_named
 from devloop_pm.rules.scopes import Scope, section_of
 
 _BREAK = re.compile(r"(?i)\s?<br\s?/?>\s?")

@@ -1,0 +1,30 @@
+"""A short message is talk: a wish may lean on the sentence before it, and one sentence may hold two wishes."""
+
+import re
+
+from devloop.text.classifier import classify
+from devloop.text.clauses import actor_of
+from devloop.text.words import search_terms
+
+_POINTS_BACK = re.compile(r"(?i)\b(?:it|them|that|this|those|instead)\b|它|这个|那个|改成|改为")
+_JOINT = re.compile(
+    r"\s\+\s|[;；]\s?|,? and (?=(?:also )?(?:add|drop|remove|switch)\b(?! \w+$))|[,，]\s?(?=(?:另外|同时|再)(?:加|增加))"
+    r"|[,，]\s?(?=[^,，]*[≤≥])"
+)
+_LONGEST = 300
+
+
+def leans_on(text: str, earlier: str) -> bool:
+    """As "Make it 5." does on the complaint before it. Apart, one has the subject and the other the change."""
+    lacks_subject = _POINTS_BACK.search(text) or len(search_terms(text)) <= 3
+    return bool(lacks_subject) and len(search_terms(earlier)) > 3 and not actor_of(earlier) and not actor_of(text)
+
+
+def separate_wishes(text: str) -> list[str]:
+    """Its parts, if each is a wish by itself. Else none."""
+    parts = [part.strip() for part in _JOINT.split(text)] if len(text) <= _LONGEST else []
+    if len(parts) < 2 or any(len(search_terms(part)) < 2 for part in parts):
+        return []
+    if re.search("[;；]", text) and not all(map(actor_of, parts)):
+        return []
+    return parts if all(chances.context + chances.question < 0.5 for chances in map(classify, parts)) else []

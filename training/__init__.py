@@ -1,0 +1,1 @@
+"""The sentence classifier's data, and its training."""
