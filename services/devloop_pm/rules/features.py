@@ -1,8 +1,8 @@
 """Puts requirements into features: by their headings, else by a usual area or a noun that recurs."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from devloop.text.clauses import story_parts
@@ -16,7 +16,7 @@ from devloop_pm.rules.lexicon import AREAS, CUES, say
 Place = tuple[str, str]
 """An area, and a feature's name."""
 
-_MOST_GROUPS, _MOST_CAPTIONS = 14, 12
+_MOST_GROUPS, _MANY = 12, 20
 _LOOKUPS = 400
 """Past this many requirements a text is a document with a structure of its own, and look-ups would take long."""
 
@@ -25,9 +25,10 @@ _LINK = (
     "will|should|shall|may|I|my|their|into|up|out|after|before|within|per|about|they|it|not|be|until|through|online"
 )
 _WORD = rf"(?!(?:{_LINK})\b)[a-z]{{3,}}(?<!ly)(?<!ed)"
+# The last word of a phrase, after an article or with a noun's ending.
 _NOUN = re.compile(
-    rf"(?i)(?<=.)\b(?:an?|the|my|their|our|its|each|every|all|any|\d+) (?:[a-z-]+ed |{_WORD} )?({_WORD})\b"
-    rf"|\b(?:can|to) [a-z]+ ({_WORD}s)\b"
+    rf"(?i)(?:(?<=.)\b(?:an?|the|my|their|our|its|each|every|all|any|of|about) (?:[a-z-]+ed |{_WORD} ){{0,2}}({_WORD})"
+    rf"|(?<!\bto )\b([a-z]{{2,}}(?:[^su\W]s|tion|ment|ity)))\b(?![ -]{_WORD}\b)"
 )
 
 
@@ -44,10 +45,9 @@ class Group:
 
 def group(asks: Sequence[Ask], brief: Brief) -> list[Group]:
     """Functions first, in the brief's order; then qualities, constraints and exclusions."""
-    captions = {ask.scope.caption for ask in asks}
     known = brief.known if len(asks) <= _LOOKUPS else None
     places = [
-        (known and _known_place(ask, known, brief)) or _own_place(ask, brief, len(captions) <= _MOST_CAPTIONS)
+        (known and _known_place(ask, known, brief)) or _own_place(ask, brief)
         for ask in asks
     ]
     loose = [ask for ask, place in zip(asks, places, strict=True) if not place]
@@ -65,52 +65,63 @@ def group(asks: Sequence[Ask], brief: Brief) -> list[Group]:
     return listed
 
 
-def _own_place(ask: Ask, brief: Brief, has_captions: bool) -> Place | None:
+def _own_place(ask: Ask, brief: Brief) -> Place | None:
     scope = ask.scope
     if ask.kind == "out_of_scope":
         return "", say(brief.language, "out_of_scope")
     if ask.kind != "functional":
         return say(brief.language, "qualities"), say(brief.language, ask.kind)
     # A heading that only says whose stories follow names no feature.
-    if scope.feature and stem(scope.feature) != stem(ask.actor):
-        return scope.area, scope.feature
-    return ("", scope.caption) if scope.caption and has_captions else None
+    is_subject = scope.feature and stem(scope.feature) != stem(ask.actor)
+    return (scope.area, scope.feature) if is_subject else None
 
 
 def _by_subject(asks: Sequence[Ask], brief: Brief, headed: dict[str, Place]) -> list[Place]:
     """A subject that too few share is no feature, since a few broad ones are better than many false ones."""
     actors = {term for actor in {ask.actor for ask in asks} for term in search_terms(actor)}
-    names: dict[str, str] = {}
-    subjects = [_subjects(ask, brief, actors, names) for ask in asks]
+    wishes = [_wish(ask) for ask in asks]
+    nouns = _nouns(wishes, actors)
     homes = {term: place for name, place in headed.items() if len(terms := search_terms(name)) == 1 for term in terms}
+    areas = [say(brief.language, area) if (area := first_in(AREAS, wish)) else "" for wish in wishes]
     homes |= headed
-    fewest = 1 if brief.known else max(2, len(asks) // 40)
-    sizes = Counter(subject for own in subjects for subject in own)
-    # What most of a long list mentions is the product itself.
-    wanted = {key for key, size in sizes.items() if size >= fewest and (len(asks) < 20 or size < 0.6 * len(asks))}
-    chosen = Counter(next((key for key in own if key in wanted), "") for own in subjects)
-    kept = {key for key, size in chosen.most_common(_MOST_GROUPS) if key and size >= fewest}
-    homes = {key: ("", names[key]) for key in kept} | homes
-    rest = "", say(brief.language, "other" if homes or brief.known else "core")
-    return [next((homes[key] for key in own if key in homes), rest) for own in subjects]
+    subjects = [
+        [*filter(None, [area]), *(term for term in search_terms(wish) if term in nouns or term in homes)]
+        for area, wish in zip(areas, wishes, strict=True)
+    ]
+    members: dict[str, set[int]] = defaultdict(set)
+    for place, own in enumerate(subjects):
+        for subject in own:
+            members[subject].add(place)
+    fewest = 1 if brief.known else 2 if len(asks) < _MANY else max(3, len(asks) // 60)
+    places = {place: homes[key] for key in members.keys() & homes for place in members[key]}
+    # What most of a long list mentions is the product itself. A usual area goes before any noun.
+    wanted = [key for key, own in members.items() if len(own) >= fewest and len(own) < max(_MANY, len(asks) / 2)]
+    for _ in range(_MOST_GROUPS):
+        free = {key: own for key in wanted if len(own := members[key] - places.keys()) >= fewest}
+        if best := max(free, key=lambda key: (key not in nouns, len(free[key])), default=""):
+            places |= dict.fromkeys(free[best], ("", nouns.get(best, best)))
+    rest = "", say(brief.language, "other" if places or headed or brief.known else "core")
+    return [places.get(place, rest) for place in range(len(asks))]
 
 
-def _subjects(ask: Ask, brief: Brief, actors: set[str], names: dict[str, str]) -> list[str]:
-    """Its usual area and its nouns, best first. `names` gains a feature's name for each."""
-    text = (parts[1] if (parts := story_parts(ask.text)) else ask.text)[:300]
-    if HAN.search(text):
-        nouns = [word for word, tag in jieba().tag(text) if tag == "n" and len(word) > 1]
-    else:
-        nouns = [(first or second).lower() for first, second in _NOUN.findall(f"to {text}")]
-    found = {stem(noun): _as_name(noun) for noun in nouns if stem(noun) not in actors and noun not in CUES["no_subject"]}
-    if area := first_in(AREAS, text):
-        found = {(name := say(brief.language, area)): name} | found
-    names |= {key: name for key, name in found.items() if key not in names}
-    return list(found)
+def _wish(ask: Ask) -> str:
+    """Without a story's actor and reason."""
+    return (parts[1] if (parts := story_parts(ask.text)) else ask.text)[:300]
 
 
-def _as_name(noun: str) -> str:
-    return noun.capitalize() + "s" * bool(re.search(r"(?<!ing)(?<![cs]h)(?<=[a-rtvw])$", noun))
+def _nouns(texts: Sequence[str], actors: Collection[str]) -> dict[str, str]:
+    """Search term → the noun as a feature's name, in the plural if the text ever has it so."""
+    found: Counter[str] = Counter()
+    for text in texts:
+        if HAN.search(text):
+            found.update(word for word, tag in jieba().tag(text) if tag == "n" and len(word) > 1)
+        else:
+            found.update((first or second).lower() for first, second in _NOUN.findall(f"to {text}"))
+    # Among many, a word that only once looked like a noun may be none.
+    nouns = (noun for noun in sorted(found, key=lambda noun: noun.endswith("s")) if noun not in CUES["no_subject"])
+    times = Counter(stem(noun) for noun in found.elements())
+    kept = {stem(noun): noun.capitalize() for noun in nouns if times[stem(noun)] > (len(texts) >= _MANY)}
+    return {term: name for term, name in kept.items() if term not in actors}
 
 
 def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:
@@ -118,13 +129,13 @@ def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:
     if ask.scope.feature or ask.kind in ("non_functional", "constraint"):
         return None
     features = [feature for feature in known.features.values() if feature.status == "active"]
-    subjects = _subjects(ask, brief, set(search_terms(ask.actor)), {})
-    said = set(search_terms(ask.text[:300])) - set(search_terms(ask.actor))
+    actor, area = set(search_terms(ask.actor)), first_in(AREAS, _wish(ask))
+    said, nouns = set(search_terms(_wish(ask))) - actor, _nouns([_wish(ask)], actor)
     for feature in features:
-        if feature.name in subjects or said >= set(search_terms(feature.name) or [""]):
+        if said >= set(search_terms(feature.name) or [""]) or (area and feature.name == say(brief.language, area)):
             return feature.area, feature.name
-    for place, near in enumerate(near for near in known.nearest(ask.text)[:5] if near.kind == "functional"):
-        theirs = {*search_terms(near.text), *_subjects(Ask(near.text, near.kind, ask.scope, []), brief, set(), {})}
-        if not theirs.isdisjoint(subjects) or (place == 0 and not subjects):
+    for near in (near for near in known.nearest(ask.text)[:5] if near.kind == "functional"):
+        is_alike = area and AREAS[area].find(near.text)
+        if is_alike or not (nouns or area) or not nouns.keys().isdisjoint(search_terms(near.text)):
             return known.features[near.feature_id].area, known.features[near.feature_id].name
     return None

@@ -1,11 +1,15 @@
 """What a list has to do with the line above it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from devloop.contracts.statements import Statement
 from devloop.text.clauses import actor_of
 from devloop.text.language import HAN, width
+from devloop_pm.rules.scopes import Scope
+
+Children = Mapping[int | None, Sequence[Statement]]
 
 _OPEN_ENDED = re.compile(
     r"(?i)(?:\b(?:can|cannot|may|must|shall|should|will|to|not|never)|可以|能够|[^功性]能|必须|需要|不得|禁止)$"
@@ -17,7 +21,7 @@ _HOLDS = re.compile(
 )
 _OF_FEATURES = re.compile(r"(?i)features?|functions?|requirements?|things|功能|需求|模块|操作")
 _SENTENCE = re.compile(r"(?i)[,，。;；.!?]|\b(?:can|must|shall|should|will|is|are|needs?|want)\b|可以|必须|需要|支持.")
-_LONGEST_LEAD, _WIDEST_LABEL, _WIDEST_FIELD = 120, 32, 48
+_LONGEST_LEAD, _WIDEST_LABEL, _WIDEST_FIELD, _MOST_FIELDS = 120, 32, 36, 40
 
 
 def is_unfinished(lead: str) -> bool:
@@ -36,16 +40,30 @@ def is_label(text: str) -> bool:
     return is_short and not _SENTENCE.search(text) and not actor_of(text)
 
 
-def are_fields(lead: str, items: Sequence[Statement], children: Mapping[int | None, Sequence[Statement]]) -> bool:
-    """Whether the items name what one thing holds, as under "A recipe card shows:"."""
-    if not items or not _HOLDS.search(lead) or _OF_FEATURES.search(lead):
-        return False
-    is_flat = all(item.form == "item" and not children.get(item.number) for item in items)
-    return is_flat and 2 * sum(width(item.text) <= _WIDEST_FIELD for item in items) > len(items)
+def fields_of(lead: Statement, scope: Scope, children: Children) -> list[Statement]:
+    """All that stands under it, if that names what one thing holds, as under "A recipe card shows:". Else none."""
+    own = [child for child in children.get(lead.number, ()) if child.form == "item"]
+    holds = _HOLDS.search(lead.text)
+    if not own or _OF_FEATURES.search(lead.text) or not (holds or scope.feature):
+        return []
+    fields = list(islice(_descendants(own, children), _MOST_FIELDS + 1))
+    names = (field.text.partition(":")[0].partition("：")[0] for field in fields)
+    short = sum(is_label(name) or bool(holds and width(name) <= _WIDEST_FIELD and not actor_of(name)) for name in names)
+    is_plain = len(fields) <= _MOST_FIELDS and all(field.form in ("item", "sentence") for field in fields)
+    return fields if is_plain and 3 * short > 2 * len(fields) else []
 
 
-def folded(items: Sequence[Statement]) -> str:
-    names = [item.text.rstrip(".。;；,，") or item.text for item in items]
-    has_commas = any(re.search("[,，、]", name) for name in names)
-    chinese, english = ("；", "; ") if has_commas else ("、", ", ")
+def folded(items: Sequence[Statement], children: Children) -> str:
+    names = []
+    for item in items:
+        inner = folded(children.get(item.number, ()), children)
+        brackets = "（{}）" if HAN.search(item.text) else " ({})"
+        names.append((item.text.rstrip(".。;；,，:：") or item.text) + brackets.format(inner) * bool(inner))
+    chinese, english = ("；", "; ") if any(re.search("[,，、]", name) for name in names) else ("、", ", ")
     return (chinese if any(map(HAN.search, names)) else english).join(names)
+
+
+def _descendants(items: Iterable[Statement], children: Children) -> Iterator[Statement]:
+    for item in items:
+        yield item
+        yield from _descendants(children.get(item.number, ()), children)

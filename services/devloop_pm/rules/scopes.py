@@ -36,8 +36,6 @@ class Scope(Struct, frozen=True, gc=False):
     """What a fragment here is about."""
     nested: bool = False
     """Whether `subject` is a list item or a lead-in, which fragments lean on more than on a heading."""
-    caption: str = ""
-    """The label of an item in a list of features."""
     lead: str = ""
     """The opening of a sentence that each statement here completes."""
     cites: tuple[int, ...] = ()

@@ -13,7 +13,7 @@ from devloop.text.language import HAN
 from devloop_pm.material import Brief
 from devloop_pm.rules import lists
 from devloop_pm.rules.asks import Ask, labelled
-from devloop_pm.rules.lexicon import CUES, say
+from devloop_pm.rules.lexicon import CUES, SECTIONS, say
 from devloop_pm.rules.messages import leans_on, separate_wishes
 from devloop_pm.rules.metadata import front_matter, only_names_product
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, title_heading, under
@@ -116,10 +116,10 @@ class Sorter:
         is_free = not section_of(text) and scope.section not in (*CONTEXT, "out_of_scope")
         if is_free and has_colon and items and lists.is_unfinished(text):
             self._scopes[lead.number] = replace(scope, lead=text, cites=(lead.number,), nested=False)
-        elif is_free and lists.are_fields(text, items, self._children) and not self.brief.sorted_as:
-            self._taken.update(item.number for item in items)
-            folded = labelled(text, lists.folded(items))
-            self._take(lead, folded, self._verdicts.of(lead, scope, folded), scope, *(item.number for item in items))
+        elif is_free and (fields := lists.fields_of(lead, scope, self._children)):
+            self._taken.update(numbers := [field.number for field in fields])
+            folded = labelled(text, lists.folded(items, self._children))
+            self._take(lead, folded, self._verdicts.of(lead, scope, folded), scope, *numbers)
             return True
         elif lists.is_label(text):
             said = " ".join(item.text for item in items[:30])
@@ -127,7 +127,7 @@ class Sorter:
             self._scopes[lead.number] = replace(below, nested=below.subject == text != below.feature)
         else:
             verdict = self._verdicts.of(lead, scope)
-            if verdict.sort == "exclusion":
+            if verdict.sort == "exclusion" or SECTIONS["out_of_scope"].find(text):
                 self._scopes[lead.number] = replace(scope, section="out_of_scope")
             elif verdict.sort == "requirement" and not has_colon:
                 self._scopes[lead.number] = replace(scope, subject=title_of(text, 40), nested=True, lead="", cites=())
@@ -140,8 +140,6 @@ class Sorter:
         text, label = statement.text, split_label(statement.text)[0]
         if label and scope.section not in CONTEXT and section_of(label) and label not in CUES["also_features"]:
             scope = under(scope, label, text)
-        elif label and statement.form == "item" and scope.section == "features" and not scope.feature:
-            scope = replace(scope, caption=label)
         if scope.lead and statement.form == "item":
             text = lists.completed(scope.lead, text)
         verdict = self._verdicts.of(statement, scope, text * (text != statement.text))
@@ -190,7 +188,8 @@ class Sorter:
             self._ask(text, verdict.kind, scope, [*scope.cites, *numbers])
         elif verdict.sort == "exclusion":
             # An item under "Out of scope" would ask for the thing, if it were read alone.
-            is_bare = not CUES["excludes"].find(text) and (scope.section or statement.number in self.brief.sorted_as)
+            is_placed = scope.section == "out_of_scope" or statement.number in self.brief.sorted_as
+            is_bare = is_placed and not CUES["excludes"].find(text)
             text = say(self.brief.language, "not_in_scope", text=text) if is_bare else text
             self._ask(text, "out_of_scope", scope, [*scope.cites, *numbers])
         else:

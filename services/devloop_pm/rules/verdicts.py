@@ -7,16 +7,19 @@ from typing import NamedTuple
 from devloop.contracts.prd import Kind
 from devloop.contracts.statements import Sort, Statement
 from devloop.text.classifier import Chances, classify
-from devloop.text.clauses import story_parts
+from devloop.text.clauses import actor_of, story_parts
 from devloop_pm.material import Brief
+from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.scopes import CONTEXT, Scope
 
 SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER = 0.68, 0.13, 0.6
 LONGEST_MESSAGE, LONGEST_REQUEST = 8, 3
 """In statements: feedback that is talk and no document, and a first brief that only asks for something."""
 
+_SLIGHT = 0.12
+_DOUBTED_IN = {"note": 0.3, "background": 0.4, "scenario": 0.5, "goal": 0.75, "persona": 0.8}
 # In log odds.
-_NEIGHBOUR, _LISTED, _AMONG_REQUIREMENTS, _IN_A_MESSAGE = 0.6, 1.0, 1.5, 2.0
+_NEIGHBOUR, _LISTED, _HEADED, _DEMANDED, _IN_A_MESSAGE = 0.6, 1.0, 1.5, 1.5, 2.0
 _STORY = Chances(1, 0, 0, 0, 0, 0)
 _NUMBERED = re.compile(r"[\[【]?(?:N?FR|REQ|US|UC)[-_]?\d")
 
@@ -37,36 +40,40 @@ class Verdicts:
     def of(self, statement: Statement, scope: Scope, text: str = "") -> Verdict:
         """`text` is given where more than the statement's own words are judged."""
         chances = self._classified(statement, text) if text else self._own(statement)
-        kind = _kind(chances, scope)
+        kind = _kind(chances, scope, text := text or statement.text)
         if sort := self._brief.sorted_as.get(statement.number):
             return Verdict(sort, True, kind)
         if scope.section == "out_of_scope":
             is_named = statement.form != "sentence" or chances.context + chances.question < 0.5
             return Verdict("exclusion", True, kind) if is_named else _other(chances, is_sure=chances.context > 0.9)
-        if chances is _STORY or statement.form == "row" or _NUMBERED.match(statement.text):
+        if chances is _STORY or statement.form == "row" or _NUMBERED.match(text):
             return Verdict("requirement", True, kind)
+        demands = bool(actor_of(text) or CUES["demands"].find(text[:400]))
+        if scope.section in CONTEXT:
+            return _among_context(chances, scope, kind, demands=demands)
+        is_listed = statement.form == "item" and bool(scope.section or scope.feature or scope.lead or scope.nested)
+        if (is_listed or actor_of(text)) and not CUES["excludes"].find(text[:400]):
+            # Bare names fill lists of features and of exclusions alike, and here the heading or the verb says which.
+            chances = chances._replace(functional=chances.functional + chances.exclusion, exclusion=0)
         if chances.exclusion > (0.5 if self.is_message else 0.75):
             return Verdict("exclusion", True, kind)
-        wanted = _shifted(chances.requirement, self._evidence(statement, scope))
+        evidence = _DEMANDED * demands + _HEADED * (is_listed or bool(scope.section)) + self._evidence(statement)
+        wanted, rival = _shifted(chances.requirement, evidence), max(chances.exclusion, chances.question)
         # Evidence from its place says that it is about the product, and not that it is wanted or settled.
-        if wanted > SURELY_WANTED and max(3 * chances.exclusion, chances.question) < max(chances.requirement, 0.2):
+        if wanted > SURELY_WANTED and (rival < _SLIGHT or 5 * rival < chances.requirement):
             return Verdict("requirement", True, kind)
-        if wanted > 0.5 and max(chances.exclusion, chances.question) < chances.requirement:
+        if wanted > 0.5 and rival < chances.requirement:
             return Verdict("requirement", False, kind)
-        is_plain = wanted < SURELY_NOT_WANTED or (chances.question > 0.85 and scope.section not in CONTEXT)
-        return _other(chances, is_sure=is_plain)
+        return _other(chances, is_sure=wanted < SURELY_NOT_WANTED or chances.question > 0.85)
 
-    def _evidence(self, statement: Statement, scope: Scope) -> float:
-        if scope.section in CONTEXT:
-            return 0
+    def _evidence(self, statement: Statement) -> float:
+        listed = _LISTED * (statement.form == "item")
+        if self.is_message:
+            return listed + _IN_A_MESSAGE
         place, statements = statement.number - 1, self._brief.statements
         beside = (*statements[max(place - 1, 0) : place], *statements[place + 1 : place + 2])
         alike = (other for other in beside if other.parent == statement.parent and other.form == statement.form)
-        if self.is_message:
-            return _IN_A_MESSAGE + _LISTED * (statement.form == "item")
-        evidence = _NEIGHBOUR * sum(2 * self._own(other).requirement - 1 for other in alike)
-        is_headed = bool(scope.section or scope.lead or (scope.feature and statement.form == "item"))
-        return evidence + _LISTED * (statement.form == "item") + _AMONG_REQUIREMENTS * is_headed
+        return listed + _NEIGHBOUR * sum(2 * self._own(other).requirement - 1 for other in alike)
 
     def _own(self, statement: Statement) -> Chances:
         if statement.number not in self._chances:
@@ -81,8 +88,18 @@ class Verdicts:
         return classify(text, above.text if above and is_heading else "", is_item=statement.form == "item")
 
 
-def _kind(chances: Chances, scope: Scope) -> Kind:
+def _among_context(chances: Chances, scope: Scope, kind: Kind, *, demands: bool) -> Verdict:
+    """The person's own heading says that it is context. A need may still have strayed there."""
+    if demands and chances.requirement > SURELY_WANTED and scope.section not in ("example", "reference"):
+        return Verdict("requirement", scope.section != "goal", kind)
+    if chances.requirement + chances.exclusion > _DOUBTED_IN.get(scope.section, 1):
+        return Verdict("requirement" if chances.requirement > chances.exclusion else "exclusion", False, kind)
+    return Verdict("question" if chances.question > SURELY_OTHER else "context", True, kind)
+
+
+def _kind(chances: Chances, scope: Scope, text: str) -> Kind:
     functional, quality, constraint = chances[:3]
+    functional *= 3 if actor_of(text) else 1
     functional *= 5 if scope.section == "features" else 0.1 if scope.section in ("non_functional", "constraint") else 1
     if scope.functional or functional >= quality + constraint:
         return "functional"
