@@ -13,7 +13,7 @@ from devloop_pm.agenda import Agenda
 from devloop_pm.amendment import Amendment
 from devloop_pm.drafts import StoryDraft
 from devloop_pm.material import Outline
-from devloop_pm.rules.chapters.stories import stories as plain_stories
+from devloop_pm.rules.chapters.stories import story_of
 from devloop_pm.words import words
 
 Finished = Callable[[str], Awaitable[None]]
@@ -105,7 +105,7 @@ class Chapters(ABC):
 
     def written(self, outline: Outline, requirement: Requirement, told: Told) -> Story:
         """A spec's name and scenarios are a person's, so no engine drafts them and no later draft drops them."""
-        (draft,) = plain_stories(outline, [requirement.model_copy(update={"kind": "functional"})]).stories
+        draft = story_of(requirement)
         basis: Basis = "confirmed" if self.amendment.is_imported_now(requirement) else "stated"
         criteria = tuple(records.Criterion(text=text, basis=basis) for text in told.criteria)
         fields = draft.model_dump() | {"title": told.title, "criteria": criteria}

@@ -18,7 +18,7 @@ from devloop.tree.openspec.imports import LONE_SPEC, Span, imported, split_specs
 from devloop.tree.openspec.specs import Capability, Speller, capability_names
 from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.material import Brief
-from devloop_pm.rules.screens import plain_views
+from devloop_pm.rules.screens import views_of
 
 
 class Before(NamedTuple):
@@ -45,7 +45,7 @@ def import_intake(request: Request, brief: Brief, prd: Prd, arrivals: Sequence[s
         if one.number not in cited
     )
     features = list(dict.fromkeys(one.feature for one in taking.proposals))
-    views = () if brief.known else plain_views(brief, [one.name for one in features])
+    views = () if brief.known else views_of(brief, features)
     return Intake(
         input=Input(**request.model_dump(), ledger=tuple(ledger), specs=tuple(taking.specs)),
         statements=tuple(brief.statements),

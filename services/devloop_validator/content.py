@@ -135,8 +135,8 @@ def _nothing_blank(prd: Prd, change: Change) -> Iterator[Issue]:
     if not prd.all(View):
         yield blank("plan", "There must be at least one view.")
     for story in change.stories:
-        if not (story.title.strip() and story.want.strip()):
-            yield blank("stories", "A story has no title, or wants nothing.", next(iter(story.requirement_ids), None))
+        if not story.title.strip():
+            yield blank("stories", "A story has no title.", next(iter(story.requirement_ids), None))
     for step, finding in _findings(change):
         if not finding.name.strip():
             yield blank("plan" if step == "view" else step, f"An entry in {step} has no name.")

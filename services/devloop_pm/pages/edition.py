@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from devloop.contracts.prd import Change, Feature, Question, Requirement, Story, View
+from devloop.contracts.prd import Change, Feature, Flow, Question, Requirement, Story, View
 from devloop.contracts.revision import Revision
 from devloop.project.prd import Prd
 from devloop.site.diagrams.tree import Node, draw_tree
@@ -104,6 +104,18 @@ class Edition:
         """Those with no record in this revision, though it took their last requirement or gave them one again."""
         turned = self.before.sizes.keys() ^ self.prd.sizes.keys()
         return [one for one in self.features.values() if one.id in turned and one.rev != self.prd.rev]
+
+    def undrawn(self, series: str, prd: Prd | None = None) -> list[Requirement]:
+        """The functions that a page of flows or a prototype would show, if it has no drawing."""
+        prd = prd or self.prd
+        view = prd.all(View).get(self.views[series].id) if series in self.views else None
+        if view is None:
+            is_blank = series == contents.FLOWS and not any(prd.active(Flow))
+        else:
+            is_blank = view.status == "active" and not view.elements
+        features = set(view.feature_ids if view else prd.all(Feature)) if is_blank else ()
+        active = prd.active(Requirement) if features else ()
+        return [one for one in active if one.kind == "functional" and one.feature_id in features]
 
     def retired(self, series: str) -> bool:
         if feature := self.features.get(series):

@@ -21,6 +21,7 @@ from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.wireframe import draw_wireframe
 from devloop.site.places import feature_series
 from devloop.site.shell import shell_assets, templates
+from devloop.text.clauses import is_whole_clause
 from devloop.text.phrases import Words
 from devloop_pm.pages import contents
 from devloop_pm.pages.contents import Entry
@@ -39,6 +40,7 @@ def _environment() -> Environment:
         "draw_flow": draw_flow,
         "draw_wireframe": draw_wireframe,
         "fate": fate,
+        "is_whole_clause": is_whole_clause,
     }
     return environment
 
@@ -99,7 +101,9 @@ def _touched_pages(edition: Edition, change: Change) -> dict[tuple[str, str], di
         pages[entry.series, edition.layout.place(entry.series, entry.key)][entry.group].append(entry)
     # These pages open with the current state, which the change may alter without adding a section to them.
     features = (feature_series(entry.key) for entry in entries if entry.macro == "feature")
-    for series in (contents.INDEX, *((contents.TREE,) if change.requirements else ()), *features):
+    drawings = (contents.FLOWS, *edition.views)
+    listing = (series for series in drawings if edition.undrawn(series) != edition.undrawn(series, edition.before))
+    for series in (contents.INDEX, *((contents.TREE,) if change.requirements else ()), *features, *listing):
         if series in edition.layout.paths:
             pages.setdefault((series, f"{series}.html"), {})
     return pages

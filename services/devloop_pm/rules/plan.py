@@ -40,7 +40,7 @@ def plan(brief: Brief) -> drafts.PlanDraft:
         if ask.actor in ("User", "用户"):
             ask.scope = replace(ask.scope, actor=say(brief.language, "user"))
     groups = group(asks, brief)
-    title = title_of(brief, sorter.title, groups)
+    title = title_of(brief, sorter.title)
     actors = _actors(brief, sorter, asks)
     spelling = {actor.casefold(): actor for actor in actors}
     by_role: dict[Role, list[int]] = defaultdict(list)
@@ -50,7 +50,7 @@ def plan(brief: Brief) -> drafts.PlanDraft:
             by_role[role].append(number)
     return drafts.PlanDraft(
         title=title,
-        summary=summary_of(brief, title, groups),
+        summary=summary_of(brief),
         features=[_feature(one, spelling) for one in groups],
         context=[drafts.ContextDraft(role=role, statements=numbers) for role, numbers in by_role.items()],
         actors=actors or ([] if brief.known or not asks else [say(brief.language, "user")]),

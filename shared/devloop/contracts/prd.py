@@ -127,7 +127,7 @@ class Story(Finding):
     feature_id: str
     actor: str
     want: str
-    """Completes "I want to …" or "我希望……"."""
+    """Completes "I want to …" or "我希望……", or has its own "I need". Empty if it was not written as a story."""
     benefit: str
     """Completes "so that …" or "以便……"; empty where nobody said why."""
     criteria: tuple[Criterion, ...]

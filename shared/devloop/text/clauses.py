@@ -33,14 +33,17 @@ _NEGATION = re.compile(
     r"(?i)\b(?:not|no|never|cannot|none|nobody|nothing|neither|nor|without)\b|n['’]t\b|[不无未勿禁没]"
 )
 _PIECE = re.compile(r"\s*(?:[\u3000-\u9fff\uff00-\uffef]|[^\s\u3000-\u9fff\uff00-\uffef]{1,40})")
+_ROLE = (
+    r"(?:[a-z-]+ )?(?:(?:[a-z]+(?:er|or|ist|ian|(?<!m)ent|ant|ee)|admin|guest|nurse|chef|cook|host)s?|staff|people)"
+    r"|[\u3400-\u9fff]{0,4}?(?:用户|客户|商家|骑手|[员者师生客长])"
+)
 _ACTOR = re.compile(
-    r"(?i)(?:(?:an?|the|each|every|all|any|only) )*+((?:[a-z-]+ )?"
-    r"(?:[a-z]+(?:er|or|ist|ian|ent|ant|ee)|admin|guest)s?|staff)"
-    r" (?:can(?!not|['’]t| not| be\b)|(?:must|shall|should) be able to)\b"
-    r"|(?:只有|所有|每[个位名])?([\u3400-\u9fff]{0,4}?(?:用户|客户|[员者师生客长]))才?(?:可以|能够|可(?![能见用靠]))"
+    rf"(?i)(?:(?:an?|the|each|every|all|any|only) |只有|所有|每[个位名])*+({_ROLE})"
+    r"(?: (?:can(?!not|['’]t| not| be\b)|(?:must|shall|should) be able to)\b|才?(?:可以|能够|可(?![能见用靠])))"
 )
 _MACHINE = re.compile(
-    r"(?i)\b(?:no|server|browser|filter|folder|order|number|(?:docu|pay|com|attach)ment|event|content|list)s?\b"
+    r"(?i)\b(?:no|server|browser|filter|folder|order|number|timer|reminder|gender|behaviou?r|event|content|list)s?\b"
+    r"|[的和与不时后]|时长"
 )
 
 
@@ -77,8 +80,16 @@ def actor_of(text: str) -> str:
     if found := _story(text):
         return found[0]
     opening = _ACTOR.match(split_label(text)[1])
-    actor = opening[1] or opening[2] if opening else ""
-    return "" if _MACHINE.search(actor) else actor
+    return opening[1] if opening and is_role(opening[1]) else ""
+
+
+def is_role(name: str) -> bool:
+    """Whether a name has the form of a word for a person. It misses some."""
+    return bool(re.fullmatch(_ROLE, name, re.IGNORECASE)) and not _MACHINE.search(name)
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
 
 
 @lru_cache(maxsize=4096)

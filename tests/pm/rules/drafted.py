@@ -9,7 +9,7 @@ from devloop.text.language import detect_language
 from devloop.text.parsing.wording import keywords
 from devloop.text.statements import split_statements
 from devloop_pm.material import Brief, Known, Outline
-from devloop_pm.rules.chapters import stories, views
+from devloop_pm.rules.chapters.stories import needs_story, story_of
 from devloop_pm.rules.plan import plan
 
 
@@ -62,12 +62,8 @@ class Drafted:
         return [view(number, planned) for number, planned in enumerate(self.plan.views, 1)]
 
     @property
-    def wireframes(self):
-        return [views.view(self.outline, view) for view in self.views]
-
-    @property
     def stories(self):
-        return stories.stories(self.outline, list(self.outline.requirements.values())).stories
+        return [story_of(one) for one in self.outline.requirements.values() if needs_story(one)]
 
     def as_known(self):
         def nearest(text):

@@ -1,140 +1,196 @@
-from pathlib import Path
+"""The chapters of a brief whose statements are already sorted, so that no classifier's choice is tested here."""
 
 import pytest
 
-from devloop.text.parsing.titles import headline
-from devloop_pm.rules.chapters.background import background, glossary, personas
-from devloop_pm.rules.chapters.flows import flows
-from devloop_pm.rules.chapters.metrics import metrics
-from devloop_pm.rules.chapters.steps import as_question
-from tests.pm.rules.drafted import Drafted
+from devloop.contracts.prd import Requirement, Source
+from devloop.contracts.statements import LedgerEntry
+from devloop.text.language import detect_language
+from devloop.text.statements import split_statements
+from devloop_pm.material import Brief, Outline
+from devloop_pm.rules import product
+from devloop_pm.rules.chapters import background, flows, metrics, stories, views
+from devloop_pm.rules.screens import views_of
 
 
-@pytest.fixture(scope="module")
-def clinic():
-    return Drafted((Path(__file__).parents[3] / "examples" / "clinic-booking.md").read_text())
+def brief_of(text, **fields):
+    return Brief(text, split_statements(text), detect_language(text), **fields)
 
 
-def test_every_condition_reaches_the_criteria():
-    [story] = Drafted("Refund within 7 days, admins only, audited").stories
-    assert story.criteria == ["Refund within 7 days.", "Admins only.", "Audited."]
+def outline_of(text, *, role=None, kind="functional", unsure=()):
+    """Each statement is context with that role, or else a requirement."""
+    brief, requirements, ledger = brief_of(text), {}, []
+    for said in brief.statements:
+        key, guess = f"R-{said.number}", "requirement" if said.number in unsure else None
+        if role or guess or said.form == "heading" or said.text.endswith((":", "：")):
+            own = "heading" if said.form == "heading" else role or "note"
+            ledger.append(LedgerEntry(statement=said, became="context", role=own, guess=guess))
+            continue
+        source = Source(call_id="call", origin="tester", quote=text[said.start : said.end])
+        requirements[key] = Requirement(
+            id=key, rev=1, text=said.text, kind=kind, feature_id="F-1", actor="", inferred=False, source=source
+        )
+        ledger.append(LedgerEntry(statement=said, became="requirement", requirement_ids=(key,)))
+    return Outline(brief, "Kiln", "", {}, requirements, ledger, (), ())
+
+
+def story(text):
+    (requirement,) = outline_of(text).requirements.values()
+    return stories.story_of(requirement)
+
+
+def flows_of(text, **how):
+    outline = outline_of(text, **how)
+    drawn = flows.flows(outline, outline.ledger, outline.requirements)
+    return {flow.name: [(step.kind, step.label) for step in flow.steps] for flow in drawn}
+
+
+def screens_of(text):
+    outline = outline_of(text)
+    return {name: element.items for name, element in views.screens(outline, outline.ledger, outline.requirements)}
 
 
 @pytest.mark.parametrize(
-    ("text", "want", "benefit"),
+    "text", ["Guests cannot fire a kiln without a deposit.", "游客未交押金不能烧窑。", "PDF export"]
+)
+def test_a_plain_requirement_is_given_no_actor_want_or_benefit(text):
+    told = story(text)
+    assert (told.actor, told.want, told.benefit) == ("", "", "")
+    assert (told.title, told.criteria) == (text.rstrip(".。"), [text])
+
+
+def test_a_written_story_keeps_its_parts():
+    told = story("As a potter, I want to book a kiln, so that I can fire.")
+    assert (told.title, told.actor, told.want, told.benefit) == ("Book a kiln", "potter", "book a kiln", "I can fire")
+
+
+def test_written_criteria_are_the_storys():
+    (plain,) = outline_of("Potters can book a kiln.").requirements.values()
+    written = plain.model_copy(update={"criteria": ("A slot is held", "No slot is sold twice")})
+    assert stories.story_of(written).criteria == ["A slot is held", "No slot is sold twice"]
+
+
+def test_numbered_steps_are_a_flow_with_the_systems_steps_in_its_lane():
+    text = "## Booking flow\n\n1. The potter picks a slot.\n2. The system holds it.\n3. A receipt is sent.\n"
+    assert flows_of(text) == {
+        "Booking flow": [
+            ("action", "The potter picks a slot"),
+            ("system", "The system holds it"),
+            ("system", "A receipt is sent"),
+        ]
+    }
+    assert flows_of(text, unsure=[3]) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
     [
-        ("As a cook, I want to save a recipe, so that I find it again.", "save a recipe", "I find it again"),
-        ("As a cook, I want timers to ring.", "have timers ring", ""),
-        ("The app shall allow cooks to scale a recipe.", "scale a recipe", ""),
-        ("The system sends a weekly menu.", "have the system send a weekly menu", ""),
-        ("Drafts are kept for a week.", "be sure that drafts are kept for a week", ""),
-        ("Add PDF export", "have PDF export", ""),
-        ("厨师可以收藏菜谱，以便下次查找。", "能收藏菜谱", "下次查找"),
+        ("Firing: load the shelves → the app locks the door → unload", ["action", "system", "action"]),
+        ("A potter first picks a slot, then pays, and finally the system confirms it.", ["action", "action", "system"]),
+        ("First, pick a slot. Then the system holds it.", ["action", "system"]),
+        ("会员先选择窑炉，然后支付押金，最后系统发送回执。", ["action", "action", "system"]),
     ],
 )
-def test_a_want_completes_i_want_to(text, want, benefit):
-    [story] = Drafted(text).stories
-    assert (story.want, story.benefit) == (want, benefit)
+def test_a_sentence_may_spell_out_steps(text, kinds):
+    (steps,) = flows_of(text).values()
+    assert [kind for kind, _ in steps] == kinds
+    assert all(label in text for _, label in steps)
 
 
-def test_adding_and_listing_gives_a_form_a_list_and_two_operations():
-    screen, api = Drafted("做一个 TODO 列表 API + 简单 Vue 前端,能新增/列出。").wireframes
-    assert [one.kind for one in screen.elements] == ["form", "list"]
-    assert [one.label for one in api.elements] == ["POST /todos", "GET /todos"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Booking\n\n1. Potters can book.\n2. Potters can cancel.\n3. Owners can close a day.",
+        "If the first firing fails, then the deposit is returned.",
+        "Rename the levels: low → bisque, high → glaze",
+        "优先显示空闲窑炉，再显示其他窑炉。",
+    ],
+)
+def test_no_flow_is_made_from_what_is_no_sequence(text):
+    assert flows_of(text) == {}
 
 
-def test_a_product_with_no_screen_gets_a_sketch_of_its_commands():
-    drafted = Drafted("Build a CLI tool called tidy.\n- Delete duplicates")
-    assert [view.kind for view in drafted.views] == ["cli"]
-    assert drafted.wireframes[0].elements[0].label == "tidy delete DUPLICATE"
+def test_a_screen_is_drawn_where_a_page_is_named_and_filled():
+    assert screens_of("The kiln page shows the temperature, the owner and the next slot.") == {
+        "Kiln page": ("the temperature", "the owner", "the next slot")
+    }
+    assert screens_of("## 窑炉详情\n\n该页面展示：\n\n- 温度\n- 使用人\n") == {"窑炉详情": ("温度", "使用人")}
 
 
-def test_a_form_has_the_fields_that_the_brief_names(clinic):
-    [form] = [one for one in clinic.wireframes[0].elements if one.kind == "form"]
-    assert form.items == ("Name", "Date of birth", "Phone number", "Reason for the visit")
+@pytest.mark.parametrize(
+    "text", ["Potters can add and list glazes.", "The kiln page shows no price and no owner.", "The page has a, b."]
+)
+def test_no_screen_is_guessed(text):
+    assert screens_of(text) == {}
 
 
-def test_if_and_otherwise_become_a_decision(clinic):
-    [decision] = [step for flow in flows(clinic.outline).flows for step in flow.steps if step.kind == "decision"]
-    assert (decision.label, decision.otherwise) == ("Is the slot still free?", "Offer the next three slots")
+def test_routes_and_commands_are_only_those_written():
+    text = "Forget a glaze. GET /kilns/{id} gives a kiln. Never offer DELETE /kilns. Run `kiln fire --cone N`."
+    outline = outline_of(text)
+    found = [(kind, element.label) for kind, element in views.operations(outline, outline.requirements)]
+    assert found == [("api", "GET /kilns/{id}"), ("cli", "kiln fire --cone N")]
 
 
-def test_personas_terms_and_metrics_keep_the_briefs_words(clinic):
-    assert personas(clinic.outline).personas[2].description == "Sees about 25 patients a day."
-    assert [term.name for term in glossary(clinic.outline).terms if term.definition] == ["Slot", "No-show"]
-    assert ("Cut no-shows", "under 5%") in [(one.name, one.target) for one in metrics(clinic.outline).metrics]
+def test_a_product_with_no_screen_has_a_view_of_its_commands():
+    assert [view.kind for view in views_of(brief_of("Build a CLI tool called tidy."), ["Files"])] == ["cli"]
+    assert [view.kind for view in views_of(brief_of("Potters can book a kiln."), ["Kilns"])] == ["screen"]
 
 
-def test_a_silent_brief_is_asked_and_feedback_is_not(clinic):
-    first, later = (
-        Drafted("Doctors can print notes.").outline,
-        Drafted("Doctors can print notes.", after=clinic).outline,
-    )
-    for chapter in (background, metrics, flows):
-        assert chapter(first).questions
-        assert not chapter(later).questions
+def test_personas_are_those_that_the_text_names():
+    described = background.personas(outline_of("- Potter: fires weekly.\n- Age: 34", role="persona"))
+    assert [(persona.name, persona.description) for persona in described] == [("Potter", "fires weekly.")]
+    (acting,) = background.personas(outline_of("Owners can close a day. An owner can add a kiln. Kilns cool slowly."))
+    assert [need.text for need in acting.needs] == ["Owners can close a day", "An owner can add a kiln"]
+
+
+def test_terms_are_those_that_the_text_defines():
+    outline = outline_of("- Bisque: a first firing.\n- Use the RTD and a kiln control unit (KCU).", role="term")
+    assert {term.name: term.definition for term in background.terms(outline)} == {
+        "Bisque": "a first firing.",
+        "KCU": "kiln control unit",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("A search must not take more than 2 seconds.", ["not take more than 2 seconds"]),
+        ("The site serves 500 concurrent users.", ["500 concurrent users"]),
+        ("页面加载时间不超过 3 秒。", ["不超过 3 秒"]),
+        ("It runs on Vue 3.", []),
+    ],
+)
+def test_a_metric_quotes_its_clause_and_its_amount(text, targets):
+    found = list(metrics.metrics(outline_of(text, kind="non_functional")))
+    assert [metric.target for metric in found] == targets
+    assert all(metric.name == text[:-1] and not metric.method for metric in found)
+
+
+def test_what_the_engine_is_unsure_of_is_in_no_chapter():
+    outline = outline_of("Halve the queue. Reach 90% use.", role="goal", unsure=[2])
+    assert [goal.text for goal in background.goals(outline)] == ["Halve the queue."]
+    assert not list(metrics.metrics(outline))
+
+
+def test_a_goal_keeps_the_words_that_lead_in_to_it():
+    (goal,) = background.goals(outline_of("We do not aim to:\n\n- sell clay", role="goal"))
+    assert goal.text == "We do not aim to: sell clay"
 
 
 @pytest.mark.parametrize(
     ("text", "title"),
     [
-        (
-            "Swap a booked delivery for another up to 48 hours before the van leaves",
-            "Swap a booked delivery",
-        ),
-        ("对过期的菜谱进行归还", "归还过期的菜谱"),
-        ("通过扫描包装上的条形码的方式添加食材", "添加食材"),
+        ("# PRD: Kiln Share (draft)\n\nPotters can book.", "Kiln Share"),
+        ("# Special Glazes\n\nPotters can book.", "Special Glazes"),
+        ("# 需求规格说明书\n\n项目名称：窑炉共享", "窑炉共享"),
+        ("We need a kiln booking app for the studio.", "Kiln booking app"),
+        ("We do not need a mobile app. Potters can book a kiln.", "New product"),
     ],
 )
-def test_a_label_is_short_and_holds_no_half_of_a_condition(text, title):
-    assert headline(text, 48) == title
+def test_the_products_title_is_quoted(text, title):
+    brief = brief_of(text)
+    assert product.title_of(brief, next((said for said in brief.statements if said.form == "heading"), None)) == title
 
 
-@pytest.mark.parametrize(
-    ("condition", "question"),
-    [
-        ("the oven is hot", "Is the oven hot?"),
-        ("the milk has expired", "Has the milk expired?"),
-        ("a cook deletes a menu", "Does a cook delete a menu?"),
-        ("食材齐全", "食材齐全吗？"),
-    ],
-)
-def test_a_decision_is_a_question(condition, question):
-    assert as_question(condition) == question
-
-
-@pytest.mark.parametrize(
-    ("text", "want"),
-    [
-        ("Cooks can rename their menus.", "rename my menus"),
-        ("Allergens must be listed first.", "have allergens listed first"),
-        ("Checks the stock and sends a list.", "have the system check the stock and send a list"),
-    ],
-)
-def test_a_want_is_in_the_first_person_and_the_plain_form(text, want):
-    assert Drafted(text).stories[0].want == want
-
-
-def test_feedback_adds_a_step_to_the_flow_of_its_feature(clinic):
-    [flow] = flows(Drafted("Doctors can print their schedule.", after=clinic).outline).flows
-    assert flow.name in [one.name for one in flows(clinic.outline).flows]
-    assert [step.label for step in flow.steps] == ["Print schedule"]
-
-
-def test_a_new_way_to_sign_in_reaches_a_flow():
-    shop = Drafted("用户可以用邮箱登录。\n\n本期不做第三方登录。")
-    [flow] = flows(Drafted("再加微信登录", after=shop).outline).flows
-    assert (flow.actor, [step.label for step in flow.steps]) == ("用户", ["使用微信登录"])
-
-
-@pytest.mark.parametrize(
-    ("text", "want"),
-    [
-        ("A manager can approve leave.", "approve leave"),
-        ("An editor with a licence can publish a post.", "publish a post"),
-        ("A library card is valid for a year.", "be sure that a library card is valid for a year"),
-        ("Create an API key.", "create an API key"),
-    ],
-)
-def test_a_word_for_a_kind_of_product_may_be_a_person_or_a_thing(text, want):
-    assert Drafted(text).stories[0].want.lower() == want.lower()
+def test_the_summary_is_a_sentence_of_the_brief_or_nothing():
+    assert product.summary_of(brief_of("Hello. Ember is a kiln booking app.")) == "Ember is a kiln booking app."
+    assert product.summary_of(brief_of("Potters can book. Owners can close a day.")) == ""

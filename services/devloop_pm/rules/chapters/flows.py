@@ -1,124 +1,92 @@
-"""Flows: an actor's actions in the order that the brief gives them, with the product's replies between."""
+"""Flows, only where the text spells out steps: a numbered list of steps, "first… then…", or a chain of arrows."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
-from devloop.contracts.prd import Requirement
-from devloop.text.parsing.grammar import read
-from devloop.text.parsing.lexicon import GRAMMAR, THINGS
-from devloop.text.parsing.things import EFFECTS, thing_asked_for
-from devloop_pm import drafts
+from devloop.contracts.prd import FlowStep, Requirement
+from devloop.contracts.statements import LedgerEntry, Statement
+from devloop.text.clauses import is_negated, split_label, title_of
+from devloop.text.statements import CELL_BORDER
+from devloop_pm.drafts import FlowDraft
 from devloop_pm.material import Outline
-from devloop_pm.rules.chapters.background import ask
-from devloop_pm.rules.chapters.steps import steps_for
-from devloop_pm.rules.lexicon import say
+from devloop_pm.rules.chapters.background import context
+from devloop_pm.rules.chapters.lists import can_be_drawn, siblings
 
-_SHORTEST, _LONGEST, _MOST_FLOWS = 3, 8, 6
-_LONGEST_ADDED, _MOST_ADDED = 14, 24
-
-
-def flows(outline: Outline) -> drafts.FlowsDraft:
-    language = outline.brief.language
-    found = list(islice(_additions(outline), _MOST_ADDED)) if outline.brief.known else _first_flows(outline)
-    open_ends = (step.label for flow in found for step in flow.steps if step.otherwise == say(language, "skipped"))
-    # Where the condition is a failure, "if not" is the ordinary way on.
-    labels = list(dict.fromkeys(open_ends))
-    failing = {label.rpartition(" ")[0] or label for label in labels if GRAMMAR["goes_wrong"].find(label)}
-    asked = [label for label in labels if (label.rpartition(" ")[0] or label) not in failing]
-    questions = [say(language, "ask_otherwise", condition=label) for label in asked[:3]]
-    return drafts.FlowsDraft(flows=found, questions=questions if found else ask(outline, "ask_order"))
-
-
-def _additions(outline: Outline) -> Iterator[drafts.FlowDraft]:
-    """Feedback's steps, under the names that a first brief's flows have, so that they join those."""
-    language = outline.brief.language
-    for actor, requirements in _by_actor(outline).items():
-        for key, held in _by_feature(requirements).items():
-            if steps := steps_for(held, language, _LONGEST_ADDED):
-                name = say(language, "flow_of", actor=actor, feature=outline.features[key].name)
-                yield drafts.FlowDraft(name=name, actor=actor, steps=steps)
+_MOST_STEPS = 24
+_NAMES_STEPS = re.compile(r"(?i)\b(?:flow|workflow|(?<!next )steps|journey|process|procedure|how it works)\b|流程|步骤")
+_NUMBERED = re.compile(r"\s*[(（]?(\d+)[.)）、]")
+_FIRST = re.compile(r"(?i)first,|first (?=the |an? )|step 1\b|首先|第一步")
+_NEXT = re.compile(r"(?i)(?:then|next,|after that|finally|step \d+)(?!\w)|然后|接着|随后|最后|第.步")
+_ARROW = re.compile(r"\s*(?:-{1,2}>|=>|[→⇒➔➜]|—+>)\s*")
+_THEN = re.compile(r"(?i)[,;] (?:and )?(?=then |finally )| and (?=then )|[，,；](?=然后|接着|随后|最后|再)")
+_OPENS_SEQUENCE = re.compile(r"(?i)(?!if |when |如果|若)(?:.{0,30}(?<!the )\bfirst\b|.{0,12}(?<!优)先)")
+_SYSTEM = re.compile(
+    r"(?i)(?:^|, |，)(?:(?:first|then|next|finally),? |step \d+\W+|首先|然后|接着|随后|最后|再|第.步\W?)?(?:the |由)?"
+    r"(?:(?:system|app|application|server|service|platform|backend|site|page|it)\b(?! admin)"
+    r"|(?:系统|平台|后台|后端|服务[器端]|小程序)(?!管理员))"
+)
+_UNATTENDED = re.compile(
+    r"(?i)^(?:\S+ ){1,4}(?:is|are) (?:sent|shown|\w+ed)\b(?! by| in\b)|\bautomatically\b|^.{0,6}自动"
+)
 
 
-def _by_feature(requirements: Sequence[Requirement]) -> dict[str, list[Requirement]]:
-    features: dict[str, list[Requirement]] = defaultdict(list)
-    for one in requirements:
-        features[one.feature_id].append(one)
-    return features
+def flows(outline: Outline, ledger: Sequence[LedgerEntry], wanted: Mapping[str, Requirement]) -> Iterator[FlowDraft]:
+    """`ledger` has the statements of an earlier copy too, so that a list with one new step is drawn whole."""
+    taken: set[str] = set()
+    drawn: set[int] = set()
+
+    def flow(names: Sequence[str], steps: list[FlowStep]) -> FlowDraft:
+        name = next((name for name in names if name and name not in taken), steps[0].label)
+        taken.add(name)
+        return FlowDraft(name=name, actor="", steps=steps)
+
+    for above, entries in siblings(outline.brief.statements, ledger):
+        for run in _runs(outline.brief.text, above, entries):
+            if 1 < len(run) <= _MOST_STEPS and can_be_drawn(run, wanted):
+                drawn.update(entry.statement.number for entry in run)
+                names = [title_of(said.text, 60) for said in above[:2]]
+                steps = [step(entry.statement.text, entry.requirement_ids) for entry in run]
+                yield flow([*names[:1], " / ".join(reversed(names))], steps)
+    told = [(wanted[key].text, (key,), said) for key, said in outline.statements_of.items() if key in wanted]
+    for text, ids, said in told + [(said.text, (), [said]) for said in context(outline, "scenario")]:
+        if (parts := _chain(text[:1200])) and drawn.isdisjoint(statement.number for statement in said):
+            label = split_label(text)[0]
+            yield flow([label, title_of(text, 60)], [step(part, ids) for part in parts])
 
 
-def _first_flows(outline: Outline) -> list[drafts.FlowDraft]:
-    language = outline.brief.language
-    by_actor = _by_actor(outline)
-    named = {key for key, one in outline.features.items() if not THINGS["catch_all"].find(one.name)}
-    by_feature: list[drafts.FlowDraft] = []
-    journeys: list[drafts.FlowDraft] = []
-    for actor, requirements in sorted(by_actor.items(), key=lambda pair: -len(pair[1]))[:_MOST_FLOWS]:
-        features = _by_feature(requirements)
-        drawn = len(by_feature)
-        for key, held in features.items():
-            if (
-                len(by_feature) - drawn < 2
-                and key in named
-                and len(steps := steps_for(held, language, _LONGEST)) >= _SHORTEST
-            ):
-                name = say(language, "flow_of", actor=actor, feature=outline.features[key].name)
-                by_feature.append(drafts.FlowDraft(name=name, actor=actor, steps=steps))
-        if len(features) > 3 or len(by_feature) == drawn:
-            path = (
-                requirements
-                if len(requirements) <= _LONGEST or len(features) < _SHORTEST
-                else [_main(held) for key, held in features.items() if key in named]
-            )
-            # Adding and listing is the whole journey of a very small product.
-            if len(steps := steps_for(path, language, _LONGEST)) >= (
-                2 if len(outline.requirements) < 12 else _SHORTEST
-            ):
-                journeys.append(drafts.FlowDraft(name=say(language, "journey", actor=actor), actor=actor, steps=steps))
-    return (journeys + by_feature)[:_MOST_FLOWS]
+def step(text: str, ids: tuple[str, ...]) -> FlowStep:
+    body = split_label(text)[1]
+    by_system = _SYSTEM.match(text) or _SYSTEM.match(body) or _UNATTENDED.search(body)
+    by_system = by_system or (re.match("(?i)if |when |如果|若", body) and _SYSTEM.search(body))
+    return FlowStep(
+        kind="system" if by_system else "action", label=title_of(text, 120), otherwise="", requirement_ids=ids
+    )
 
 
-def _by_actor(outline: Outline) -> dict[str, list[Requirement]]:
-    """What the product does goes with the person who acted last in that feature."""
-    functions = [one for one in outline.requirements.values() if one.kind == "functional"]
-    last = {one.feature_id: one.actor for one in reversed(functions) if one.actor}
-    usual = next((actor for actor, _ in Counter(one.actor for one in functions if one.actor).most_common(1)), "")
-    found: dict[str, list[Requirement]] = defaultdict(list)
-    for one in functions:
-        actor = one.actor or _trigger(one, outline) or last.get(one.feature_id)
-        last[one.feature_id] = actor or _likeliest(one, outline, usual)
-        if _is_step(one, feedback=outline.brief.known is not None):
-            found[last[one.feature_id]].append(one)
-    return found
+def _runs(text: str, above: Sequence[Statement], entries: Sequence[LedgerEntry]) -> Iterator[list[LedgerEntry]]:
+    """A numbered list is one of steps only if it is called so. Most are lists of requirements."""
+    is_called_so = bool(above and _NAMES_STEPS.search(above[0].text) and not is_negated(above[0].text))
+
+    def number(entry: LedgerEntry) -> int:
+        found = _NUMBERED.match(text, entry.statement.start) if entry.statement.form == "item" else None
+        return int(found[1]) if found and not _chain(entry.statement.text[:1200]) else 0
+
+    for place, entry in enumerate(entries):
+        if is_called_so and number(entry) == 1:
+            yield [entry, *takewhile(lambda later: number(later) > 1, entries[place + 1 :])]
+        elif _FIRST.match(entry.statement.text):
+            yield [entry, *takewhile(lambda later: _NEXT.match(later.statement.text), entries[place + 1 :])]
 
 
-def _trigger(requirement: Requirement, outline: Outline) -> str:
-    """The person in "When a member cancels, …"."""
-    actor = read(GRAMMAR["condition"].after(read(requirement.text).condition)).actor
-    return actor if actor in outline.actors else ""
-
-
-def _likeliest(requirement: Requirement, outline: Outline, usual: str) -> str:
-    """For a feature in which nobody has acted: whoever it mentions, or acts in its earlier requirements."""
-    known, user = outline.brief.known, say(outline.brief.language, "user")
-    mentioned = (actor for actor in outline.actors if actor.casefold() in requirement.text[:400].casefold())
-    near = known.nearest(requirement.text) if known else ()
-    earlier = (one.actor for one in near if one.actor and one.feature_id == requirement.feature_id)
-    cast = known.actors if known else outline.actors
-    return next(chain(mentioned, earlier), usual or (cast[0] if cast and user not in cast else user))
-
-
-def _is_step(requirement: Requirement, *, feedback: bool) -> bool:
-    reading = read(requirement.text)
-    if feedback and (requirement.actor or (reading.shape == "order" and thing_asked_for(reading.action))):
-        return not reading.builds
-    if reading.shape in ("fact", "name"):
-        return reading.shape == "fact" and bool(re.match("(?i)if |如果|若", reading.condition))
-    acts = reading.verb and reading.verb not in THINGS["no_step"]
-    return bool(acts) and not (reading.builds or "不能" in reading.action[:12] or "必须" in reading.action[:12])
-
-
-def _main(requirements: Sequence[Requirement]) -> Requirement:
-    """What a person comes to a feature for: making something, if it allows that."""
-    return min(requirements, key=lambda one: (not read(one.text).actor, EFFECTS.get(read(one.text).verb) != "create"))
+def _chain(text: str) -> list[str]:
+    """The steps of one sentence, if it has any."""
+    if len(_ARROW.findall(text)) > 1:
+        body = split_label(max(text.split(CELL_BORDER), key=lambda cell: len(_ARROW.findall(cell))))[1]
+        parts = _ARROW.split(body)
+        # Several pairs, as in "a → b, c → d", are a mapping.
+        is_chain = len(parts) > 2 and not any(re.search("[,;，；。]", part) for part in parts[1:-1])
+    else:
+        parts = _THEN.split(body := split_label(text)[1])
+        is_chain = len(parts) > 1 and bool(_OPENS_SEQUENCE.match(body))
+    return parts if is_chain and all(parts) and len(parts) <= _MOST_STEPS and not is_negated(parts[0]) else []

@@ -1,137 +1,63 @@
-"""Wireframes: a view's elements, gathered from what each of its requirements puts there."""
+"""Wireframes, only of a page that the text names and fills, and of routes and commands as they were written."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
-from devloop.contracts.prd import Element, ElementKind, Requirement, View
-from devloop.text.parsing.grammar import titles_of
-from devloop.text.parsing.lexicon import TOPICS
-from devloop.text.parsing.signatures import operations, program_name, style_of, written_operations
-from devloop.text.parsing.wording import capital, keywords, listed
-from devloop_pm import drafts
+from devloop.contracts.prd import Element, Requirement, ViewKind
+from devloop.contracts.statements import LedgerEntry
+from devloop.text.clauses import is_negated, split_label
+from devloop.text.language import width
 from devloop_pm.material import Outline
-from devloop_pm.rules.chapters.background import ask
-from devloop_pm.rules.context import is_command
-from devloop_pm.rules.lexicon import say
-from devloop_pm.rules.sketches import Sketch, blocks
+from devloop_pm.rules.chapters.lists import can_be_drawn, siblings
 
-_MOST_BLOCKS, _MOST_OPERATIONS, _MOST_ITEMS, _MOST_READ = 7, 20, 16, 200
-_FROM_THE_TOP = ("search", "chart", "media", "form", "table", "list", "detail", "buttons")
-
-
-def view(outline: Outline, planned: View) -> drafts.ViewDraft:
-    language = outline.brief.language
-    held = [outline.requirements[key] for key in planned.requirement_ids if key in outline.requirements]
-    shown = [one for one in held if one.kind == "functional"][:_MOST_READ] or held[:_MOST_ITEMS]
-    elements = _screen(shown, planned, outline) if planned.kind == "screen" else _interface(shown, planned, outline)
-    titles = titles_of((one.text for one in shown[:_MOST_ITEMS]), planned.name, 6)
-    questions = [ask(outline, "ask_fields", form=one.label) for one in elements if one.kind == "form" and not one.items]
-    if not elements:
-        kind: ElementKind = "detail" if planned.kind == "screen" else "operation"
-        keys = tuple(one.id for one in shown)
-        elements = [Element(kind=kind, label=planned.name, items=tuple(map(capital, titles)), requirement_ids=keys)]
-        questions = [ask(outline, f"ask_{kind}")]
-    return drafts.ViewDraft(
-        purpose=planned.purpose or say(language, "purpose", actions=listed(titles, 3) or planned.name),
-        elements=elements,
-        questions=questions[0] if questions else [],
-    )
+_PAGE = r"(?:[\w'’-]+ ){0,3}?(?:page|screen|form|dialog|dashboard)|[^\W的在]{0,10}?(?:页面?|界面|表单|弹窗)"
+_HOLDS = re.compile(
+    rf"(?i)(?:the |an? |each )?(?P<page>{_PAGE})"
+    r"(?: (?:must |shall |should |will )?(?:shows?|displays?|lists?|contains?|includes?|has|have|asks? for)\b"
+    r"(?: the following\b[\w ]*)?"
+    r"|[中上]?(?:需要?|应该?|将)?(?:展示|显示|包括|包含)(?:的?(?:信息|内容))?(?:如下|以下\w*|包括|有)?)[:：]?\s*(?P<items>.*)"
+)
+_THIS_PAGE = re.compile(r"(?i)(?:this |该|这个|本|此)?(?:page|screen|form|dialog|页面?|界面|表单|弹窗)")
+_BETWEEN = re.compile(r"[,;] (?:and )?| and |[、；]|以及")
+_ROUTE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE) /(?:[\w/{}<>:?=&.-]*[\w/}>])?", re.ASCII)
+_COMMAND = re.compile(
+    r"(?m)^\$ (\w.{2,100})$|^(\./[\w.-]+ [ -~]{2,100})$|`((?:\./)?\w[\w.-]* (?:[^`\n]{0,60} )?\[?--?[a-z][^`\n]{0,60})`"
+)
 
 
-def _screen(shown: list[Requirement], planned: View, outline: Outline) -> list[Element]:
-    language = outline.brief.language
-    found = _merged((one, sketch) for one in shown for sketch in blocks(one.text, planned.name, language))
-    tables = {one.label for one in found if one.kind == "table"}
-    # Where there are too many, those with real fields say most.
-    kept = sorted(
-        (one for one in found if one.kind != "buttons" and not (one.kind == "list" and one.label in tables)),
-        key=lambda one: not one.items,
-    )
-    kept = _without_echoes(kept, planned.name)
-    buttons = [one for one in found if one.kind == "buttons"]
-    # Buttons need something to act on.
-    kept = kept or [one.model_copy(update={"kind": "list", "label": planned.name, "items": ()}) for one in buttons]
-    elements = [_with_fields(one, kept) for one in kept[:_MOST_BLOCKS]] + buttons
-    return sorted(elements, key=lambda one: _FROM_THE_TOP.index(one.kind))
+def screens(
+    outline: Outline, ledger: Sequence[LedgerEntry], wanted: Mapping[str, Requirement]
+) -> Iterator[tuple[str, Element]]:
+    """Each with its page's name."""
+    drawn: set[str] = set()
+    for above, entries in siblings(outline.brief.statements, ledger):
+        if above and (found := _HOLDS.fullmatch(above[0].text[:200])) and not found["items"]:
+            heading = next((said.text for said in above if said.form == "heading"), "")
+            name = heading if _THIS_PAGE.fullmatch(found["page"]) else found["page"]
+            items = [entry for entry in entries if entry.statement.form == "item"]
+            ids = tuple(dict.fromkeys(key for entry in items for key in entry.requirement_ids))
+            if name and ids and can_be_drawn(items, wanted):
+                drawn.update(ids)
+                yield from _screen(name, [entry.statement.text for entry in items], ids, longest=80)
+    for key, requirement in outline.requirements.items():
+        found = _HOLDS.fullmatch(split_label(requirement.text[:600])[1]) if key in wanted and key not in drawn else None
+        if found and not (_THIS_PAGE.fullmatch(found["page"]) or is_negated(found[0])):
+            yield from _screen(found["page"], _BETWEEN.split(found["items"]), (key,), longest=30)
 
 
-def _without_echoes(elements: list[Element], screen: str) -> list[Element]:
-    """A screen has one search box and one way in, and needs no nameless list beside a named one."""
-    kept: dict[tuple[str, str], Element] = {}
-    for one in sorted(elements, key=lambda one: one.label == screen and not one.items):
-        signs_in = one.kind == "form" and not one.items and ("form", screen) in kept and _is_way_in(one)
-        echoes = one.kind == "search" or signs_in or (one.label == screen and not one.items)
-        key = next((key for key in kept if echoes and key[0] == one.kind), (one.kind, one.label))
-        old = kept.setdefault(key, one)
-        items, keys = (
-            tuple(dict.fromkeys(both)) for both in (old.items + one.items, old.requirement_ids + one.requirement_ids)
-        )
-        kept[key] = old.model_copy(update={"items": items, "requirement_ids": keys})
-    return list(kept.values())
+def _screen(name: str, listed: Sequence[str], ids: tuple[str, ...], longest: int) -> Iterator[tuple[str, Element]]:
+    """Nothing, unless all that is listed is short enough to be a name."""
+    items = tuple(item.strip(" .。;；:：") for item in listed)
+    if len(items) > 1 and all(0 < width(item) <= longest for item in items):
+        name, is_form = name[0].upper() + name[1:], name.lower().endswith(("form", "表单"))
+        yield name, Element(kind="form" if is_form else "detail", label=name, items=items, requirement_ids=ids)
 
 
-def _is_way_in(form: Element) -> bool:
-    return bool(TOPICS["accounts"].find(form.label)) or form.label in ("Register", "Create account")
-
-
-def _with_fields(element: Element, others: list[Element]) -> Element:
-    """A form and a list of one thing share whatever fields the brief names for either."""
-    if element.items or element.kind not in ("form", "list"):
-        return element
-    alike = (one for one in others if one.items and one.kind != "search" and _thing(one) == _thing(element))
-    if not (source := next(alike, None)):
-        return element
-    keys = tuple(dict.fromkeys(element.requirement_ids + source.requirement_ids))
-    return element.model_copy(update={"items": source.items, "requirement_ids": keys})
-
-
-def _thing(element: Element) -> list[str]:
-    """A form's label opens with a verb."""
-    words = keywords(element.label)
-    return words[element.kind == "form" and len(words) > 1 :]
-
-
-def _interface(shown: list[Requirement], planned: View, outline: Outline) -> list[Element]:
-    """Signatures that the person wrote are better than any that could be derived."""
-    program = program_name(outline.title, [one.text for one in shown])
-    written = _merged(_written(shown, program))
-    if planned.kind == "cli" and not outline.brief.known and len(written) < 3:
-        written = _examples(shown, outline) + written
-    cited = {key for one in written for key in one.requirement_ids}
-    rest = [one for one in shown if one.id not in cited] if len(written) < 3 else []
-    found = ((one, each) for one in rest for each in operations(one.text, style_of(planned), program))
-    derived = _merged((one, Sketch("operation", *each)) for one, each in found)
-    return (written + derived)[:_MOST_OPERATIONS]
-
-
-def _written(shown: list[Requirement], program: str) -> Iterator[tuple[Requirement, Sketch]]:
-    """A list of options belongs to the command that its feature gave last."""
-    commands: dict[str, str] = {}
-    for one in shown:
-        for sketch in written_operations(one.text, program):
-            if sketch.label != f"{program} [OPTIONS]":
-                commands[one.feature_id] = sketch.label
-            yield one, Sketch("operation", commands.get(one.feature_id, sketch.label), sketch.parameters)
-
-
-def _examples(shown: list[Requirement], outline: Outline) -> list[Element]:
-    """The commands in the brief's code blocks, each with the requirement that it is most like."""
-    code = (one.text for one in outline.brief.statements if one.form == "code")
-    lines = (line.strip() for block in code for line in block.split("\n"))
-    words = {one.id: set(keywords(one.text[:400])) for one in shown}
-    elements = []
-    for command in list(dict.fromkeys(line for line in lines if is_command(line) and len(line) < 120))[:6]:
-        nearest = sorted(words, key=lambda key: -len(words[key].intersection(keywords(command))))[:1]
-        elements.append(Element(kind="operation", label=command, items=(), requirement_ids=tuple(nearest)))
-    return elements
-
-
-def _merged(sketches: Iterable[tuple[Requirement, Sketch]]) -> list[Element]:
-    found: dict[tuple[ElementKind, str], tuple[dict[str, None], dict[str, None]]] = {}
-    for requirement, (kind, label, more) in sketches:
-        items, keys = found.setdefault((kind, label), ({}, {}))
-        items |= dict.fromkeys(more)
-        keys[requirement.id] = None
-    return [
-        Element(kind=kind, label=label, items=tuple(items)[:_MOST_ITEMS], requirement_ids=tuple(keys))
-        for (kind, label), (items, keys) in found.items()
-    ]
+def operations(outline: Outline, wanted: Mapping[str, Requirement]) -> Iterator[tuple[ViewKind, Element]]:
+    for key in filter(wanted.__contains__, outline.requirements):
+        text, typed = wanted[key].text, wanted[key].source.quote
+        written: list[tuple[ViewKind, str]] = [("api", route) for route in _ROUTE.findall(text)]
+        written += (("cli", "".join(forms)) for forms in _COMMAND.findall(f"{text}\n{typed}"))
+        for kind, label in dict.fromkeys(written):
+            if label in text and not is_negated(text.partition(label)[0]):
+                yield kind, Element(kind="operation", label=label, items=(), requirement_ids=(key,))

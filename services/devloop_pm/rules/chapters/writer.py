@@ -1,23 +1,24 @@
 """Writes the chapters that an amendment touches. What cited a changed requirement goes, and is written again."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import islice
 
 from devloop.agents.together import together
 from devloop.contracts import prd as records
-from devloop.contracts.prd import Chapter, Finding, Item, Story, View
+from devloop.contracts.prd import Chapter, Element, Finding, Item, Story, View, ViewKind
+from devloop.contracts.statements import LedgerEntry
 from devloop_pm import upkeep
-from devloop_pm.agenda import Agenda
-from devloop_pm.amendment import Amendment
 from devloop_pm.chapters import REMOVED, Chapters, Finished, squeezed, told_by_spec, was_struck
 from devloop_pm.material import Outline
 from devloop_pm.rules.chapters import background, flows, metrics, stories, views
+from devloop_pm.rules.lexicon import say
 from devloop_pm.upkeep import Shelf, cited_by, citing, sound
 
 # Past these a card or a drawing stops being an overview. The requirements' own pages have everything.
-MOST_NEEDS, MOST_STEPS, MOST_ELEMENTS = 10, 14, 24
+MOST_NEEDS, MOST_ELEMENTS, MOST_METRICS, MOST_DRAWINGS = 10, 24, 60, 24
 _FINDINGS: dict[Chapter, type[Finding]] = {
     "background": records.Passage,
     "personas": records.Persona,
@@ -30,31 +31,22 @@ _FINDINGS: dict[Chapter, type[Finding]] = {
 class RulesChapters(Chapters):
     added = "derived"
 
-    def __init__(self, outline: Outline, amendment: Amendment, agenda: Agenda) -> None:
-        super().__init__(outline, amendment, agenda)
-        asked = [question for intake in agenda.intakes for question in intake.questions]
-        self.questions: dict[Chapter, Sequence[str]] = {"scope": asked}
-
     def due(self) -> list[str]:
-        first, fresh = not self.prd.rev, [one for one in self.outline.requirements.values() if one.id in self.wanted]
         roles = {entry.role for entry in self.outline.ledger}
-        defined = Shelf(self.prd.active(records.Term))
-        acts = any(one.kind == "functional" for one in fresh)
+        kinds = {new.kind for new in self.outline.requirements.values() if new.id in self.wanted}
+        changed = self.touched or self.withdrawn
         needed = {
             "background": roles & {"background", "goal"}
             or self.withdrawn
             or citing(self.prd.active(records.Passage), self.touched),
-            "personas": acts or self.touched or "persona" in roles,
-            "glossary": "term" in roles or not all(map(defined.find, self.outline.terms)),
-            "metrics": self.touched
-            or self.withdrawn
-            or "goal" in roles
-            or any(one.kind != "functional" for one in fresh),
-            "stories": fresh or self.touched,
-            "flows": acts or self.touched,
-            "views": acts or self.touched,
+            "personas": "functional" in kinds or self.touched or "persona" in roles,
+            "glossary": "term" in roles,
+            "metrics": changed or "goal" in roles or "non_functional" in kinds,
+            "stories": kinds or self.touched,
+            "flows": kinds or changed or "scenario" in roles,
+            "views": kinds or self.touched,
         }
-        return [chapter for chapter, due in needed.items() if due or first]
+        return [chapter for chapter, due in needed.items() if due or not self.prd.rev]
 
     async def draft(self, finished: Finished) -> list[Item]:
         async def written(chapter: str) -> Sequence[Item]:
@@ -63,23 +55,16 @@ class RulesChapters(Chapters):
             return drafted
 
         found = [record for chapter in await together(map(written, self.due())) for record in chapter]
-        return [*found, *self._questions({type(record) for record in found})]
+        return [*found, *self._questions(found)]
 
     def background(self) -> Sequence[Item]:
-        found = [self.retired(one) for one in citing(self.prd.active(records.Passage), self.touched)]
-        standing = (one for one in self.prd.active(records.Passage) if self.touched.isdisjoint(one.requirement_ids))
+        found = [self.retired(stale) for stale in citing(self.prd.active(records.Passage), self.touched)]
+        standing = (old for old in self.prd.active(records.Passage) if self.touched.isdisjoint(old.requirement_ids))
         found += upkeep.without(standing, self.withdrawn, self.rev)
-        if self.prd.rev and not any(entry.role in ("background", "goal") for entry in self.outline.ledger):
-            return found
-        draft = background.background(self.outline)
-        self.questions["background"] = draft.questions
-        known = {one.text for one in self._settled(records.Passage)}
-        stating = {entry.statement.number: entry.requirement_ids for entry in self.outline.ledger}
-        for role, passages in (("background", draft.background), ("goal", draft.goals)):
-            for one in (one for one in passages if one.text.strip() and one.text not in known):
-                ids = tuple(dict.fromkeys(key for number in one.statements for key in stating.get(number, ())))
-                basis = self.basis([one.text], self.said(one.statements))
-                found.append(self.new(records.Passage, basis, role=role, text=one.text, requirement_ids=ids))
+        known = {old.text for old in self._settled(records.Passage)}
+        for role, drafts in (("background", background.background), ("goal", background.goals)):
+            for draft in (draft for draft in drafts(self.outline) if draft.text not in known):
+                found.append(self.new(records.Passage, "stated", role=role, text=draft.text))
         return found
 
     def personas(self) -> Sequence[Item]:
@@ -87,134 +72,154 @@ class RulesChapters(Chapters):
         for persona in citing(shelf.values(), self.touched):
             needs = sound(persona.needs, self.touched)
             shelf.put(persona, needs=needs, requirement_ids=cited_by(needs))
-        if self._has_material():
-            draft = background.personas(self.outline)
-            self.questions["personas"] = draft.questions
-            for one in self.not_struck(records.Persona, draft.personas):
-                basis = self.basis([one.description, *(need.text for need in one.needs)], self.said(one.statements))
-                old = shelf.find(one.name) or self.new(
-                    records.Persona, basis, **one.model_dump(exclude={"needs"}), needs=()
-                )
-                needs = tuple(dict.fromkeys([*old.needs, *one.needs]))[:MOST_NEEDS]
-                shelf.put(
-                    old, description=old.description or one.description, needs=needs, requirement_ids=cited_by(needs)
-                )
+        spelling = {background.role_key(old.name): old.name for old in self._settled(records.Persona)}
+        respelled = (
+            draft.model_copy(update={"name": spelling.get(background.role_key(draft.name), draft.name)})
+            for draft in background.personas(self.outline)
+        )
+        for draft in self.not_struck(records.Persona, respelled):
+            basis: records.Basis = "stated" if draft.statements else self.added
+            old = shelf.find(draft.name) or self.new(records.Persona, basis, name=draft.name, description="", needs=())
+            needs = tuple(dict.fromkeys([*old.needs, *draft.needs]))[:MOST_NEEDS]
+            description = old.description or draft.description
+            shelf.put(old, description=description, needs=needs, requirement_ids=cited_by(needs))
         return shelf.records(self.rev)
 
     def glossary(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(records.Term))
-        draft = background.glossary(self.outline)
-        self.questions["glossary"] = draft.questions
-        for one in self.not_struck(records.Term, draft.terms):
-            basis = self.basis([one.definition], self.said(one.statements))
-            if (old := shelf.find(one.name)) is None:
-                shelf.put(self.new(records.Term, basis, **one.model_dump()))
-            elif one.definition and (basis == "stated" or not old.definition):
-                shelf.put(old, definition=one.definition, basis=basis)
+        for draft in self.not_struck(records.Term, background.terms(self.outline)):
+            if old := shelf.find(draft.name):
+                shelf.put(old, definition=draft.definition, basis="stated")
+            else:
+                shelf.put(self.new(records.Term, "stated", **draft.model_dump()))
         return shelf.records(self.rev)
 
     def metrics(self) -> Sequence[Item]:
         stale = citing(self.prd.active(records.Metric), self.touched)
-        goals = (one for one in self.prd.active(records.Metric) if one.target and not one.requirement_ids)
-        stale += (one for one in goals if any(squeezed(one.target) in squeezed(text) for text in self.withdrawn))
-        heirless = {one.id: one for one in stale}
+        goals = (old for old in self.prd.active(records.Metric) if not old.requirement_ids)
+        stale += (goal for goal in goals if self._is_withdrawn(goal.target))
+        heirless = {old.id: old for old in stale}
+        known = {old.name for old in self._settled(records.Metric) if old.id not in heirless}
+        drafts = {draft.name: draft for draft in metrics.metrics(self._also(cited_by(stale)))}
         found: list[Item] = []
-        if self._has_material(outline := self._also(cited_by(stale))):
-            draft = metrics.metrics(outline)
-            self.questions["metrics"] = draft.questions
-            known = {(one.name, one.target) for one in self._settled(records.Metric) if one.id not in heirless}
-            for one in (one for one in draft.metrics if (one.name, one.target) not in known):
-                old = next(iter(citing(heirless.values(), one.requirement_ids)), None)
-                basis = self.basis([one.target, one.method], self.said(one.statements))
-                found.append(
-                    self.new(records.Metric, basis, heirless.pop(old.id).id if old else "", **one.model_dump())
-                )
+        for draft in islice((draft for name, draft in drafts.items() if name not in known), MOST_METRICS):
+            old = next(iter(citing(heirless.values(), draft.requirement_ids)), None)
+            found.append(
+                self.new(records.Metric, "stated", heirless.pop(old.id).id if old else "", **draft.model_dump())
+            )
         return [*found, *map(self.retired, heirless.values())]
 
     def flows(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(records.Flow))
-        for flow in citing(shelf.values(), self.touched):
-            steps = tuple(upkeep.restated_steps(flow, self.touched, self.wanted))
-            shelf.put(flow, **({"steps": steps, "requirement_ids": cited_by(steps)} if cited_by(steps) else REMOVED))
-        new = {key: one for key, one in self.outline.requirements.items() if key not in self.touched}
-        if self._has_material(outline := replace(self.outline, requirements=new)):
-            draft = flows.flows(outline)
-            self.questions["flows"] = draft.questions
-            for one in self.not_struck(records.Flow, draft.flows):
-                old = shelf.find(one.name) or self.new(
-                    records.Flow, self.added, name=one.name, actor=one.actor, steps=()
+        for flow in list(shelf.values()):
+            restated = upkeep.restated_steps(flow, self.touched, self.wanted)
+            steps = tuple(step for step in restated if step.requirement_ids or not self._is_withdrawn(step.label))
+            # A flow from one sentence is drawn again from the new one, if that still has steps.
+            is_spent = len(flow.requirement_ids) == 1 and all(step.requirement_ids for step in steps)
+            if steps != flow.steps:
+                shelf.put(
+                    flow, **(REMOVED if is_spent or not steps else {"steps": steps, "requirement_ids": cited_by(steps)})
                 )
-                steps = (*(old.steps if old.status == "active" else ()), *one.steps)[:MOST_STEPS]
-                shelf.put(old, steps=steps, requirement_ids=cited_by(steps), status="active")
+        drafts = flows.flows(self.outline, self._whole_ledger, self.wanted)
+        for draft in islice(self.not_struck(records.Flow, drafts), MOST_DRAWINGS):
+            old = shelf.find(draft.name) or self.new(records.Flow, self.added, name=draft.name, actor="", steps=())
+            shelf.put(old, steps=tuple(draft.steps), requirement_ids=cited_by(draft.steps), status="active")
         return shelf.records(self.rev)
 
     def stories(self) -> Sequence[Item]:
-        stale = citing(self.prd.active(Story), self.touched) if self.touched else []
+        stale = citing(self.prd.active(Story), self.touched)
         outline = self._also(cited_by(stale))
-        asked = [one for key, one in outline.requirements.items() if key in self.wanted]
-        written = {one.id: self.written(outline, one, told) for one in asked if (told := told_by_spec(one))}
-        wanted = [one for one in asked if one.id not in written]
-        drafts = stories.stories(outline, wanted).stories if wanted else ()
-        every = chain(written.values(), (self.story(outline, one) for one in drafts))
-        return list(upkeep.succeed(stale, every, self.wanted, self.numbering))
+
+        def drafted() -> Iterator[Story]:
+            for requirement in (asked for key, asked in outline.requirements.items() if key in self.wanted):
+                if told := told_by_spec(requirement):
+                    yield self.written(outline, requirement, told)
+                elif stories.needs_story(requirement):
+                    yield self.story(outline, stories.story_of(requirement))
+
+        return list(upkeep.succeed(stale, drafted(), self.wanted, self.numbering))
 
     def views(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(View))
-        self._plan_views(shelf)
-        homes = {key: one.feature_id for key, one in self.outline.requirements.items()}
-
-        def sketch(view: View) -> Sequence[str]:
-            lost = cited_by(one for one in view.elements if not self.touched.isdisjoint(one.requirement_ids))
-            features = set(view.feature_ids)
-            own = (key for key, feature in homes.items() if feature in features)
-            ids = tuple(key for key in dict.fromkeys([*own, *lost]) if key in self.wanted)
-            asked = view.model_copy(update={"requirement_ids": ids})
-            draft = views.view(self._also(lost), asked) if ids else None
-            elements = upkeep.joined_elements(view.elements, self.touched, draft.elements if draft else ())
-            elements = elements[:MOST_ELEMENTS]
-            # A purpose may tell of what has changed, and a later draft knows only the change.
-            outdated = any(self.amendment.requirements[key].feature_id in features for key in self.touched)
-            purpose = "" if outdated else view.purpose or (draft.purpose if draft and not view.elements else "")
-            shelf.put(view, purpose=purpose, elements=elements, requirement_ids=cited_by(elements))
-            return draft.questions if draft else ()
-
-        self.questions["views"] = [one for asked in map(sketch, list(shelf.values())) for one in asked]
+        for sketch in self.not_struck(View, [sketch for intake in self.agenda.intakes for sketch in intake.views]):
+            features = filter(None, map(self.amendment.feature_id, sketch.features))
+            self._shelve_view(shelf, sketch.name, sketch.slug, sketch.kind, features)
+        lost = cited_by(
+            part for view in shelf.values() for part in view.elements if self.touched.intersection(part.requirement_ids)
+        )
+        drawn: dict[str, list[Element]] = defaultdict(list)
+        struck = {old.name.casefold() for old in self.prd.all(View).values() if was_struck(old)}
+        for name, element in islice(views.screens(self._also(lost), self._whole_ledger, self.wanted), MOST_DRAWINGS):
+            if name.casefold() not in struck:
+                features = (self.wanted[key].feature_id for key in element.requirement_ids)
+                drawn[self._shelve_view(shelf, name, name, "screen", features)].append(element)
+        for kind, element in views.operations(self._also(lost), self.wanted):
+            name = next(
+                (view.name for view in shelf.values() if view.kind == kind), say(self.outline.brief.language, kind)
+            )
+            if name.casefold() not in struck:
+                features = (self.wanted[key].feature_id for key in element.requirement_ids)
+                drawn[self._shelve_view(shelf, name, kind, kind, features)].append(element)
+        for view in list(shelf.values()):
+            elements = upkeep.joined_elements(view.elements, self.touched, drawn[view.id])[:MOST_ELEMENTS]
+            # A purpose may tell of what has changed.
+            outdated = any(self.amendment.requirements[key].feature_id in view.feature_ids for key in self.touched)
+            shelf.put(
+                view, purpose="" if outdated else view.purpose, elements=elements, requirement_ids=cited_by(elements)
+            )
         return shelf.records(self.rev)
 
-    def _plan_views(self, shelf: Shelf[View]) -> None:
-        slugs = {view.slug for view in self.prd.all(View).values()}
-        for sketch in self.not_struck(View, [sketch for intake in self.agenda.intakes for sketch in intake.views]):
-            ids = tuple(filter(None, map(self.amendment.feature_id, sketch.features)))
-            if old := shelf.find(sketch.name):
-                shelf.put(old, feature_ids=tuple(dict.fromkeys(old.feature_ids + ids)))
-            elif ids or not slugs:
-                key = self.numbering.next(View)
-                slugs.add(slug := upkeep.free_slug(sketch.slug, key, slugs))
-                shelf.put(
-                    self.new(View, self.added, key, name=sketch.name, slug=slug, kind=sketch.kind, feature_ids=ids)
-                )
+    def _shelve_view(self, shelf: Shelf[View], name: str, slug: str, kind: ViewKind, features: Iterable[str]) -> str:
+        """Adds the features to the view of that name, which is made if need be. Returns its id."""
+        if (view := shelf.find(name)) is None:
+            key, taken = (
+                self.numbering.next(View),
+                {old.slug for old in (*self.prd.all(View).values(), *shelf.values())},
+            )
+            view = self.new(View, self.added, key, name=name, slug=upkeep.free_slug(slug, key, taken), kind=kind)
+        shelf.put(view, feature_ids=tuple(dict.fromkeys((*view.feature_ids, *features))))
+        return view.id
 
-    def _questions(self, drafted: set[type[Item]]) -> Iterator[Item]:
+    def _questions(self, found: Sequence[Item]) -> Iterator[Item]:
+        """The person's own, the plan's, and one for each chapter on which a first brief is silent."""
+        drafted = set(map(type, found))
+        entries = [entry for sent in self.amendment.inputs for entry in sent.ledger if not entry.carried]
+        own = [entry.statement for entry in entries if entry.role == "question" and not entry.guess]
+        resorted = {entry.statement.text for entry in entries} - {said.text for said in own}
         for old in self.prd.active(records.Question):
             # A question about an empty chapter is answered by the chapter's first entry.
-            if (kind := _FINDINGS.get(old.chapter)) in drafted and kind and not self.prd.all(kind):
+            is_answered = (kind := _FINDINGS.get(old.chapter)) in drafted and kind and not self.prd.all(kind)
+            if is_answered or (old.basis == "stated" and (old.text in resorted or old.text in self.withdrawn)):
                 yield self.retired(old)
-        asked = {one.text for one in self.prd.all(records.Question).values()}
-        for chapter, texts in sorted(self.questions.items()):
-            for text in texts:
-                if text.strip() and text not in asked:
-                    asked.add(text)
-                    yield self.new(records.Question, self.added, chapter=chapter, text=text)
+        new: list[tuple[Chapter, str, records.Basis]] = [
+            ("scope", said.text, "stated") for said in own if said.form != "heading" and said.text[-1] not in ":："
+        ]
+        new += (("scope", text, self.added) for intake in self.agenda.intakes for text in intake.questions)
+        roles = {entry.role for entry in entries}
+        silent: dict[Chapter, bool] = {
+            "background": "goal" not in roles,
+            "personas": records.Persona not in drafted and "persona" not in roles,
+            "metrics": records.Metric not in drafted,
+        }
+        for chapter in (chapter for chapter in silent if silent[chapter] and not self.prd.rev):
+            new.append((chapter, say(self.outline.brief.language, f"ask_{chapter}"), self.added))
+        asked = {old.text for old in self.prd.all(records.Question).values()}
+        for chapter, text, basis in new:
+            if text.strip() and text not in asked:
+                asked.add(text)
+                yield self.new(records.Question, basis, chapter=chapter, text=text)
+
+    @property
+    def _whole_ledger(self) -> Sequence[LedgerEntry]:
+        return self.amendment.inputs[0].ledger if self.agenda.intakes else ()
+
+    def _is_withdrawn(self, quoted: str) -> bool:
+        return any(squeezed(quoted) in squeezed(text) for text in self.withdrawn if quoted)
 
     def _also(self, ids: Iterable[str]) -> Outline:
         more = {key: self.wanted[key] for key in ids if key in self.wanted}
         return replace(self.outline, requirements={**more, **self.outline.requirements}) if more else self.outline
 
-    def _has_material(self, outline: Outline | None = None) -> bool:
-        outline = outline or self.outline
-        told = any(entry.role in ("persona", "goal", "scenario") for entry in outline.ledger)
-        return told or not self.prd.rev or not self.wanted.keys().isdisjoint(outline.requirements)
-
     def _settled(self, kind: type[upkeep.F]) -> Iterator[upkeep.F]:
         """Those not to be drafted again. One that only went with its requirement comes back with it."""
-        return (one for one in self.prd.all(kind).values() if one.status == "active" or was_struck(one))
+        return (old for old in self.prd.all(kind).values() if old.status == "active" or was_struck(old))

@@ -10,6 +10,7 @@ from devloop.project.state import Project
 from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.tree import Node, draw_tree
 from devloop.site.diagrams.wireframe import draw_wireframe
+from devloop.text.clauses import is_whole_clause
 from devloop.text.phrases import words_of
 from devloop.tree.handout.blocks import Block, Figure, Heading, Items, Table, Text, Verbatim
 
@@ -88,10 +89,12 @@ class Handout:
 
     def _story(self, story: Story) -> Iterator[Block]:
         say, actor = self.say, story.actor or self.say("someone")
-        parts = {"actor": actor, "want": story.want.rstrip(".。"), "benefit": story.benefit.rstrip(".。")}
+        want = story.want if is_whole_clause(story.want) else say("i_want", want=story.want)
+        parts = {"actor": actor, "want": want.rstrip(".。"), "benefit": story.benefit.rstrip(".。")}
         article = "an" if actor.lower().startswith(("a", "e", "i", "o")) else "a"
         yield Heading(4, self._marked(f"{story.id} {story.title}", story))
-        yield Text(say("story_with_benefit" if story.benefit else "story", article=article, **parts))
+        if story.want:
+            yield Text(say("story_with_benefit" if story.benefit else "story", article=article, **parts))
         yield Text(self._citing(say("criteria"), story.requirement_ids), aside=True)
         yield from self._items(
             one.text if one.basis == story.basis else self._marked(one.text, one) for one in story.criteria
