@@ -46,10 +46,7 @@ class Group:
 def group(asks: Sequence[Ask], brief: Brief) -> list[Group]:
     """Functions first, in the brief's order; then qualities, constraints and exclusions."""
     known = brief.known if len(asks) <= _LOOKUPS else None
-    places = [
-        (known and _known_place(ask, known, brief)) or _own_place(ask, brief)
-        for ask in asks
-    ]
+    places = [(known and _known_place(ask, known, brief)) or _own_place(ask, brief) for ask in asks]
     loose = [ask for ask, place in zip(asks, places, strict=True) if not place]
     headed = {place[1]: place for ask, place in zip(asks, places, strict=True) if place and ask.kind == "functional"}
     found = iter(_by_subject(loose, brief, headed))

@@ -107,7 +107,11 @@ def _kind(chances: Chances, scope: Scope, text: str) -> Kind:
 
 
 def _other(chances: Chances, *, is_sure: bool) -> Verdict:
-    sorts: dict[Sort, float] = {"exclusion": chances.exclusion, "question": chances.question, "context": chances.context}
+    sorts: dict[Sort, float] = {
+        "exclusion": chances.exclusion,
+        "question": chances.question,
+        "context": chances.context,
+    }
     sort = max(sorts, key=sorts.__getitem__)
     return Verdict(sort, is_sure and sorts[sort] > SURELY_OTHER * sum(sorts.values()), "functional")
 
