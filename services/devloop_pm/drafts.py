@@ -6,6 +6,8 @@ whether a text is the person's own.
 
 from typing import Literal
 
+from pydantic import Field
+
 from devloop.contracts.assessment import Comparison, Prepared
 from devloop.contracts.base import Model
 from devloop.contracts.prd import Element, FlowStep, Kind, Need, Priority, ViewKind
@@ -73,7 +75,7 @@ class PlanDraft(Model):
     conventions: list[ConventionDraft]
     questions: list[str]
     prepared: Prepared | None = None
-    guesses: dict[int, Sort] = {}
+    guesses: dict[int, Sort] = Field(default_factory=dict)
     """By number, the statements in `context` that the engine is unsure of."""
 
 

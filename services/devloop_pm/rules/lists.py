@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from devloop.contracts.statements import Statement
-from devloop.text.clauses import actor_of
+from devloop.text.clauses import actor_of, split_label
 from devloop.text.language import HAN, width
 from devloop_pm.rules.scopes import Scope
 
@@ -38,6 +38,11 @@ def completed(lead: str, item: str) -> str:
 def is_label(text: str) -> bool:
     is_short = width(text) <= (_WIDEST_LABEL // 2 + 4 if HAN.search(text) else _WIDEST_LABEL) and len(text.split()) <= 4
     return is_short and not _SENTENCE.search(text) and not actor_of(text)
+
+
+def is_fragment(item: str) -> bool:
+    """Whether it means little without its heading, as "Grouped by aisle" does."""
+    return is_label(item) and not split_label(item)[0]
 
 
 def fields_of(lead: Statement, scope: Scope, children: Children) -> list[Statement]:

@@ -8,8 +8,8 @@ from devloop.text.words import search_terms
 
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|them|that|this|those|instead)\b|它|这个|那个|改成|改为")
 _JOINT = re.compile(
-    r"\s\+\s|[;；]\s?|,? and (?=(?:also )?(?:add|drop|remove|switch)\b(?! \w+$))|[,，]\s?(?=(?:另外|同时|再)(?:加|增加))"
-    r"|[,，]\s?(?=[^,，]*[≤≥])"
+    r"\s\+\s|[;；]\s?|,? and (?=(?:also )?(?:add|drop|remove|switch)\b(?! \w+$))"
+    r"|[,，]\s?(?=(?:另外|同时|再)(?:加|增加)|[^,，]*[≤≥])"
 )
 _LONGEST = 300
 
@@ -25,6 +25,6 @@ def separate_wishes(text: str) -> list[str]:
     parts = [part.strip() for part in _JOINT.split(text)] if len(text) <= _LONGEST else []
     if len(parts) < 2 or any(len(search_terms(part)) < 2 for part in parts):
         return []
-    if re.search("[;；]", text) and not all(map(actor_of, parts)):
+    if re.search("[;；]", text) and not actor_of(parts[0]):
         return []
-    return parts if all(chances.context + chances.question < 0.5 for chances in map(classify, parts)) else []
+    return parts if all(chances.context + chances.question < 0.8 for chances in map(classify, parts)) else []

@@ -16,7 +16,8 @@ _PADDING = re.compile(r"(?<=[\u3400-\u9fff]) | ?\d++ ?$")
 _DATE = re.compile(r"\d{4}[-/.年]\s?\d\d?(?:[-/.月]\s?\d\d?)?[日月]?|(?:\d\d? )?[A-Z][a-z]{2,8} (?:\d\d?, )?\d{4}")
 _SAYS_MORE = re.compile(r"\b(?:can|must|shall|should|shows?)\b|可以|必须|支持|显示")
 _NAME_ALONE = re.compile(
-    r"An?(?: (?!with|and|can|per)[a-z-]+(?<!s)(?<!ed)){1,3}(?: for(?: [a-z-]+){1,3})?\.?|一[个款套][^，,和与能可]{2,12}。?"
+    r"An?(?: (?!with|and|can|per)[a-z-]+(?<!s)(?<!ed)){1,3}(?: for(?: [a-z-]+){1,3})?\.?"
+    r"|一[个款套][^，,和与能可]{2,12}。?"
 )
 
 

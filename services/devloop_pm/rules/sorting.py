@@ -169,9 +169,7 @@ class Sorter:
             if not follows:
                 self._ask(earlier.text, verdict.kind, scope, [earlier.number])
             self.asks[-1].kind = "out_of_scope" if verdict.sort == "exclusion" else verdict.kind
-        elif not follows or verdict.sort in ("exclusion", "question") or story_parts(statement.text):
-            return False
-        elif not (story_parts(self.asks[-1].text) or (CUES["refers_back"].opens(statement.text) and is_wish)):
+        elif not (follows and _carries_on(statement.text, verdict, self.asks[-1])):
             return False
         ask = self.asks[-1]
         ask.text += " " * (not HAN.search(ask.text[-2:])) + statement.text
@@ -184,7 +182,8 @@ class Sorter:
             self.context |= dict.fromkeys(numbers, "note")
             self.guesses |= dict.fromkeys(numbers, verdict.sort)
         elif verdict.sort == "requirement":
-            text = labelled(scope.subject, text) if scope.nested and scope.subject not in text else text
+            is_fragment = scope.nested or (statement.form == "item" and lists.is_fragment(text))
+            text = labelled(scope.subject, text) if is_fragment and scope.subject.lower() not in text.lower() else text
             self._ask(text, verdict.kind, scope, [*scope.cites, *numbers])
         elif verdict.sort == "exclusion":
             # An item under "Out of scope" would ask for the thing, if it were read alone.
@@ -197,6 +196,13 @@ class Sorter:
 
     def _ask(self, text: str, kind: Kind, scope: Scope, statements: list[int]) -> None:
         self.asks.append(Ask(text, kind, scope, statements))
+
+
+def _carries_on(text: str, verdict: Verdict, earlier: Ask) -> bool:
+    if verdict.sort in ("exclusion", "question") or story_parts(text):
+        return False
+    # A backlog's line is one story, however many sentences it takes.
+    return bool(story_parts(earlier.text) or (verdict.sort == "requirement" and CUES["refers_back"].opens(text)))
 
 
 def _role(text: str, scope: Scope) -> Role:

@@ -19,7 +19,7 @@ LONGEST_MESSAGE, LONGEST_REQUEST = 8, 3
 _SLIGHT = 0.12
 _DOUBTED_IN = {"note": 0.3, "background": 0.4, "scenario": 0.5, "goal": 0.75, "persona": 0.8}
 # In log odds.
-_NEIGHBOUR, _LISTED, _HEADED, _DEMANDED, _IN_A_MESSAGE = 0.6, 1.0, 1.5, 1.5, 2.0
+_NEIGHBOUR, _LISTED, _HEADED, _DEMANDED = 0.6, 1.0, 1.5, 1.5
 _STORY = Chances(1, 0, 0, 0, 0, 0)
 _NUMBERED = re.compile(r"[\[【]?(?:N?FR|REQ|US|UC)[-_]?\d")
 
@@ -55,7 +55,9 @@ class Verdicts:
         if (is_listed or actor_of(text)) and not CUES["excludes"].find(text[:400]):
             # Bare names fill lists of features and of exclusions alike, and here the heading or the verb says which.
             chances = chances._replace(functional=chances.functional + chances.exclusion, exclusion=0)
-        if chances.exclusion > (0.5 if self.is_message else 0.75):
+        if self.is_message and (verdict := self._in_message(text, chances, kind)):
+            return verdict
+        if chances.exclusion > 0.75 or CUES["drops"].find(text[:400]):
             return Verdict("exclusion", True, kind)
         evidence = _DEMANDED * demands + _HEADED * (is_listed or bool(scope.section)) + self._evidence(statement)
         wanted, rival = _shifted(chances.requirement, evidence), max(chances.exclusion, chances.question)
@@ -66,10 +68,18 @@ class Verdicts:
             return Verdict("requirement", False, kind)
         return _other(chances, is_sure=wanted < SURELY_NOT_WANTED or chances.question > 0.85)
 
+    def _in_message(self, text: str, chances: Chances, kind: Kind) -> Verdict | None:
+        """Who types a few words to DevLoop nearly always asks for something, and there is little for a model to go on."""
+        says_when = CUES["runs_later"].find(text)
+        if CUES["drops"].find(text) or (CUES["may_drop"].opens(text) and not says_when) or chances.exclusion > 0.7:
+            return Verdict("exclusion", True, kind)
+        if text.endswith(("?", "？")):
+            return Verdict("requirement", True, kind) if CUES["asks_nicely"].find(text) else None
+        most_context = 0.9 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
+        return Verdict("requirement", True, kind) if chances.context < most_context and chances.question < 0.7 else None
+
     def _evidence(self, statement: Statement) -> float:
         listed = _LISTED * (statement.form == "item")
-        if self.is_message:
-            return listed + _IN_A_MESSAGE
         place, statements = statement.number - 1, self._brief.statements
         beside = (*statements[max(place - 1, 0) : place], *statements[place + 1 : place + 2])
         alike = (other for other in beside if other.parent == statement.parent and other.form == statement.form)
