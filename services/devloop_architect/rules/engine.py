@@ -1,20 +1,18 @@
-"""The engine that needs no model. It arranges what the PRD says, and adds no requirement."""
+"""The engine that needs no model. It arranges and quotes what the PRD says, and is silent on the rest."""
 
 import asyncio
 from collections.abc import Sequence
 
 from devloop.contracts.base import EngineName
 from devloop.contracts.studies import Study
-from devloop_architect import records, retiring
+from devloop.text.phrases import words_of
+from devloop_architect import retiring
 from devloop_architect.blueprint import Blueprint
-from devloop_architect.drafts import ReviewDraft
 from devloop_architect.engine import Area, Modules, Todos
-from devloop_architect.rules import cutting, mapping, modules
-from devloop_architect.rules.decisions import decisions
-from devloop_architect.rules.insights import insights
-from devloop_architect.rules.ordering import Ordering
-from devloop_architect.rules.placing import Placing
-from devloop_architect.rules.product import Product
+from devloop_architect.rules.modules import describe_modules
+from devloop_architect.rules.placing import place
+from devloop_architect.rules.review import review
+from devloop_architect.rules.units import add_units, revise_units
 from devloop_architect.survey import Survey
 
 
@@ -22,29 +20,23 @@ class RulesEngine:
     name: EngineName = "rules"
 
     async def draft(self, blueprint: Blueprint, survey: Survey, areas: Sequence[Area], todos: Todos) -> None:
-        known, reviewed = dict(blueprint.modules), records.to_review(blueprint, survey)
-        if not (areas or survey.fresh or survey.stale or reviewed):
-            return retiring.retire(blueprint, survey.gone)
-        await todos.step("modules", "doing")
-        ordering = await asyncio.to_thread(lambda: Ordering(Placing(Product(survey), known, areas)))
-        placing = ordering.placing
+        say = words_of(survey.language, "devloop_architect.rules")
+        homes: dict[str, str] = {}
 
         def map_modules() -> None:
-            if areas:
-                mapping.apply(blueprint, survey, areas, list(modules.modules(placing, known, areas)))
+            homes.update(place(say, blueprint, survey, areas))
             retiring.retire(blueprint, survey.gone)
 
-        def review() -> None:
-            if reviewed:
-                adrs, noticed = decisions(placing, reviewed), insights(placing, reviewed)
-                records.apply(blueprint, survey, ReviewDraft(adrs=list(adrs), insights=list(noticed)))
+        def draft_units() -> None:
+            revise_units(say, blueprint, survey)
+            add_units(say, blueprint, survey, homes)
+            describe_modules(say, blueprint, survey)
 
-        steps = {"modules": map_modules, "units": lambda: cutting.cut(blueprint, survey, ordering), "review": review}
+        steps = {"modules": map_modules, "units": draft_units, "review": lambda: review(say, blueprint, survey)}
         for name, step in steps.items():
             await todos.step(name, "doing")
             await asyncio.to_thread(step)
             await todos.step(name, "done")
-        return None
 
     async def study(self, survey: Survey, modules: Modules, study: Study) -> Study:
         return study

@@ -1,81 +1,60 @@
-"""The module map's words: what each module does, what it is built with and what it stands on."""
+"""The module map's words: what each module holds, and what it is built with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Sequence
 
-from devloop.contracts.prd import Requirement
-from devloop.project.graph import graph_of, reachable
-from devloop.text.parsing.wording import is_chinese, sentence
-from devloop_architect.drafts import ModuleDraft
-from devloop_architect.engine import Area, Modules
-from devloop_architect.rules.groups import Group
-from devloop_architect.rules.notes import subjects
-from devloop_architect.rules.placing import Placing
-from devloop_architect.rules.technology import Choice, stack
-from devloop_architect.rules.titles import in_a_list, title_of
+from devloop.contracts.prd import Feature, Requirement
+from devloop.text.clauses import title_of
+from devloop.text.phrases import Words
+from devloop_architect.blueprint import Blueprint
+from devloop_architect.rules.placing import module_named_by
+from devloop_architect.rules.technology import Technology, chosen_in, is_setup
+from devloop_architect.survey import Survey
 
-_MOST_DUTIES = 6
+_MOST_FEATURES, _MOST_QUOTED = 12, 3
 
 
-def modules(placing: Placing, known: Modules, areas: Sequence[Area]) -> Iterator[ModuleDraft]:
-    product, survey = placing.product, placing.product.survey
-    features = defaultdict(list)
-    for area in areas:
-        votes = Counter(placing.held[one.id].name for one in area.requirements if one.id in placing.held)
-        features[area.home or next(iter(dict(votes.most_common(1)) or placing.groups))].append(area.feature.id)
-    stirred = {placing.held.get(key) for key in (*survey.touched, *(one.id for one in survey.news))}
-    base = foundation(placing)
-    above = reachable(graph_of(known), [base.name]) if base else set()
-    general, own = _choices(placing)
-    for group in sorted(placing.groups.values(), key=lambda one: one is not base):
-        rewritten = group in stirred or group.responsibility is None
-        families = {one.family for one in own[group]}
-        chosen = [one for one in general if one.family not in families] + own[group]
-        yield ModuleDraft(
-            name=group.name,
-            responsibility=_responsibility(placing, group) if rewritten else group.responsibility or "",
-            stack=stack(product.say, group.key, chosen),
-            depends_on=[base.name] if base and group.name not in above else [],
-            features=features[group.name],
-        )
+def describe_modules(say: Words, blueprint: Blueprint, survey: Survey) -> None:
+    """Rewrites those that the change touches, bar what a person wrote and what came from the repository."""
+    holders, was = blueprint.holders(), blueprint.before.holders
+    changed = {*survey.touched, *(new.id for new in survey.news)}
+    touched = {units[key].module for units in (holders, was) for key in changed if key in units}
+    members: dict[str, list[Requirement]] = defaultdict(list)
+    for key, requirement in survey.wanted.items():
+        members[holders[key].module].append(requirement)
+    stacks = _stacks(say, blueprint, survey)
+    for name, module in blueprint.modules.items():
+        words = {"stack": stacks[name]} if survey.restacked or name not in blueprint.before.modules else {}
+        if name in touched and members[name]:
+            words["responsibility"] = _responsibility(say, survey, members[name])
+        if not module.seeded:
+            blueprint.modules[name] = module.model_copy(update={k: words[k] for k in words if k not in module.edited})
 
 
-def foundation(placing: Placing) -> Group | None:
-    """The module that sets the project up."""
-    platform = placing.by_key.get("platform")
-    return platform if platform and any(map(placing.product.is_setup, placing.members[platform])) else None
+def _responsibility(say: Words, survey: Survey, held: Sequence[Requirement]) -> str:
+    """Its features if it has several, else a few of its requirements."""
+    held = [requirement for requirement in held if requirement.kind == "functional"] or held
+    features = [survey.prd.all(Feature)[key].name for key in dict.fromkeys(own.feature_id for own in held)]
+    if len(features) > 1:
+        listed, left = features[:_MOST_FEATURES], len(features) - _MOST_FEATURES
+    else:
+        # Those without a number come first, so that a changed limit seldom makes a new version of the map.
+        quoted = sorted(held, key=lambda own: any(map(str.isdigit, own.text)))[:_MOST_QUOTED]
+        listed, left = [title_of(own.text) for own in quoted], len(held) - _MOST_QUOTED
+    return say("more" if left > 0 else "all", listed=say("semicolon").join(listed))
 
 
-def scope_of(placing: Placing, choice: Choice) -> Group | None:
-    """The one module that a choice is for, as in "The reporting service is written in Go"."""
-    said = subjects(choice.lead).keys()
-    named = (one for one in placing.groups.values() if one.key not in ("platform", "storage", "shell", "cli"))
-    if choice.family not in ("programming", "framework", "database") or len(placing.groups) < 3:
-        return None
-    return next((one for one in named if (words := subjects(one.name).keys()) and words <= said), None)
-
-
-def _choices(placing: Placing) -> tuple[list[Choice], dict[Group | None, list[Choice]]]:
-    scoped: dict[Group | None, list[Choice]] = defaultdict(list)
-    for choice in dict.fromkeys(chain.from_iterable(placing.product.choices.values())):
-        scoped[scope_of(placing, choice)].append(choice)
-    return scoped[None], scoped
-
-
-def _responsibility(placing: Placing, group: Group) -> str:
-    """A few of its duties, from each of its features in turn."""
-    product, say = placing.product, placing.product.say
-    held = [one for one in placing.members[group] if not product.is_setup(one)]
-    by_feature: dict[str, list[Requirement]] = defaultdict(list)
-    for one in [one for one in held if one.kind == "functional"] or held:
-        by_feature[one.feature_id].append(one)
-    in_turn = filter(None, chain.from_iterable(zip_longest(*by_feature.values())))
-    notes = sorted(map(product.note, islice(in_turn, 3 * _MOST_DUTIES)), key=lambda note: note.is_detail or note.builds)
-    titles = [title_of(say, note, product.feature_of(note)) for note in notes]
-    whole = [title for title in titles if not title.endswith("…")] or titles
-    duties = list(dict.fromkeys(map(in_a_list, [say("base")] * (len(held) < len(placing.members[group])) + whole)))
-    listed = say("semicolon").join(duties[:_MOST_DUTIES])
-    if len(duties) > _MOST_DUTIES and is_chinese(listed) == (say.language == "zh"):
-        listed = say("more", listed=listed)
-    return sentence(listed) if listed else ""
+def _stacks(say: Words, blueprint: Blueprint, survey: Survey) -> dict[str, str]:
+    """A constraint that opens with a module's name is for that module alone, and any other is for all."""
+    stated: dict[str, list[Technology]] = defaultdict(list)
+    names = [name for name in blueprint.modules if name != say("platform")]
+    for requirement in filter(is_setup, survey.wanted.values()):
+        stated[module_named_by(requirement.text, names)] += chosen_in(requirement.text)
+    in_code = Counter(module.stack for module in blueprint.modules.values() if module.seeded)
+    usual = max(in_code, key=in_code.__getitem__, default="")
+    stacks = {}
+    for name in blueprint.modules:
+        replaced = {own.family for own in stated[name]} - {""}
+        chosen = [*(general for general in stated[""] if general.family not in replaced), *stated[name]]
+        stacks[name] = say.join(list({own.name.casefold(): own.name for own in chosen}.values())) or usual
+    return stacks

@@ -1,96 +1,67 @@
-"""The technologies that the requirements name, and which part of the product each is for."""
+"""The technologies that a constraint names. What each is for stays in the person's sentence."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from devloop.text.parsing.wording import capital, spaced
-from devloop.text.phrases import Words
+from devloop.contracts.prd import Requirement
+from devloop.text.clauses import count_negations
 from devloop.text.tokens import tokenize
 from devloop.text.vocabulary import FAMILIES, WRITTEN
-from devloop_architect.rules.lexicon import OTHER_TECHNOLOGY, TIERS, WORDS
 
-_VERSION = re.compile(r" ?v?\d{1,2}(?:\.[\dx]{1,3}){0,2}\+?(?![\d%]| ?[A-Za-z]{2}\b(?<!on)(?<!in)(?<!as)(?<!to))")
-_CLAUSE = re.compile(r"[;；，。]|[,.] ")
-_OF_ONE_MODULE = ("search", "payments", "maps", "notifications")
+_FAMILIES = {"database", "cache", "frontend", "cross-platform", "framework", "programming", "script", "cloud"}
+_FAMILIES |= {"queue", "search-engine", "orchestrator", "processor", "maps", "game-engine"}
+# Whatever has a version of three parts is software, known or not.
+_OTHER = re.compile(
+    r"(?ai)\b(?:docker|nginx|twilio|sendgrid|next\.js|[a-z][\w.-]{2,30}(?= v?\d+\.\d+\.\d+\b(?!\.\d)))\b"
+)
+_NO_NAMES = {"version", "least", "than", "and", "with", "use", "uses", "release", "section", "from"}
+_VERSION = re.compile(
+    r" ?v?\d{1,2}(?:\.[\dx]{1,3}){0,2}\+?(?=\.?$|[,;)，；。、）]|\. | (?:and|or|for|with|as|on|in)\b| ?[和与或及作])"
+)
+_SENTENCE_END = re.compile(r"[;；。]|\. |\bbut\b|而是|改用")
+_CLAUSE_END = re.compile(r"[;；。，(（]|[,.] ")
+_PASSED_OVER = re.compile(r"(?i)(?:\bnot|instead of|rather than|而不是|而非|不使?用) ?$")
+_LEFT = re.compile(
+    r"(?i)\b(?:instead|rather|avoid|replac|migrat|away from|drop|forbid|prohibit|banned)|而非|弃用|替|迁移"
+)
 
 
-class Choice(NamedTuple):
+class Technology(NamedTuple):
     name: str
     """As it was written, with its version."""
-    topic: str
     family: str
-    tier: str
-    refused: bool
-    """Whether it is named as what not to use."""
-    lead: str
-    """The words of its clause that come before it."""
+    is_chosen: bool
+    """False where a negation or a word such as "replace" leaves that in doubt."""
+    is_rejected: bool
+    """It stands right after "not" or "instead of"."""
 
 
-@lru_cache(maxsize=4096)
-def choices_in(text: str) -> tuple[Choice, ...]:
-    found = []
-    for start, end, topic, family, tier in sorted(_mentions(text)):
-        version = _VERSION.match(text, end)
-        lead, rest = _CLAUSE.split(text[:start])[-1], _CLAUSE.split(text[end:])[0]
-        if tier == "code":
-            sides = [(one.start(), side) for side in ("front", "back") for one in WORDS[side].find_all(lead)]
-            after = [side for side in ("front", "back") if re.match(rf" (?:\w+ ){{0,2}}{WORDS[side].pattern}", rest)]
-            tier = after[0] if after else max(sides)[1] if sides else tier
-        refusals = [one.end() for one in WORDS["refused"].find_all(lead)]
-        refused = bool(refusals) and len(lead) - refusals[-1] < 24 and not WORDS["turns"].find(lead[refusals[-1] :])
-        found.append(Choice(text[start : version.end() if version else end], topic, family, tier, refused, lead))
-    tiers = {one.tier for one in found}
-    beside_front = "front" in tiers and "back" not in tiers
-    return tuple(one._replace(tier="front") if one.family == "script" and beside_front else one for one in found)
-
-
-def _mentions(text: str) -> Iterator[tuple[int, int, str, str, str]]:
-    taken = set()
+@lru_cache(maxsize=8192)
+def named_in(text: str) -> tuple[Technology, ...]:
+    spans = {found.start(): (found.end(), "") for found in _OTHER.finditer(text) if found[0].lower() not in _NO_NAMES}
     for token in tokenize(text):
-        name = re.sub("['’]s$", "", text[token.start : token.end])
+        written = text[token.start : token.end]
         # A stem is not enough: "Pythonic" and "reacts" name nothing.
-        spelled = {name, re.sub("[ -]", "", name.lower())} & WRITTEN.keys() and not text.startswith(
-            "react to", token.start
-        )
-        if spelled and (family := min(FAMILIES.get(token.topic, frozenset()) & TIERS.keys(), default="")):
-            taken.add(token.start)
-            yield token.start, token.start + len(name), token.topic, family, TIERS[family]
-    for tier, words in OTHER_TECHNOLOGY.items():
-        yield from ((*one.span(), one[0].lower(), "", tier) for one in words.find_all(text) if one.start() not in taken)
+        is_spelled = {written, re.sub("[ -]", "", written.lower())} & WRITTEN.keys()
+        family = min(FAMILIES.get(token.topic, frozenset()) & _FAMILIES, default="")
+        if family and is_spelled and not text.startswith("react to", token.start):
+            spans[token.start] = token.end, family
+    named = []
+    for start, (end, family) in sorted(spans.items()):
+        end = version.end() if (version := _VERSION.match(text, end)) else end
+        before, after = _SENTENCE_END.split(text[:start])[-1], _CLAUSE_END.split(text[end:])[0]
+        # In "Vue rather than React", the words after Vue are about React.
+        around = before + " " + re.split("instead of|rather than|而不是|而非", after)[0]
+        in_doubt = count_negations(around) or _LEFT.search(around)
+        named.append(Technology(text[start:end], family, not in_doubt, bool(_PASSED_OVER.search(before))))
+    return tuple(named)
 
 
-def names_of(choices: Iterable[Choice]) -> list[str]:
-    """Each once, by its most exact name."""
-    names: dict[str, str] = {}
-    for one in choices:
-        names[one.topic] = max(names.get(one.topic, ""), one.name, key=len)
-    return list(names.values())
+def chosen_in(text: str) -> list[Technology]:
+    return [technology for technology in named_in(text) if technology.is_chosen]
 
 
-def stack(say: Words, key: str, choices: Iterable[Choice]) -> str:
-    """What a module is built with. `key` says which well-known module it is, if any."""
-    tiers: dict[str, list[Choice]] = defaultdict(list)
-    for one in choices:
-        if _applies(one.tier, key):
-            tiers[one.tier].append(one)
-    if tiers.keys() & {"front", "back"} and len(tiers) > 1:
-        parts = [
-            say("labelled", label=say(f"tier_{tier}"), text=say.join(names_of(own))) for tier, own in tiers.items()
-        ]
-        return capital(spaced(say("semicolon").join(parts)))
-    return say.join(names_of(one for own in tiers.values() for one in own))
-
-
-def _applies(tier: str, key: str) -> bool:
-    if key == "platform":
-        return tier not in _OF_ONE_MODULE
-    if key == "operations":
-        return tier == "hosting"
-    if key == "shell":
-        return tier in ("front", "code")
-    if tier == "front":
-        return key not in ("storage", "cli", "notifications")
-    return tier in ("back", "code", key) or (tier == "store" and key != "cli")
+def is_setup(requirement: Requirement) -> bool:
+    """Whether it says what the project is built with."""
+    return requirement.kind == "constraint" and not requirement.definition and bool(chosen_in(requirement.text))

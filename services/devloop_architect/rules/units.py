@@ -1,86 +1,108 @@
-"""Cuts requirements into units: a story, or a few small ones on one entity."""
+"""Units: one for each story or lone requirement that none holds, and new contracts where requirements changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 
+from devloop.contracts.design import Contract, Unit
 from devloop.contracts.prd import Requirement
-from devloop_architect.drafts import UnitDraft
-from devloop_architect.rules.checks import checks
-from devloop_architect.rules.interfaces import data, interfaces
-from devloop_architect.rules.notes import Note
-from devloop_architect.rules.ordering import Ordering
-from devloop_architect.rules.product import Product
-from devloop_architect.rules.titles import goal_of, shared_title, title_of
+from devloop.project.contract import contract_hash, criteria, held
+from devloop.project.graph import untangled
+from devloop.text.clauses import story_parts, title_of
+from devloop.text.phrases import Words, shorten
+from devloop_architect.blueprint import Blueprint
+from devloop_architect.rules.dependencies import Dependencies
+from devloop_architect.rules.interfaces import interfaces
+from devloop_architect.rules.technology import is_setup
+from devloop_architect.survey import Survey
 
-_MOST_ACTIONS, _MOST_LINES = 3, 6
-_SIDES = {"create": "write", "edit": "write", "delete": "write", "manage": "write", "read": "read", "search": "read"}
-
-
-def units(ordering: Ordering, requirements: Sequence[Requirement]) -> list[UnitDraft]:
-    product, found = ordering.placing.product, []
-    for notes in _pieces(ordering, [product.note(one) for one in requirements]):
-        own = {one.id for one in notes}
-        # What its first requirement needs is enough for the lines that only add to it.
-        leading = [one for one in notes if one is notes[0] or not one.is_detail]
-        needs = [key for one in leading for key in ordering.needs(one) if key not in own]
-        needs = needs or [key for key in ordering.foundations(notes[0]) if key not in own]
-        found.append(unit(product, notes, ordering.placing.held[notes[0].id].name, needs))
-    return found
+_LONGEST_GOAL = 300
+_EDITABLE = ("goal", "interfaces", "data", "checks", "notes")
 
 
-def unit(product: Product, notes: Sequence[Note], module: str, needs: Sequence[str] = ()) -> UnitDraft:
-    say, first = product.say, notes[0].requirement
-    feature = product.feature_of(notes[0])
-    is_setup = product.is_setup(first)
-    if is_setup:
-        title = say("setup" if any(one.id in product.choices for one in notes) else "setup_more")
+def revise_units(say: Words, blueprint: Blueprint, survey: Survey) -> None:
+    """A unit keeps its id, its place in the graph and whatever a person wrote. The rest is quoted afresh."""
+    dependencies = Dependencies(survey)
+    for unit in survey.stale:
+        if not (requirements := survey.requirements(unit.requirement_ids)):
+            blueprint.change_unit(unit.id, survey.brought_up_to_date(unit))
+            continue
+        title, contract = _draft(say, survey, requirements)
+        written = {name: getattr(unit.contract, name) for name in _EDITABLE if name in unit.edited}
+        contract = (_as_built(blueprint, unit, contract) or contract).model_copy(update=written)
+        title = unit.title if "title" in unit.edited else title
+        obeys = tuple(dict.fromkeys([*unit.obeys, *dependencies.definitions(requirements)]))
+        blueprint.change_unit(unit.id, contract, title=title, obeys=obeys, needs_review=bool(written))
+
+
+def add_units(say: Words, blueprint: Blueprint, survey: Survey, homes: Mapping[str, str]) -> None:
+    """Each is numbered after those that it needs. No earlier unit gains a dependency."""
+    if not survey.fresh:
+        return
+    holders, dependencies = blueprint.holders(), Dependencies(survey)
+    setups = [requirement.id for requirement in survey.wanted.values() if is_setup(requirement)]
+    old_setups = [unit.id for unit in blueprint.units.values() if unit.sets_up]
+    old_setups += (holders[key].id for key in setups if key in holders)
+    groups = _groups(survey, [] if old_setups else setups)
+    # Until it has an id, a new unit goes by that of its first requirement.
+    unit_of = {key: unit.id for key, unit in holders.items()} | {own.id: key for key in groups for own in groups[key]}
+    module_of = {unit.id: unit.module for unit in blueprint.units.values()} | dict(homes)
+    first_in = {homes[key]: key for key in reversed(groups) if groups[key][0].kind == "functional"}
+    setup, removals, may_use = old_setups or setups, blueprint.open_removals(), cache(blueprint.link)
+    obeys, needs = {key: dependencies.definitions(group) for key, group in groups.items()}, {}
+    for key, group in groups.items():
+        wanted = [unit_of[need] for own in group for need in (*dependencies.needs(own), *obeys[key])]
+        if group[0].kind != "functional" and homes[key] in first_in:
+            wanted.append(first_in[homes[key]])
+        wanted = [] if [key] == setup[:1] else [*setup[:1], *wanted]
+        needs[key] = [need for need in wanted if need != key and may_use(homes[key], module_of[need])]
+        needs[key] += (removal for removal, module in removals.items() if module == homes[key])
+    ids: dict[str, str] = {}
+    for key, kept in untangled(needs).items():
+        ids[key], (title, contract) = blueprint.next_unit_id(), _draft(say, survey, groups[key])
+        depends_on = tuple(ids.get(need, need) for need in kept)
+        blueprint.add_unit(ids[key], contract, title=title, module=homes[key], depends_on=depends_on, obeys=obeys[key])
+
+
+def _groups(survey: Survey, setups: Sequence[str]) -> dict[str, list[Requirement]]:
+    """By their first ids: the set-up, the functions, then the qualities, which need something to measure.
+
+    A story's requirements stay together. Apart, each unit would hold its criteria, and one change would reset all.
+    """
+    groups = {setups[0]: survey.requirements(setups)} if setups else {}
+    first_of, taken = dict[str, str](), set(setups)
+    for new in sorted((own for own in survey.fresh if own.id not in taken), key=lambda own: own.kind != "functional"):
+        stories = [story.id for story in survey.prd.stories_of.get(new.id, ())]
+        first = next((first_of[key] for key in stories if key in first_of), new.id)
+        first_of |= dict.fromkeys(stories, first)
+        groups.setdefault(first, []).append(new)
+    return groups
+
+
+def _draft(say: Words, survey: Survey, requirements: Sequence[Requirement]) -> tuple[str, Contract]:
+    """The unit's title and contract."""
+    first, *others = (requirement.text for requirement in requirements)
+    if others and all(map(is_setup, requirements)):
+        title, goal = say("setup"), say("setup_goal")
+    elif others:
+        title = say("and_others", title=title_of(first), count=len(others))
+        goal = say("semicolon").join(title_of(text, _LONGEST_GOAL) for text in (first, *others))
     else:
-        title = shared_title(say, notes, feature)
-    return UnitDraft(
-        requirement_ids=[one.id for one in notes],
-        title=title,
-        module=module,
-        goal=say("setup_goal") if is_setup else goal_of(say, notes),
-        interfaces=interfaces(product, [(one, title_of(say, one, feature)) for one in notes]),
-        data=data(notes),
-        checks=[] if is_setup else [check for one in notes for check in checks(say, one)],
-        needs=list(dict.fromkeys(needs)),
+        # A story's title is its want, which leaves out who wants it.
+        is_short_story = story_parts(first) and len(first) <= _LONGEST_GOAL
+        title, goal = title_of(first), first if is_short_story else title_of(first, _LONGEST_GOAL)
+    return shorten(" ".join(title.split()), _LONGEST_GOAL), Contract(
+        goal=goal,
+        requirements=held(requirements),
+        acceptance_criteria=criteria(requirements, survey.prd.stories_of),
+        interfaces=tuple({found.signature: found for own in requirements for found in interfaces(own)}.values()),
     )
 
 
-def _pieces(ordering: Ordering, notes: Sequence[Note]) -> list[list[Note]]:
-    product = ordering.placing.product
-    pieces: list[list[Note]] = []
-    open_pieces: dict[tuple[str, ...], list[Note]] = {}
-    keys: list[tuple[str, ...]]
-    for note in notes:
-        module, feature = ordering.placing.held[note.id].name, note.requirement.feature_id
-        last = (module, feature, "last")
-        if product.is_setup(note.requirement):
-            keys, room = [(module, "setup")], len(notes)
-        elif note.is_job or any(checks(product.say, note)) or (ordering.is_entry(note) and not note.is_detail):
-            # A rule stands alone, so that a change to it resets little; and so does what much else waits for.
-            pieces.append([note])
-            open_pieces[last] = [] if note.bounded else pieces[-1]
-            continue
-        elif not note.is_function:
-            keys, room = [(module, "quality", note.quality or note.id)], _MOST_ACTIONS
-        elif _adds_detail(note, product.feature_of(note)):
-            keys, room = [last], _MOST_LINES
-        else:
-            side = _SIDES.get(note.deeds[0].effect, note.deeds[0].verb) if note.deeds else ""
-            keys, room = [(module, feature, note.thing or note.id, side), last], _MOST_ACTIONS
-        piece = open_pieces.get(keys[0], [])
-        if not piece or len(piece) >= room:
-            pieces.append(piece := [])
-        piece.append(note)
-        open_pieces |= dict.fromkeys(keys, piece)
-    return pieces
-
-
-def _adds_detail(note: Note, feature: str) -> bool:
-    """Whether it says more of what came before it, as a list of fields or a line under its own heading does."""
-    reading = note.reading
-    if reading.actor:
-        return False
-    is_criterion = reading.action.startswith(("ensure ", "verify ", "correctly ", "accurately ", "successfully "))
-    return note.is_detail or reading.label == feature or is_criterion
+def _as_built(blueprint: Blueprint, unit: Unit, contract: Contract) -> Contract | None:
+    """The contract that last passed, if a change was taken back. Another release or engine may have worded it."""
+    if not (built := blueprint.work.progress(unit.id).built):
+        return None
+    restored = built.model_copy(
+        update={name: getattr(contract, name) for name in ("requirements", "acceptance_criteria")}
+    )
+    return restored if contract_hash(restored) == contract_hash(built) else None

@@ -7,7 +7,6 @@ from functools import cache
 from devloop.contracts.code_queries import FoundModules, Located, LocateTopics, Topic
 from devloop.contracts.design import Module
 from devloop.contracts.repository import CodeFile
-from devloop.text.parsing.grammar import read
 from devloop_indexer.code.analysis import Analysis
 from devloop_indexer.code.kinds import is_runnable_test
 from devloop_indexer.code.modules.existing import modules_of
@@ -18,6 +17,7 @@ from devloop_indexer.code.search.hits import best, match
 from devloop_indexer.code.search.index import Field, Index
 from devloop_indexer.code.search.query import meanings, query_of
 from devloop_indexer.code.search.terms import CHINESE, words
+from devloop_indexer.linked.subjects import subject_of
 
 SHOWN = 3
 
@@ -80,7 +80,7 @@ class Finder:
     def find(self, topic: Topic) -> tuple[dict[str, float], dict[str, float]]:
         """The best source files and tests, with their scores."""
         analysis = self._analysis
-        about = self._about(read(topic.text).thing) or self._about(topic.feature)
+        about = self._about(subject_of(topic.text)) or self._about(topic.feature)
         if self.sources.isdisjoint(about):
             return {}, {}
         scores = match(self._index, query_of(analysis, self._index, f"{topic.feature} {topic.text}", self._glossary))

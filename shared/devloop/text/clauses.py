@@ -110,6 +110,10 @@ def title_of(text: str, most: int = 80) -> str:
     return _shorten(clause or text.strip(), most)
 
 
+def count_negations(text: str) -> int:
+    return len(_NEGATION.findall(text))
+
+
 def _first_sentence(text: str) -> str:
     return _END.split(text[:_READ].strip(), maxsplit=1)[0].rstrip(_STOPS)
 
