@@ -208,7 +208,7 @@ def test_a_retired_feature_leaves_the_map_once_its_code_is_removed(server):
     project.say("Members can return a tool.")
 
     assert module not in [one["name"] for one in project.settled()["modules"]]
-    assert [one["title"] for one in pending(project)] == ["Return a tool"]
+    assert [one["title"] for one in pending(project)] == ["Members can return a tool"]
 
 
 def test_a_reworded_constraint_leaves_its_accepted_adr_alone(gym):

@@ -8,6 +8,7 @@ from devloop.contracts.prd import Change, Feature, Requirement, Source
 from devloop.project.design import Design
 from devloop.project.prd import Prd
 from devloop.project.work import Work
+from devloop.text.language import detect_language
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.designing import design
 from devloop_architect.rules.engine import RulesEngine
@@ -19,6 +20,31 @@ REQUEST = events.DesignRequested(call_id="call-2", origin="tester")
 
 async def designed(brief):
     return await Designed(Design()).following(Prd().after(await draft_prd(brief)))
+
+
+async def designed_from(features):
+    """From {feature or "area/feature": [text or (text, fields)]}, so that no sorting of sentences is involved."""
+    own, requirements = [], []
+    for path, entries in features.items():
+        area, _, name = path.rpartition("/")
+        own.append(Feature(id=f"F-{len(own) + 1:02}", rev=1, name=name, area=area, summary=""))
+        for text, fields in ((entry, {}) if isinstance(entry, str) else entry for entry in entries):
+            source = Source(call_id="call-1", origin="tester", quote=text)
+            usual = {"kind": "functional", "feature_id": own[-1].id, "actor": "", "inferred": False, "source": source}
+            key = f"R-{len(requirements) + 1:03}"
+            requirements.append(Requirement(id=key, rev=1, text=text.replace("`", ""), **usual | fields))
+    signed = {"engine": "rules", "call_id": "call-1", "origin": "tester", "iso_ts": "", "title": "Gym", "summary": ""}
+    language = detect_language(" ".join(requirement.text for requirement in requirements))
+    change = Change(rev=1, language=language, features=own, requirements=requirements, **signed)
+    return await Designed(Design()).following(Prd().after(change))
+
+
+def constraint(text, **fields):
+    return text, {"kind": "constraint", **fields}
+
+
+def quality(text, **fields):
+    return text, {"kind": "non_functional", **fields}
 
 
 class Designed:
@@ -44,14 +70,14 @@ class Designed:
         return self.design.holders[self.requirement(words).id]
 
     def needs(self, words):
-        return {self.design.units[key].title for key in self.unit(words).depends_on}
+        return {self.design.units[key].title for key in self.unit(words).depends_on} - {"Project setup"}
 
     def signatures(self, words):
         return [one.signature for one in self.unit(words).contract.interfaces]
 
-    async def adding(self, text, feature, kind="functional"):
+    async def adding(self, text, feature, kind="functional", area=""):
         prd = self.design.prd
-        new = Feature(id=f"F-new-{prd.rev}", rev=prd.rev + 1, name=feature, area="", summary="")
+        new = Feature(id=f"F-new-{prd.rev}", rev=prd.rev + 1, name=feature, area=area, summary="")
         home = next((one for one in prd.active(Feature) if one.name == feature), new)
         source = Source(call_id="call-2", origin="tester", quote=text)
         fields = {"text": text, "kind": kind, "feature_id": home.id, "actor": "", "inferred": False, "source": source}

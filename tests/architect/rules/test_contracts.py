@@ -1,94 +1,112 @@
 import pytest
 
-from devloop.contracts.design import Entity
 from devloop.project.contract import lines
-from tests.architect.rules.briefs import GYM, REPAIRS
-from tests.architect.rules.designed import designed
+from tests.architect.rules.designed import constraint, designed, designed_from, quality
 
-
-async def test_small_stories_on_one_entity_share_a_unit_with_its_routes_and_fields():
-    unit = (await designed(GYM)).unit("create a class")
-    assert unit.title == "Create, edit and delete classes"
-    routes = {"POST /classes", "PATCH /classes/{id}", "DELETE /classes/{id}"}
-    assert routes <= {one.signature for one in unit.contract.interfaces}
-    assert unit.contract.data == (Entity(name="Class", fields=("Title", "Start time", "Level", "Capacity")),)
-
-
-async def test_limits_and_permissions_become_checks():
-    gym = await designed(GYM)
-    assert gym.unit("cancel their own").contract.checks == (
-        "Test “up to 2 hours before” at the limit and on each side of it.",
-        "The same request for another person's booking is refused.",
-    )
-    assert gym.unit("refund").contract.checks == ("Anyone but managers is refused, and nothing changes.",)
-    assert gym.unit("browse classes").contract.checks == ()
-
-
-async def test_units_wait_only_for_what_they_build_on():
-    gym = await designed(GYM)
-    assert gym.needs("register") == gym.needs("create a class") == {"Project setup"}
-    assert gym.needs("Lock an account") == {"Log in with a password"}
-    assert gym.needs("book a class") == {"Create, edit and delete classes"}
-    assert gym.needs("cancel their own") == {"Book a class"}
-
-
-async def test_a_quality_waits_for_the_thing_that_it_measures():
-    assert (await designed(REPAIRS)).needs("响应时间") == {"提交工单"}
+SQL = "CREATE TABLE loans (\n  id UUID PRIMARY KEY,\n  due_on DATE NOT NULL -- *never* null\n);"
 
 
 @pytest.mark.parametrize(
-    ("brief", "old", "new"),
-    [(GYM, "5 failed", "3 failed"), (GYM, "2 seconds", "800 ms"), (REPAIRS, "30 分钟", "45 分钟")],
-    ids=["lockout", "load time", "锁定"],
-)
-async def test_a_changed_number_changes_one_contract_and_no_name(brief, old, new):
-    before = await designed(brief)
-    after = await before.rewording(old, new)
-    was, now = before.unit(old), after.unit(new)
-    assert after.design.diff.changed == (was.id,)
-    assert len(now.requirement_ids) == 1
-    assert (now.title, now.contract.interfaces, after.modules) == (was.title, was.contract.interfaces, before.modules)
-    assert old not in " ".join(lines(now.contract))
-    assert new in " ".join(now.contract.checks)
-
-
-@pytest.mark.parametrize(
-    ("opening", "line", "signature"),
+    "text",
     [
-        ("A command line tool for backups.", "Users can create a snapshot.", "keeper create SNAPSHOT"),
-        ("A Python library for backups.", "Developers can compare snapshots.", "compare_snapshots()"),
-        ("A REST API for backups.", "Users can list snapshots with GET /v2/snaps.", "GET /v2/snaps"),
-        ("A web app for backups.", "The system deletes snapshots after 90 days.", "Job: Delete snapshots"),
+        "Guests cannot borrow a tool without paying a deposit",
+        "Nobody but a steward may delete a loan",
+        "The shed forgets a member after 2 years",
+        "访客不得借用电动工具",
     ],
 )
-async def test_interfaces_suit_the_product(opening, line, signature):
-    product = await designed(f"# Keeper\n{opening}\n## Features\n- {line}")
-    assert product.signatures(line) == [signature]
+async def test_a_unit_quotes_its_requirement_and_adds_nothing(text):
+    (unit,) = (await designed_from({"Loans": [f"{text}."]})).units
+    assert (unit.title, unit.contract.goal) == (text, text)
+    assert (unit.contract.interfaces, unit.contract.data, unit.contract.checks) == ((), (), ())
 
 
-async def test_a_game_with_no_server_gets_no_routes():
-    game = await designed("# Snake game\n- Players can pause the game.\n- Players can view high scores.")
-    assert not [one for one in game.signatures("high scores") if "/" in one]
+async def test_the_goal_of_a_story_says_who_wants_it():
+    story = "As a steward, I want to close a loan, so that the tool is free."
+    (unit,) = (await designed_from({"Loans": [story]})).units
+    assert (unit.title, unit.contract.goal) == ("Close a loan", story)
 
 
-async def test_features_that_share_only_a_verb_do_not_wait_for_each_other():
-    office = await designed(
-        "\n".join(
-            f"# {thing.title()}s\n- Clerks can create a {thing}.\n- Clerks can comment on a {thing}.\n"
-            f"- Clerks can print a {thing}."
-            for thing in ("survey", "contract", "permit")
-        )
+@pytest.mark.parametrize(
+    ("text", "signatures"),
+    [
+        ("List with GET /v2/snaps, and drop with DELETE /v2/{id}.", ["GET /v2/snaps", "DELETE /v2/{id}"]),
+        ("调用POST /snaps创建快照。", ["POST /snaps"]),
+        ("Run `keeper prune --days N` to delete old snapshots.", ["keeper prune --days N"]),
+        ("Add a snapshot: ./keeper add NAME [--force]", ["./keeper add NAME [--force]"]),
+        ("Never expose DELETE /snaps.", []),
+        ("Users can list `snapshots` and get/post notes.", []),
+    ],
+)
+async def test_an_interface_appears_only_where_it_is_written_out(text, signatures):
+    (unit,) = (await designed_from({"Snapshots": [text]})).units
+    assert [operation.signature for operation in unit.contract.interfaces] == signatures
+
+
+async def test_a_unit_waits_only_for_the_set_up_a_cited_requirement_or_a_sign_in():
+    shed = await designed_from(
+        {
+            "Loans": [
+                "Stewards can extend the loan of FR-7.",
+                ("Members can borrow a tool.", {"own_id": "FR-7"}),
+                "Guests cannot reserve without logging in.",
+                "Signed-in members can rate a tool.",
+                "Guests can browse without logging in.",
+                "Members can return a tool.",
+            ],
+            "Accounts": ["Members cannot log in from abroad.", "Members can log in with a password."],
+            "Technology": [constraint("Use Django."), constraint("Use MySQL."), quality("Loans load in 2 seconds.")],
+        }
     )
-    assert office.needs("create a permit") == set()
-    assert office.needs("comment on a permit") == {office.unit("create a permit").title}
+    assert shed.needs("extend") == {"Members can borrow a tool"}
+    assert shed.needs("reserve") == shed.needs("rate") == {"Members can log in with a password"}
+    assert shed.needs("browse") == shed.needs("return") == set()
+    assert shed.needs("2 seconds") == {"Stewards can extend the loan of FR-7"}
+    assert shed.modules["Loans"].depends_on == ("Platform", "Accounts")
+    assert (shed.units[0].title, len(shed.units[0].requirement_ids)) == ("Project setup", 2)
+    assert all("U-001" in unit.depends_on for unit in shed.units[1:])
 
 
-async def test_one_units_need_of_another_module_holds_up_no_other_unit():
-    office = await designed(
-        "# Contracts\n- Clerks can create a contract.\n- Clerks can print a contract.\n"
-        "# Permits\n- Clerks can create a permit.\n- Clerks can print a permit.\n- Clerks can cite a contract."
-    )
+async def test_requirements_that_cite_each_other_make_no_cycle():
+    shed = await designed_from({"Loans": ["Lend as in R-002."], "Fines": ["Fine as in R-001."]})
+    assert [len(unit.depends_on) for unit in shed.units] == [0, 1]
 
-    assert office.modules["Permits"].depends_on == ("Contracts",)
-    assert office.needs("cite a contract") == {"Create a contract"}
-    assert office.needs("create a permit") == set()
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [("Lock an account after 5 failed logins.", "5 failed", "3 failed"), ("锁定账号 30 分钟。", "30 分钟", "45 分钟")],
+)
+async def test_a_changed_number_changes_one_unit_and_is_left_nowhere(text, old, new):
+    before = await designed_from({"Accounts": [text, "Members can log in."]})
+    after = await before.rewording(old, new)
+    unit = after.unit(new)
+    assert after.design.diff.changed == (unit.id,)
+    assert old not in " ".join([unit.title, *lines(unit.contract), after.modules["Accounts"].responsibility])
+
+
+def test_sql_in_a_brief_reaches_the_packages_of_the_units_that_use_it(server):
+    brief = f"# Shed\n## Loans\n- Members can extend a loan.\n- Members can rate a tool.\n## Data\n```sql\n{SQL}\n```"
+    project = server.project(brief)
+    project.accept()
+
+    def package(words):
+        path = f"/units/{project.unit_of(words)['id']}/context"
+        return project.request("GET", path, params={"format": "markdown"}).text
+
+    assert [SQL in package(words) for words in ("CREATE TABLE loans", "extend", "rate")] == [True, True, False]
+    assert project.unit_of("extend")["depends_on"] == [project.unit_of("CREATE TABLE")["id"]]
+
+
+@pytest.mark.parametrize(
+    ("heading", "code", "is_kept"),
+    [
+        ("API", "openapi: 3.1.0\npaths:\n  /loans:\n    get: {}", True),
+        ("接口", "service Loans {\n  rpc Extend(Loan) returns (Loan);\n}", True),
+        ("Alternatives considered", SQL, False),
+        ("Usage", "print(loan.due_on)\nprint(loan.tool)", False),
+    ],
+)
+async def test_only_a_definition_that_the_brief_imposes_orders_work(heading, code, is_kept):
+    shed = await designed(f"# Shed\n## Loans\nMembers can extend a loan.\n## {heading}\n```\n{code}\n```")
+    definitions = [held.definition for unit in shed.units for held in unit.contract.requirements if held.definition]
+    assert definitions == [code] * is_kept

@@ -3,88 +3,101 @@ import random
 import pytest
 
 from tests.architect.rules.briefs import GYM, MARKET, REPAIRS
-from tests.architect.rules.designed import designed
+from tests.architect.rules.designed import constraint, designed, designed_from, quality
+
+CLUB = {
+    "Accounts": ["Members can log in with a password.", "Members can sign in with an SMS code."],
+    "Classes": ["Members can book a class.", "Members can cancel up to 2 hours before a class."],
+    "Reporting": ["Managers can view the revenue."],
+    "Quality": [quality("Pages load within 2 seconds."), quality("Reporting must answer within 5 seconds.")],
+    "Technology": [constraint("Use React and Django."), constraint("Store data in PostgreSQL 16, not MongoDB.")],
+    "Gifts": [("Gift cards.", {"kind": "out_of_scope"})],
+}
+
+
+async def test_each_feature_is_a_module_and_an_exclusion_orders_nothing():
+    club = await designed_from(CLUB)
+    assert list(club.modules) == ["Platform", "Accounts", "Classes", "Reporting", "Qualities and constraints"]
+    assert (club.unit("Pages load").module, club.unit("5 seconds").module) == ("Qualities and constraints", "Reporting")
+    assert club.requirement("Gift").id not in club.design.holders
+
+
+async def test_features_of_one_name_share_a_module():
+    shop = await designed_from({"买家/订单（买家）": ["买家可以取消订单。"], "卖家/订单（卖家）": ["卖家可以接单。"]})
+    assert list(shop.modules) == ["订单"]
+
+
+async def test_many_features_give_a_module_for_each_area_and_a_new_feature_joins_its_area():
+    features = {f"{area}/{area} {n}": [f"Staff can do {area} {n}."] for area in ("Sales", "Stock") for n in range(7)}
+    office = await designed_from(features)
+    assert list(office.modules) == ["Sales", "Stock"]
+    assert office.modules["Stock"].responsibility.startswith("Stock 0; Stock 1")
+
+    office = await office.renaming("Stock", "Depot").adding("Staff can count crates.", "Counting", area="Stock")
+
+    assert office.unit("crates").module == "Depot"
+
+
+async def test_stacks_hold_only_what_constraints_choose_and_everything_stands_on_the_platform():
+    club = await designed_from(CLUB)
+    assert {module.stack for module in club.modules.values()} == {"React, Django, PostgreSQL 16"}
+    assert [module.depends_on for module in club.modules.values()] == [(), *[("Platform",)] * 4]
 
 
 @pytest.mark.parametrize(
-    ("brief", "name"),
+    ("text", "stack"),
     [
-        ("Create a snake game.", "Snake game"),
-        ("Make a pomodoro timer with login.", "Pomodoro timer"),
-        ("做一个贪吃蛇游戏", "贪吃蛇游戏"),
-        ("Build a todo app where users can add, list and delete todos.", "Todo app"),
+        ("Do not use MySQL, MongoDB or Redis.", ""),
+        ("MongoDB is not allowed.", ""),
+        ("Use Vue rather than React.", "Vue"),
+        ("We migrate from Oracle.", ""),
+        ("The code is Pythonic.", ""),
+        ("Tinybase 4.1.0", "Tinybase 4.1.0"),
+        ("不得使用 Oracle。", ""),
+        ("后端使用 Java 17 和 MySQL。", "Java 17、MySQL"),
     ],
 )
-async def test_one_line_gives_one_module_and_no_invented_stack(brief, name):
-    modules = (await designed(brief)).modules
-    assert [(one.name, one.stack) for one in modules.values()] == [(name, "")]
-
-
-async def test_one_entity_under_several_roles_is_one_module():
-    market = await designed(MARKET)
-    assert set(market.modules) == {"Platform", "Accounts", "Listings", "Rentals", "Reviews", "Operations"}
-    assert {market.unit(words).module for words in ("search listings", "create a listing", "hide a")} == {"Listings"}
-    assert {market.unit(words).module for words in ("sign up", "log in", "reset their")} == {"Accounts"}
-
-
-async def test_chinese_sections_by_role_give_modules_by_subject():
-    repairs = await designed(REPAIRS)
-    assert {"工单", "备件", "账号", "消息通知", "统计报表", "基础平台"} <= set(repairs.modules)
-    assert not {"员工端", "维修工端", "管理后台"} & set(repairs.modules)
-    assert repairs.unit("响应时间").module == "工单"
-
-
-async def test_a_heading_for_each_verb_gives_one_module():
-    sections = (f"## {verb} recipes\n- Cooks can {verb.lower()} a recipe." for verb in ("Add", "List", "Delete"))
-    assert list((await designed("# Larder\n" + "\n".join(sections))).modules) == ["Recipes"]
-
-
-async def test_stacks_come_from_constraints_and_everything_stands_on_the_platform():
-    gym = await designed(GYM)
-    assert gym.modules["Classes"].stack == "Front end: React; back end: Django; data store: PostgreSQL"
-    assert gym.modules["Operations"].stack == "AWS, Docker"
-    assert all("Platform" in one.depends_on for one in gym.modules.values() if one.name != "Platform")
+async def test_a_technology_that_is_refused_or_in_doubt_is_in_no_stack(text, stack):
+    (module,) = (await designed_from({"Technology": [constraint(text)]})).modules.values()
+    assert module.stack == stack
 
 
 async def test_a_technology_for_one_module_stays_there():
-    gym = await (await designed(GYM)).adding("Reporting is written with Flask.", "Technology", "constraint")
-    assert "Flask" in gym.modules["Reporting"].stack
-    assert "Django" not in gym.modules["Reporting"].stack
-    assert "Flask" not in gym.modules["Classes"].stack
-    assert not [one for one in gym.insights if one.kind == "tension"]
+    club = await (await designed_from(CLUB)).adding("Reporting is written with Flask.", "Technology", "constraint")
+    assert club.modules["Reporting"].stack == "React, PostgreSQL 16, Flask"
+    assert "Flask" not in club.modules["Classes"].stack
 
 
 async def test_a_changed_constraint_changes_every_stack():
-    gym = await (await designed(GYM)).rewording("PostgreSQL", "MySQL")
-    assert "MySQL" in gym.modules["Accounts"].stack
-    assert not any("PostgreSQL" in one.stack for one in gym.modules.values())
+    club = await (await designed_from(CLUB)).rewording("PostgreSQL 16", "MySQL")
+    assert {module.stack for module in club.modules.values()} == {"React, Django, MySQL"}
 
 
 async def test_a_retired_requirement_leaves_the_responsibility():
-    gym = await designed(GYM)
-    assert "SMS" in gym.modules["Accounts"].responsibility
-    assert "SMS" not in (await gym.retiring("SMS code")).modules["Accounts"].responsibility
+    club = await designed_from(CLUB)
+    assert "SMS" in club.modules["Accounts"].responsibility
+    assert "SMS" not in (await club.retiring("SMS code")).modules["Accounts"].responsibility
 
 
 @pytest.mark.parametrize(
     ("old", "new", "text", "feature", "kind"),
     [
-        ("Accounts", "Identity", "Members can sign in with Apple.", "Social login", "functional"),
-        ("Classes", "Timetable", "Coaches can duplicate a class.", "Other features", "functional"),
-        ("Platform", "Kernel", "Use Redis.", "Technology", "constraint"),
+        ("Classes", "Timetable", "Coaches can duplicate a class.", "Classes", "functional"),
+        ("Platform", "Kernel", "Use Redis.", "Caching", "constraint"),
+        ("Qualities and constraints", "Operations", "Uptime is 99.9%.", "Reliability", "non_functional"),
     ],
 )
 async def test_an_addition_goes_to_the_module_that_a_person_renamed(old, new, text, feature, kind):
-    before = (await designed(GYM)).renaming(old, new)
+    before = (await designed_from(CLUB)).renaming(old, new)
     after = await before.adding(text, feature, kind)
     assert after.unit(text).module == new
     assert set(after.modules) == set(before.modules)
 
 
-async def test_a_new_subject_gets_a_module_of_its_own():
-    gym = await (await designed(GYM)).adding("Members can rent a locker.", "Lockers")
-    assert gym.unit("locker").module == "Lockers"
-    assert gym.modules["Lockers"].depends_on == ("Platform",)
+async def test_a_new_feature_gets_a_module_of_its_own():
+    club = await (await designed_from(CLUB)).adding("Members can rent a locker.", "Lockers")
+    assert club.unit("locker").module == "Lockers"
+    assert club.modules["Lockers"].depends_on == ("Platform",)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -99,10 +112,3 @@ async def test_any_brief_and_any_patches_give_designs_that_the_validator_accepts
         assert len(product.design.diff.added) == 1
         assert not product.design.diff.changed
     assert all(one.responsibility for one in product.modules.values())
-
-
-async def test_an_opening_line_that_only_names_the_product_is_no_unit():
-    library = await designed("A tool library. Members can borrow a tool. Members can return a tool.")
-    assert [one.title for one in library.units] == ["Borrow a tool", "Return a tool"]
-    assert library.design.prd.title == "Tool library"
-    assert len((await designed("A tool library.")).units) == 1

@@ -1,54 +1,49 @@
-from tests.architect.rules.briefs import GYM, MARKET, REPAIRS
-from tests.architect.rules.designed import designed
+import pytest
+
+from devloop.contracts.prd import Advice
+from tests.architect.rules.designed import constraint, designed_from, quality
+
+STORE, CACHE = "Store data in PostgreSQL, not MongoDB.", "Keep sessions in Redis."
+CLUB = {
+    "Accounts": ["Members can sign in with an SMS code."],
+    "Technology": [*map(constraint, (STORE, CACHE, "Tech: Vue 3", "Back end: Django", "Launch by May."))],
+}
 
 
-def cited(product, kind):
-    held = product.design.prd
-    return [[held.find(key).text for key in one.requirement_ids] for one in product.insights if one.kind == kind]
+def cited(product):
+    return [[product.design.prd.find(key).text for key in note.requirement_ids] for note in product.insights]
 
 
-async def test_each_stated_decision_has_an_adr_and_only_named_alternatives():
-    assert {one.title: one.alternatives for one in (await designed(GYM)).adrs} == {
-        "Cut modules by subject and capability": (),
-        "Front end: React": (),
+async def test_a_technology_with_its_use_has_an_adr_that_quotes_it_and_only_named_alternatives():
+    assert {adr.decision: adr.alternatives for adr in (await designed_from(CLUB)).adrs} == {
+        STORE: ("MongoDB",),
+        CACHE: (),
         "Back end: Django": (),
-        "Data store: PostgreSQL": ("MongoDB",),
-        "Hosting: AWS, Docker": (),
-        "Never store card numbers": (),
     }
 
 
+async def test_a_brief_that_decides_nothing_has_no_adr():
+    assert (await designed_from({"Loans": ["Members can borrow a tool."]})).adrs == []
+
+
 async def test_a_chinese_decision_has_an_english_slug():
-    (adr,) = (one for one in (await designed(REPAIRS)).adrs if one.title == "后端：Spring Boot")
-    assert "back-end-spring-boot" in adr.slug
+    (adr,) = (await designed_from({"技术": [constraint("后端使用 Spring Boot。")]})).adrs
+    assert (adr.title, "spring-boot" in adr.slug) == ("后端使用 Spring Boot", True)
 
 
-async def test_a_changed_decision_supersedes_its_adr_alone():
-    gym = await (await designed(GYM)).rewording("PostgreSQL", "MySQL")
-    assert [one.title for one in gym.design.adrs.values() if one.superseded] == ["Data store: PostgreSQL"]
-    assert [one.title for one in gym.adrs if one.supersedes] == ["Data store: MySQL"]
+@pytest.mark.parametrize(("old", "new"), [("Redis", "Memcached"), ("sessions", "scores"), ("Keep", "Never keep")])
+async def test_a_changed_decision_supersedes_its_adr_alone(old, new):
+    club = await (await designed_from(CLUB)).rewording(old, new)
+    assert [adr.decision for adr in club.design.adrs.values() if adr.superseded] == [CACHE]
+    assert [adr.decision for adr in club.adrs if adr.supersedes] == [CACHE.replace(old, new)]
 
 
-async def test_qualities_that_no_module_answers_or_no_test_decides_are_pointed_out():
-    repairs = await designed(REPAIRS)
-    assert cited(repairs, "unanswered") == [["系统可用性达到 99.9%。"]]
-    assert ["界面要简洁美观。"] in cited(repairs, "risk")
+async def test_a_quality_that_no_test_decides_is_pointed_out():
+    vague = quality("The app is fast.", advice=[Advice(weakness="unmeasurable", phrase="fast")])
+    assert cited(await designed_from({"Quality": [vague, quality("Pages load in 2 s.")]})) == [["The app is fast."]]
 
 
-async def test_rival_technologies_are_a_tension():
-    gym = await designed(GYM)
-    assert cited(gym, "tension") == []
-    gym = await gym.adding("The database is MySQL.", "Technology", "constraint")
-    assert cited(gym, "tension") == [["Store data in PostgreSQL, not MongoDB.", "The database is MySQL."]]
-
-
-async def test_a_store_that_cannot_bear_the_stated_load_is_a_tension():
-    assert cited(await designed(MARKET), "tension") == [
-        ["The backend uses Node.js 20 and SQLite.", "The system must support 5,000 concurrent users."]
-    ]
-
-
-async def test_an_outside_service_is_a_risk_only_if_nobody_named_one():
-    sms = ["Members can sign in with an SMS code."]
-    assert sms in cited(await designed(GYM), "risk")
-    assert sms not in cited(await designed(GYM + "- Use Twilio."), "risk")
+async def test_sms_is_a_risk_only_while_nobody_names_a_provider():
+    club = await designed_from(CLUB)
+    assert cited(club) == [CLUB["Accounts"]]
+    assert cited(await club.adding("Use Twilio.", "Technology", "constraint")) == []
