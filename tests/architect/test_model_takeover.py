@@ -19,7 +19,7 @@ def begun(tmp_path_factory):
     with running(folder) as rules:
         projects = {name: rules.project(BRIEF) for name in ("undesigned", "waiting")}
         projects["waiting"].accept(ddd=True)
-        for size in (200, 600):
+        for size in (400, 1200):
             projects[size] = rules.project()
             projects[size].upload("backlog.md", backlog(size))
             projects[size].accept()
@@ -66,7 +66,7 @@ def test_a_study_that_waited_is_done_by_the_first_run_that_has_a_model(local):
 def test_a_change_costs_as_much_in_a_large_prd_as_in_a_small_one(local):
     (model, projects), tokens = local, []
 
-    for project in (projects[200], projects[600]):
+    for project in (projects[400], projects[1200]):
         project.say("Visitors can print a badge.")
         # Or one patch might serve both changes in one project and not in the other.
         project.settled()

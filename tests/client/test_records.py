@@ -83,6 +83,9 @@ def test_a_unit_is_cancelled_and_retried(shop, devloop):
 
 
 def test_adrs_are_decided_by_their_ids_or_their_actions(shop, devloop):
+    shop.say("The front end must use React.")
+    shop.settled()
+
     devloop("adrs", "accept", "A-001")
     devloop("adrs", "deny", "ADR-002")
 

@@ -66,7 +66,7 @@ async def test_axe_finds_nothing_serious_in_the_dashboard(server, page, clinic):
 
     await page.set_viewport_size(PHONE)
     await visit(page, clinic, "architecture")
-    await page.get_by_text("Cut modules by subject").click()
+    await page.locator("summary", has_text="The front end uses Vue 3").click()
     faults["a phone"] = await accessibility_faults(page, axe)
     await page.set_viewport_size(DESKTOP)
     with replica(server, "--require-tokens") as gateway:
