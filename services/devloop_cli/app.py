@@ -25,6 +25,7 @@ LAZY = (
     (LOOP, "redraft", "guide.commands:redraft", "Draft again all that no person wrote or confirmed."),
     (LOOP, "inbox", "client.feedback:inbox", "List what waits for a person, in one project or in all."),
     (LOOP, "cancel", "client.feedback:cancel", "Stop a run, or dismiss a failed one from the inbox."),
+    (LOOP, "statements", "statements.commands:app", "List what was sent, and sort what is unsure or wrong."),
     (LOOP, "changes", "client.changes:app", "Read, approve, verify, sync and archive changes."),
     (LOOP, "decide", "drafts.commands:decide", "Decide a conflict, answer a question or approve a change."),
     (LOOP, "design", "drafts.commands:design", "Hand the PRD to the Architect, retry a design, or ask for a study."),

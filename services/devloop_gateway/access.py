@@ -12,7 +12,7 @@ _OPERATIONS: dict[Need, str] = {
     "viewer": """
         get_openapi get_asyncapi options get_me sign_in sign_out mcp get_overview get_module_graph
         list_projects get_project get_timeline list_drafts follow_events get_run list_interventions list_memory
-        list_requirements get_requirement list_unconfirmed list_stories get_story get_next
+        list_requirements get_requirement list_unconfirmed list_stories get_story get_next list_statements
         list_inbox list_company_inbox get_decision_cost get_requirement_cost get_story_cost get_requirement_history
         search get_diff open_site get_prd_file get_archived_page export
         get_architecture get_module_map get_trace list_units get_unit get_context get_queue list_actions
@@ -22,7 +22,7 @@ _OPERATIONS: dict[Need, str] = {
     """,
     "developer": """
         run_pm send_requirement send_document cancel_run resume_run answer_draft
-        edit_requirement remove_requirement confirm_item strike_item
+        edit_requirement remove_requirement confirm_item strike_item sort_statements
         edit_story plan_story move_story claim_unit renew_lease report_unit cancel_unit retry_unit
         validate_change implement_change verify_change
     """,

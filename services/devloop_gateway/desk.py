@@ -130,6 +130,9 @@ class Desk:
         built = tuple(requirement for unit in units for requirement in unit.requirement_ids)
         await self._receive(key, events.RedraftRequested, command, "", built=built)
 
+    async def sort(self, key: ProjectKey, command: commands.SortStatements) -> None:
+        await self._receive(key, events.SortingReceived, command, "", roles=command.roles)
+
     async def resume(self, key: ProjectKey, command: commands.Resume) -> None:
         project = await self.execute(key, f"{command.call_id}/received", partial(requests.resume, command=command))
         run = project.runs.get(command.call_id)

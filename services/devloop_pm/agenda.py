@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from devloop.contracts.assessment import Cited, Dispute, Intake, Proposal
 from devloop.contracts.prd import Item, Requirement
 from devloop.contracts.runs import MemoryUse
-from devloop.contracts.statements import Role, Statement
+from devloop.contracts.statements import LedgerEntry, Role, Sort, Statement
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,17 @@ class Redrafted:
     built: frozenset[str]
 
 
+@dataclass(frozen=True)
+class Sorted:
+    """An earlier statement, with the role that a person gives it."""
+
+    call_id: str
+    entry: LedgerEntry
+    role: Sort
+    kept: tuple[str, ...]
+    """The requirements that it goes on stating."""
+
+
 @dataclass
 class Agenda:
     intakes: list[Intake] = field(default_factory=list)
@@ -62,6 +73,7 @@ class Agenda:
     """The id of the PRD's question that the run answers."""
 
     redraft: Redrafted | None = None
+    sorted: tuple[Sorted, ...] = ()
     held: tuple[Intake, ...] = ()
     """Those that raised the conflict which the run decides, in the PRD by now or not."""
 

@@ -11,7 +11,7 @@ from devloop.project.prd import Prd
 from devloop.text.advice import advise
 from devloop.tree.openspec.imports import imported
 from devloop.tree.openspec.specs import Capability
-from devloop_pm.agenda import Agenda, Motion, Redrafted, Verdict
+from devloop_pm.agenda import Agenda, Motion, Redrafted, Sorted, Verdict
 from devloop_pm.numbering import Numbering
 
 # A statement that gave several proposals is entered under the first of these that befell any.
@@ -176,6 +176,9 @@ class Amendment:
                 fates[proposal.source.call_id][number].append((fate, key))
             for number in proposal.repeats:
                 fates[proposal.source.call_id][number].append(("duplicate" if fate == "requirement" else fate, key))
+        if agenda.sorted:
+            yield from self._sorted(agenda.sorted, fates)
+            return
         for intake in agenda.intakes:
             call_id, withheld = intake.input.call_id, set(intake.withheld)
             own = fates.pop(call_id, {})
@@ -185,11 +188,32 @@ class Amendment:
             entries = [*intake.input.ledger, *(_entry(intake.statements[n - 1], found) for n, found in own.items())]
             entries.sort(key=lambda entry: entry.statement.number)
             yield intake.input.model_copy(update={"ledger": tuple(entries)})
+        yield from (sent for intake in agenda.intakes for sent in intake.lapsed)
         for call_id, own in fates.items():
             sent = self.prd.inputs[call_id]
             still_held = call_id in waiting or any(dispute.call_id == call_id for dispute in verdict.disputes)
             if restated := tuple(_restated(sent, own, still_held=still_held)):
                 yield sent.model_copy(update={"ledger": restated})
+
+    def _sorted(
+        self, choices: Iterable[Sorted], fates: dict[str, dict[int, list[tuple[str, str | None]]]]
+    ) -> Iterator[Input]:
+        ledgers: dict[str, list[LedgerEntry]] = defaultdict(list)
+        for choice in choices:
+            old = choice.entry
+            found = [*(("requirement", key) for key in choice.kept), *fates[choice.call_id][old.statement.number]]
+            role = (
+                "question" if choice.role == "question" else old.role if old.role not in (None, "question") else "note"
+            )
+            new = (
+                _entry(old.statement, found)
+                if found
+                else LedgerEntry(statement=old.statement, became="context", role=role)
+            )
+            ledgers[choice.call_id].append(new.model_copy(update={"sorted_as": choice.role}))
+        for call_id, ledger in ledgers.items():
+            ledger.sort(key=lambda entry: entry.statement.number)
+            yield self.prd.inputs[call_id].model_copy(update={"ledger": tuple(ledger)})
 
 
 def _restated(
@@ -199,7 +223,7 @@ def _restated(
         found = fates.get(old.statement.number) or ([] if still_held else [("declined", None)])
         if found and old.became == "disputed":
             new = _entry(old.statement, [*(("requirement", key) for key in old.requirement_ids), *found])
-            if new != old:
+            if (new := new.model_copy(update={"sorted_as": old.sorted_as})) != old:
                 yield new
 
 

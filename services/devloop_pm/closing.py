@@ -35,8 +35,9 @@ async def close(reporter: Reporter) -> None:
     await _mark_outdated(reporter, say)
     for place in range(len(assessment.disputes)):
         await _open(reporter, say, assessment, place)
+    unsure = len(reporter.project.prd.unsure)
     return await reporter.end(
-        summary=run_summary(say, run.published.revision.summary if run.published else "", assessment),
+        summary=run_summary(say, run.published.revision.summary if run.published else "", assessment, unsure),
         duplicates=assessment.duplicates[:MOST_DUPLICATES_NAMED],
         departures=assessment.departures,
     )
@@ -54,7 +55,9 @@ async def _open(reporter: Reporter, say: Words, assessment: Assessment, place: i
         requirement_ids=tuple(one.id for one in dispute.against),
         options=options,
         dispute=place,
-        held=(dispute.call_id,),
+        held=tuple(
+            {dispute.call_id: None} | {side.source.call_id: None for side in (*dispute.proposals, *dispute.rivals)}
+        ),
         aside_hash=digest(aside),
     )
     await reporter.report(f"dispute/{place}", needed, [aside])

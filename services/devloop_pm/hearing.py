@@ -24,7 +24,8 @@ from devloop_pm.intake import check_length, make_intake
 from devloop_pm.material import Brief, Known
 from devloop_pm.redraft import redraft_agenda
 from devloop_pm.reporter import Reporter
-from devloop_pm.revised import compare_with_earlier
+from devloop_pm.revised import compare_with_earlier, with_sorted
+from devloop_pm.sorted_statements import sorting_agenda
 from devloop_pm.weighing import shortlist_of
 
 NEAREST = 8
@@ -60,10 +61,13 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
             return await asyncio.to_thread(import_intake, request, brief, prd, list(project.runs))
         await asyncio.to_thread(check_length, statements)
         copy = await asyncio.to_thread(compare_with_earlier, prd, list(project.runs), request.filename, statements)
+        if isinstance(request, events.RequirementReceived):
+            copy = await asyncio.to_thread(with_sorted, prd, copy, statements)
         brief = replace(
             brief,
             filename=request.filename,
             settled=frozenset(copy.carried),
+            sorted_as={number: entry.sorted_as for number, entry in copy.carried.items() if entry.sorted_as},
             lost=list(copy.lost),
             edits=edits,
             conventions={memory.id: memory.text for memory in memories},
@@ -79,6 +83,8 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
             return replace(agenda, answers=asked.id if asked and asked.reason == "assumption" else "")
         case events.RedraftRequested():
             return await redraft_agenda(reporter, engine, request, Brief("", (), say.language, known=known(prd)))
+        case events.SortingReceived():
+            return await sorting_agenda(reporter, engine, request, Brief("", (), say.language, known=known(prd)))
         case events.EditReceived():
             item = editable(prd, request)
             reworded = isinstance(item, Requirement) and text != item.text

@@ -32,12 +32,15 @@ def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> 
         Heading(name=one.name.strip() or title, area=one.area.strip(), summary=one.summary) for one in plan.features
     ]
     proposals = tuple(_proposals(request, brief, plan, headings, copy))
+    # What is unsure is asked about by sorting it, and needs no second question.
+    questions = plan.questions if proposals or not (brief.known and plan.guesses) else []
     return Intake(
         input=Input(**request.model_dump(), ledger=tuple(_context(brief, plan, proposals, copy))),
         statements=tuple(brief.statements),
         proposals=proposals,
         dropped=tuple(copy.lost),
         withdrawn=copy.withdrawn,
+        lapsed=copy.lapsed,
         title=shorten(title, 120),
         summary=plan.summary,
         actors=tuple(plan.actors),
@@ -56,7 +59,7 @@ def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> 
             for one in plan.conventions[:20]
             if 1 <= one.statement <= len(brief.statements) and one.statement not in copy.carried
         ),
-        questions=tuple(shorten(question, 500) for question in plan.questions[:10] if question.strip()),
+        questions=tuple(shorten(question, 500) for question in questions[:10] if question.strip()),
         prepared=plan.prepared,
     )
 
@@ -126,6 +129,6 @@ def _context(brief: Brief, plan: PlanDraft, proposals: Sequence[Proposal], copy:
         if statement.number in copy.carried:
             yield copy.carried[statement.number]
         elif role := roles.get(statement.number) or CONTEXT_BY_FORM.get(statement.form):
-            yield LedgerEntry(
-                statement=statement, became="context", role=role, guess=plan.guesses.get(statement.number)
-            )
+            guess = plan.guesses.get(statement.number)
+            waits_already = guess is not None and statement.number in copy.unsure
+            yield LedgerEntry(statement=statement, became="context", role=role, guess=guess, carried=waits_already)

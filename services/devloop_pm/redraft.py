@@ -40,7 +40,9 @@ async def redraft_agenda(reporter: Reporter, engine: Engine, request: RedraftReq
     # One numbering runs through all the texts.
     statements = [entry.statement.model_copy(update={"number": number}) for number, (_, entry) in enumerate(sent, 1)]
     cited = {number: entry.requirement_ids for number, (_, entry) in enumerate(sent, 1)}
-    plan = await engine.plan(replace(blank, statements=statements, redraft=Redraft(cited, settled, set(request.built))))
+    chosen = {number: entry.sorted_as for number, (_, entry) in enumerate(sent, 1) if entry.sorted_as}
+    redraft = Redraft(cited, settled, set(request.built))
+    plan = await engine.plan(replace(blank, statements=statements, sorted_as=chosen, redraft=redraft))
     texts = {key: await reporter.text_of(project.runs[key].request) for key in {call_id for call_id, _ in sent}}
 
     def proposal_of(draft: RequirementDraft, heading: Heading, number: int) -> Proposal:
@@ -66,6 +68,7 @@ async def redraft_agenda(reporter: Reporter, engine: Engine, request: RedraftReq
             role=roles.get(number) or CONTEXT_BY_FORM.get(entry.statement.form, "note"),
         )
         for number, (call_id, entry) in enumerate(sent, 1)
+        if number not in chosen
     )
     listed = {proposal.edits.id for proposal in proposals if proposal.edits}
     return Agenda(

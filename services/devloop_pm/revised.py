@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from devloop.contracts.patterns import STANDARD_INPUT
 from devloop.contracts.prd import Input, Requirement
 from devloop.contracts.statements import LedgerEntry, Statement
 from devloop.project.prd import Prd
+from devloop.project.statements import stated_by
 from devloop.text.shortlist import Shortlist, canonical
 from devloop.text.statements import CELL_BORDER
 from devloop.text.words import search_terms
@@ -26,6 +27,10 @@ class Copy:
     """Id → text, of the requirements whose statements are gone."""
     withdrawn: tuple[str, ...] = ()
     """The background and the goals that are gone."""
+    lapsed: tuple[Input, ...] = ()
+    """The unsure statements that are gone, restated as ones that need no sorting."""
+    unsure: frozenset[int] = frozenset()
+    """The statements that were sent before, and still wait to be sorted."""
 
     def rewordings(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
         """For each new text, the lost requirement that it has most of the words of, if there is one."""
@@ -55,8 +60,62 @@ def compare_with_earlier(prd: Prd, arrivals: Sequence[str], filename: str | None
         # Two messages that both end in "Thanks." are not one document.
         asked = _gists(entry.statement for entry in earlier.ledger if entry.became != "context")
         if len(had & said) >= needed and not asked.isdisjoint(said):
-            return _match(prd, _up_to_date(prd, earlier), new)
+            return _match(prd, _as_sorted_since(prd, _up_to_date(prd, earlier)), new)
     return Copy()
+
+
+def with_sorted(prd: Prd, copy: Copy, new: Sequence[Statement]) -> Copy:
+    """A statement that comes again, in any text, keeps the role that a person gave it. Sent by itself, it is news."""
+    if not (earlier := _sortable(prd)):
+        return copy
+    carried, unsure = dict(copy.carried), set()
+    for statement, signature in zip(new, _signatures(new), strict=True):
+        if statement.number in carried or signature not in earlier:
+            continue
+        _, entry = earlier[signature]
+        if entry.guess:
+            unsure.add(statement.number)
+        elif len(new) > 1 and (entry.became == "context" or stated_by(prd, entry)):
+            carried[statement.number] = entry.model_copy(update={"statement": statement, "carried": True})
+    kept = {key for number, entry in carried.items() if number not in copy.carried for key in entry.requirement_ids}
+    lost = {key: text for key, text in copy.lost.items() if key not in kept}
+    return replace(copy, carried=carried, lost=lost, unsure=frozenset(unsure))
+
+
+def _sortable(prd: Prd) -> dict[tuple[str, str], tuple[Input, LedgerEntry]]:
+    """By signature, the statements that are unsure or that a person sorted, each in the text that first had it."""
+    return {
+        (canonical(said.text), canonical(sent.ledger[said.parent - 1].statement.text) if said.parent else ""): (
+            sent,
+            entry,
+        )
+        for sent in prd.inputs.values()
+        for entry in sent.ledger
+        if (entry.guess or entry.sorted_as) and not entry.carried
+        for said in [entry.statement]
+    }
+
+
+def _as_sorted_since(prd: Prd, ledger: Sequence[LedgerEntry]) -> Sequence[LedgerEntry]:
+    """People sort a statement in the text that first had it, which the copies that carry it do not show."""
+    if not (any(entry.carried for entry in ledger) and (earlier := _sortable(prd))):
+        return ledger
+    signatures = _signatures([entry.statement for entry in ledger])
+    return [
+        earlier[signature][1].model_copy(update={"statement": entry.statement})
+        if entry.carried and signature in earlier
+        else entry
+        for entry, signature in zip(ledger, signatures, strict=True)
+    ]
+
+
+def _lapsed(prd: Prd, gone: Sequence[tuple[str, str]]) -> tuple[Input, ...]:
+    earlier = _sortable(prd) if gone else {}
+    ledgers: dict[str, list[LedgerEntry]] = defaultdict(list)
+    for sent, entry in (earlier[signature] for signature in dict.fromkeys(gone) if signature in earlier):
+        if entry.guess:
+            ledgers[sent.call_id].append(entry.model_copy(update={"guess": None}))
+    return tuple(prd.inputs[key].model_copy(update={"ledger": tuple(ledger)}) for key, ledger in ledgers.items())
 
 
 def _gists(statements: Iterable[Statement]) -> set[str]:
@@ -91,9 +150,11 @@ def _match(prd: Prd, ledger: Sequence[LedgerEntry], statements: Sequence[Stateme
     places: dict[tuple[str, str], list[int]] = defaultdict(list)
     for statement, signature in zip(reversed(statements), reversed(_signatures(statements)), strict=True):
         places[signature].append(statement.number)
+    present = set(places)
     same: dict[int, LedgerEntry] = {}
     unmatched: list[LedgerEntry] = []
-    for entry, signature in zip(ledger, _signatures([one.statement for one in ledger]), strict=True):
+    signatures = _signatures([entry.statement for entry in ledger])
+    for entry, signature in zip(ledger, signatures, strict=True):
         if places[signature]:
             same[places[signature].pop()] = entry
         else:
@@ -119,10 +180,14 @@ def _match(prd: Prd, ledger: Sequence[LedgerEntry], statements: Sequence[Stateme
         if lost.keys().isdisjoint(entry.requirement_ids)
     }
     told = (entry.statement.text for entry in gone if entry.role in ("background", "goal"))
-    return Copy(carried, lost, tuple(text for text in told if canonical(text) not in moved))
+    unsure = (signatures[entry.statement.number - 1] for entry in gone if entry.guess)
+    lapsed = _lapsed(prd, [signature for signature in unsure if signature not in present])
+    return Copy(carried, lost, tuple(text for text in told if canonical(text) not in moved), lapsed)
 
 
 def _overruled(prd: Prd, entry: LedgerEntry) -> bool:
+    if entry.sorted_as:
+        return True
     cited = [prd.all(Requirement)[key] for key in entry.requirement_ids]
     said = canonical(entry.statement.text)
     reworded = entry.became == "requirement" and any(said not in canonical(one.source.quote) for one in cited)

@@ -1,14 +1,14 @@
 """The second half of a run: from a verdict to the change that it makes. No bus is needed here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from devloop.contracts import limits
 from devloop.contracts.assessment import Assessment, Intake
 from devloop.contracts.base import EngineName
 from devloop.contracts.events import Request
-from devloop.contracts.prd import FIELDS, Change, Item, Passage, Requirement
+from devloop.contracts.prd import FIELDS, Change, Item, Passage, Question, Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop.project.errors import TooLarge
 from devloop.project.prd import Prd
@@ -39,10 +39,10 @@ def check_room(prd: Prd, agenda: Agenda) -> None:
 
 
 def tells_something(intake: Intake) -> bool:
-    """Whether a text with no new requirement still changes a chapter."""
+    """Whether a text with no new requirement still changes a chapter, or leaves something to sort."""
     if intake.prepared:
         return intake.prepared.has_chapters
-    told = any(entry.role in TELLING_ROLES and not entry.carried for entry in intake.input.ledger)
+    told = any((entry.guess or entry.role in TELLING_ROLES) and not entry.carried for entry in intake.input.ledger)
     return told or bool(intake.withdrawn)
 
 
@@ -133,6 +133,17 @@ def convention_notes(
     applying = [] if chapters.prd.rev else [memory.text for memory in memories if memory.id not in departed]
     notes = (("convention", applying), ("departure", departures))
     return [chapters.new(Passage, "derived", role=role, text=text) for role, texts in notes for text in texts]
+
+
+def sorted_questions(chapters: Chapters) -> Iterator[Item]:
+    """A statement that is sorted as a question joins the open ones, and one that is sorted otherwise leaves them."""
+    roles = {choice.entry.statement.text: choice.role for choice in chapters.agenda.sorted}
+    asked = {question.text: question for question in chapters.prd.active(Question) if not question.proposal}
+    for text, role in roles.items():
+        if role == "question" and text not in asked:
+            yield chapters.new(Question, "confirmed", chapter="scope", text=text)
+        elif role != "question" and text in asked:
+            yield chapters.retired(asked[text])
 
 
 def make_change(

@@ -68,6 +68,7 @@ async def draft(reporter: Reporter, engine: Engine) -> None:
     findings += (
         *chapters.assumptions(),
         *chapters.doubts(),
+        *revising.sorted_questions(chapters),
         *revising.convention_notes(chapters, verdict, assessment.departures, memories),
     )
     await reporter.step("validate", "doing")
@@ -113,6 +114,8 @@ def _names_nothing(reporter: Reporter, agenda: Agenda) -> bool:
         return False
     if not reporter.project.prd_rev:
         return not intake.proposals
+    if any(entry.guess for entry in intake.input.ledger):
+        return False
     if intake.prepared:
         # A model has read it against the PRD. If it asks nothing, the text was only talk.
         return bool(intake.questions)
@@ -121,10 +124,10 @@ def _names_nothing(reporter: Reporter, agenda: Agenda) -> bool:
 
 
 def _is_news(request: events.Request, agenda: Agenda, verdict: Verdict, amendment: Amendment) -> bool:
-    """A conflict holds back all of the feedback that raised it, but no part of a first brief or of a decision."""
+    """A conflict holds back all of the feedback that raised it, but no part of a first brief, decision or sorting."""
     if not amendment.prd.rev:
         return bool(agenda.intakes)
-    if verdict.disputes and not isinstance(request, events.DecisionReceived):
+    if verdict.disputes and not isinstance(request, events.DecisionReceived | events.SortingReceived):
         return False
     restates = any(sent.call_id in amendment.prd.inputs for sent in amendment.inputs)
     told = any(map(revising.tells_something, agenda.intakes))

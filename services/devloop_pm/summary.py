@@ -27,8 +27,18 @@ def change_summary(say: Words, before: Prd, change: Change) -> str:
     for record in records:
         groups["confirmed" if _is_confirmed(before, record) else fate(before, record)].append(record)
     parts = [say(f"summary_{name}", what=_named(say, group)) for name, group in groups.items()]
+    if chosen := _sorted(before, change):
+        parts.insert(0, say("summary_sorted", what=say.count(chosen, "statement")))
+    elif not parts and any(entry.guess and not entry.carried for sent in change.inputs for entry in sent.ledger):
+        return say("summary_unsure")
     decided = say("summary_decided", label=change.decision)
     return " · ".join(parts) or (decided if change.decision else say("summary_context"))
+
+
+def _sorted(before: Prd, change: Change) -> int:
+    """A decision restates sorted entries too, and sorts none."""
+    restated = (sent for sent in change.inputs if sent.call_id in before.inputs and not change.decision)
+    return sum(entry.sorted_as is not None for sent in restated for entry in sent.ledger)
 
 
 def fate(before: Prd, record: Item) -> str:
@@ -41,7 +51,7 @@ def _is_confirmed(before: Prd, record: Item) -> bool:
     return old.inferred and not record.inferred and (old.text, old.status) == (record.text, record.status)
 
 
-def run_summary(say: Words, published: str, assessment: Assessment) -> str:
+def run_summary(say: Words, published: str, assessment: Assessment, unsure: int) -> str:
     parts = [published] if published else []
     if len(assessment.disputes) == 1:
         parts.append(decisions.detail(say, assessment.disputes[0]))
@@ -51,7 +61,8 @@ def run_summary(say: Words, published: str, assessment: Assessment) -> str:
         parts.append(say("summary_declined", what=say.join([f"“{text}”" for text in assessment.declined])))
     if assessment.duplicates:
         parts.append(say("summary_repeats", what=decisions.name_ids(say, list(assessment.duplicates))))
-    return shorten(" · ".join([*parts, *assessment.departures]) or say("summary_nothing"), 500)
+    waiting = f" · {say.count(unsure, 'unsorted')}" if unsure else ""
+    return shorten(" · ".join([*parts, *assessment.departures]) or say("summary_nothing"), 500 - len(waiting)) + waiting
 
 
 def _named(say: Words, records: Sequence[Item]) -> str:

@@ -15,6 +15,7 @@ from devloop.contracts.events import (
     PrdUpdated,
     RedraftRequested,
     Request,
+    SortingReceived,
 )
 from devloop.contracts.prd import Change, Requirement
 from devloop.contracts.revision import PageChange, read_revision
@@ -25,6 +26,7 @@ from devloop.project.jobs import Job
 from devloop.project.prd import Prd
 from devloop.project.site import Site
 from devloop.project.state import Project
+from devloop.project.statements import find_statements, stated_by
 from devloop_validator.authority import check_authority
 from devloop_validator.content import check_content
 from devloop_validator.markup import anchors_only
@@ -76,6 +78,9 @@ async def _decided(bus: Bus, project: Project, request: Request) -> set[str]:
         return project.prd.all(Requirement).keys() - settled_requirements(project)
     if isinstance(request, EditReceived):
         return {request.item_id}
+    if isinstance(request, SortingReceived):
+        entries = (said.entry for said in find_statements(project.prd, request.roles))
+        return {*request.roles, *(own.id for entry in entries for own in stated_by(project.prd, entry))}
     asked = project.interventions.get(request.answers or "")
     if not isinstance(request, DecisionReceived) or asked is None or asked.dispute is None or request.option == "keep":
         return set()

@@ -13,7 +13,7 @@ MARKUP = """<img src=x onerror=alert(1)><u id=ours>"'&amp;</u>"""
 VIEWS = (
     *("", "inbox", "requirements", "requirements/R-001", "stories", "stories/S-001", "revisions", "architecture"),
     *("architecture/edit", "units", "units?status=pending", "units/U-001", "changes", "changes/change-001"),
-    *("timeline", "settings", "?new=1"),
+    *("statements", "timeline", "settings", "?new=1"),
 )
 COMPANY_VIEWS = ("", "inbox", "memory", "?new=1", "nowhere")
 OPENED = {"requirements/R-001": "Edit", "stories/S-001": "Edit", "architecture/edit": "Platform", "settings": "Abandon"}
@@ -57,7 +57,9 @@ async def test_text_stays_text_and_fits_a_phone(browser, clinic):
             assert not await scrolls_sideways(page), view
             if MARKUP in await page.get_by_role("main").text_content():
                 shown.append(view)
-    assert {"inbox", "requirements", "stories", "architecture", "timeline", "the company's "} <= set(shown)
+    assert {"inbox", "statements", "requirements", "stories", "architecture", "timeline", "the company's "} <= set(
+        shown
+    )
 
 
 async def test_axe_finds_nothing_serious_in_the_dashboard(server, page, clinic):

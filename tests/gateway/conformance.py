@@ -33,6 +33,7 @@ WRITES = """
     claim_unit renew_lease report_unit retry_unit cancel_unit verify_change sync_change archive_change
     approve_action open_pull_request deny_action accept_adr plan_story move_story edit_unit edit_module_map
     link_repository unlink_repository resolve accept_handoff edit_story edit_requirement confirm_item strike_item
+    sort_statements
     remove_requirement cancel_run resume_run send_requirement send_document run_pm forget sign_off abandon purge_project
 """.split()  # noqa: SIM905
 
@@ -108,6 +109,9 @@ class Story:
         other.start("Members can book a class.")
         draft = next_draft(other)
         return {"pid": other.pid, "draft_id": draft["id"], "reply": reply_to(draft)}
+
+    def for_sort_statements(self):
+        return {"changes": [{"id": self._first("/statements"), "role": "question"}]}
 
     def for_get_run(self):
         return {"call_id": self.project.first["call_id"]}

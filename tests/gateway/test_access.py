@@ -24,7 +24,7 @@ EXPECTED = {
         *("POST ~/resume", "PATCH ~/requirements/*", "DELETE ~/requirements/*", "POST ~/items/*/confirm"),
         *("DELETE ~/items/*", "PATCH ~/stories/*", "PATCH ~/stories/*/plan", "POST ~/stories/*/transition"),
         *("POST ~/units/claim", "POST ~/units/*/heartbeat", "POST ~/units/*/status"),
-        *("POST ~/units/*/cancel", "POST ~/units/*/retry", "POST ~/drafts/*"),
+        *("POST ~/units/*/cancel", "POST ~/units/*/retry", "POST ~/drafts/*", "POST ~/statements"),
         *("POST ~/changes/*/validate", "POST ~/changes/*/implement", "POST ~/changes/*/verify"),
     ],
     "maintainer": [

@@ -135,6 +135,7 @@ def _others(server):
     group_buy.settled()
     assert group_buy.say("订单保留 90 天。")["outcome"] == "conflict"
     dropped = server.project("Guests can book a room.", company="acme", pid="dropped")
+    dropped.sort({"ST-1.1": "question"})
     dropped.post("/abandon")
     return [group_buy, dropped]
 

@@ -13,7 +13,7 @@ from tests.support.access import bearer
 from tests.support.agent import answer_all, next_draft, send_reply
 from tests.support.devloop import Project, command, eventually, running
 
-ADDED_SINCE = set()
+ADDED_SINCE = {"sorting.received"}
 """Types of event that came after the newest fixture was made."""
 
 

@@ -155,6 +155,13 @@ class Project:
     def remove(self, key):
         return self.run("DELETE", f"/{'requirements' if key.startswith('R-') else 'items'}/{key}", base_rev=self.rev)
 
+    def sort(self, roles, **fields):
+        return self.run("POST", "/statements", changes=[{"id": key, "role": roles[key]} for key in roles], **fields)
+
+    def statement(self, words):
+        (found,) = [statement for statement in self.items("/statements") if words in statement["text"]]
+        return found
+
     def items(self, path, **query):
         page = self.get(path, limit=5000, **query)
         return page["items"] + (self.items(path, **query | {"after": page["next"]}) if page["next"] else [])

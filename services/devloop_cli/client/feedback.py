@@ -16,6 +16,7 @@ _NEXT = {
     "change": "changes approve {}",
     "action": "adrs approve {}",
     "run": "resume {}",
+    "statements": "statements sort",
 }
 
 

@@ -91,7 +91,7 @@ def decide(
         raise Invalid("Only a server shows options and their cost.", remedy=remedy)
     from devloop_cli.drafts import runs
 
-    return one_run(runs.decide, _only(out, server), server.as_json, intervention, answer, origin)
+    return one_run(runs.decide, only_folder(out, server), server.as_json, intervention, answer, origin)
 
 
 def design(
@@ -111,7 +111,7 @@ def design(
     from devloop_cli.drafts import runs
 
     command = AcceptHandoff(ddd=ddd, patterns=patterns, origin=origin)
-    return one_run(runs.design, _only(out, server), server.as_json, command)
+    return one_run(runs.design, only_folder(out, server), server.as_json, command)
 
 
 def resume(
@@ -125,7 +125,7 @@ def resume(
     from devloop.contracts.commands import Resume
     from devloop_cli.drafts import runs
 
-    return one_run(runs.resume, _only(out, server), server.as_json, Resume(resume_token=token))
+    return one_run(runs.resume, only_folder(out, server), server.as_json, Resume(resume_token=token))
 
 
 def _on_server(job: Coroutine[Any, Any, int]) -> int:
@@ -134,7 +134,7 @@ def _on_server(job: Coroutine[Any, Any, int]) -> int:
     return asyncio.run(job)
 
 
-def _only(out: Path, server: Server) -> Path:
+def only_folder(out: Path, server: Server) -> Path:
     if server.flags:
         raise Invalid(f"--out names a folder, and{server.flags} a server's project.", remedy="Give one of them.")
     return out

@@ -1,16 +1,18 @@
-"""`devloop draft`, `decide`, `design` and `resume`: the same services as a server has, for one change."""
+"""`devloop draft`, `decide`, `design`, `resume` and `statements`: the same services as a server has, for one change."""
 
 from collections.abc import Awaitable, Callable
 
 from devloop.client.decisions import answer_field
-from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback
+from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback, SortStatements
 from devloop.contracts.design_commands import AcceptHandoff
 from devloop.contracts.repository import LinkRepository
 from devloop.contracts.runs import DesignOutput, PMOutput, Usage
+from devloop.contracts.statements import Sort, StatementView
 from devloop.project.design_views import mismatches
 from devloop.project.pending import design_status
 from devloop.project.requests import intervention
 from devloop.project.state import Project
+from devloop.project.statements import listed, statement_view
 from devloop.project.views import intervention_view
 from devloop.runtime.settings import Settings
 from devloop_cli.arguments import named_file
@@ -65,6 +67,20 @@ async def design(settings: Settings, folder: DataFolder, command: AcceptHandoff)
 async def resume(settings: Settings, folder: DataFolder, command: Resume) -> Outcome:
     folder.check_drafted()
     return await _one_run(settings, folder, command, lambda desk: desk.resume(DRAFT, command))
+
+
+async def sort(settings: Settings, folder: DataFolder, command: SortStatements) -> Outcome:
+    folder.check_drafted()
+    return await _one_run(settings, folder, command, lambda desk: desk.sort(DRAFT, command))
+
+
+async def statements(
+    settings: Settings, folder: DataFolder, sure: bool | None, role: Sort | None
+) -> list[StatementView]:
+    folder.check_drafted()
+    async with own_bus(settings, folder) as bus:
+        prd = (await bus.log.load(DRAFT)).prd
+    return [statement_view(prd, said) for said in listed(prd, sure, role)]
 
 
 async def _one_run(

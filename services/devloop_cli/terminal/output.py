@@ -98,6 +98,11 @@ def can_ask() -> bool:
 
 
 def ask(question: str) -> str:
+    return read_line(question).strip()
+
+
+def read_line(question: str) -> str:
+    """With its line break, so it is empty only at the end of the input."""
     # The event loop's own handler would leave Ctrl+C unanswered until the next Enter.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -105,7 +110,7 @@ def ask(question: str) -> str:
         # So would one long read, if the signal came just before it.
         while not select.select([sys.stdin], [], [], 0.1)[0]:
             pass
-        return sys.stdin.readline().strip()
+        return sys.stdin.readline()
     finally:
         signal.signal(signal.SIGINT, before)
 

@@ -14,6 +14,7 @@ from rich.text import Text
 from devloop.contracts.design import Unit
 from devloop.contracts.design_views import Mismatch
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, TodoItem, Usage
+from devloop.text.counts import counted
 from devloop_cli.exit_codes import FAILED, NEEDS_A_PERSON
 from devloop_cli.terminal.text import printable
 
@@ -94,6 +95,9 @@ def describe(outcome: Outcome, place: Place) -> str:
             )
         else:
             lines += _drafted(result, place) if isinstance(result, PMOutput) else _designed(result, outcome, place)
+    if isinstance(first := outcome.results[0], PMOutput) and first.unsure and first.ok:
+        lines += ["", f"It is unsure of {counted(first.unsure, 'statement')}. Until sorted, none orders work."]
+        lines.append(f"  devloop statements sort{out}")
     for one in waiting[:MOST_LISTED]:
         asked = " ".join(one.questions)
         matter = f"{asked} Proposed: {one.detail}" if one.reason == "assumption" else one.detail or asked

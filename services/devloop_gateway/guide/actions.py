@@ -29,6 +29,7 @@ _ACTIONS = {
     "redesign": ("devloop decide {id} resume", "relay_decision({id}, resume)", "POST /handoff/accept"),
     "dismiss": ("devloop decide {id} dismiss", "relay_decision({id}, dismiss)", "POST /runs/{id}/cancel"),
     "retry": ("devloop decide {id} retry", "relay_decision({id}, retry)", "POST /units/{id}/retry"),
+    "sort": ("devloop statements sort", "devloop statements sort", "GET /statements?sure=false, then POST /statements"),
     "claim": ("devloop units claim", "claim_unit()", "POST /units/claim {{executor}}"),
     "finish": (
         "devloop changes finish {id}",

@@ -14,6 +14,7 @@ from devloop.project.state import Project
 from devloop.text.counts import counted
 from devloop.text.phrases import shorten
 from devloop_gateway.guide.actions import Actions
+from devloop_gateway.guide.choose import is_closed
 from devloop_gateway.guide.differences import edited_by
 from devloop_gateway.guide.recap import named
 
@@ -75,6 +76,14 @@ def stopped_lines(item: InboxItem, how: Actions) -> Iterator[str]:
     if item.resume_token:
         yield f"To try again: {how('resume', id=item.id, token=item.resume_token)}."
     yield f"To drop it: {how('dismiss', id=item.id)}."
+
+
+def unsure_lines(project: Project, how: Actions) -> Iterator[str]:
+    if (count := len(project.prd.unsure)) and not is_closed(project):
+        yield (
+            f"\nThe engine is unsure of {counted(count, 'statement')}. None orders work or holds anything up. "
+            f"Tell the person, once, that they can sort them: {how('sort')}."
+        )
 
 
 def _conflict_lines(key: str, conflict: Conflict) -> Iterator[str]:

@@ -63,6 +63,8 @@ async def next_step(
             lines = [*person_text.handoff_lines(items, how)]
         case _:
             lines = [*work_lines(project, choice, how)]
+    if choice.kind not in ("draft", "working"):
+        lines += person_text.unsure_lines(project, how)
     parts = parts_of("\n".join(lines)) if part else ["\n".join(lines)]
     told = "\n".join(recap.recap(project, since)) if since and part <= 1 else ""
     return NextStep(

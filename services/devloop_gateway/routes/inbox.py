@@ -41,7 +41,7 @@ async def list_company_inbox(desk: GivenDesk, cid: GivenCompany, window: GivenWi
 
 @get("/inbox", operation_id="list_inbox")
 async def list_inbox(desk: GivenDesk, project: Loaded, window: GivenWindow) -> Listing[InboxItem]:
-    """All that waits for a person: conflicts, questions, blocked units, stopped runs, the handoff, approvals."""
+    """All that waits for a person: conflicts, questions, blocked units, stopped runs, approvals, unsure statements."""
     return await _page(desk, project, window)
 
 

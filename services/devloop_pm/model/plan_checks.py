@@ -40,6 +40,7 @@ class PlanChecks:
         yield from repeated("id", (requirement.id for requirement in reply.requirements))
         yield from self._requirement_faults(reply)
         yield from self._conflict_faults(reply)
+        yield from self._sorting_faults(reply)
         own = {requirement.id: requirement for requirement in reply.requirements}
         yield from unknown("`verbatim`", reply.verbatim, own, "a requirement of this reply")
         yield from unknown("`proposed`", (question.proposed for question in reply.questions), own, "a new id")
@@ -84,6 +85,18 @@ class PlanChecks:
                     "of its requirements has an amount. Keep it; or, if it does not bind, also list the statement "
                     "in `context`."
                 )
+
+    def _sorting_faults(self, reply: replies.Plan) -> Iterator[str]:
+        proposed = {question.proposed for question in reply.questions}
+        stated = [requirement for requirement in reply.requirements if requirement.id not in proposed]
+        for statement in (statement for statement in self.piece if statement.number in self.brief.sorted_as):
+            role = self.brief.sorted_as[statement.number]
+            own = [requirement for requirement in stated if statement.number in requirement.statements]
+            lead = f"A person sorted statement {statement.number} as {role}."
+            if role in ("question", "context"):
+                yield from [f"{lead} No requirement may cite it."] * bool(own)
+            elif not any((requirement.kind == "out_of_scope") == (role == "exclusion") for requirement in own):
+                yield f"{lead} Give it a requirement whose kind is {'not ' * (role != 'exclusion')}out_of_scope."
 
     def _keeps_amounts(self, requirement: replies.Requirement, reply: replies.Plan) -> bool:
         is_exempt = not requirement.text or requirement.kind == "out_of_scope" or requirement.id in reply.verbatim

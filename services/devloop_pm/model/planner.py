@@ -12,7 +12,7 @@ from devloop.contracts.prd import Requirement
 from devloop.contracts.statements import Statement
 from devloop.project.prd import Prd
 from devloop.text.amounts import lost_amounts, written_in
-from devloop.text.shortlist import Shortlist
+from devloop.text.shortlist import Shortlist, canonical
 from devloop_pm import drafts
 from devloop_pm.material import Brief, Claim, Known, Redraft
 from devloop_pm.model import replies
@@ -53,7 +53,7 @@ class Planner:
         material = self._material(piece, nearby.requirements(with_stories=True) | nearby.chapters(findings))
         seen = tuple(finding.id for finding in findings)
         check = partial(self._change_faults, self._checks(piece), seen)
-        asked = instructions("pm", "change", "requirements", "stories")
+        asked = instructions("pm", "change", "requirements", "stories", *["sorted"] * bool(self._sorted(piece)))
         reply, reply_hash = await self._journal.draft("change", asked, material, replies.Change, check)
         self._plans.append(reply)
         return Prepared(
@@ -87,6 +87,7 @@ class Planner:
             plans = await shared_plan(self._journal, material, checks)
         else:
             more = ["redraft"] if brief.redraft else ["addition"] * is_addition
+            more += ["sorted"] * bool(self._sorted(piece))
             asked = instructions("pm", "plan", "features", "requirements", "questions", "conflicts", *more)
             plans = [(await self._journal.draft(step, asked, material, replies.Plan, checks.faults)).reply]
         self._plans += plans
@@ -114,8 +115,13 @@ class Planner:
             no_longer_in_the_document=brief.lost,
             it_answers=brief.question,
             it_is_the_new_text_of=brief.edits,
+            a_person_sorted=self._sorted(piece),
             statements=[statement_line(statement) for statement in _with_headings(piece, brief)],
         )
+
+    def _sorted(self, piece: Sequence[Statement]) -> list[str]:
+        roles = self._brief.sorted_as
+        return [f"{statement.number} {roles[statement.number]}" for statement in piece if statement.number in roles]
 
     def _so_far(self, piece: Sequence[Statement]) -> Material:
         brief = self._brief
@@ -158,7 +164,18 @@ class Planner:
     def _claim(self, requirement: replies.Requirement) -> Claim:
         key, old = requirement.id, self._existing.get(requirement.id)
         text = " ".join(self._brief.text.split()) if key == self._brief.edits else requirement.text
+        if key not in self._prd.all(Requirement):
+            text = self._own_words(requirement) or text
         return Claim(key, text or (old.text if old else ""), requirement.kind)
+
+    def _own_words(self, requirement: replies.Requirement) -> str:
+        """Of the one sentence that it cites, if a person sorted that as a requirement or as an exclusion."""
+        chosen = {number for number in requirement.statements if number in self._brief.sorted_as} - self._brief.settled
+        if len(chosen) != 1 or self._brief.sorted_as[number := chosen.pop()] not in ("requirement", "exclusion"):
+            return ""
+        said = self._brief.statements[number - 1]
+        is_kept = said.form in ("row", "code") or canonical(said.text) in canonical(requirement.text)
+        return "" if is_kept else said.text
 
     def _is_verbatim(self, plan: replies.Plan, requirement: replies.Requirement) -> bool:
         """Code that the reply gave to no requirement as `verbatim` is kept by each one that cites it."""

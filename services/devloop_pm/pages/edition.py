@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import permutations
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,6 +11,7 @@ from markupsafe import Markup
 from devloop.contracts.prd import Change, Feature, Flow, Question, Requirement, Story, View
 from devloop.contracts.revision import Revision
 from devloop.project.prd import Prd
+from devloop.project.statements import Said, unsure_statements
 from devloop.site.diagrams.tree import Node, draw_tree
 from devloop.site.places import feature_series, statement_key
 from devloop.text.phrases import Words
@@ -87,6 +88,9 @@ class Edition:
             if entry.became != "duplicate" and not entry.carried
             for key in entry.requirement_ids
         }
+
+    def unsure(self, most: int) -> list[Said]:
+        return list(islice(unsure_statements(self.prd), most))
 
     def stamp(self, rev: int) -> Stamp:
         if rev > len(self.earlier):
@@ -177,6 +181,9 @@ class PageView:
     def source_link(self, key: str) -> str:
         statement = self.edition.statements.get(key)
         return self.href(contents.LEDGER, statement) if statement else ""
+
+    def statement_link(self, said: Said) -> str:
+        return self.href(contents.LEDGER, statement_key(said.sent.call_id, said.entry.statement.number))
 
     def tree(self) -> Markup:
         edition = self.edition

@@ -102,6 +102,8 @@ class Intake(Model):
     """The requirements that an earlier copy of the document stated, and this one does not."""
     withdrawn: tuple[str, ...] = ()
     """Likewise its background and goals, as they were worded."""
+    lapsed: tuple[Input, ...] = ()
+    """Likewise its unsure statements, restated as ones that need no sorting."""
     title: str = ""
     summary: str = ""
     actors: tuple[str, ...] = ()

@@ -6,11 +6,13 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from devloop.contracts import limits
 from devloop.contracts.access import CALLER
 from devloop.contracts.base import Language, Model, ProjectEngine
 from devloop.contracts.fields import LABEL_CHARACTERS, FeedbackText, Id, Label, Prose, Timestamp
 from devloop.contracts.prd import Kind, Priority
 from devloop.contracts.runs import Mode
+from devloop.contracts.statements import Sort
 
 RELAYED = " (relayed by a coding agent)"
 
@@ -130,6 +132,26 @@ class EditStory(Edit, StoryFields):
     def _changes_something(self) -> Self:
         if all(getattr(self, name) is None for name in StoryFields.model_fields):
             raise ValueError("give `title`, `actor`, `want`, `benefit` or `criteria`")
+        return self
+
+
+class RoleChange(Model):
+    id: Label
+    role: Sort
+
+
+class SortStatements(Call):
+    changes: tuple[RoleChange, ...] = Field(min_length=1, max_length=limits.SORTED_AT_ONCE)
+
+    @property
+    def roles(self) -> dict[str, Sort]:
+        return {change.id: change.role for change in self.changes}
+
+    @model_validator(mode="after")
+    def _one_role_each(self) -> Self:
+        roles = self.roles
+        if twice := next((change.id for change in self.changes if change.role != roles[change.id]), None):
+            raise ValueError(f"{twice} is given two roles")
         return self
 
 

@@ -7,7 +7,7 @@ from devloop.contracts.design_commands import StoryStatus, UnitStatus
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Agent, Option
 
-InboxKind = Literal["draft", "conflict", "question", "unit", "handoff", "change", "action", "run"]
+InboxKind = Literal["draft", "conflict", "question", "unit", "handoff", "change", "action", "run", "statements"]
 
 
 class Side(Model):
@@ -44,7 +44,7 @@ class InboxItem(Model):
     pid: str
     project_name: str
     id: str
-    """That of the draft, intervention, change, action or run; `handoff` for the handoff."""
+    """That of the draft, intervention, change, action or run; `handoff` and `statements` for those."""
     kind: InboxKind
     title: str
     """In the project's language."""

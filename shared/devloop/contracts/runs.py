@@ -107,6 +107,10 @@ class PMOutput(Model):
     """The first of those that the run opened."""
     duplicates: tuple[str, ...]
     """The requirements that the text only repeated."""
+    unsure: int = 0
+    """How many of the PRD's statements waited to be sorted when the run ended. They order no work."""
+    how_to_sort: str | None = None
+    """Given if there are any."""
     memory_used: tuple[MemoryUse, ...]
     memory_recorded: tuple[MemoryUse, ...]
     memory_departures: tuple[str, ...]

@@ -10,6 +10,7 @@ Role = Literal[
 ]
 Sort = Literal["requirement", "exclusion", "question", "context"]
 """What a statement is to the product. People correct this, and not a `Role`."""
+Fate = Literal["requirement", "duplicate", "context", "disputed", "declined"]
 
 
 class Statement(Model):
@@ -29,7 +30,7 @@ class LedgerEntry(Model):
     """What became of one statement."""
 
     statement: Statement
-    became: Literal["requirement", "duplicate", "context", "disputed", "declined"]
+    became: Fate
     """A disputed one waits for a person's decision. A declined one lost it."""
     requirement_ids: tuple[str, ...] = ()
     """For a declined one, those that it lost to."""
@@ -37,5 +38,27 @@ class LedgerEntry(Model):
     """What kind of context it is."""
     guess: Sort | None = None
     """Given if the engine is unsure of it. It is then kept as context, and orders no work, until it is sorted."""
+    sorted_as: Sort | None = None
+    """Given if a person sorted it. No engine may sort it again."""
     carried: bool = False
     """An earlier copy of the same document had it, and this entry repeats that one's."""
+
+
+class StatementView(Model):
+    id: str
+    text: str
+    role: Sort
+    """Of an unsure one, the engine's guess."""
+    sure: bool
+    """An unsure one orders no work until a person sorts it."""
+    sorted: bool
+    """A person gave it its role."""
+    under: tuple[str, ...]
+    """The headings and lead-ins that it stands under, outermost first."""
+    form: Form
+    became: Fate
+    requirement_ids: tuple[str, ...]
+    """The active requirements that it states."""
+    call_id: str
+    origin: str
+    filename: str | None

@@ -5,7 +5,7 @@ from devloop.project.state import Project
 
 
 def settled_requirements(project: Project) -> set[str]:
-    """Those that a person edited, confirmed, decided on or imported from a spec."""
+    """Those that a person edited, confirmed, sorted, decided on or imported from a spec."""
     settled: set[str] = set()
     known: set[str] = set()
     for change in (publication.revision.change for publication in project.publications):
@@ -16,4 +16,7 @@ def settled_requirements(project: Project) -> set[str]:
             heirs = (key for requirement in change.requirements for key in requirement.superseded_by)
             settled |= {*(ids & known), *heirs}
         known |= ids
+    for entry in (entry for sent in project.prd.inputs.values() for entry in sent.ledger):
+        if entry.sorted_as and entry.became != "declined":
+            settled.update(entry.requirement_ids)
     return settled

@@ -73,6 +73,7 @@ def run_ended(project: Project, run: Job, now: datetime, error: Failure | None =
         outcome=outcome,
         prd_rev=project.prd_rev,
         summary=error.message if error else "",
+        unsure=len(project.prd.unsure) if isinstance(run, Run) else 0,
         error=error,
         duration_ms=max(0, round((now - (run.started_at or now)).total_seconds() * 1000)),
         tokens_used=run.usage.tokens,

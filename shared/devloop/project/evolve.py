@@ -31,7 +31,11 @@ def evolve(project: Project, record: Record) -> None:
         case events.ProjectErased():
             project.purge_seq = None
         case (
-            events.RequirementReceived() | events.DecisionReceived() | events.EditReceived() | events.RedraftRequested()
+            events.RequirementReceived()
+            | events.DecisionReceived()
+            | events.EditReceived()
+            | events.RedraftRequested()
+            | events.SortingReceived()
         ):
             _queue(project, Run(event), record)
         case events.HandoffAccepted() | events.DesignRequested() | events.ModuleMapEdited() | events.UnitEdited():

@@ -31,6 +31,11 @@ _TITLES = {
     "unopened": ("The pull request for {} was not opened: {}", "未能为 {} 创建拉取请求：{}"),
     "paused": ("A run reached its budget: {}", "运行已达预算上限：{}"),
     "failed": ("A run failed: {}", "运行失败：{}"),
+    "unsure": ("Sort the unsure statements: {:,}", "{:,} 条陈述待归类"),
+    "idle": (
+        "They order no work until they are sorted, and hold nothing up.",
+        "归类之前，它们不会产生工作，也不会阻塞其他事项。",
+    ),
     "design": ("The design of revision {} did not finish", "第 {} 版的设计未完成"),
 }
 
@@ -45,7 +50,8 @@ def waiting(project: Project) -> list[Wait]:
     """Conflicts and questions first, since they hold up the rest. A conflict comes without its sides."""
     if not project.created or project.status not in ("active", "archived"):
         return []
-    return [wait for find in (_asked, _drafts, _runs, _handoff, _changes, _actions) for wait in find(project)]
+    finders = (_asked, _drafts, _runs, _handoff, _changes, _actions, _unsure)
+    return [wait for find in finders for wait in find(project)]
 
 
 def raised_by(project: Project, seq: int, event: events.Event) -> list[InboxItem]:
@@ -128,6 +134,7 @@ def _runs(project: Project) -> Iterator[Wait]:
         if latest[_gist(request)] is run:
             status = "paused" if error.code in PAUSES else "failed"
             about = request.filename or request.excerpt or getattr(request, "item_id", "")
+            about = about or ", ".join(getattr(request, "roles", ()))
             token = None if error.code in FUTILE else f"{RESUME_PREFIX}{run.call_id}"
             fields = {"status": status, "detail": error.message, "agent": "pm", "resume_token": token}
             yield _wait(project, run, "run", run.call_id, _title(project, status, about), **fields)
@@ -139,6 +146,8 @@ def _runs(project: Project) -> Iterator[Wait]:
 
 
 def _gist(request: events.Request) -> str:
+    if isinstance(request, events.SortingReceived):
+        return " ".join(sorted(request.roles))
     return request.item_id if isinstance(request, events.EditReceived) else request.filename or request.text_hash
 
 
@@ -166,6 +175,13 @@ def _actions(project: Project) -> Iterator[Wait]:
         fields = {"status": action.status, "detail": action.error or adr.decision, "adr_id": adr.id}
         run = project.job(project.editions[adr.rev - 1].change.call_id)
         yield _wait(project, run, "action", action.id, title, requirement_ids=adr.requirement_ids, **fields)
+
+
+def _unsure(project: Project) -> Iterator[Wait]:
+    if unsure := project.prd.unsure:
+        run = project.job(project.publications[max(unsure.values()) - 1].revision.change.call_id)
+        title = _title(project, "unsure", len(unsure))
+        yield _wait(project, run, "statements", "statements", title, detail=_title(project, "idle"))
 
 
 def _title(project: Project, name: str, *about: object) -> str:

@@ -26,6 +26,8 @@ class Prd:
     """Feature id → how many of them it has."""
     redrafted_in: int = 0
     """The last revision that was a redraft."""
+    unsure: Mapping[tuple[str, int], int] = field(default_factory=dict)
+    """The statements that wait to be sorted, by call id and number, each with the revision that brought it."""
 
     _items: Mapping[type[Item], Mapping[str, Item]] = field(default_factory=lambda: {kind: {} for kind in FIELDS})
 
@@ -70,7 +72,8 @@ class Prd:
                 items[kind] = {**items[kind], **records}
         inputs = {**self.inputs, **{sent.call_id: self._restated(sent) for sent in change.inputs}}
         about = change.rev, change.language, change.title, change.summary
-        prd = Prd(*about, inputs, *self._tallied(change), change.rev if change.redraft else self.redrafted_in, items)
+        redrafted_in = change.rev if change.redraft else self.redrafted_in
+        prd = Prd(*about, inputs, *self._tallied(change), redrafted_in, self._still_unsure(change), items)
         prd._standing.update(standing)
         return prd
 
@@ -89,6 +92,16 @@ class Prd:
         if any(key in known and key not in self.wordings for key in records):
             wordings = {key: wordings[key] for key in (*known, *records) if key in wordings}
         return wordings, +sizes
+
+    def _still_unsure(self, change: Change) -> dict[tuple[str, int], int]:
+        unsure = dict(self.unsure)
+        for sent in change.inputs:
+            for entry in sent.ledger:
+                if entry.guess and not entry.carried:
+                    unsure.setdefault((sent.call_id, entry.statement.number), change.rev)
+                elif self.unsure:
+                    unsure.pop((sent.call_id, entry.statement.number), None)
+        return unsure
 
     def _restated(self, sent: Input) -> Input:
         if (earlier := self.inputs.get(sent.call_id)) is None:

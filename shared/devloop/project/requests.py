@@ -8,6 +8,7 @@ from devloop.contracts.prd import Feature, Item, Requirement, Story, T
 from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge
 from devloop.project.prd import Prd
 from devloop.project.state import Project
+from devloop.project.statements import changes_of
 
 RESUME_PREFIX = "resume-"
 
@@ -32,6 +33,8 @@ def receive(project: Project, request: events.Request) -> events.Request:
         check_answer(project, request.answers, request.option if isinstance(request, events.DecisionReceived) else None)
     if isinstance(request, events.RedraftRequested) and not project.prd_rev:
         raise Refused("There is no PRD to draft again.", remedy="Send a brief first.")
+    if isinstance(request, events.SortingReceived):
+        changes_of(project.prd, request.roles)
     if isinstance(request, events.EditReceived):
         editable(project.prd, request)
         for run in project.queue:

@@ -28,6 +28,8 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
             ref, summary = event.item_id, f"{event.origin}: {event.action} {event.excerpt}".rstrip()
         case events.RedraftRequested():
             ref, summary = "prd", event.origin
+        case events.SortingReceived():
+            ref, summary = "statements", f"{event.origin}: {len(event.roles):,}"
         case events.EngineChosen():
             ref, summary = event.engine or "server", event.by
         case events.DraftAnswered():

@@ -14,6 +14,7 @@ from devloop.project.requests import RESUME_PREFIX
 from devloop.project.state import Project
 
 INDEX_FILES = (INDEX_JSON, INDEX_SCRIPT)
+HOW_TO_SORT = "Run `devloop statements sort`, open Statements in the dashboard, or POST /statements."
 
 
 def project_view(project: Project) -> ProjectView:
@@ -92,6 +93,8 @@ def pm_output(run: Run, done: AgentDone) -> PMOutput:
         conflict_detail="\n".join(one.detail for one in conflicts) or None,
         intervention=intervention_view(run.interventions[0]) if run.interventions else None,
         duplicates=done.duplicates,
+        unsure=done.unsure,
+        how_to_sort=HOW_TO_SORT if done.unsure else None,
         memory_used=run.recalled or (),
         memory_recorded=run.recorded,
         memory_departures=done.departures,

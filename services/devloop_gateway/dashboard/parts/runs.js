@@ -39,6 +39,7 @@ function Result({ run: { result, agent } }) {
     <p>
       ${result.change_summary}${" "}
       ${changed && html`<a href="${link(pid, "revisions")}?to=${result.prd_rev}">${say("see_what_changed")}</a>`}
+      ${result.unsure > 0 && html` · <a href=${link(pid, "statements")}>${say("sort_them")}</a>`}
     </p>
     ${result.memory_departures?.length > 0 && html`<${Bullets} items=${result.memory_departures} />`}`;
 }

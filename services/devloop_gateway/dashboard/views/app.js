@@ -22,6 +22,7 @@ import { Requirements } from "./requirements.js";
 import { Revisions } from "./revisions.js";
 import { Settings } from "./settings.js";
 import { SignIn } from "./sign_in.js";
+import { Statements } from "./statements.js";
 import { Stories } from "./stories.js";
 import { Story } from "./story.js";
 import { Timeline } from "./timeline.js";
@@ -33,6 +34,7 @@ const COMPANY = new Map([["", [Projects]], ["inbox", [CompanyInbox]], ["memory",
 const PROJECT = new Map([
   ["", [Overview]],
   ["inbox", [Inbox]],
+  ["statements", [Statements]],
   ["requirements", [Requirements, Requirement]],
   ["stories", [Stories, Story]],
   ["revisions", [Revisions]],

@@ -80,7 +80,11 @@ function Draft({ item }) {
       </div>`}`;
 }
 
-const BODIES = { draft: Draft, handoff: Handoff, change: Approval, action: Action, run: Stopped };
+const Unsure = () => html`
+  <p>${say("unsure_note")}</p>
+  <div class="actions"><a class="button primary" href=${link(useProject().pid, "statements")}>${say("sort_them")}</a></div>`;
+
+const BODIES = { draft: Draft, handoff: Handoff, change: Approval, action: Action, run: Stopped, statements: Unsure };
 
 function Card({ item }) {
   const node = useRef(null);

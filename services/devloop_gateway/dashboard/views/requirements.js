@@ -1,14 +1,14 @@
 import { all } from "../lib/api.js";
-import { html, useEffect, useMemo } from "../lib/html.js";
+import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
-import { go, here, link, route } from "../lib/route.js";
+import { link, route } from "../lib/route.js";
 import { say, term } from "../lib/words.js";
 import { Empty, Filter, Head, Loaded, pageOf, Pager, Tag } from "../parts/basics.js";
+import { Search, useMatching } from "../parts/search.js";
 
 export const KINDS = ["functional", "non_functional", "constraint", "out_of_scope"];
 
-const folded = (text) => text.normalize("NFKC").toLowerCase();
 const shelf = (one) => (one.status === "removed" ? "removed" : one.kind);
 
 export const Marks = ({ requirement: one }) => html`
@@ -16,28 +16,10 @@ export const Marks = ({ requirement: one }) => html`
   ${one.priority !== "unset" && html`<${Tag} is=${one.priority} />`}
   <${Tag} is=${shelf(one)} />`;
 
-function Search() {
-  useEffect(() => {
-    function focus(event) {
-      if (event.key !== "/" || event.target.closest("input, form, dialog")) return;
-      event.preventDefault();
-      document.querySelector("input[type=search]").focus();
-    }
-    addEventListener("keydown", focus);
-    return () => removeEventListener("keydown", focus);
-  }, []);
-  return html`
-    <input type="search" aria-label=${say("search")} placeholder=${say("search")} aria-keyshortcuts="/"
-      value=${route.get().query.q ?? ""}
-        onInput=${(event) => go(here({ q: event.target.value, after: null }), { replace: true })} />`;
-}
-
 function List({ items }) {
   const { pid } = useProject();
-  const { q = "", kind = "" } = route.get().query;
-  const texts = useMemo(() => items.map((one) => folded(`${one.id} ${one.text}`)), [items]);
-  const words = folded(q).split(/\s+/);
-  const found = items.filter((_, at) => words.every((word) => texts[at].includes(word)));
+  const { kind = "" } = route.get().query;
+  const found = useMatching(items);
   const of = (name) => found.filter((one) => (name ? shelf(one) === name : one.status === "active"));
   const shown = of(kind);
   const choices = ["", ...KINDS, "removed"].map((name) => [name, name ? term(name) : say("all"), of(name).length]);

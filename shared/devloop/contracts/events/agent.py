@@ -92,6 +92,8 @@ class AgentDone(AgentEvent):
     summary: str
     duplicates: tuple[str, ...] = ()
     departures: tuple[str, ...] = ()
+    unsure: int = 0
+    """How many of the PRD's statements wait to be sorted."""
     error: Failure | None
     duration_ms: int
     tokens_used: int

@@ -6,6 +6,7 @@ from devloop.contracts.commands import RequirementFields, StoryFields
 from devloop.contracts.events.base import BaseEvent, RunEvent
 from devloop.contracts.fields import Hash
 from devloop.contracts.runs import Issue, MemoryUse
+from devloop.contracts.statements import Sort
 
 
 class BaseRequest(RunEvent):
@@ -59,7 +60,15 @@ class RedraftRequested(BaseRequest):
     """The requirements whose units had passed or were being built."""
 
 
-Request = RequirementReceived | DecisionReceived | EditReceived | RedraftRequested
+class SortingReceived(BaseRequest):
+    """A person said what some statements are, which queues a PM run."""
+
+    type: Literal["sorting.received"] = "sorting.received"
+    roles: dict[str, Sort]
+    """By statement id."""
+
+
+Request = RequirementReceived | DecisionReceived | EditReceived | RedraftRequested | SortingReceived
 
 
 class MemoryUsed(RunEvent):

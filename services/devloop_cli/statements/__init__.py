@@ -1,0 +1,1 @@
+"""`devloop statements`, on a server or in a folder."""
