@@ -67,7 +67,7 @@ def test_several_corrections_are_one_revision_and_their_units_go(pool):
     assert (result["outcome"], result["prd_rev"]) == ("published", 2)
     assert result["change_summary"].startswith("Sorted 3 statements")
     assert pool.get(f"/requirements/{ids['hire a locker']}")["kind"] == "out_of_scope"
-    assert ids["timetable"] not in pool.texts and ids["receipt"] not in pool.texts
+    assert pool.texts.keys().isdisjoint([ids["timetable"], ids["receipt"]])
     assert [pool.statement(word)["role"] for word in ids] == ["exclusion", "context", "question"]
     assert "The system shall send a receipt" in pool.page("index.html").partition("panel-questions")[2]
     pool.settled()
