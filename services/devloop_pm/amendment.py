@@ -80,7 +80,7 @@ class Amendment:
     def is_imported_now(self, new: Requirement) -> bool:
         """From a spec, where its name or its scenarios may have changed although its text has not."""
         old = self.prd.all(Requirement).get(new.id)
-        return not (old and old.source == new.source) and imported(new.text, new.source.quote) is not None
+        return not (old and old.source == new.source) and bool(new.criteria or imported(new.text, new.source.quote))
 
     def feature_id(self, heading: Heading) -> str | None:
         name = heading.name.casefold()
@@ -127,7 +127,7 @@ class Amendment:
             advice=advise(text, kind),
             definition=proposal.definition or (old.definition if old and not self._moves else ""),
             own_id=proposal.own_id or (old.own_id if old else ""),
-            criteria=proposal.criteria,
+            criteria=proposal.criteria or (old.criteria if old and old.text == text else ()),
         )
         self._ids[_key(proposal)] = record.id
         self.requirements[record.id] = record

@@ -104,11 +104,11 @@ class Chapters(ABC):
         )
 
     def written(self, outline: Outline, requirement: Requirement, told: Told) -> Story:
-        """A spec's name and scenarios are a person's, so no engine drafts them and no later draft drops them."""
+        """A spec's name and criteria are a person's, so no engine drafts them and no later draft drops them."""
         draft = story_of(requirement)
         basis: Basis = "confirmed" if self.amendment.is_imported_now(requirement) else "stated"
         criteria = tuple(records.Criterion(text=text, basis=basis) for text in told.criteria)
-        fields = draft.model_dump() | {"title": told.title, "criteria": criteria}
+        fields = draft.model_dump() | {"title": told.title or draft.title, "criteria": criteria}
         return Story(**fields, id="", rev=self.rev, feature_id=requirement.feature_id, basis=basis)
 
     def retired(self, finding: Finding) -> Item:
@@ -129,6 +129,9 @@ class Chapters(ABC):
 
 
 def told_by_spec(requirement: Requirement) -> Told | None:
+    """The title and the criteria that its document gave it, if it has not been reworded since."""
+    if requirement.criteria:
+        return Told(requirement.title, requirement.text, requirement.criteria)
     return imported(requirement.text, requirement.source.quote)
 
 

@@ -79,6 +79,11 @@ class PlanDraft(Model):
     """By number, the statements in `context` that the engine is unsure of."""
 
 
+NO_PLAN = PlanDraft(
+    title="", summary="", features=[], context=[], actors=[], terms=[], views=[], conventions=[], questions=[]
+)
+
+
 class ReadingDraft(Model):
     """A way out of a conflict: the earlier requirements that go, and the text that is added, if any."""
 

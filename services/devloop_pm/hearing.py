@@ -16,7 +16,7 @@ from devloop.text.statements import split_statements
 from devloop.tree.openspec.imports import is_import
 from devloop_pm import decisions
 from devloop_pm.agenda import Agenda, agenda_of
-from devloop_pm.drafts import PlanDraft
+from devloop_pm.drafts import NO_PLAN
 from devloop_pm.edits import edit_agenda
 from devloop_pm.engine import Engine
 from devloop_pm.importing import import_intake
@@ -26,13 +26,11 @@ from devloop_pm.redraft import redraft_agenda
 from devloop_pm.reporter import Reporter
 from devloop_pm.revised import compare_with_earlier, with_sorted
 from devloop_pm.sorted_statements import sorting_agenda
+from devloop_pm.specs.planning import plan_brief
 from devloop_pm.weighing import shortlist_of
 
 NEAREST = 8
 LONGEST_QUESTION = 1000
-_NO_PLAN = PlanDraft(
-    title="", summary="", features=[], context=[], actors=[], terms=[], views=[], conventions=[], questions=[]
-)
 
 
 def known(prd: Prd) -> Known | None:
@@ -73,7 +71,9 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
             conventions={memory.id: memory.text for memory in memories},
             question=question,
         )
-        plan = await engine.plan(brief) if planned and len(copy.carried) < len(statements) else _NO_PLAN
+        plan = NO_PLAN
+        if planned and len(copy.carried) < len(statements):
+            plan = await (engine.plan(brief) if edits else plan_brief(engine, brief))
         return await asyncio.to_thread(make_intake, request, brief, plan, copy)
 
     match request:

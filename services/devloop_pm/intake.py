@@ -95,12 +95,14 @@ def propose(
     """`said` are the statements of the request's `text` that the draft cites, in order."""
     inferred = draft.inferred or not said
     code = [statement.text for statement in said if statement.form == "code"]
+    # Notes may stand between a story and its criteria.
+    quote = text[said[0].start : said[-1].end] if draft.criteria and draft.title and said else _quote(text, said)
     return Proposal(
         **draft.model_dump(include={"title", "kind", "priority", "actor", "question", "own_id", "criteria"}),
         number=number,
         text=draft.text.strip(),
         inferred=inferred,
-        source=Source(call_id=request.call_id, origin=request.origin, quote=_quote(text, said)),
+        source=Source(call_id=request.call_id, origin=request.origin, quote=quote),
         feature=heading,
         # What a model made up accounts for none of the person's words.
         statements=() if inferred else tuple(statement.number for statement in said),

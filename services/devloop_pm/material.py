@@ -38,6 +38,8 @@ class Brief:
     """None for a project's first brief."""
     settled: frozenset[int] = frozenset()
     """Statements that an earlier copy of the document had. What a plan makes of these alone is ignored."""
+    written: Sequence[str] = ()
+    """The requirements that code has read from the document's structure. Their statements are settled."""
     lost: Sequence[str] = ()
     """The requirements whose statements an earlier copy had, and this one has not."""
 

@@ -217,10 +217,13 @@ class _Scales:
         return None
 
     def _sharpen(self, key: str) -> None:
-        """A repeat is news after all if it gives a priority, or is a person saying what a model had only guessed."""
+        """A repeat is news after all if it gives a priority or criteria, or a person says what a model guessed."""
         proposal, old = self.motions[key].proposal, self.active.get(self.twins[key])
-        if old and not proposal.inferred and (old.inferred or proposal.priority not in ("unset", old.priority)):
+        if not old or proposal.inferred:
+            return
+        if old.inferred or proposal.priority not in ("unset", old.priority) or proposal.criteria not in ((), old.criteria):
             kept = {"text": old.text, "kind": old.kind, "actor": old.actor, "edits": cite(old), "question": ""}
+            kept["priority"] = old.priority if proposal.priority == "unset" else proposal.priority
             self.motions[key] = replace(self.motions[key], proposal=proposal.model_copy(update=kept))
             del self.twins[key]
 
@@ -272,7 +275,8 @@ class _Scales:
         for key in reversed(shortlist.worded_as(proposal.text)):
             other = self.motions[key].proposal if key in self.motions else self.active.get(key)
             same_side = self._excludes(key) == (proposal.kind == "out_of_scope")
-            if other and same_side and proposal.definition in ("", other.definition):
+            is_rival = key in self.motions and other and proposal.criteria not in ((), other.criteria)
+            if other and same_side and proposal.definition in ("", other.definition) and not is_rival:
                 return key
         return None
 

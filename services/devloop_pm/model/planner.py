@@ -111,6 +111,7 @@ class Planner:
             language=LANGUAGES[brief.language],
             name=not brief.known and brief.name,
             **known,
+            requirements_already_taken_from_this_text=brief.written[:MOST_LISTED],
             company_conventions=brief.conventions,
             no_longer_in_the_document=brief.lost,
             it_answers=brief.question,

@@ -15,6 +15,7 @@ def settled_requirements(project: Project) -> set[str]:
         elif isinstance(request, DecisionReceived):
             heirs = (key for requirement in change.requirements for key in requirement.superseded_by)
             settled |= {*(ids & known), *heirs}
+        settled |= {requirement.id for requirement in change.requirements if requirement.criteria}
         known |= ids
     for entry in (entry for sent in project.prd.inputs.values() for entry in sent.ledger):
         if entry.sorted_as and entry.became != "declined":
