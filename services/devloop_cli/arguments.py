@@ -8,6 +8,7 @@ from pathlib import Path
 from devloop.contracts import limits
 from devloop.contracts.patterns import STANDARD_INPUT
 from devloop.project.errors import NotFound
+from devloop_cli.spec_folders import joined_specs
 
 # A mistyped file name must not become the brief of a project.
 _LOOKS_LIKE_A_FILE = re.compile(
@@ -20,7 +21,8 @@ def named_file(argument: str) -> tuple[str, bytes] | None:
     if argument == "-":
         return STANDARD_INPUT, sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1)
     if os.path.exists(argument):  # noqa: PTH110 - Path.exists raises on a text that is too long for a name.
-        path = Path(argument)
+        if (path := Path(argument)).is_dir():
+            return joined_specs(path)
         if (size := path.stat().st_size) > limits.DOCUMENT_BYTES:
             # The readers are slow to import, and a client needs them only for this refusal.
             from devloop_gateway.documents import check_size

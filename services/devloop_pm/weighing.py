@@ -221,7 +221,11 @@ class _Scales:
         proposal, old = self.motions[key].proposal, self.active.get(self.twins[key])
         if not old or proposal.inferred:
             return
-        if old.inferred or proposal.priority not in ("unset", old.priority) or proposal.criteria not in ((), old.criteria):
+        if (
+            old.inferred
+            or proposal.priority not in ("unset", old.priority)
+            or proposal.criteria not in ((), old.criteria)
+        ):
             kept = {"text": old.text, "kind": old.kind, "actor": old.actor, "edits": cite(old), "question": ""}
             kept["priority"] = old.priority if proposal.priority == "unset" else proposal.priority
             self.motions[key] = replace(self.motions[key], proposal=proposal.model_copy(update=kept))

@@ -45,10 +45,12 @@ ARCHIVE = Format(
     remedy="Send the brief itself, as .docx, .xlsx, PDF or text; or a zip that holds openspec/specs.",
 )
 SPECS = Format("a zip of OpenSpec specs", (".zip",), "specs")
+GHERKIN = Format("a Gherkin file", (".feature",), "feature_files")
+TASKS = Format("a Task Master file", (".json",), "task_master")
 
 _BY_SUFFIX = {
     suffix: kind
-    for kind in (TEXT, CSV, HTML, WORD, PDF, WORKBOOK, OLD_WORD, RICH_TEXT, PICTURE, ARCHIVE)
+    for kind in (TEXT, CSV, HTML, WORD, PDF, WORKBOOK, OLD_WORD, RICH_TEXT, PICTURE, ARCHIVE, GHERKIN, TASKS)
     for suffix in kind.suffixes
 }
 _SIGNATURES = (

@@ -24,6 +24,8 @@ MOST_CAPABILITIES = 2_000
 _LOSING = ("malformed-header", "duplicate", "structure")
 _ODD_NAME = re.compile(r'[\x00-\x1f\x7f\x85\u2028\u2029\ufeff\ud800-\udfff\\:*?"<>|]|(?:^|/)(?:[ ./]|$)|\.\.|\s(?:/|$)')
 LONGEST_NAME_BYTES = 200
+# spec-kit's folders are laid out as OpenSpec's are.
+_SPEC_KIT = re.compile(r"(?m)^# Feature Specification|\bFR-\d")
 
 
 def spec_files(names: Iterable[str]) -> dict[str, str]:
@@ -63,6 +65,8 @@ def read(content: bytes) -> str:
         except Invalid as problem:
             raise Invalid(f"has {name[:200]}, which {problem.cause}", remedy=problem.remedy) from None
         check_length(size := size + len(text) + len(MARKER))
+    if not any(SpecFile(text).blocks for text in texts.values()) and any(map(_SPEC_KIT.search, texts.values())):
+        return "\n\n".join(texts[name] for name in sorted(texts))
     return joined(texts)
 
 

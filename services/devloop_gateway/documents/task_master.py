@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from devloop.openspec.prose import fenced
 from devloop.project.errors import Invalid
+from devloop.project.markdown import fenced
 from devloop_gateway.documents import text as plain
 
 _DROPPED = ("cancelled", "deferred")
@@ -31,9 +31,13 @@ def read(content: bytes) -> str:
     try:
         file = msgspec.json.decode(plain.read(content), type=dict[str, object])
         tagged = {"master": file} if isinstance(file.get("tasks"), list) else file
-        tags = msgspec.convert({name: tag for name, tag in tagged.items() if isinstance(tag, dict) and "tasks" in tag}, dict[str, _Tag])
+        tags = msgspec.convert(
+            {name: tag for name, tag in tagged.items() if isinstance(tag, dict) and "tasks" in tag}, dict[str, _Tag]
+        )
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Invalid(f"is not Task Master's tasks.json: {error}.", remedy="Mend it, or send the brief as text.") from None
+        raise Invalid(
+            f"is not Task Master's tasks.json: {error}.", remedy="Mend it, or send the brief as text."
+        ) from None
     if not any(tag.tasks for tag in tags.values()):
         raise Invalid("is JSON with no Task Master tasks.", remedy="Send tasks.json, or the brief as text.")
     blocks = ["# Tasks"]
@@ -47,12 +51,20 @@ def _blocks(task: _Task) -> Iterator[str]:
     subtasks = [subtask for subtask in task.subtasks or () if subtask.status not in _DROPPED]
     yield f"### Task {_line(task.id)}: {_line(task.title)}"
     depends = ", ".join(f"Task {_line(key)}" for key in task.dependencies or ())
-    labelled = {"Description": task.description, "Priority": task.priority, "Status": task.status, "Depends on": depends}
+    labelled = {
+        "Description": task.description,
+        "Priority": task.priority,
+        "Status": task.status,
+        "Depends on": depends,
+    }
     yield from (f"**{label}**: {_line(value)}" for label, value in labelled.items() if value)
     criteria = [task.test_strategy, *(": ".join(filter(None, (sub.title, sub.description))) for sub in subtasks)]
     if items := "\n".join(f"- {_line(text)}" for text in criteria if text):
         yield f"**Acceptance criteria**:\n\n{items}"
-    details = [task.details, *(f"{sub.title}: {text}" for sub in subtasks for text in (sub.details, sub.test_strategy) if text)]
+    details = [
+        task.details,
+        *(f"{sub.title}: {text}" for sub in subtasks for text in (sub.details, sub.test_strategy) if text),
+    ]
     if text := "\n\n".join(filter(None, details)).strip():
         yield f"**Details**:\n\n{fenced(text)}"
 

@@ -54,10 +54,10 @@ def entry_markdown(entry: object) -> str:
     """A list item, or blocks that end with a line break."""
     match entry:
         case Held(definition=""):
-            return f"- {entry.id}: {inline(entry.text)}"
+            return f"- {_named(entry)}: {inline(entry.text)}"
         case Held():
             # Outside the list, since indenting would change it.
-            return f"- {entry.id}: {inline(entry.text)} Follow this exactly:\n\n{fenced(entry.definition)}\n"
+            return f"- {_named(entry)}: {inline(entry.text)} Follow this exactly:\n\n{fenced(entry.definition)}\n"
         case Operation():
             return f"- {code(entry.signature)} {inline(entry.purpose)}".rstrip()
         case Entity():
@@ -83,6 +83,10 @@ def entry_markdown(entry: object) -> str:
             return f"-\n{indent(fenced(entry), '  ')}"
         case _:
             return f"- {inline(str(entry))}"
+
+
+def _named(held: Held) -> str:
+    return f"{held.id} ({inline(held.own_id)})" if held.own_id else held.id
 
 
 def _neighbour_lines(unit: Neighbour) -> Iterator[str]:

@@ -6,7 +6,9 @@ from devloop.contracts.prd import Priority
 
 _KEY = r"[A-Z][A-Z]{0,9}(?:-[A-Z]{1,8})?[-_]?\d++(?:[.-]\d++)*+[a-z]?"
 OWN_ID = re.compile(rf"[\[【]?({_KEY})(?:[\]】][:：]?|[:：]|\.(?!\w)| [-–—] | (?=[(（]))\s*+")
-NUMBERED = re.compile(r"\[?((N?)FR[-_ ]?[A-Z]{0,6}-?\d++(?:[.-]\d++)*+[a-z]?)\]?(?:[:：.]| [-–—] | (?![a-z→]))\s*+(?=\S)")
+NUMBERED = re.compile(
+    r"\[?((N?)FR[-_ ]?[A-Z]{0,6}-?\d++(?:[.-]\d++)*+[a-z]?)\]?(?:[:：.]| [-–—] | (?![a-z→]))\s*+(?=\S)"
+)
 STORY_HEADING = re.compile(
     r"\W*+(?:(?P<word>(?i:(?:user )?story|requirement|task|rule)|(?:用户)?故事|需求|任务)"
     rf"(?: ?#?(?P<number>\d++(?:\.\d++)*+[a-z]?)| (?P<tag>{_KEY})|(?=[:：] ?\S))|(?P<key>{_KEY})\]?)"

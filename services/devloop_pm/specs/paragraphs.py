@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from devloop.contracts.statements import Form, Statement
 
 CRITERIA_WORDS = r"acceptance (?:criteri(?:a|on)|scenarios?|tests?)|验收(?:标准|条件|场景|准则)"
-CRITERIA_LABEL = re.compile(rf"(?i)\W*+(?:{CRITERIA_WORDS}|ACs?(?=[:：]))\s*+(?:[(（][^()（）]*+[)）])?\s*+(?:[:：]\s*+|$)")
+CRITERIA_LABEL = re.compile(
+    rf"(?i)\W*+(?:{CRITERIA_WORDS}|ACs?(?=[:：]))\s*+(?:[(（][^()（）]*+[)）])?\s*+(?:[:：]\s*+|$)"
+)
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from devloop_pm.engine import Engine
 from devloop_pm.material import Brief
 from devloop_pm.rules.screens import plain_views
 from devloop_pm.specs.criteria import split_inline
-from devloop_pm.specs.labels import OWN_ID
+from devloop_pm.specs.labels import OWN_ID, TEXT_LABEL
 from devloop_pm.specs.paragraphs import Paragraph, paragraphs_of
 from devloop_pm.specs.reading import Structure, Written
 
@@ -38,14 +38,20 @@ def _rest(brief: Brief, structure: Structure) -> tuple[Brief, dict[int, int]]:
     """What is left, numbered from 1, and the number that each of its statements has in the whole."""
     written = structure.requirements
     bodies = {number for requirement in written for number in _numbers(requirement.body)}
-    hidden = set(_numbers([*structure.notes, *(part for requirement in written for part in requirement.parts)])) - bodies
+    hidden = (
+        set(_numbers([*structure.notes, *(part for requirement in written for part in requirement.parts)])) - bodies
+    )
     places = {old: new for new, old in enumerate(sorted({s.number for s in brief.statements} - hidden), 1)}
 
     def moved(statement: Statement) -> Statement:
         parent = statement.parent
         while parent in hidden:
             parent = brief.statements[parent - 1].parent
-        return statement.model_copy(update={"number": places[statement.number], "parent": places.get(parent or 0)})
+        label = TEXT_LABEL.match(statement.text) if statement.number in bodies else None
+        text = statement.text[label.end() if label else 0 :] or statement.text
+        return statement.model_copy(
+            update={"number": places[statement.number], "text": text, "parent": places.get(parent or 0)}
+        )
 
     placed = (number for requirement in written if requirement.feature for number in _numbers(requirement.body))
     sorts: dict[int, Sort] = {requirement.body[0].numbers[0]: "requirement" for requirement in written}
@@ -111,7 +117,9 @@ def _merged(brief: Brief, structure: Structure, plan: PlanDraft) -> PlanDraft:
         name = written.feature or title
         home = places.setdefault(name, len(features)) if written.feature or chosen is None else chosen
         if home == len(features):
-            features.append(FeatureDraft(name=name, area="", summary=structure.summaries.get(name, ""), requirements=[]))
+            features.append(
+                FeatureDraft(name=name, area="", summary=structure.summaries.get(name, ""), requirements=[])
+            )
         features[home].requirements.append(_draft(written, opinion))
         went.add((chosen if opinion else home, home))
     went.update((place, place) for place, feature in enumerate(features) if feature.requirements)
@@ -121,7 +129,11 @@ def _merged(brief: Brief, structure: Structure, plan: PlanDraft) -> PlanDraft:
     views = [
         view.model_copy(update={"features": sorted(shown)})
         for view in plan.views
-        if (shown := {order.index(home) + 1 for chosen, home in went if chosen is not None and chosen + 1 in view.features})
+        if (
+            shown := {
+                order.index(home) + 1 for chosen, home in went if chosen is not None and chosen + 1 in view.features
+            }
+        )
     ]
     features = [features[place] for place in order]
     actors = (draft.actor for feature in features for draft in feature.requirements if draft.actor)

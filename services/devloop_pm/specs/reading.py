@@ -77,7 +77,9 @@ class Structure:
             return
         said = {match[1].lower(): note.text[match.end() :] for note in notes if (match := labels.NOTE.match(note.text))}
         written = Written(body or [heading], text, title=title, kind="functional", criteria=found)
-        written.own_id = named["key"] or named["tag"] or (heading.text[named.start("word") : named.end("number")])
+        written.own_id = named["key"] or named["tag"] or ""
+        if named["number"]:
+            written.own_id = heading.text[named.start("word") : named.end("number")]
         written.priority = labels.priority_of(said.get("priority") or said.get("优先级", ""))
         if ranked:
             written.priority = labels.priority_of(ranked[1] or ranked[2], highest=self._highest)
@@ -152,7 +154,9 @@ class Structure:
             paragraph = self._paragraphs[place]
             if not any(above in tops for above in paragraph.ancestors()):
                 is_label = CRITERIA_LABEL.match(paragraph.text) or labels.TEXT_LABEL.match(paragraph.text)
-                if not (is_label and paragraph.form == tops[0].form == "heading" and paragraph.parent is tops[0].parent):
+                if not (
+                    is_label and paragraph.form == tops[0].form == "heading" and paragraph.parent is tops[0].parent
+                ):
                     return place
                 tops.append(paragraph)
         return len(self._paragraphs)

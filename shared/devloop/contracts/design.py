@@ -87,6 +87,7 @@ class Held(Model):
     kind: Kind
     text: str
     definition: str = ""
+    own_id: str = ""
 
 
 class Contract(Model):

@@ -5,7 +5,7 @@ from typing import Literal
 from devloop.contracts.base import EngineName, Model
 from devloop.contracts.design import Adr, Conventions, EntityDefinition, Insight, Module, Unit
 from devloop.contracts.design_commands import StoryStatus, UnitStatus
-from devloop.contracts.prd import Basis, Criterion, Kind, Source
+from devloop.contracts.prd import Basis, Criterion, Kind, Priority, Source
 from devloop.contracts.queue import Evidence
 from devloop.contracts.repository import CodeFile
 from devloop.contracts.studies import Study
@@ -91,6 +91,10 @@ class StoryView(Model):
     module_ids: tuple[str, ...]
     definition_of_ready: tuple[str, ...]
     definition_of_done: tuple[str, ...]
+    own_id: str = ""
+    """What the person's document calls it, such as Story 1.5 or a Jira key."""
+    priority: Priority = "unset"
+    """The highest of its requirements'."""
     blockers: tuple[str, ...]
     """Why it cannot be ready."""
     warnings: tuple[str, ...]

@@ -70,6 +70,7 @@ class Requirement(BaseModel):
     priority: Priority
     status: Literal["active", "removed"]
     inferred: bool
+    own_id: IfAny[str] = ""
     quote: IfAny[str] = ""
     superseded_by: IfAny[list[str]] = []
     stories: list[Story]

@@ -15,7 +15,7 @@ _IDLE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 
 def held(requirements: Iterable[Requirement]) -> tuple[Held, ...]:
-    return tuple(Held(id=one.id, kind=one.kind, text=one.text, definition=one.definition) for one in requirements)
+    return tuple(Held.model_validate(requirement, from_attributes=True) for requirement in requirements)
 
 
 def criteria(requirements: Iterable[Requirement], stories_of: Mapping[str, Sequence[Story]]) -> tuple[str, ...]:

@@ -57,6 +57,12 @@ class Prd:
                 found.setdefault(key, []).append(story)
         return found
 
+    def own_id_of(self, story: Story) -> str:
+        """What the person's documents call its requirements."""
+        return ", ".join(
+            dict.fromkeys(filter(None, (self.all(Requirement)[key].own_id for key in story.requirement_ids)))
+        )
+
     def find(self, key: str) -> Item | None:
         return next((items[key] for items in self._items.values() if key in items), None)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import get_args
 
 from devloop.contracts import events
 from devloop.contracts.design import DesignChange
 from devloop.contracts.design_commands import MoveStory, PlanStory, StoryPlan, StoryStatus
 from devloop.contracts.design_views import StoryView
-from devloop.contracts.prd import Requirement, Story
+from devloop.contracts.prd import Priority, Requirement, Story
 from devloop.project.contract import plain
 from devloop.project.design import Design
 from devloop.project.errors import Refused, Unsound
@@ -84,6 +85,12 @@ def story_view(project: Project, story: Story) -> StoryView:
 
     return StoryView(
         **vars(story) | {"status": standing.status if story.status == "active" else "removed"},
+        own_id=project.prd.own_id_of(story),
+        priority=min(
+            (project.prd.all(Requirement)[key].priority for key in story.requirement_ids),
+            key=get_args(Priority).index,
+            default="unset",
+        ),
         module_ids=modules,
         definition_of_ready=ready,
         definition_of_done=done,

@@ -56,7 +56,7 @@ function Shown({ requirement: one }) {
     <div class="stack">
       <p class="statement ${one.status === "removed" ? "struck" : ""}">${one.text}</p>
       <${Definition} text=${one.definition} />
-      <p class="line"><${Marks} requirement=${one} /></p>
+      <p class="line">${one.own_id && html`<span class="key">${one.own_id}</span>`}<${Marks} requirement=${one} /></p>
       ${one.advice.map((advice) => html`<p class="note warn">${say(`advice_${advice.weakness}`, advice)}</p>`)}
       <${Editor} op="edit_requirement" path=${path} draft=${draft} rev=${one.rev} changed=${changed}>
         <${Field} label=${say("text")} rows="3" required ...${draft.bind("text")} />

@@ -29,6 +29,7 @@ function List({ items }) {
       ${pageOf(shown).map((one) => html`
         <li class="row" key=${one.id}>
           <span class="key">${one.id}</span>
+          ${one.own_id && html`<span class="key">${one.own_id}</span>`}
           <a class="whole grow" href=${link(pid, "requirements", one.id)}>${one.text}</a>
           <${Marks} requirement=${one} />
         </li>`)}

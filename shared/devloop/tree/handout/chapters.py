@@ -92,7 +92,8 @@ class Handout:
         want = story.want if is_whole_clause(story.want) else say("i_want", want=story.want)
         parts = {"actor": actor, "want": want.rstrip(".。"), "benefit": story.benefit.rstrip(".。")}
         article = "an" if actor.lower().startswith(("a", "e", "i", "o")) else "a"
-        yield Heading(4, self._marked(f"{story.id} {story.title}", story))
+        heading = " ".join(filter(None, (story.id, self.prd.own_id_of(story), story.title)))
+        yield Heading(4, self._marked(heading, story))
         if story.want:
             yield Text(say("story_with_benefit" if story.benefit else "story", article=article, **parts))
         yield Text(self._citing(say("criteria"), story.requirement_ids), aside=True)
@@ -163,8 +164,10 @@ class Handout:
             yield from _under(4, title, self._table("statement became", rows))
 
     def _requirements(self, own: Sequence[Requirement]) -> Iterator[Block]:
-        rows = ((one.id, self._labelled(one.text, "inferred" * one.inferred), self.priority(one)) for one in own)
-        yield from self._table("id requirement priority", rows, 0, 2)
+        rows = (
+            (one.id, one.own_id, self._labelled(one.text, "inferred" * one.inferred), self.priority(one)) for one in own
+        )
+        yield from self._table("id own_id requirement priority", rows, 0, 1, 3)
         for requirement in own:
             if requirement.definition:
                 yield Text(self.say("definition_of", id=requirement.id), aside=True)

@@ -39,11 +39,19 @@ def as_csv(handout: Handout) -> str:
     """The active requirements. Without the byte order mark, Excel would not read it as UTF-8."""
     say, features, out = handout.say, handout.prd.all(Feature), io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    writer.writerow(say(f"column_{name}") for name in _COLUMNS)
+    has_own_ids = any(requirement.own_id for requirement in handout.prd.active(Requirement))
+    writer.writerow(say(f"column_{name}") for name in (*_COLUMNS, *["own_id"] * has_own_ids))
     for one in handout.prd.active(Requirement):
         feature = features[one.feature_id].name if one.feature_id in features else ""
         about = (say(f"kind_{one.kind}"), handout.priority(one), one.actor, one.source.origin)
-        cells = (one.id, feature, one.text, *about, say("inferred") if one.inferred else "")
+        cells = (
+            one.id,
+            feature,
+            one.text,
+            *about,
+            say("inferred") if one.inferred else "",
+            *[one.own_id] * has_own_ids,
+        )
         writer.writerow(_FORMULA.sub("'", one_line(cell)) for cell in cells)
     return f"\ufeff{out.getvalue()}"
 

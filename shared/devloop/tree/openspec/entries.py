@@ -50,6 +50,7 @@ def entry_of(say: Words, feature: Feature, requirement: Requirement, stories: Se
         if titled
         else f"{requirement.title or _title(feature, requirement.text)} ({requirement.id})"
     )
+    name = name if requirement.own_id in name else f"{tidy(requirement.own_id)}: {name}"
     told = imported(requirement.text, requirement.source.quote)
     if told and told.criteria == tuple(one.text for story in stories for one in story.criteria):
         (block,) = SpecFile(as_spec(requirement.source.quote)).blocks
