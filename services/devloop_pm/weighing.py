@@ -76,6 +76,11 @@ class _Scales:
         """The conflicts that a model found as it planned."""
 
         self.statements = {intake.input.call_id: intake.statements for intake in agenda.intakes}
+        self.copies = {
+            intake.input.call_id
+            for intake in agenda.intakes
+            if intake.dropped or any(entry.carried for entry in intake.input.ledger)
+        }
         self.doubts: dict[str, list[str]] = {}
         self.shown: dict[str, set[str]] = {}
         self.twins: dict[str, str] = {}
@@ -187,6 +192,8 @@ class _Scales:
                 if other in self.memories:
                     if relation.relation == "conflict":
                         verdict.departures.append((proposal, self.memories[other]))
+                elif relation.relation in ("duplicate", "conflict") and self._are_listed_apart(proposal, other):
+                    self.doubts.setdefault(key, []).extend([other] * (relation.relation == "conflict"))
                 elif relation.relation == "duplicate" and self._excludes(other) == (proposal.kind == "out_of_scope"):
                     if not proposal.edits:
                         self.twins.setdefault(key, other)
@@ -216,18 +223,27 @@ class _Scales:
             self._quarrel(key, [*clashes, *motion.retires], next(iter(clashes.values())))
         return None
 
+    def _are_listed_apart(self, proposal: Proposal, key: str) -> bool:
+        """Whether one document has both, and gives either an id or criteria. Neither is then merged or withheld."""
+        other = self.motions[key].proposal if key in self.motions else None
+        if other is None or other.source.call_id != proposal.source.call_id:
+            return False
+        return any(side.own_id or side.criteria for side in (proposal, other))
+
     def _sharpen(self, key: str) -> None:
         """A repeat is news after all if it gives a priority or criteria, or a person says what a model guessed."""
         proposal, old = self.motions[key].proposal, self.active.get(self.twins[key])
         if not old or proposal.inferred:
             return
-        if (
-            old.inferred
-            or proposal.priority not in ("unset", old.priority)
-            or proposal.criteria not in ((), old.criteria)
-        ):
+        # Only a revised copy of the document takes a criterion away.
+        is_copy = proposal.source.call_id in self.copies
+        criteria = (is_copy and proposal.criteria) or tuple(dict.fromkeys(old.criteria + proposal.criteria))
+        if old.inferred or proposal.priority not in ("unset", old.priority) or criteria != old.criteria:
             kept = {"text": old.text, "kind": old.kind, "actor": old.actor, "edits": cite(old), "question": ""}
-            kept["priority"] = old.priority if proposal.priority == "unset" else proposal.priority
+            kept |= {
+                "criteria": criteria,
+                "priority": old.priority if proposal.priority == "unset" else proposal.priority,
+            }
             self.motions[key] = replace(self.motions[key], proposal=proposal.model_copy(update=kept))
             del self.twins[key]
 

@@ -26,7 +26,8 @@ NOTE = re.compile(
     r"|dev agent record|change log|qa results|n?frs? (?:covered|addressed)|优先级\w{0,2}|状态|独立测试|备注|技术说明)"
     r"\s*+(?:[:：]\s*+|$)"
 )
-INDEX = re.compile(r"(?i)(?:n?fr|requirements?) coverage\b|epic list$|traceability\b")
+# spec-kit has written each of its clarifications into the requirements.
+INDEX = re.compile(r"(?i)(?:n?fr|requirements?) coverage\b|epic list$|clarifications$|traceability\b")
 EXCLUDED = re.compile(
     r"(?i)\W*+(?:out[- ]of[- ]scope|not in scope|non-?goals|won['’]t|future\b|cancell?ed|rejected|deferred"
     r"|不做|暂不|非目标|范围外|已取消)"

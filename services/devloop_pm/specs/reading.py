@@ -120,7 +120,7 @@ class Structure:
             self._add(_identified([paragraph], text, parts=items))
 
     def _note(self, place: int) -> None:
-        """A spec's head, BMAD's indexes, and the goal under an epic's heading."""
+        """A spec's head, its clarifications, BMAD's indexes, and the goal under an epic's heading."""
         paragraph = self._paragraphs[place]
         if not (self.requirements and paragraph.parent):
             return
