@@ -10,9 +10,13 @@ from devloop.contracts.patterns import STANDARD_INPUT
 from devloop.project.errors import NotFound
 from devloop_cli.spec_folders import joined_specs
 
-# A mistyped file name must not become the brief of a project.
-_LOOKS_LIKE_A_FILE = re.compile(
-    r"[./~]\S*|\S+\.[A-Za-z]{2,8}|.*\.(md|txt|docx|pdf|xlsx)|\S*/.*\.(md|txt|docx|pdf|csv|xlsx|html)", re.ASCII
+_SUFFIX = r"\.(?:md|markdown|txt|rst|docx?|pdf|xls[xm]?|ods|[ct]sv|html?|json|zip|feature)"
+_PATH = re.compile(
+    rf"(?i).*{_SUFFIX}|(?:\.{{1,2}}|~|[a-z]:)[/\\].*|[./~]\S*|(?=[!-~]++$)(?:.*[/\\].*|.+\.[a-z][a-z0-9]{{1,7}})"
+)
+_SENTENCE = re.compile(
+    r"(?i)\b(?:can|cannot|must|shall|should|will|is|are|wants?|needs?) |^(?:add|allow|export|import|let|make|use) "
+    r"|[，。；]|可以|必须|应该|不得|^支持"
 )
 
 
@@ -30,6 +34,13 @@ def named_file(argument: str) -> tuple[str, bytes] | None:
             check_size(path.name, size)
         with path.open("rb") as file:
             return path.name, file.read(limits.DOCUMENT_BYTES + 1)
-    if _LOOKS_LIKE_A_FILE.fullmatch(argument):
+    if _looks_like_a_path(argument.strip()):
         raise NotFound(f"There is no file {argument}.", remedy="Check its name, or give the brief as a sentence.")
     return None
+
+
+def _looks_like_a_path(argument: str) -> bool:
+    """A mistyped file name must not become the brief of a project. A sentence may still end in a file's name."""
+    folder, slash, _ = argument.partition("/")
+    in_folder = bool(slash) and os.path.isdir(folder) and "\n" not in argument  # noqa: PTH112 - as above
+    return (in_folder or bool(_PATH.fullmatch(argument))) and not _SENTENCE.search(argument)

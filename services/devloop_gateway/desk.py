@@ -73,8 +73,8 @@ class Desk:
             await self.create(cid, command)
 
     async def submit(self, key: ProjectKey, command: commands.SendFeedback | commands.SendDocument) -> None:
-        filename = command.filename if isinstance(command, commands.SendDocument) else None
-        await self._receive(key, events.RequirementReceived, command, command.text, filename=filename)
+        about_file = command.model_dump(include={"filename", "left_out"})
+        await self._receive(key, events.RequirementReceived, command, command.text, **about_file)
 
     async def resolve(self, key: ProjectKey, intervention_id: str, command: commands.Resolve) -> None:
         project = await self.project(key)
@@ -255,7 +255,7 @@ class Desk:
         )
         rule = partial(requests.receive, request=request)
         project = await self.execute(key, f"{call.call_id}/received", rule, [] if carried else [content])
-        _check_same(project, call, request, {"text_hash", *fields} - {"filename", "built"})
+        _check_same(project, call, request, {"text_hash", *fields} - {"filename", "left_out", "built"})
 
     async def _request_design(
         self, key: ProjectKey, kind: type[events.DesignRequest], call: Call, **given: Any

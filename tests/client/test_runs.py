@@ -23,6 +23,13 @@ def test_a_file_is_drafted_and_the_design_that_follows_is_waited_for(server, dev
     assert devloop.json("send", "团长可以发起团购。")["design"] is None
 
 
+def test_what_a_file_holds_and_the_run_did_not_read_is_named(project, devloop, tmp_path):
+    (page := tmp_path / "brief.html").write_text("<p>Cooks can print a menu.<p><s>Cooks can fax it.</s>")
+
+    assert "Not read from the file:\n  Struck-out passages (1): Cooks can fax it." in devloop("send", page).out
+    assert devloop.json("send", page)["left_out"] == ["Struck-out passages (1): Cooks can fax it."]
+
+
 def test_a_mistyped_file_name_is_not_sent_as_feedback(shop, devloop):
     assert "There is no file breif.md" in devloop("send", "breif.md", code=1).err
     assert shop.rev == 1

@@ -7,11 +7,16 @@ import pytest
 
 from devloop.project.errors import Invalid
 from devloop.text.statements import split_statements
-from devloop_gateway.documents import read_document
+from devloop_gateway.documents import document_command, read_document
 
 
 def statements(text):
     return [(statement.form, statement.text, statement.parent) for statement in split_statements(text)]
+
+
+def with_left_out(filename, content):
+    command = document_command(filename, content.encode() if isinstance(content, str) else content)
+    return command.text, list(command.left_out)
 
 
 def refusal(filename, content, kind=Invalid):

@@ -3,7 +3,7 @@ from PIL import Image
 
 from devloop_gateway.documents import read_document
 from tests.documents.builders import blank_pdf, chinese_pdf, write
-from tests.documents.reading import refusal
+from tests.documents.reading import refusal, with_left_out
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -100,7 +100,25 @@ def test_a_scanned_page_among_others_is_named():
     pdf.add_page()
     scan(pdf)
     pdf.text(300, 820, "2")
-    assert "no text layer on page 2" in refusal("a.pdf", bytes(pdf.output()))
+    assert with_left_out("a.pdf", bytes(pdf.output())) == (LONG, ["Pages that are a scan or a picture (1): page 2"])
+
+
+def test_a_sentence_in_a_column_goes_on_when_its_next_line_starts_with_a_digit():
+    pdf = blank_pdf()
+    column = [
+        "Each kitchen keeps its printed orders at least",
+        "30 days, and takes photos of dishes of up to",
+        "2.5 MB each.",
+    ]
+    other = [
+        "Drivers see the next stop and its own door",
+        "2 minutes before they get to it, and can call",
+        "the customer.",
+    ]
+    for left, lines in ((72, column), (310, other)):
+        for place, line in enumerate(lines):
+            pdf.text(left, 200 + 14 * place, line)
+    assert read(pdf) == f"{' '.join(column)}\n\n{' '.join(other)}"
 
 
 def test_a_recognised_scan_is_read():

@@ -9,7 +9,7 @@ import pytest
 from devloop.project.errors import Invalid, NotFound
 from devloop.text.statements import split_statements
 from devloop_cli.arguments import named_file
-from devloop_gateway.documents import feature_files, specs, task_master
+from devloop_gateway.documents import feature_files, json_files, specs
 from devloop_pm.specs.paragraphs import paragraphs_of
 from devloop_pm.specs.reading import Structure
 from tests.support.agent import answer_all, next_draft
@@ -298,9 +298,9 @@ def test_what_marks_no_single_requirement_is_left_to_the_engine(text):
 @pytest.mark.parametrize(
     ("reader", "content", "cause"),
     [
-        (task_master, b'{"name": "ferry"}', "no Task Master tasks"),
-        (task_master, b'{"tasks": [{"id": 1}]}', "title"),
-        (task_master, b"[1", "not Task Master's"),
+        (json_files, b'{"name": "ferry"}', "no Task Master tasks"),
+        (json_files, b'{"tasks": [{"id": 1}]}', "title"),
+        (json_files, b"[1", "not valid JSON"),
         (feature_files, b"Feature: A\n  Scenario: B\n    Given c\n  nonsense", r"\(4:3\)"),
     ],
 )

@@ -20,12 +20,12 @@ from devloop_cli.server.assembly import WORKERS, own_bus, services
 from devloop_cli.server.data_folder import DRAFT, DataFolder
 from devloop_cli.terminal.progress import Outcome, show_progress
 from devloop_gateway.desk import Desk
-from devloop_gateway.documents import read_document
+from devloop_gateway.documents import document_command
 
 
 def read_brief(argument: str, origin: str) -> SendFeedback | SendDocument:
     if file := named_file(argument):
-        return SendDocument(filename=file[0], text=read_document(*file), origin=origin)
+        return document_command(*file, origin=origin)
     return SendFeedback(text=argument, origin=origin)
 
 

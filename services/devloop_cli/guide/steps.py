@@ -14,6 +14,7 @@ from devloop_cli.arguments import named_file
 from devloop_cli.exit_codes import FAILED
 from devloop_cli.guide.output import print_step, print_step_after, result_of, step_query
 from devloop_cli.terminal.output import print_json, print_text
+from devloop_cli.terminal.text import describe_left_out
 
 
 class Guide:
@@ -43,7 +44,10 @@ class Guide:
         else:
             route, request = replies.feedback_request(text_or_file, origin=origin)
         step = self._step(run=(call_id := self._call("POST", route, **request)["call_id"]))
-        return print_step_after(step, result_of(self._call("GET", "runs", call_id)) if self._as_json else None)
+        result = result_of(self._call("GET", "runs", call_id)) if self._as_json or file else {}
+        if not self._as_json and (lines := describe_left_out(result.get("left_out", ()))):
+            print_text("\n".join([*lines, ""]))
+        return print_step_after(step, result if self._as_json else None)
 
     @cached_property
     def _pid(self) -> str:

@@ -16,7 +16,7 @@ from devloop.contracts.design_views import Mismatch
 from devloop.contracts.runs import DesignOutput, Intervention, PMOutput, TodoItem, Usage
 from devloop.text.counts import counted
 from devloop_cli.exit_codes import FAILED, NEEDS_A_PERSON
-from devloop_cli.terminal.text import printable
+from devloop_cli.terminal.text import describe_left_out, printable
 
 MOST_LISTED = 10
 
@@ -95,6 +95,8 @@ def describe(outcome: Outcome, place: Place) -> str:
             )
         else:
             lines += _drafted(result, place) if isinstance(result, PMOutput) else _designed(result, outcome, place)
+        if isinstance(result, PMOutput):
+            lines += describe_left_out(result.left_out)
     if isinstance(first := outcome.results[0], PMOutput) and first.unsure and first.ok:
         lines += ["", f"It is unsure of {counted(first.unsure, 'statement')}. Until sorted, none orders work."]
         lines.append(f"  devloop statements sort{out}")

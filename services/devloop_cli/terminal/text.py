@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from devloop.contracts.patterns import TERMINAL_ESCAPE
 
@@ -20,3 +20,8 @@ def show_lines(lines: Iterable[str]) -> None:
     """A control character leaves a mark, since a name without it would be another name."""
     text = "\n".join(_NOT_IN_A_LINE.sub("\ufffd", line) for line in lines)
     print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+
+
+def describe_left_out(kinds: Sequence[str]) -> list[str]:
+    """The lines that say what a run did not read of its file."""
+    return ["Not read from the file:", *(f"  {kind}" for kind in kinds)] if kinds else []

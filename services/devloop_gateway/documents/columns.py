@@ -15,7 +15,7 @@ _DETAIL = (
     r"id|key|no|number|ref|name|text|details?|priority|moscow|status|state|type|kind|category|epic|module|component"
     r"|area|theme|labels?|tags?|owner|assignee|reporter|author|role|actor|persona|as an?|i want(?: to)?|so that"
     r"|criteria|acceptance|estimate|points|effort|sprint|release|version|milestone|date|due|created|updated|notes?"
-    r"|comments?|remarks?|rationale|source|field|value|target"
+    r"|comments?|remarks?|rationale|source|field|value|target|scope|resolution"
     r"|[编編序][号號]|名[称稱]|优先级|優先[级級]|优先度|状态|狀態|类型|類型|类别|類別|分[类類]|模[块塊组組]|角色|负责人|負責人"
     r"|[标標][准準]|[条條]件|[备備][注註]|版本|日期|时间|工时|迭代|来源|字段|详情|列表|清单"
 )
@@ -50,7 +50,7 @@ def find_header(rows: Sequence[Sequence[str]], *, likely: bool = False) -> int |
 
     `likely` accepts any first row of labels.
     """
-    sample = rows[:200]
+    sample = [[cell.replace("\n", " ") for cell in row] for row in rows[:200]]
     if len(rows[0]) == 1:
         # Among short names, "Tasks" is one more feature; over the first sentence, it names the column.
         above = next((place - 1 for place, (cell,) in enumerate(sample[:5]) if is_sentence(cell)), 0)

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
-from itertools import islice
+from itertools import chain, islice
 
 from devloop.contracts import limits
 from devloop.project.errors import Invalid
-from devloop_gateway.documents import text
+from devloop_gateway.documents import text, trackers
 from devloop_gateway.documents.columns import SEARCHED_ROWS, find_header, is_subject, known_names
 from devloop_gateway.documents.refusals import check_length
 from devloop_gateway.documents.tables import Rows, sheet, tidy
@@ -28,15 +28,20 @@ def read(content: bytes) -> str:
     typed = _FENCE.sub("", typed)
     # Excel writes a line of bare delimiters for every row that was ever formatted.
     typed = typed[: typed.find("\n", len(typed.rstrip(",;\t\n "))) + 1 or None]
-    check_length(len(typed) - sum(map(typed.count, ',;\t" ')))
     csv.field_size_limit(limits.DOCUMENT_BYTES)
     if declared := _DECLARED.match(typed):
         typed, delimiter = typed[declared.end() :], declared[1]
     else:
         delimiter = _delimiter(typed)
-    rows = tidy([_GUARD.sub("", cell) for cell in row] for row in _records(typed, delimiter))
+    records = ([_GUARD.sub("", cell) for cell in row] for row in _records(typed, delimiter))
+    opening = list(islice(records, SEARCHED_ROWS))
+    if (top := trackers.find_export(opening)) is not None:
+        _check_widths(typed, delimiter, [" ".join(cell.split()) for cell in opening[top] if cell.strip()])
+        return sheet(tidy(trackers.backlog(opening[top], chain(opening[top + 1 :], records))))
+    check_length(len(typed) - sum(map(typed.count, ',;\t" ')))
+    rows = tidy(chain(opening, records))
     if rows and (header := find_header(rows)) is not None:
-        _check_widths(typed, delimiter, [cell for cell in rows[header] if cell])
+        _check_widths(typed, delimiter, [" ".join(cell.split()) for cell in rows[header] if cell])
     return sheet(rows)
 
 

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from devloop.project.errors import Invalid, TooLarge
 from devloop_gateway.documents.refusals import damaged, encrypted
 from devloop_gateway.documents.specs import spec_files
+from devloop_gateway.documents.wiki_names import wiki_pages
 
 UNPACKED_BYTES = 50 * 2**20
 
@@ -32,6 +33,9 @@ HTML = Format("a web page", (".html", ".htm", ".xhtml"), "html", isolated=True)
 WORD = Format("a Word document", (".docx", ".docm"), "word", isolated=True)
 PDF = Format("a PDF", (".pdf",), "pdf", isolated=True)
 WORKBOOK = Format("a spreadsheet", (".xlsx", ".xlsm", ".xls", ".ods"), "workbook", isolated=True)
+JSON = Format("a JSON export", (".json",), "json_files")
+WEB_ARCHIVE = Format("a web archive", (".mhtml", ".mht"), "web_archive", isolated=True)
+WIKI = Format("an export of Notion or Confluence", (".zip",), "wiki", isolated=True)
 OLD_WORD = Format("an old Word document (.doc)", (".doc",), remedy="Open it in Word or WPS and save it as .docx.")
 RICH_TEXT = Format("a rich text file (.rtf)", (".rtf",), remedy="Save it as .docx or as plain text.")
 PICTURE = Format(
@@ -42,22 +46,19 @@ PICTURE = Format(
 ARCHIVE = Format(
     "a zip archive",
     (".zip",),
-    remedy="Send the brief itself, as .docx, .xlsx, PDF or text; or a zip that holds openspec/specs.",
+    remedy="Send the brief itself, as .docx, .xlsx, PDF or text; or a zip of openspec/specs or of wiki pages.",
 )
 SPECS = Format("a zip of OpenSpec specs", (".zip",), "specs")
 GHERKIN = Format("a Gherkin file", (".feature",), "feature_files")
-TASKS = Format("a Task Master file", (".json",), "task_master")
 
-_BY_SUFFIX = {
-    suffix: kind
-    for kind in (TEXT, CSV, HTML, WORD, PDF, WORKBOOK, OLD_WORD, RICH_TEXT, PICTURE, ARCHIVE, GHERKIN, TASKS)
-    for suffix in kind.suffixes
-}
+_NAMED = (TEXT, CSV, HTML, WORD, PDF, WORKBOOK, JSON, GHERKIN, WEB_ARCHIVE, OLD_WORD, RICH_TEXT, PICTURE, ARCHIVE)
+_BY_SUFFIX = {suffix: kind for kind in _NAMED for suffix in kind.suffixes}
 _SIGNATURES = (
     (re.compile(rb"(?:\xef\xbb\xbf)?\s*+%PDF-\d"), PDF),
     (re.compile(rb"\{\\rtf"), RICH_TEXT),
     (re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", re.DOTALL), PICTURE),
     (re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+<(?:!doctype html|html[\s>])"), HTML),
+    (re.compile(rb"(?i)(?:[\w-]++:.*+\n){1,9}?content-type: multipart/related"), WEB_ARCHIVE),
 )
 _MEDIA = re.compile(r"(?i)/(?:media|embeddings|fonts)/|^Pictures/")
 
@@ -70,7 +71,7 @@ def identify(filename: str, content: bytes) -> Format:
     suffix = suffix if re.fullmatch(r"\.[a-z][a-z0-9]*", suffix) else ""
     named = _BY_SUFFIX.get(suffix) or Format(f"a {suffix} file")
     found = _sniff(content)
-    if not suffix or (named is ARCHIVE and found is SPECS):
+    if not suffix or (named, found) in ((ARCHIVE, SPECS), (ARCHIVE, WIKI), (OLD_WORD, WEB_ARCHIVE)):
         named = found or TEXT
     if found and found is not named and (named.module or (named is OLD_WORD and found.module)):
         remedy = f"Rename it to end in {found.suffixes[0]}." if found.module else found.remedy
@@ -122,6 +123,8 @@ def _zipped(content: bytes) -> Format:
         kind = WORKBOOK
     elif spec_files(part.filename for part in parts):
         kind = SPECS
+    elif pages := set(wiki_pages(list(names))):
+        kind, parts = WIKI, [part for part in parts if part.filename in pages]
     else:
         return ARCHIVE
     if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):

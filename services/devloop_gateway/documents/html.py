@@ -12,16 +12,18 @@ from devloop.project.errors import TooLarge
 from devloop.project.markdown import fenced
 from devloop_gateway.documents import text
 from devloop_gateway.documents.columns import find_header
+from devloop_gateway.documents.omissions import omit
 from devloop_gateway.documents.refusals import check_length
 from devloop_gateway.documents.tables import table, tidy
 
 ELEMENTS = 300_000
 
-_UNREAD = re.compile(
-    r"title|script|style|template|noscript|svg|canvas|iframe|object|video|audio|nav|select|del|s|strike"
-)
+_UNREAD = re.compile(r"title|script|style|template|noscript|svg|canvas|iframe|object|video|audio|nav|select")
 _CHROME = {"navigation", "banner", "contentinfo", "search", "navbar", "sidebar", "breadcrumb", "breadcrumbs", "toc"}
 _HIDDEN = re.compile(r"(?i)display:\s*none|visibility:\s*hidden")
+_STRUCK = re.compile(r"(?i)text-decoration[\w-]*+:[^;]*line-through")
+_EXPORTED_CHROME = "div.expand-control, div.toc-macro, .confluence-information-macro-icon, .page-header-icon, .icon"
+_DOCUMENT_PROPERTY = re.compile(r"(?i)document (?:status|owner)")
 _BLOCK = re.compile(
     r"p|div|h[1-6]|[uod]l|li|d[td]|pre|table|t[rdh]|caption|blockquote|section|article|aside|header|footer|main|hr"
     r"|figure|figcaption|details|summary|form|fieldset|legend|address|center|body"
@@ -40,7 +42,8 @@ def to_markdown(html: str) -> str:
     if html.count("<") - html.count("</") > ELEMENTS:
         raise TooLarge(f"has more markup than the limit of {ELEMENTS:,} elements.", remedy="Split it.")
     page = BeautifulSoup(html, "lxml", huge_tree=True)
-    mains = page.find_all("main")
+    mains = page.find_all("main") or page.select("div#main-content.wiki-content")
+    _drop_wiki_furniture(page)
     roots: list[Tag] = [page]
     if len(mains) == 1:
         title = None if mains[0].h1 else page.h1
@@ -52,15 +55,49 @@ def to_markdown(html: str) -> str:
         node = next(stack[-1], None)
         if node is None:
             stack.pop()
+        elif isinstance(node, Tag) and _is_struck(node):
+            writer.strike(node.get_text())
+        elif isinstance(node, Tag) and node.name == "img":
+            if not re.search("icon|emoji|emoticon|logo|avatar", f"{node.get('class')} {node.get('src')}"[:300]):
+                omit("Pictures", str(node.get("alt") or ""))
         elif isinstance(node, Tag) and not _is_chrome(node):
             stack.append(writer.visit(node))
         elif isinstance(node, NavigableString) and not isinstance(node, PreformattedString):
             writer.write(node)
     writer.flush()
+    for passage in writer.struck:
+        omit("Struck-out passages", passage)
     parts: list[str] = []
     for before, block in zip([None, *writer.blocks], writer.blocks, strict=False):
         parts += ["\n" if before and before.kind == block.kind == "item" else "\n\n", block.markdown]
     return "".join(parts[1:])
+
+
+def _drop_wiki_furniture(page: BeautifulSoup) -> None:
+    """What Confluence and Notion put into an exported page."""
+    if not page.find(class_=("wiki-content", "confluenceTable", "page-body")):
+        return
+    for tag in page.select(_EXPORTED_CHROME):
+        tag.extract()
+    if title := page.select_one("#title-text"):
+        title.string = title.get_text().split(" : ", 1)[-1]  # It follows the name of the space.
+    for link in page.select(".pageSection .greybox a"):
+        omit("Attachments", link.get_text())
+    for _ in page.select(".pageSection a[name^=comment-]"):
+        omit("Comments")
+    for found in page.select("table"):
+        labels = found.select("tr > th:first-child")
+        if "properties" in found.get_attribute_list("class") or any(
+            _DOCUMENT_PROPERTY.fullmatch(label.get_text().strip()) for label in labels
+        ):
+            for label in labels:
+                row = label.parent
+                if row and len(row.get_text(" ").split()) <= 12:
+                    omit("Page properties", row.extract().get_text(" "))
+
+
+def _is_struck(tag: Tag) -> bool:
+    return tag.name in ("del", "s", "strike") or bool(_STRUCK.search(str(tag.get("style", ""))))
 
 
 def _is_chrome(tag: Tag) -> bool:
@@ -88,6 +125,8 @@ class _Block(NamedTuple):
 class _Cell(NamedTuple):
     tag: Tag
     blocks: list[_Block]
+    struck: str = ""
+    """Its words, if all of them are struck out."""
 
 
 @dataclass
@@ -106,6 +145,11 @@ class _Writer:
     all_bold: bool = True
     all_jumps: bool = True
     characters: int = 0
+    struck: list[str] = field(default_factory=list)
+
+    def strike(self, words: str) -> None:
+        if words.strip():
+            self.struck.append(words)
 
     def write(self, words: str) -> None:
         if stripped := words.strip():
@@ -121,15 +165,15 @@ class _Writer:
         words, indent = " ".join(lines), " " * min(self.indent, _DEEPEST_INDENT)
         if lines and self.heading:
             self.blocks.append(_Block("heading", f"{'#' * self.heading} {words}", words))
-        elif not lines or (self.all_jumps and not self.tables):
-            pass  # A line of links within the page is its table of contents.
+        elif not lines or (self.struck and words in ".。") or (self.all_jumps and not self.tables):
+            pass  # The stop of a struck sentence; or a line of links within the page, which is its table of contents.
         elif self.marker:
             markdown = indent[len(self.marker) :] + self.marker + f"\n{indent}".join(lines)
             self.blocks.append(_Block("item", markdown, self.marker + words))
         elif self.all_bold and len(words) <= 80 and len(lines) == 1 and not indent and words[-1] not in ".。":
             self.blocks.append(_Block("text", f"**{words}**", words))
         else:
-            self.blocks.append(_Block("text", indent + f"\n{indent}".join(lines), words))
+            self.blocks.append(_Block("text", indent + f"\n{indent}".join(lines), "\n".join(lines)))
         self.marker = "" if lines else self.marker
         self.pieces, self.all_bold, self.all_jumps = [], True, True
 
@@ -155,9 +199,13 @@ class _Writer:
             yield from tag.contents
         elif tag.name in ("td", "th") and self.tables:
             outer, self.blocks, self.indent, self.marker = (self.blocks, self.indent), [], 0, ""
+            before = len(self.struck)
             yield from tag.contents
             self.flush()
-            self.tables[-1][-1].append(_Cell(tag, self.blocks))
+            struck = "" if self.blocks else "".join(self.struck[before:])
+            if struck and len(tag.find_previous_siblings(limit=1) + tag.find_next_siblings(limit=1)):
+                del self.struck[before:]
+            self.tables[-1][-1].append(_Cell(tag, self.blocks, struck))
             self.blocks, self.indent = outer
         elif _HEADING.fullmatch(tag.name):
             self.heading = int(tag.name[1])
@@ -240,7 +288,8 @@ def _spread(cells: list[list[_Cell]]) -> Iterator[list[str]]:
         for cell in row:
             while column in hanging:
                 column += 1
-            words, until = " ".join(block.words for block in cell.blocks), number + _number(cell.tag, "rowspan")
+            words = f"~~{cell.struck}~~" if cell.struck else "\n".join(block.words for block in cell.blocks)
+            until = number + _number(cell.tag, "rowspan")
             for offset in range(min(_number(cell.tag, "colspan"), 1000)):
                 hanging[column + offset] = (until, "" if offset else words)
         yield [hanging[column][1] if column in hanging else "" for column in range(max(hanging) + 1)]

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from devloop.project.errors import Invalid, TooLarge
 from devloop_gateway.documents.formats import Format
+from devloop_gateway.documents.omissions import collecting, omit
 from devloop_gateway.documents.refusals import check_length, damaged
 
 MEMORY_BYTES = 768 * 2**20
@@ -33,8 +34,10 @@ def read_apart(kind: Format, content: bytes) -> str:
         raise TooLarge(f"takes longer to read than the limit of {SECONDS} seconds.", remedy=_REMEDY) from None
     if child.returncode == 0:
         reply = json.loads(child.stdout)
-        if isinstance(reply, str):
-            return reply
+        if "text" in reply:
+            for omission in reply["omissions"]:
+                omit(*omission)
+            return str(reply["text"])
         raise (TooLarge if reply["too_large"] else Invalid)(reply["cause"], remedy=reply["remedy"])
     # Rust and PDFium abort or trap when an allocation fails.
     if child.returncode in (-4, -5, -6, -9) or b"MemoryError" in child.stderr or b"out of memory" in child.stderr:
@@ -51,9 +54,10 @@ def serve(module: str, memory: int, seconds: int) -> None:
             resource.setrlimit(limit, (value, value))
     out, sys.stdout = sys.stdout, sys.stderr
     try:
-        text = Format("", module=module).read(sys.stdin.buffer.read())
+        with collecting() as omissions:
+            text = Format("", module=module).read(sys.stdin.buffer.read())
         check_length(len(text))
-        json.dump(text, out)
+        json.dump({"text": text, "omissions": omissions}, out)
     except (Invalid, TooLarge) as problem:
         json.dump({"too_large": isinstance(problem, TooLarge), "cause": problem.cause, "remedy": problem.remedy}, out)
     out.flush()

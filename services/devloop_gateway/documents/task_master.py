@@ -6,7 +6,6 @@ import msgspec
 
 from devloop.project.errors import Invalid
 from devloop.project.markdown import fenced
-from devloop_gateway.documents import text as plain
 
 _DROPPED = ("cancelled", "deferred")
 
@@ -27,19 +26,20 @@ class _Tag(msgspec.Struct):
     tasks: list[_Task]
 
 
-def read(content: bytes) -> str:
+def as_markdown(data: object) -> str:
+    """Empty if it holds no tasks."""
+    file = data if isinstance(data, dict) else {}
+    tagged = {"master": file} if isinstance(file.get("tasks"), list) else file
     try:
-        file = msgspec.json.decode(plain.read(content), type=dict[str, object])
-        tagged = {"master": file} if isinstance(file.get("tasks"), list) else file
         tags = msgspec.convert(
             {name: tag for name, tag in tagged.items() if isinstance(tag, dict) and "tasks" in tag}, dict[str, _Tag]
         )
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (msgspec.ValidationError, RecursionError) as error:
         raise Invalid(
             f"is not Task Master's tasks.json: {error}.", remedy="Mend it, or send the brief as text."
         ) from None
     if not any(tag.tasks for tag in tags.values()):
-        raise Invalid("is JSON with no Task Master tasks.", remedy="Send tasks.json, or the brief as text.")
+        return ""
     blocks = ["# Tasks"]
     for name in sorted(tags, key=lambda name: name != "master"):
         blocks += [f"## Feature: {_line(name)}"] * (name != "master" and bool(tags[name].tasks))

@@ -2,13 +2,17 @@
 
 import re
 from io import BytesIO
+from typing import Any
 from zipfile import ZipFile
 
 import mammoth
+from lxml.etree import XMLSyntaxError
 
 from devloop.project.errors import Invalid
 from devloop_gateway.documents.html import to_markdown
-from devloop_gateway.documents.refusals import check_length
+from devloop_gateway.documents.omissions import omit
+from devloop_gateway.documents.refusals import check_length, damaged
+from devloop_gateway.documents.word_markup import as_shown
 
 _RUN_TEXT = re.compile(rb"<w:t(?: [^<>]*+)?>([^<]*+)")
 
@@ -22,15 +26,22 @@ def read(content: bytes) -> str:
         raise Invalid("holds content that Word has yet to convert.", remedy="Open it in Word, save it and send that.")
     try:
         html = mammoth.convert_to_html(
-            BytesIO(content),
+            BytesIO(as_shown(content)),
             style_map=_style_map(),
-            convert_image=lambda image: [],
+            convert_image=_picture,
             include_embedded_style_map=False,
             external_file_access=False,
         ).value
-    except RecursionError:
+    except (RecursionError, XMLSyntaxError) as error:
+        if isinstance(error, XMLSyntaxError) and "depth" not in str(error):
+            raise damaged() from None
         raise Invalid("nests tables or text boxes too deeply.", remedy="Copy its text into a new document.") from None
     return to_markdown(html)
+
+
+def _picture(image: Any) -> list[object]:
+    omit("Pictures", image.alt_text or "")
+    return []
 
 
 def _style_map() -> str:

@@ -1,8 +1,10 @@
 """Excel and OpenDocument spreadsheets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import datetime, time
+from functools import cache, partial
 from io import BytesIO
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -15,8 +17,12 @@ from python_calamine import (
 )
 
 from devloop.project.errors import TooLarge
+from devloop_gateway.documents import trackers
+from devloop_gateway.documents.cell_styles import apply_styles, styled_sheets, without_hidden
+from devloop_gateway.documents.number_formats import plain_number
+from devloop_gateway.documents.omissions import omit
 from devloop_gateway.documents.refusals import check_length, damaged, encrypted
-from devloop_gateway.documents.tables import sheet, tidy
+from devloop_gateway.documents.tables import Rows, sheet, tidy
 
 CELLS = 5_000_000
 
@@ -27,15 +33,22 @@ def read(content: bytes) -> str:
     except PasswordError:
         raise encrypted() from None
     tables: dict[str, str] = {}
+    styles = cache(partial(styled_sheets, content))
     for about in book.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            if table := sheet(tidy(_rows(book, about.name))):
+        if about.visible != SheetVisibleEnum.Visible:
+            omit("Hidden sheets", about.name)
+        elif about.typ == SheetTypeEnum.WorkSheet:
+            rows = _rows(book, about.name, styles)
+            if (top := trackers.find_export(rows)) is not None:
+                rows = trackers.backlog(rows[top], rows[top + 1 :])
+            if table := sheet(tidy(rows)):
                 tables[about.name] = table
             check_length(sum(map(len, tables.values())))
     return "\n\n".join(f"# {name}\n\n{table}" if len(tables) > 1 else table for name, table in tables.items())
 
 
-def _rows(book: CalamineWorkbook, name: str) -> Iterator[list[str]]:
+def _rows(book: CalamineWorkbook, name: str, styles: Callable[[], dict[str, Any]]) -> Rows:
+    """`styles` is slow, so it is called only once the sheet is known to be within the limit."""
     try:
         cells = book.get_sheet_by_name(name, load_merged_cells=True)
         merges = cells.merged_cell_ranges
@@ -44,19 +57,21 @@ def _rows(book: CalamineWorkbook, name: str) -> Iterator[list[str]]:
     except CalamineError as error:
         raise (_too_wide(name) if "Cell limit exceeded" in str(error) else damaged()) from None
     if cells.start is None:
-        return
+        return []
     if cells.height * cells.width > CELLS:
         raise _too_wide(name)
     top, left = cells.start
     rows: list[list[object]] = [list(row) for row in cells.to_python(preserve_errors=True)]
+    if styled := styles().get(name):
+        apply_styles(styled, rows, top, left)
     # A module's name, merged down the side of its requirements, belongs to each of them.
     for (first, column), (last, _) in merges:
         if 0 <= first - top < len(rows) and 0 <= column - left < cells.width:
             for row in rows[first - top + 1 : last - top + 1]:
                 if any(cell != "" for cell in row):
                     row[column - left] = rows[first - top][column - left]
-    for row in rows:
-        yield [cell if isinstance(cell, str) else _shown(cell) for cell in row]
+    shown = [[cell if isinstance(cell, str) else _shown(cell) for cell in row] for row in rows]
+    return without_hidden(styled, shown, top, left) if styled else shown
 
 
 def _too_wide(name: str) -> TooLarge:
@@ -73,8 +88,7 @@ def _shown(value: object) -> str:
         case bool():
             return str(value).upper()
         case float():
-            # Excel shows 15 digits, which hides the noise of binary fractions.
-            return f"{value:.15g}"
+            return plain_number(value)
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case _:

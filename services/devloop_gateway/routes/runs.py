@@ -10,7 +10,7 @@ from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, JSONBody, MultipartBody
 
 from devloop.contracts import limits
-from devloop.contracts.commands import Call, CreateProject, PMInput, Resolve, Resume, SendDocument, SendFeedback, Signed
+from devloop.contracts.commands import Call, CreateProject, PMInput, Resolve, Resume, SendFeedback, Signed
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Listing
 from devloop.contracts.runs import Intervention, PMOutput, RunView
@@ -19,7 +19,7 @@ from devloop.project.errors import Invalid
 from devloop.project.views import intervention_view, run_view
 from devloop_gateway.access import authorize, company
 from devloop_gateway.admission import Lanes
-from devloop_gateway.documents import read_document
+from devloop_gateway.documents import document_command
 from devloop_gateway.routes.common import (
     DECIDED,
     WAITED,
@@ -91,10 +91,10 @@ async def send_document(
 ) -> Started:
     """Starts a PM run on a file: Markdown, text, HTML, Word, PDF, CSV or Excel."""
     filename = data.file.filename.replace("\\", "/").rpartition("/")[2]
-    async with readers.of(key.cid):
-        text = await asyncio.wrap_future(_READING.submit(read_document, filename, await data.file.read()))
     given = {name: value for name in Call.model_fields if (value := getattr(data, name))}
-    command = SendDocument(filename=filename, text=text, **given)
+    async with readers.of(key.cid):
+        content = await data.file.read()
+        command = await asyncio.wrap_future(_READING.submit(document_command, filename, content, **given))
     await desk.submit(key, command)
     return await started(desk, key, command, wait)
 

@@ -20,6 +20,7 @@ _SCENARIO = re.compile(r"(?i)\bgiven\b|^when\b(?!.*\b(?:then|shall)\b)|^假")
 _UNNAMED = re.compile(r"(?i)[a-z]?|(?:column|col|field|unnamed:?|列) ?\w{1,2}")
 _STORY_PART = re.compile(r"(?i)(as an?|i want(?: to)?|so that)\W*")
 _MODAL = re.compile(r"(?i)\b(?:can|must|shall|should|wants?)\b|可以|必须|应当|能够|支持|不得")
+_UNFINISHED = re.compile(r"\b(?:is|are|be|least|most|than|after|below|above|under|within)$")
 _HISTORY = re.compile(r"(?i)date|author|\bby\b|日期|时间|作者|人$")
 _OWN_ID = re.compile(r"[A-Za-z][\w.-]{0,30}\d|\d{3,12}")
 _SAMPLE = 50
@@ -75,6 +76,8 @@ class Table:
                 texts.append(_joined(_lines(cell)))
             elif not column:
                 more.append(_labelled(name, _joined(_lines(cell))))
+        if texts and more and _UNFINISHED.search(texts[-1]):
+            texts[-1] += " " + more.pop(0).split(": ", 1)[-1]
         texts += [", ".join(words for _, words in sorted(story))]
         if texts[1:] and texts[0].casefold() in texts[1].casefold():
             del texts[0]

@@ -76,6 +76,7 @@ class SendFeedback(Call, Feedback):
 class SendDocument(Call):
     filename: Label
     text: str
+    left_out: tuple[str, ...] = ()
 
 
 class Resolve(Call):

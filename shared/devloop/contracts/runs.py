@@ -111,6 +111,8 @@ class PMOutput(Model):
     """How many of the PRD's statements waited to be sorted when the run ended. They order no work."""
     how_to_sort: str | None = None
     """Given if there are any."""
+    left_out: tuple[str, ...] = ()
+    """What the file holds and the run did not read, such as pictures and hidden rows: a line for each kind."""
     memory_used: tuple[MemoryUse, ...]
     memory_recorded: tuple[MemoryUse, ...]
     memory_departures: tuple[str, ...]

@@ -95,6 +95,7 @@ def pm_output(run: Run, done: AgentDone) -> PMOutput:
         duplicates=done.duplicates,
         unsure=done.unsure,
         how_to_sort=HOW_TO_SORT if done.unsure else None,
+        left_out=run.request.left_out,
         memory_used=run.recalled or (),
         memory_recorded=run.recorded,
         memory_departures=done.departures,

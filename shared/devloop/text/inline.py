@@ -20,6 +20,8 @@ _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#39);")
 _ENCLOSED = r"`[^`]{1,200}+`|\([^()]{1,200}+\)|（[^（）]{1,200}+）|“[^“”]{1,200}+”|\"[^\"]{1,200}+\""
 _END = re.compile(rf"(?:{_ENCLOSED})|(?P<full>[。！？]++[”’）」』*]*+)|(?P<half>[.!?]++[\"'”’)*]*+)")
 _NEXT = re.compile(r"\s++(\S)|([\u3400-\u9fff])")
+_LABEL = re.compile(r"\**+[A-Z]{1,6}[-_]?\d{1,5}(?:\.\d{1,3})*+\**+\.\**+")
+"""Such as "FR-1.", which opens a sentence and is none itself."""
 _LAST_WORD = re.compile(r"[A-Za-z.]*+")
 _ABBREVIATIONS = {"e.g", "i.e", "eg", "ie", "vs", "cf", "mr", "mrs", "ms", "dr", "st", "approx", "incl", "fig", "u.s"}
 _MAY_END = {"etc", "no", "min", "max", "sec", "a.m", "p.m", "inc", "ltd", "dept"}
@@ -74,6 +76,8 @@ def is_image(typed: str) -> bool:
 
 def sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for mark in _END.finditer(text, start, end):
+        if _LABEL.fullmatch(text, start, mark.end()):
+            continue
         following = _NEXT.match(text, mark.end(), end)
         if mark["full"] or (following and _ends_sentence(text, mark, following)):
             yield start, mark.end()

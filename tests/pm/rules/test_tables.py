@@ -21,6 +21,7 @@ def read(header, row):
             "As a cook, I want to print a list, so that I can shop",
         ),
         ("Description | Project description | Summary", "On A4. | A food app | Print a menu", "Print a menu. On A4."),
+        ("Requirement | Target", "Ovens warm up within | 90 s", "Ovens warm up within 90 s"),
         ("Nr | Wunsch", "1 | Cooks can print a menu", "Cooks can print a menu"),
     ],
 )

@@ -41,6 +41,7 @@ function Result({ run: { result, agent } }) {
       ${changed && html`<a href="${link(pid, "revisions")}?to=${result.prd_rev}">${say("see_what_changed")}</a>`}
       ${result.unsure > 0 && html` · <a href=${link(pid, "statements")}>${say("sort_them")}</a>`}
     </p>
+    ${result.left_out?.length > 0 && html`<p>${say("left_out_of_file")}</p><${Bullets} items=${result.left_out} />`}
     ${result.memory_departures?.length > 0 && html`<${Bullets} items=${result.memory_departures} />`}`;
 }
 

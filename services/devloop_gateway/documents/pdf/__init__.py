@@ -4,11 +4,13 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from devloop.project.errors import Invalid, TooLarge
+from devloop_gateway.documents.omissions import omit
 from devloop_gateway.documents.pdf.layout import drop_running_lines, to_markdown
 from devloop_gateway.documents.pdf.pages import Page, read_page
 from devloop_gateway.documents.refusals import check_length, damaged, encrypted
 
 PAGES = 5_000
+_GARBLED = "Pages whose font does not say which characters it draws"
 
 
 def read(content: bytes) -> str:
@@ -26,23 +28,25 @@ def read(content: bytes) -> str:
         characters += pages[-1].characters
         check_length(characters)
     drop_running_lines(pages)
-    _check_legible(pages)
+    _drop_illegible(pages)
     return to_markdown(pages)
 
 
-def _check_legible(pages: list[Page]) -> None:
+def _drop_illegible(pages: list[Page]) -> None:
     scans = [number for number, page in enumerate(pages, 1) if _is_scan(page, cover=number == 1 and len(pages) > 1)]
     if scans and not any(page.lines for number, page in enumerate(pages, 1) if number not in scans):
         raise Invalid(
             "is a scan: it has no text layer.",
             remedy="Run text recognition (OCR) on it, or send the original document.",
         )
-    if scans:
-        raise Invalid(
-            f"has a scan or a picture with no text layer on {_named(scans)}.",
-            remedy="Run text recognition (OCR) on it, or remove such pages if they hold no requirements.",
-        )
-    if garbled := [number for number, page in enumerate(pages, 1) if page.garbled]:
+    garbled = [number for number, page in enumerate(pages, 1) if page.garbled]
+    for number, page in enumerate(pages, 1):
+        if number in scans or page.garbled:
+            omit(_GARBLED if page.garbled else "Pages that are a scan or a picture", f"page {number}")
+            page.lines = []
+        elif 0.05 < page.pictured < 0.8:
+            omit("Pictures", f"page {number}")
+    if garbled and not any(page.lines for page in pages):
         raise Invalid(
             f"has text on {_named(garbled)} whose font does not say which characters it draws.",
             remedy="Export the PDF again, or send the original document.",

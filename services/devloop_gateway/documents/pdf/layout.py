@@ -26,6 +26,7 @@ _PRINTED = re.compile(r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},? \D{0,3}\d{1,2}:\d\d.*|
 _CONTENTS = re.compile(r"(?:[.·…] ?){5}\s?\d{1,4}$")
 _WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 _ENDING = re.compile(r"(?:ments?|[ts]ions?|ings?|ity|ities|ly|[ai]ble|ness|[ae]nces?|tures?|ers?|ed|cally)\b")
+_BEFORE_AMOUNT = re.compile(r"\b(?:to|of|than|within|after|for|at|by|from|in|every|least|most|under|over|is|are)$")
 _STOPS = tuple(".!?:;。！？：；")
 
 
@@ -125,7 +126,10 @@ def _blocks(pages: list[Page]) -> Iterator[list[Line]]:
         # Where no line is full, the longest says nothing of the margin.
         rights = (line.right for line in page.lines if line.right < page.width)
         margins[page.width] = max(margins.get(page.width, 0.75 * page.width), max(rights, default=0))
-    placed = [(line, margins[page.width], page) for page in pages for line in page.lines]
+    placed: list[tuple[Line, float, Page]] = []
+    for page in pages:
+        gutter = _gutter(page)
+        placed += [(line, gutter if line.right <= gutter else margins[page.width], page) for line in page.lines]
     pairs = [(a, b, _is_full(a, b, margin), one is not other) for (a, margin, one), (b, _, other) in pairwise(placed)]
     steps = [a.baseline - b.baseline for a, b, full, _ in pairs if full and not a.text.endswith(_STOPS)]
     leading = median([step for step in steps if step > 0] or [0])
@@ -142,7 +146,10 @@ def _blocks(pages: list[Page]) -> Iterator[list[Line]]:
             else:
                 close = step <= max(min(1.15 * leading, 2.6 * before.size), 1.3 * before.size)
             runs_on = after.text[0].islower() and not before.text.endswith(_STOPS) and width(before.text) > 30
-            marked = _BULLET.match(after.text) or _NUMBER.match(after.text)
+            # "… up to / 2.5 GB" is one sentence, though its second line starts as a numbered item does.
+            counts = after.text[0].isdigit() and bool(_BEFORE_AMOUNT.search(before.text[-12:]))
+            runs_on |= counts and not re.match(r"\d+[.)] ", after.text)
+            marked = _BULLET.match(after.text) or (_NUMBER.match(after.text) and not (counts and (full or runs_on)))
             alike = abs(before.size - after.size) <= 1 and (before.bold == after.bold or runs_on or len(block) > 1)
             alike &= not (len(block) > 1 and block[0].monospaced and before.monospaced)
             continues = close and alike and not marked and (full or runs_on)
@@ -152,6 +159,14 @@ def _blocks(pages: list[Page]) -> Iterator[list[Line]]:
             yield block
             block = [after]
     yield block
+
+
+def _gutter(page: Page) -> float:
+    """Where the left one of two columns ends, or 0 on a page of one column."""
+    left = [line.right for line in page.lines if line.right < 0.52 * page.width]
+    right = sum(line.left > 0.48 * page.width for line in page.lines)
+    across = len(page.lines) - len(left) - right
+    return max([*left, 0.42 * page.width]) if min(len(left), right) > max(across, 2) else 0
 
 
 def _is_full(line: Line, following: Line, margin: float) -> bool:

@@ -21,6 +21,8 @@ class BaseRequest(RunEvent):
     origin: str
     iso_ts: str
     filename: str | None = None
+    left_out: tuple[str, ...] = ()
+    """What the file holds and its text does not, a line for each kind."""
     answers: str | None = None
     """The intervention that it resolves."""
     resumes: str | None = None
