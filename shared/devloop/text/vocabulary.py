@@ -86,5 +86,6 @@ WRITTEN.update(
 
 EXCLUSIVE = frozenset(_FAMILIES["exclusive"])
 IMPLIES = {topic_of(word): frozenset(map(topic_of, phrases(row))) for word, row in _FAMILIES["implies"].items()}
+GROUPS = {name: frozenset(map(topic_of, phrases(row))) for name, row in _WORDS["groups"].items()}
 BEGINNINGS = frozenset(key[:size] for key in (*WRITTEN, *STEMMED) for size in range(1, len(key)))
 """Of phrases, so that a search for the longest one can stop early."""

@@ -1,187 +1,166 @@
 """A requirement as clauses, each of which says one thing about one subject."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from math import inf
 from typing import NamedTuple
 
-from devloop.text.tokens import Token
-from devloop.text.vocabulary import FAMILIES, IMPLIES, POLES
-from devloop_pm.rules.relations.grammar import CHANGES, GROUPS, NAMES, NEGATIONS, scopes, split_clauses, topics
+from msgspec.structs import replace
 
-_UNNUMBERED = {
-    "unlimited": (inf, "any"),
-    "forever": (inf, "time"),
-    "immediately": (0, "time"),
-    "several": (inf, "several"),
-}
-_SPARES = {"guest": ["login"], "anonymous": ["login"], "public": ["login"], "immediately": ["approve"]}
-_BEFORE = frozenset({"before", "prior to", "until", "unless", "前", "之前", "以前"})
-_AFTER = frozenset({"after", "once", "后", "之后", "以后"})
-_ASIDES = frozenset({"if", "without", "then"})
-_MEASURES = frozenset({"amount", "most", *_UNNUMBERED})
+from devloop.text.tokens import Token, tokenize
+from devloop.text.vocabulary import FAMILIES, GROUPS, IMPLIES
+
+NAMES = frozenset({"word", "role"})
+NEGATIONS = frozenset({"not", "never", "needless", "drop"})
+_CHANGES = frozenset({"becomes", "now", "instead", "replace"})
+_MODALS = frozenset({"can", "must", "never"})
+_FORCES = _MODALS | NEGATIONS | _CHANGES | {"change", "remove", "exclude", "only", "amount", "without"}
+_COUNTING = _CHANGES | {"most", "least", "only", "every", "must"}
+_JOINTS = frozenset({"comma", "end", "and"})
+_UNNUMBERED = {"unlimited": (inf, "any"), "forever": (inf, "time")}
 _MOST_CLAUSES = 12
-NOTHING: frozenset[str] = frozenset()
 
 
 class Amount(NamedTuple):
     value: float
     dimension: str
-    variant: str
     bound: str
     """`most`, `least` or empty."""
     token: Token
-    noun: str = ""
-    """What it counts."""
 
 
 class Clause:
     """All that the rules ask of a clause, worked out once, since it meets forty others."""
 
-    # A clause without the cue for one of these has none of it.
-    condition = waived = labels = families = spares = NOTHING
-    """`labels` are numbers that name a thing: "report 17". `spares` is what people need not do, said or implied."""
-    amounts: Sequence[Amount] = ()
-    qualified = False
-    timing = ""
-    """`before` or `after` its condition, or empty."""
-
-    def __init__(self, text: str, tokens: Sequence[Token], inherited: Sequence[Token] = ()) -> None:
-        self.text = text
-        self.tokens = tokens
+    def __init__(self, text: str, tokens: Sequence[Token]) -> None:
+        self.text, self.tokens = text, tokens
         self.cues = cues = frozenset([token.kind for token in tokens])
-        self.main = [*inherited, *tokens]
-        aside: list[Token] = []
-        if not cues.isdisjoint(_ASIDES):
-            self.main, aside, waived = scopes(self.main)
-            self.condition, self.waived = topics(aside), topics(waived)
-            self.qualified = bool(aside or waived)
-            self.timing = "before" if self.has(*_BEFORE) else "after" if self.has(*_AFTER) else ""
-
-        self.names = [*inherited, *[token for token in tokens if token.kind in NAMES]]
-        self.row = [token.topic for token in self.names]
-        self.terms = terms = frozenset([token.topic for token in self.names if token.kind == "word"])
+        self.main, aside, waived = _scopes(tokens)
+        self.condition, self.waived = topics(aside), topics(waived)
+        self.terms = frozenset([token.topic for token in tokens if token.kind == "word"])
         """The topics of its subject."""
-        self.said = frozenset(self.row).union(*map(IMPLIES.__getitem__, IMPLIES.keys() & terms))
+        self.said = topics(tokens).union(*map(IMPLIES.__getitem__, IMPLIES.keys() & self.terms))
         """Its terms, its roles and what they imply."""
-        self.roles = _roles(text, self.main) if "role" in cues else NOTHING
-        self.polar = not POLES.keys().isdisjoint(terms)
-        """Whether one of its terms has an opposite."""
-        if labels := [topic for topic in terms if topic.endswith(" number")]:
-            self.labels = frozenset(labels)
-        if members := FAMILIES.keys() & terms:
-            self.families = NOTHING.union(*map(FAMILIES.__getitem__, members))
-        if (implied := [_SPARES[token.topic] for token in self.main if token.topic in _SPARES]) or self.waived:
-            self.spares = self.waived.union(*implied) - GROUPS["anyone"]
-
-        if "free" in terms or not cues.isdisjoint(_MEASURES):
-            self.amounts = _amounts(tokens, cues)
-        self.negated = not cues.isdisjoint(NEGATIONS) and any(token.kind in NEGATIONS for token in self.main)
-        if self.negated and not aside and any(amount.bound for amount in self.amounts):
-            # "No page may take over 2 s" sets a limit. It does not forbid pages.
-            self.amounts = [amount._replace(bound="most") for amount in self.amounts]
-            self.negated = False
-
-        to_amount = len(self.amounts) == 1 and any(a.kind == "to" and b.quantity for a, b in pairwise(tokens))
-        self.changes = to_amount or (not cues.isdisjoint(CHANGES) and self._is_order())
-        if self.changes and len(self.amounts) > 1:
-            # The 7 of "from 7 to 14 days" and of "14 days instead of 7" is what goes.
-            going = {b for a, b in pairwise(tokens) if a.kind in ("from", "instead")}
-            self.amounts = [amount for amount in self.amounts if amount.token not in going]
+        self.roles = frozenset([token.topic for token in self.main if token.kind == "role"]) - GROUPS["anyone"]
+        self.labels = frozenset([topic for topic in self.terms if topic.endswith(" number")])
+        """The numbers that name a thing: "report 17"."""
+        self.families = families_of(self.terms)
+        self.verb = next((b for a, b in pairwise(t for t in self.main if t.kind != "stop") if a.kind == "can"), None)
+        self.sole_actors = _sole_actors(self.main) if "only" in cues else frozenset()
+        self.amounts = list(_amounts(tokens))
+        # "No page may take over 2 s" sets a limit. It does not forbid pages.
+        is_limit = any(amount.bound for amount in self.amounts)
+        self.negated = not is_limit and any(token.kind in NEGATIONS for token in self.main)
+        # "Raise the limit to 5" orders a change, and "can raise the limit" is a feature.
+        self.changes = bool(cues & _CHANGES) or ({"change", "to"} <= cues and "can" not in cues)
         self.adds = "also" in cues and not self.changes
 
-    def _is_order(self) -> bool:
-        """As "Raise the limit" and "the limit is raised to 5" are, and "show the amount raised" is not."""
-        ordered = "change" not in self.cues or (
-            "can" not in self.cues and (self.opens_with("change") or "to" in self.cues)
-        )
-        return ordered and not any(a.kind == "change" and b.kind == "a" for a, b in pairwise(self.tokens))
-
-    def opens_with(self, kind: str) -> bool:
-        return (
-            next((token.kind for token in self.tokens if token.kind not in ("stop", "must", "now", "comma")), "")
-            == kind
-        )
-
     def has(self, *concepts: str) -> bool:
-        return not {token.concept for token in self.tokens}.isdisjoint(concepts)
+        return any(token.concept in concepts for token in self.tokens)
 
     def quote(self, first: Token, last: Token | None = None) -> str:
         return self.text[first.start : (last or first).end]
 
-    def span_of(self, topic: str) -> tuple[int, int]:
-        """With its version, if one follows."""
-        for name, following in pairwise([*self.names, None]):
-            if name and name.topic == topic:
-                return name.start, following.end if following and following.topic in self.labels else name.end
-        return 0, 0
 
-    def word_for(self, topic: str) -> str:
-        return self.text[slice(*self.span_of(topic))]
+def topics(tokens: Iterable[Token]) -> frozenset[str]:
+    return frozenset([token.topic for token in tokens if token.kind in NAMES])
 
 
-class Clash(NamedTuple):
-    reason: str
-    """A key of `messages.toml`."""
-    likeness: float
-    new: str = ""
-    old: str = ""
-    span: tuple[int, int] | None = None
-    """Where `old` stands in the earlier text, if `new` can simply take its place."""
+def families_of(terms: Iterable[str]) -> set[str]:
+    return {family for term in terms for family in FAMILIES.get(term, ())}
 
 
 @lru_cache(maxsize=50_000)
 def read_clauses(text: str) -> tuple[Clause, ...]:
-    clauses: list[Clause] = []
-    for part in islice(split_clauses(text), _MOST_CLAUSES):
-        clauses.append(Clause(text, part, _inherited(clauses[-1], part) if clauses else ()))
-    return tuple(clauses)
+    tokens = tokenize(text)
+    parts: list[list[Token]] = []
+    for piece in _pieces([_settled(text, tokens, place) for place in range(len(tokens))]):
+        if parts and not _stands_alone(parts[-1], piece):
+            parts[-1] += piece
+        else:
+            parts.append(piece[1:] if piece[0].kind in _JOINTS else piece)
+    return tuple(Clause(text, part) for part in islice(parts, _MOST_CLAUSES))
 
 
-def _inherited(before: Clause, part: Sequence[Token]) -> Sequence[Token]:
-    subject = [name for name in before.names if name.kind == "word"]
-    if not any(token.kind == "word" for token in part):
-        # "Refund within 7 days, admins only": the second part is about the first one's subject.
-        return subject
-    # "Invoices are numbered and cannot be altered."
-    return subject[:1] if part[0].kind in ("can", "must", "never") and part[0].concept.isascii() else ()
+def _settled(text: str, tokens: Sequence[Token], place: int) -> Token:
+    """With the kind that its neighbours give it."""
+    token = tokens[place]
+    if token.kind == "remove" and any(t.kind in ("can", "never") for t in tokens[:place][-2:]):
+        return replace(token, kind="word", topic="cancel" if token.concept == "取消" else "delete")
+    # 一个 is "a", unless something is being counted.
+    if token.concept == "1 count" and text[token.start] == "一" and _COUNTING.isdisjoint(t.kind for t in tokens):
+        return replace(token, kind="a")
+    return replace(token, kind="word") if _is_name(tokens, place) else token
 
 
-def _roles(text: str, tokens: Sequence[Token]) -> frozenset[str]:
-    """The customer of "the customer's PIN" takes no part in the act."""
-    return frozenset(
-        token.topic
-        for token in tokens
-        if token.kind == "role"
-        and not text.endswith(("'s", "’s"), 0, token.end)
-        and not text.startswith(("的", "'", "’"), token.end)
-    )
+def _is_name(tokens: Sequence[Token], place: int) -> bool:
+    """Whether an amount or a "not" only says which thing: "report 17", "the annual report", "that are not paid"."""
+    token = tokens[place]
+    if not token.quantity:
+        return token.kind == "not" and any(t.concept in ("that", "which", "who") for t in tokens[:place][-2:])
+    before, after = tokens[:place], tokens[place + 1 :]
+    counts = bool(after) and after[0].kind in (*NAMES, "light")
+    if token.quantity.dimension == "period":
+        return counts and bool(before) and before[-1].concept in ("the", "keep")
+    follows_name = bool(before) and before[-1].kind in (*NAMES, "light")
+    return token.quantity.dimension == "number" and follows_name and not counts
 
 
-def _amounts(tokens: Sequence[Token], cues: frozenset[str]) -> list[Amount]:
-    amounts: list[Amount] = []
+def _pieces(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """Each but the first begins with its separator. Reasons ("so that…") are left out, since they require nothing."""
+    pieces: list[list[Token]] = [[]]
+    in_reason = False
+    for token in tokens:
+        in_reason = token.kind == "why" or (in_reason and token.kind not in ("comma", "end"))
+        if token.kind in _JOINTS and not in_reason:
+            pieces.append([token])
+        elif not in_reason:
+            pieces[-1].append(token)
+    return (piece for piece in pieces if piece and piece[-1].kind not in _JOINTS)
+
+
+def _stands_alone(part: Sequence[Token], piece: Sequence[Token]) -> bool:
+    """It does after a full stop, or if it and the part before it both assert something."""
+    before, after = {token.kind for token in part}, {token.kind for token in piece}
+    if piece[0].kind == "end" or "word" not in before:
+        return piece[0].kind == "end"
+    if piece[0].kind == "and":
+        return piece[1].kind in NEGATIONS
+    return bool(after & _FORCES or before & (NEGATIONS | {"remove", "exclude", "only"}))
+
+
+def _scopes(tokens: Sequence[Token]) -> tuple[list[Token], list[Token], list[Token]]:
+    """What is asserted, on what condition, and without what."""
+    scopes: dict[str, list[Token]] = {"main": [], "if": [], "without": []}
+    scope = "main"
+    for token in tokens:
+        if token.kind == "then" and scope == "main":
+            # Chinese marks a condition at its end: 发货后.
+            while scopes["main"] and scopes["main"][-1].kind in NAMES:
+                scopes["if"].append(scopes["main"].pop())
+        scope = token.kind if token.kind in scopes else "main" if token.kind in (*_MODALS, "comma") else scope
+        scopes[scope].append(token)
+    return scopes["main"], scopes["if"], scopes["without"]
+
+
+def _sole_actors(main: Sequence[Token]) -> frozenset[str]:
+    """The people that "only" picks out: "only chefs can", "managers only"."""
+    place = next((place for place, token in enumerate(main) if token.kind == "only"), len(main))
+    after = main[place + 1 :]
+    subject = list(takewhile(lambda token: token.kind not in ("can", "must"), after))
+    if roles := [end for end, token in enumerate(subject, 1) if token.kind == "role"]:
+        return topics(subject[: roles[-1]])
+    return topics(subject if len(subject) < len(after) else (t for t in main[:place][-2:] if t.kind == "role"))
+
+
+def _amounts(tokens: Sequence[Token]) -> Iterator[Amount]:
     bound = ""
-    for place, (token, following) in enumerate(pairwise([*tokens, Token("end", "", "", 0, 0)])):
+    for token in tokens:
         if token.kind in ("most", "least"):
             bound = token.kind
         elif token.kind in _UNNUMBERED:
-            amounts.append(Amount(*_UNNUMBERED[token.kind], "", "", token))
-        elif token.topic == "free" and following.kind not in NAMES and "amount" not in cues:
-            amounts.append(Amount(0, "money", "", "", token))
+            yield Amount(*_UNNUMBERED[token.kind], "", token)
         elif token.kind == "amount" and token.quantity:
-            bound = bound or (following.kind if following.kind in ("most", "least") else "")
-            noun = next((later for later in tokens[place + 1 :] if later.kind not in ("to", "amount")), following)
-            counted = noun.topic if noun.kind in (*NAMES, "light") else ""
-            amounts.append(Amount(*token.quantity[:3], bound, token, counted))
+            yield Amount(token.quantity.value, token.quantity.dimension, bound, token)
             bound = ""
-    lifts = cues & {"remove", "drop", "not", "needless"} or tokens[0].concept == "lift"
-    if lifts and all(amount.dimension == "period" for amount in amounts):
-        # "Remove the daily limit" lifts a limit, and removes no feature.
-        limits = [
-            token
-            for token in tokens
-            if token.kind == "most" and token.concept.startswith(("limit", "cap", "限", "上限"))
-        ]
-        amounts += [Amount(inf, "any", "", "most", token) for token in limits[:1]]
-    return amounts

@@ -8,16 +8,15 @@ from typing import Literal
 from devloop.contracts.base import Language
 from devloop_pm.drafts import ComparisonDraft, RelationDraft
 from devloop_pm.material import Case, Claim
-from devloop_pm.rules.relations.clashes import clash
-from devloop_pm.rules.relations.clauses import Clash, Clause, read_clauses
-from devloop_pm.rules.relations.concerned import concerned, revives
-from devloop_pm.rules.relations.doubts import reconsidered
+from devloop_pm.rules.relations.clashes import Clash, clash
+from devloop_pm.rules.relations.clauses import Clause, read_clauses
 from devloop_pm.rules.relations.duplicates import marks, nearly_repeats, repeats
 from devloop_pm.rules.relations.explain import readings, reworded, say
-from devloop_pm.rules.relations.removals import Target, replaced, ruled_out
+from devloop_pm.rules.relations.hints import reconsidered
+from devloop_pm.rules.relations.removals import Target, ruled_out
 from devloop_pm.rules.relations.subjects import SURE
 
-_MOST_DOUBTED = 40
+_MOST_HINTED = 40
 """More new requirements than this are a document, which states things where feedback would hint at them."""
 
 
@@ -77,18 +76,18 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: 
             yield relation("duplicate", [old.claim], say(language, "duplicate", old.claim.text))
             return
 
-    revived = {old.claim: t for old in others for t in old.excluded if any(revives(c, t) for c in ours.asked)}
+    revived = {old.claim: t for old in others for t in old.excluded if any(t.is_revived_by(c) for c in ours.asked)}
     revived = {old: target for old, target in revived.items() if old.id not in brief or target.certainty == SURE}
     if revived:
         yield relation("extends", list(revived), say(language, "extends", old=next(iter(revived.values())).phrase))
 
     standing = [old for old in others if old.asked or not old.excluded]
     found = _conflicts(ours, standing)
-    doubted = not revived and len(brief) <= _MOST_DOUBTED
-    if doubted and (published := [old.claim for old in standing if old.claim.id not in brief]):
+    published = [old.claim for old in standing if old.claim.id not in brief]
+    if published and not revived and len(brief) <= _MOST_HINTED:
         found = reconsidered(new, published, found)
     if found:
-        # Feedback often changes the PRD, but one brief seldom contradicts itself: there a mere doubt is not enough.
+        # Feedback often changes the PRD, but one brief seldom contradicts itself: there a likeness is not enough.
         claims = [old for old in earlier if old in found and (old.id not in brief or found[old].likeness == SURE)]
         claims = [old for old in claims if old not in revived]
         if claims:
@@ -100,22 +99,15 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: 
 
 
 def _conflicts(new: _Stance, earlier: Sequence[_Stance]) -> dict[Claim, Clash]:
-    def undone(reason: str, target: Target) -> dict[Claim, Clash]:
-        fits = concerned(target, [old.claim for old in earlier])
-        return {old: Clash(reason, fit, old=target.phrase) for old, fit in fits.items()}
-
-    found: dict[Claim, Clash] = {}
-    for target in new.removed:
-        found |= undone("removes", target)
+    """All that it removes, and for each other clause those that it most surely contradicts."""
+    found = {
+        old.claim: Clash("removes", target.certainty, old=target.phrase)
+        for target in new.removed
+        for old in earlier
+        if any(map(target.concerns, old.asked))
+    }
     for clause in new.asked:
-        if seen := [(old.claim, one) for old in earlier for other in old.binding if (one := clash(clause, other))]:
-            best = max(one.likeness for _, one in seen)
-            surest: dict[Claim, Clash] = {}
-            for claim, one in seen:
-                if one.likeness == best:
-                    surest.setdefault(claim, one)
-            found = surest | found
-    if not found:
-        for target in replaced(new.claim.text):
-            found |= undone("replaces", target)
+        seen = [(old.claim, how) for old in earlier for other in old.binding if (how := clash(clause, other))]
+        best = max((how.likeness for _, how in seen), default=0)
+        found = {claim: how for claim, how in reversed(seen) if how.likeness == best} | found
     return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from devloop.text.quantities import fold
 from devloop.text.tokens import LONGEST, Token, tokenize
 from devloop.text.words import stem
-from devloop_pm.rules.relations.grammar import NAMES
+from devloop_pm.rules.relations.clauses import NAMES
 
 _CONTENT = NAMES | {"light", "amount"}
 _SILENT = frozenset({"stop", "a", "to", "and", "comma", "end", "must", "why"})

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from devloop.contracts.base import Language
 from devloop.text.language import detect_language
 from devloop.text.tokens import tokenize
-from devloop.text.vocabulary import EXCLUSIVE
+from devloop.text.vocabulary import EXCLUSIVE, GROUPS
 from devloop_pm.drafts import ReadingDraft
 from devloop_pm.material import Claim
 from devloop_pm.rules.lexicon import MESSAGES
-from devloop_pm.rules.relations.clauses import Clash, read_clauses
-from devloop_pm.rules.relations.grammar import GROUPS, NAMES
+from devloop_pm.rules.relations.clashes import Clash
+from devloop_pm.rules.relations.clauses import NAMES, read_clauses
 from devloop_pm.rules.relations.subjects import SURE
 
 _MOST_SINGLED_OUT = 3
@@ -34,13 +34,7 @@ def reworded(new: Claim, old: Claim, clash: Clash) -> str:
     if not is_name and detect_language(new.text) != detect_language(old.text):
         return ""
     said, known = _substance(new.text), _substance(old.text)
-    brought = (
-        said
-        - known
-        - _substance(clash.new)
-        - GROUPS["plain"]
-        - (GROUPS["technical"] | GROUPS["sides"] if is_name else set())
-    )
+    brought = said - known - _substance(clash.new) - GROUPS["plain"] - (GROUPS["technical"] if is_name else set())
     lost = known - said - _substance(clash.old)
     if brought or not (lost or clauses[0].changes):
         return ""
@@ -49,9 +43,7 @@ def reworded(new: Claim, old: Claim, clash: Clash) -> str:
 
 
 def _substance(text: str) -> set[str]:
-    return {
-        token.topic for token in tokenize(text) if token.kind in (*NAMES, "amount", "only", "without", "not", "never")
-    }
+    return {t.topic for t in tokenize(text) if t.kind in (*NAMES, "amount", "only", "without", "not", "never")}
 
 
 def readings(language: Language, new: Claim, earlier: Sequence[Claim], clash: Clash) -> list[ReadingDraft]:

@@ -44,6 +44,7 @@ CONTRADICTIONS = {
 
 COMPANIONS = {
     "removing as a feature": ("Teachers can pin posts.", "Teachers can remove posts."),
+    "a ban on removing": ("Teachers can pin posts.", "Teachers cannot remove posts."),
     "cancelling as a feature": ("用户可以收藏店铺。", "取消收藏"),
     "another subject's limit": ("Hosts can upload 30 photos.", "Hosts can upload 3 videos."),
     "another plan's limit": ("普通会员每月可下载 10 份文档。", "高级会员每月可下载 100 份文档。"),

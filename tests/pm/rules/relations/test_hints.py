@@ -27,7 +27,6 @@ HINTS = {
     "by hand against automatic": ("lockers", "People should pick lockers themselves."),
     "another way beside the only one": ("waiver", "Take waivers on a tablet as well."),
     "a removal in passing": ("forecast", "The wind forecast is always wrong, so let's just lose it."),
-    "an abbreviation": ("jackets", "Campers get their LJs overnight."),
 }
 LOOK_ALIKES = {
     "the same sentence about something else": "A paddleboard is held for 10 minutes.",
