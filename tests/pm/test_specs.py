@@ -258,11 +258,11 @@ def test_a_gherkin_scenario_keeps_its_background_examples_and_doc_string():
 @pytest.mark.parametrize(
     "text",
     [
-        "# Port\n\n## Sales\n\nPeople can pay.\n\n### Acceptance criteria\n\n- Cards work\n- Cash works\n\n## Next\n\n- No",
+        "# Port\n\n## Sales\n\nPeople can pay.\n\n### Acceptance criteria\n\n- Cards work\n- Cash works\n\n## Z",
         "People can pay.\n\n**Acceptance Criteria:**\n- [ ] Cards work\n- [ ] Cash works\n\nCrew can rest.",
         "People can pay.\nAcceptance criteria:\n1. Cards work\n2. Cash works\n\nCrew can rest.",
         "People can pay. Acceptance criteria: Cards work; Cash works",
-        "- Crew can rest.\n- People can pay.\n  - Acceptance criteria:\n    - Cards work\n    - Cash works\n- Dogs go free.",
+        "- Crew rest.\n- People can pay.\n  - Acceptance criteria:\n    - Cards work\n    - Cash works\n- Dogs go.",
         "- People can pay. Acceptance criteria:\n  - Cards work\n  - Cash works\n- Dogs go free.",
         "People can pay.\n\n**验收标准**\n\n1. Cards work\n2. Cash works",
         "People can pay.\n验收标准：Cards work；Cash works",
@@ -275,7 +275,8 @@ def test_criteria_belong_to_the_requirement_before_them(text):
 
 
 def test_chinese_stories_keep_their_criteria():
-    text = "## 用户故事 2：退票（优先级：高）\n\n作为乘客，我希望退票。\n\n验收标准：\n- 假如票未使用\n- 当我退票\n- 那么票款退回\n- 座位释放"
+    text = "## 用户故事 2：退票（优先级：高）\n\n作为乘客，我希望退票。\n\n"
+    text += "验收标准：\n- 假如票未使用\n- 当我退票\n- 那么票款退回\n- 座位释放"
 
     (story,) = written(text)
 

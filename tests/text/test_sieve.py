@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from bench.varied import Backlog
-from devloop.text.parsing.lexicon import WordList
-from devloop.text.parsing.sieve import sieve
+from devloop.text.sieve import sieve
+from devloop.text.word_lists import WordList
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

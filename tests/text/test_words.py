@@ -1,4 +1,4 @@
-from devloop.text.parsing.lexicon import WordList
+from devloop.text.word_lists import WordList
 from devloop.text.words import search_terms, stem
 
 

@@ -27,7 +27,7 @@ def revise_units(say: Words, blueprint: Blueprint, survey: Survey) -> None:
             blueprint.change_unit(unit.id, survey.brought_up_to_date(unit))
             continue
         title, contract = _draft(say, survey, requirements)
-        written = {name: getattr(unit.contract, name) for name in _EDITABLE if name in unit.edited}
+        written: dict[str, object] = {name: getattr(unit.contract, name) for name in _EDITABLE if name in unit.edited}
         contract = (_as_built(blueprint, unit, contract) or contract).model_copy(update=written)
         title = unit.title if "title" in unit.edited else title
         obeys = tuple(dict.fromkeys([*unit.obeys, *dependencies.definitions(requirements)]))

@@ -47,8 +47,8 @@ def sheet(rows: Rows) -> str:
     if header is None and len(rows[0]) == 1:
         return table(rows, None)
     if header is None:
-        names = guess_names(rows)
-        return table([[names.get(place, letter) for place, letter in enumerate(_letters(len(rows[0])))], *rows], 0)
+        guessed = guess_names(rows)
+        return table([[guessed.get(place, letter) for place, letter in enumerate(_letters(len(rows[0])))], *rows], 0)
     if _TOTAL.fullmatch(" ".join(filter(None, rows[-1]))):
         rows = rows[:-1]
     if len(rows) == 1:

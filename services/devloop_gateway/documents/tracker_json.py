@@ -95,7 +95,7 @@ def _azure(item: Any) -> Record:
 
 def _trello(board: Any) -> Iterator[Record]:
     lists = {found["id"]: found for found in board.get("lists", ())}
-    checks = defaultdict(list)
+    checks: dict[str, list[Any]] = defaultdict(list)
     for checklist in board.get("checklists", ()):
         checks[checklist["idCard"]] += sorted(checklist["checkItems"], key=lambda item: item.get("pos", 0))
     for _ in (action for action in board.get("actions", ()) if action.get("type") == "commentCard"):

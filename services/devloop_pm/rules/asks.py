@@ -24,7 +24,6 @@ class Ask:
     scope: Scope
     statements: list[int]
     repeats: list[int] = field(default_factory=list)
-    is_verbatim: bool = False
 
     @property
     def actor(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from devloop.text.clauses import story_parts
 from devloop.text.language import HAN
-from devloop.text.parsing.lexicon import first_in
+from devloop.text.word_lists import first_in
 from devloop.text.words import jieba, search_terms, stem
 from devloop_pm.material import Brief, Known
 from devloop_pm.rules.asks import Ask
@@ -94,7 +94,7 @@ def _by_subject(asks: Sequence[Ask], brief: Brief, headed: dict[str, Place]) -> 
     # What most of a long list mentions is the product itself. A usual area goes before any noun.
     wanted = [key for key, own in members.items() if len(own) >= fewest and len(own) < max(_MANY, len(asks) / 2)]
     for _ in range(_MOST_GROUPS):
-        free = {key: own for key in wanted if len(own := members[key] - places.keys()) >= fewest}
+        free = {key: left for key in wanted if len(left := members[key] - places.keys()) >= fewest}
         if best := max(free, key=lambda key: (key not in nouns, len(free[key])), default=""):
             places |= dict.fromkeys(free[best], ("", nouns.get(best, best)))
     rest = "", say(brief.language, "other" if places or headed or brief.known else "core")

@@ -1,17 +1,26 @@
-"""The word lists that only the PM needs, and the sentences that it writes."""
+"""The word lists in `words/`, and the few sentences that the engine writes itself."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
 
 from devloop.contracts.base import Language
-from devloop.text.parsing.lexicon import lists, load
+from devloop.text.word_lists import WordList
 
-CUES = lists("sections", "cues", "devloop_pm.rules")
-SECTIONS = lists("sections", "sections", "devloop_pm.rules")
-AREAS = lists("sections", "areas", "devloop_pm.rules")
-TECHNOLOGIES = lists("sections", "technologies", "devloop_pm.rules")
-PRIORITIES = lists("sections", "priorities", "devloop_pm.rules")
-SIGNS = lists("signs", "signs", "devloop_pm.rules")
-MESSAGES = load("messages", "devloop_pm.rules")
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "words" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+_LISTS = {
+    name: {key: WordList(listed) for key, listed in table.items()}
+    for name, table in (_load("sections") | _load("signs")).items()
+}
+CUES, SECTIONS, AREAS, SIGNS = _LISTS["cues"], _LISTS["sections"], _LISTS["areas"], _LISTS["signs"]
+TECHNOLOGIES, PRIORITIES = _LISTS["technologies"], _LISTS["priorities"]
+MESSAGES, _PHRASES = _load("messages"), _load("phrases")
 
 
 def say(language: Language, phrase: str, **values: object) -> str:
-    english, chinese = load("phrases", "devloop_pm.rules")[phrase]
+    english, chinese = _PHRASES[phrase]
     return str(chinese if language == "zh" else english).format(**values)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from devloop.contracts.statements import Role
 from devloop.text.clauses import title_of as clause_of
-from devloop.text.parsing.lexicon import first_in
+from devloop.text.word_lists import first_in
 from devloop_pm import drafts
 from devloop_pm.material import Brief
 from devloop_pm.rules.asks import Ask, without_repeats
@@ -54,7 +54,6 @@ def _feature(found: Group) -> drafts.FeatureDraft:
             statements=ask.statements,
             repeats=ask.repeats,
             inferred=False,
-            verbatim=ask.is_verbatim,
             own_id=ask.scope.own_id,
             criteria=ask.scope.criteria,
         )

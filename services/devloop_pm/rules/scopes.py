@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
 from devloop.text.clauses import split_label, title_of
-from devloop.text.parsing.lexicon import first_in
+from devloop.text.word_lists import first_in
 from devloop.text.words import search_terms
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES, SECTIONS

@@ -21,7 +21,6 @@ from devloop_pm.rules.tables import Table
 from devloop_pm.rules.verdicts import Verdict, Verdicts
 
 _MOST_JOINED = 6
-_DEFINITION = re.compile(r"(?im)^\s*(?:create (?:table|type|index|view)|openapi:|(?:GET|POST|PUT|PATCH|DELETE) /)")
 _SYNTAX = re.compile(r"(?:\$ |\./)?[\w./-]+ .*(?:\[[^]]+]|<[\w -]+>)")
 
 
@@ -64,14 +63,10 @@ class Sorter:
             self._sentence(statement, scope)
 
     def _code(self, statement: Statement, scope: Scope) -> None:
-        """A definition binds as it was typed. Other code only illustrates."""
-        first_line = statement.text.partition("\n")[0].rstrip(" ({")
-        if scope.section in (*CONTEXT, "out_of_scope"):
-            self.context[statement.number] = "example"
-        elif _DEFINITION.search(statement.text):
-            self.asks.append(Ask(first_line, "constraint", scope, [statement.number], is_verbatim=True))
-        elif first_line == statement.text and scope.subject and _SYNTAX.match(first_line):
-            self._ask(labelled(scope.subject, first_line), "functional", scope, [statement.number])
+        """A command's syntax under its name is a requirement. `verbatim` takes the definitions among the rest."""
+        is_syntax = "\n" not in statement.text and scope.subject and _SYNTAX.match(statement.text)
+        if is_syntax and scope.section not in (*CONTEXT, "out_of_scope"):
+            self._ask(labelled(scope.subject, statement.text), "functional", scope, [statement.number])
         else:
             self.context[statement.number] = "example"
 

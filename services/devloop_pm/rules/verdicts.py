@@ -69,7 +69,7 @@ class Verdicts:
         return _other(chances, is_sure=wanted < SURELY_NOT_WANTED or chances.question > 0.85)
 
     def _in_message(self, text: str, chances: Chances, kind: Kind) -> Verdict | None:
-        """Who types a few words to DevLoop nearly always asks for something, and there is little for a model to go on."""
+        """A few words typed to DevLoop nearly always ask for something, and give a model little to go on."""
         says_when = CUES["runs_later"].find(text)
         if CUES["drops"].find(text) or (CUES["may_drop"].opens(text) and not says_when) or chances.exclusion > 0.7:
             return Verdict("exclusion", True, kind)

@@ -10,7 +10,7 @@ from devloop.text.clauses import actor_of
 from devloop_pm.drafts import NO_PLAN, ContextDraft, FeatureDraft, PlanDraft, RequirementDraft
 from devloop_pm.engine import Engine
 from devloop_pm.material import Brief
-from devloop_pm.rules.screens import plain_views
+from devloop_pm.rules.screens import views_of
 from devloop_pm.specs.criteria import split_inline
 from devloop_pm.specs.labels import OWN_ID, TEXT_LABEL
 from devloop_pm.specs.paragraphs import Paragraph, paragraphs_of
@@ -143,7 +143,7 @@ def _merged(brief: Brief, structure: Structure, plan: PlanDraft) -> PlanDraft:
             "features": features,
             "context": [ContextDraft(role="note", statements=notes), *plan.context],
             "actors": list({actor.casefold(): actor for actor in (*actors, *plan.actors)}.values()),
-            "views": views or ([] if brief.known else plain_views(brief, [feature.name for feature in features])),
+            "views": views or ([] if brief.known else views_of(brief, features)),
             # An engine that found no requirement has asked what the product is.
             "questions": plan.questions if plan.features else [],
             "prepared": None,

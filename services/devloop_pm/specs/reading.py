@@ -61,7 +61,9 @@ class Structure:
             stop, own = self._criteria(place, in_story=True)
             if own:
                 parts, found = parts + list(self._paragraphs[place:stop]), found + own
-            elif any(labels.NOTE.match(above.text) for above in (paragraph, paragraph.parent) if above in section):
+            elif any(
+                above and above in section and labels.NOTE.match(above.text) for above in (paragraph, paragraph.parent)
+            ):
                 notes.append(paragraph)
             else:
                 (notes if paragraph.parent in notes else rest).append(paragraph)
@@ -129,8 +131,9 @@ class Structure:
         if is_indexed or (feature and labels.NOTE.match(paragraph.text) and paragraph.form != "heading"):
             self._keep_as_notes([paragraph])
         elif feature and feature["epic"] and paragraph.form == "sentence" and feature["name"] not in self.summaries:
-            if any(written.feature == feature["name"] for written in self.requirements):
-                self.summaries[feature["name"]] = paragraph.text
+            name = feature["name"]
+            if any(written.feature == name for written in self.requirements):
+                self.summaries[name] = paragraph.text
                 self._keep_as_notes([paragraph])
 
     def _criteria(self, place: int, *, in_story: bool) -> tuple[int, tuple[str, ...]]:

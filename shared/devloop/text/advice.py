@@ -3,8 +3,8 @@
 import re
 
 from devloop.contracts.prd import Advice, Kind
-from devloop.text.parsing.sieve import sieve
 from devloop.text.quantities import find_quantities, fold
+from devloop.text.sieve import sieve
 from devloop.text.tokens import LONGEST
 from devloop.text.vocabulary import load_list, phrases
 

@@ -6,8 +6,8 @@ from devloop.contracts.prd import Feature, Requirement, Source, View
 from devloop.contracts.statements import LedgerEntry
 from devloop.project.prd import Prd
 from devloop.text.language import detect_language
-from devloop.text.parsing.wording import keywords
 from devloop.text.statements import split_statements
+from devloop.text.words import search_terms as keywords
 from devloop_pm.material import Brief, Known, Outline
 from devloop_pm.rules.chapters.stories import needs_story, story_of
 from devloop_pm.rules.plan import plan

@@ -1,8 +1,9 @@
 """Metrics: the goals and qualities that state an amount. Both name and target are quoted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from devloop.contracts.statements import Statement
 from devloop.text.clauses import title_of
 from devloop.text.language import width
 from devloop.text.quantities import find_quantities
@@ -19,7 +20,10 @@ _COUNTED = re.compile(r"(?: [a-z]+)?? [a-z]+s\b")
 
 
 def metrics(outline: Outline) -> Iterator[MetricDraft]:
-    stating = [(goal.text, [goal], []) for goal in context(outline, "goal")] + [
+    stating: list[tuple[str, Sequence[Statement], list[str]]] = [
+        (goal.text, [goal], []) for goal in context(outline, "goal")
+    ]
+    stating += [
         (quality.text, outline.statements_of[key], [key])
         for key, quality in outline.requirements.items()
         if quality.kind == "non_functional"

@@ -142,8 +142,8 @@ class RulesChapters(Chapters):
     def views(self) -> Sequence[Item]:
         shelf = Shelf(self.prd.active(View))
         for sketch in self.not_struck(View, [sketch for intake in self.agenda.intakes for sketch in intake.views]):
-            features = filter(None, map(self.amendment.feature_id, sketch.features))
-            self._shelve_view(shelf, sketch.name, sketch.slug, sketch.kind, features)
+            planned = filter(None, map(self.amendment.feature_id, sketch.features))
+            self._shelve_view(shelf, sketch.name, sketch.slug, sketch.kind, planned)
         lost = cited_by(
             part for view in shelf.values() for part in view.elements if self.touched.intersection(part.requirement_ids)
         )

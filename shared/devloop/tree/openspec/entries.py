@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from devloop.contracts.prd import Feature, Requirement, Story
+from devloop.contracts.prd import Requirement, Story
 from devloop.openspec import model
 from devloop.openspec.checks import check_spec
 from devloop.openspec.findings import Place
@@ -12,8 +12,7 @@ from devloop.openspec.parsing import Block, SpecFile
 from devloop.openspec.prose import escape, tidy
 from devloop.openspec.writing import SHALL_LEADS, write_requirement
 from devloop.project.markdown import fenced
-from devloop.text.parsing.grammar import read
-from devloop.text.parsing.titles import headline
+from devloop.text.clauses import title_of
 from devloop.text.phrases import Words
 from devloop.tree.openspec.imports import as_spec, imported
 
@@ -43,13 +42,9 @@ class Entry(NamedTuple):
         return f"### Requirement: {self.name}\n{self.body}"
 
 
-def entry_of(say: Words, feature: Feature, requirement: Requirement, stories: Sequence[Story]) -> Entry:
+def entry_of(say: Words, requirement: Requirement, stories: Sequence[Story]) -> Entry:
     titled = [one for one in stories if one.basis == "confirmed" and one.requirement_ids == (requirement.id,)]
-    name = (
-        tidy(titled[0].title)
-        if titled
-        else f"{requirement.title or _title(feature, requirement.text)} ({requirement.id})"
-    )
+    name = tidy(titled[0].title) if titled else f"{requirement.title or _title(requirement.text)} ({requirement.id})"
     name = name if requirement.own_id in name else f"{tidy(requirement.own_id)}: {name}"
     told = imported(requirement.text, requirement.source.quote)
     if told and told.criteria == tuple(one.text for story in stories for one in story.criteria):
@@ -79,9 +74,9 @@ def _as_typed(say: Words, block: Block) -> str | None:
     return None
 
 
-def _title(feature: Feature, text: str) -> str:
+def _title(text: str) -> str:
     """Without its numbers, so that a changed limit leaves it alone, and it never tells of an old one."""
-    return headline(read(_NUMBER.sub("N", tidy(text)[:400])).title(feature.name))
+    return title_of(_NUMBER.sub("N", tidy(text)[:400]), 60)
 
 
 def _scenarios(say: Words, criteria: Sequence[str]) -> Iterator[model.Scenario]:

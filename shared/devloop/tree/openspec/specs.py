@@ -92,7 +92,7 @@ class Speller:
                     grounds[key][1].append(story)
         for key, (one, stories) in grounds.items():
             if key not in self._entries or self._entries[key][0] != grounds[key]:
-                self._entries[key] = grounds[key], entry_of(say, features[one.feature_id], one, stories)
+                self._entries[key] = grounds[key], entry_of(say, one, stories)
             members[one.feature_id][key] = self._entries[key][1]
         kept = {name: one for name, one in (before or {}).items() if one.feature.id not in members}
         return kept | {

@@ -1,18 +1,15 @@
-"""The word lists in `words/`.
+"""Lists of words to look for in a text.
 
 A list is comma-separated, in both languages. An entry is a regular expression, with three shorthands: `*` is the rest
 of a word, `#` a number, and `~` a short gap. English entries match whole words, in any case.
 """
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, lru_cache
-from importlib.resources import files
-from typing import Any
+from functools import cached_property, lru_cache
 
 from devloop.text.language import HAN
-from devloop.text.parsing.sieve import sieve
+from devloop.text.sieve import sieve
 
 NUMBER = (
     r"(?:\d[\d,.]{0,12}+|[一二两三四五六七八九十百千半]{1,6}+"
@@ -101,34 +98,6 @@ def _either(entries: list[str]) -> str:
     return "|".join(entries).translate(_SHORTHANDS) or r"[^\s\S]"
 
 
-@cache
-def load(name: str, package: str = "devloop.text.parsing") -> dict[str, Any]:
-    return tomllib.loads((files(package) / "words" / f"{name}.toml").read_text(encoding="utf-8"))
-
-
-def lists(name: str, table: str, package: str = "devloop.text.parsing") -> dict[str, WordList]:
-    return {key: WordList(listed) for key, listed in load(name, package)[table].items()}
-
-
 def first_in(table: dict[str, WordList], text: str) -> str:
     """The name of the first list that has an entry in `text`."""
     return next((name for name, words in table.items() if words.find(text)), "")
-
-
-def english_for(chinese: str) -> str:
-    """For slugs and paths. Empty if no part of the name is an everyday noun."""
-    known: dict[str, str] = load("things")["english"]
-    return " ".join(dict.fromkeys(known[word] for word in re.findall("|".join(known), chinese)))
-
-
-GRAMMAR = lists("grammar", "grammar")
-VERBS = lists("grammar", "verbs")
-KINDS = lists("kinds", "kinds")
-QUALITIES = lists("kinds", "qualities")
-HINTS = lists("kinds", "hints")
-PRIORITIES = lists("kinds", "priorities")
-COLUMNS = lists("things", "columns")
-TOPICS = lists("things", "topics")
-SUBJECTS = lists("things", "subjects")
-TECHNOLOGY_TOPICS = lists("things", "technology_topics")
-THINGS = lists("things", "things")
