@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
+BACKLOGS ?= $(if $(DATA),$(DATA)/backlogs)
 BENCH ?= sites scaling simulation reading commands streams searching startup client designs interfaces openspec code_speed
 
 .PHONY: setup demo run test lint docs bench eval train lock
@@ -36,9 +37,11 @@ docs: setup
 
 bench: setup
 	set -e; for part in $(BENCH); do $(BIN)/python -m bench.$$part; done
+	$(if $(BACKLOGS),$(BIN)/python -m bench.stories $(BACKLOGS))
 
 eval: setup
 	$(BIN)/python -m bench.quality $(if $(DATA),--data $(DATA)) $(EVAL)
+	$(BIN)/python -m bench.sorting
 
 train: .venv/installed
 	$(BIN)/uv pip install -q --python $(BIN)/python 'scikit-learn>=1.5,<2'
