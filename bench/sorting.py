@@ -27,7 +27,7 @@ def outcomes(document):
 
 
 def report(folder):
-    briefs = documents(folder)
+    briefs = [document for file in sorted(folder.glob("*.txt")) for document in documents(file)]
     found = Counter(outcome for document in briefs for outcome in outcomes(document))
 
     def count(label=None, outcome=None, guessed=None):

@@ -2,24 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+
+from devloop.text.classifier import Sentence
 
 LABELS = "FNKXQC"
 """In the order of `Chances`. H marks a heading."""
 
 
-class Labelled(NamedTuple):
-    label: str
-    text: str
-    heading: str
-    is_item: bool
+def documents(file: Path) -> list[str]:
+    return [part.strip() for part in file.read_text("utf-8").split("\n---\n")]
 
 
-def documents(folder: Path) -> list[str]:
-    return [part.strip() for file in sorted(folder.glob("*.txt")) for part in file.read_text("utf-8").split("\n---\n")]
-
-
-def sentences(document: str) -> Iterator[Labelled]:
+def sentences(document: str) -> Iterator[tuple[Sentence, str]]:
+    """Each with its label."""
     heading = lead_in = ""
     for place, line in enumerate(document.splitlines()):
         label, text = line[:1], line[2:].strip()
@@ -28,7 +23,7 @@ def sentences(document: str) -> Iterator[Labelled]:
             heading, lead_in = text.lstrip("# ") if place or text.startswith("##") else "", ""
         elif text:
             is_item = text.startswith("- ")
-            yield Labelled(label, text.removeprefix("- "), lead_in if is_item and lead_in else heading, is_item)
+            yield Sentence(text.removeprefix("- "), lead_in if is_item and lead_in else heading, is_item), label
             lead_in = lead_in if is_item else text * text.endswith((":", "："))
 
 

@@ -1,39 +1,77 @@
 """Trains the sentence classifier on `sentences/`, and writes its weights. Run: make train"""
 
 import gzip
-import json
+import random
 from collections import Counter
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from devloop.text import classifier
 from training.documents import LABELS, documents, sentences
 
-FEWEST_USES, INVERSE_PENALTY, SMALLEST_WEIGHT = 2, 4, 4
+FEWEST_USES, INVERSE_PENALTY, SMALLEST_WEIGHT = 2, 2, 4
+WORTH = {"interleaved": 6, "messages": 0}
+"""How much a file teaches about neighbours, where that is not 1. Most writers keep like with like more than people
+do, and messages have no neighbours."""
+
+
+class Document(NamedTuple):
+    sentences: tuple[classifier.Sentence, ...]
+    labels: list[int]
+    worth: int
+
+
+def read(folder):
+    for file in sorted(folder.glob("*.txt")):
+        for text in documents(file):
+            said, labels = zip(*sentences(text), strict=True)
+            yield Document(said, list(map(LABELS.index, labels)), WORTH.get(file.stem, 1))
 
 
 def weighted(sentence):
-    features = classifier.features_of(sentence.text, sentence.heading, is_item=sentence.is_item)
-    return dict.fromkeys(features.own, features.own_weight) | dict.fromkeys(features.around, 1)
+    own, share, around = classifier.features_of(sentence)
+    return dict.fromkeys(own, share) | dict.fromkeys(around, 1)
 
 
-def trained(labelled):
-    rows = list(map(weighted, labelled))
+def word_weights(corpus):
+    """With each sentence's chances by a model that has not seen its document."""
+    rows = [weighted(sentence) for document in corpus for sentence in document.sentences]
+    labels = [label for document in corpus for label in document.labels]
+    groups = [place for place, document in enumerate(corpus) for _ in document.labels]
     uses = Counter(feature for row in rows for feature in row)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform([{key: row[key] for key in row if uses[key] >= FEWEST_USES} for row in rows])
     model = LogisticRegression(C=INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
-    model.fit(matrix, [LABELS.index(sentence.label) for sentence in labelled])
-    columns = (classifier.SCALE * model.coef_.T).round().astype(int).tolist()
+    unseen = cross_val_predict(model, matrix, labels, groups=groups, cv=GroupKFold(5), method="predict_proba")
+    columns = (classifier.SCALE * model.fit(matrix, labels).coef_.T).round().astype(int).tolist()
     pairs = zip(vectorizer.feature_names_, columns, strict=True)
-    return {name: own for name, own in pairs if max(map(abs, own)) >= SMALLEST_WEIGHT or name in ("^", "@any")}
+    kept = {name: own for name, own in pairs if max(map(abs, own)) >= SMALLEST_WEIGHT or name[0] in "^@"}
+    return kept, (classifier.Chances(*row) for row in unseen.tolist())
+
+
+def neighbour_weights(corpus, chances):
+    """An excerpt of each document is learnt too, since a short brief may open with its requirements."""
+    dice, rows, labels, worths = random.Random(1), [], [], []
+    for document in corpus:
+        alone = list(islice(chances, len(document.sentences)))
+        start = dice.randrange(len(alone))
+        for part in (slice(None), slice(start, start + dice.randint(4, 12))):
+            rows += classifier.surroundings(document.sentences[part], alone[part])
+            labels += [max(label - LABELS.index("K"), 0) for label in document.labels[part]]
+            worths += [document.worth] * len(alone[part])
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, labels, worths)
+    return model.coef_.round(3).tolist()
 
 
 if __name__ == "__main__":
-    labelled = [sentence for text in documents(Path(__file__).parent / "sentences") for sentence in sentences(text)]
-    weights = trained(labelled)
-    stored = json.dumps(weights, ensure_ascii=False, separators=(",", ":")).encode()
+    corpus = list(read(Path(__file__).parent / "sentences"))
+    words, chances = word_weights(corpus)
+    stored = msgspec.json.encode(classifier.Weights(words, neighbour_weights(corpus, chances)))
     Path(classifier.__file__).with_name(classifier.WEIGHTS).write_bytes(gzip.compress(stored, mtime=0))
-    print(f"{len(labelled):,} sentences, {len(weights):,} features")
+    print(f"{sum(len(document.labels) for document in corpus):,} sentences, {len(words):,} features")

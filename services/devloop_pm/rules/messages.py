@@ -2,7 +2,7 @@
 
 import re
 
-from devloop.text.classifier import classify
+from devloop.text.classifier import Sentence, classify
 from devloop.text.clauses import actor_of
 from devloop.text.words import search_terms
 
@@ -27,4 +27,5 @@ def separate_wishes(text: str) -> list[str]:
         return []
     if re.search("[;；]", text) and not actor_of(parts[0]):
         return []
-    return parts if all(chances.context + chances.question < 0.8 for chances in map(classify, parts)) else []
+    judged = (classify(Sentence(part)) for part in parts)
+    return parts if all(chances.context + chances.question < 0.8 for chances in judged) else []

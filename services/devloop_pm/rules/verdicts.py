@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from devloop.contracts.prd import Kind
 from devloop.contracts.statements import Sort, Statement
-from devloop.text.classifier import Chances, classify
+from devloop.text.classifier import Chances, Sentence, classify, classify_together
 from devloop.text.clauses import actor_of, story_parts
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES
@@ -19,7 +19,7 @@ LONGEST_MESSAGE, LONGEST_REQUEST = 8, 3
 _SLIGHT = 0.12
 _DOUBTED_IN = {"note": 0.3, "background": 0.4, "scenario": 0.5, "goal": 0.75, "persona": 0.8}
 # In log odds.
-_NEIGHBOUR, _LISTED, _HEADED, _DEMANDED = 0.6, 1.0, 1.5, 1.5
+_HEADED, _DEMANDED = 1.0, 1.0
 _STORY = Chances(1, 0, 0, 0, 0, 0)
 _NUMBERED = re.compile(r"[\[【]?(?:N?FR|REQ|US|UC)[-_]?\d")
 
@@ -35,12 +35,15 @@ class Verdicts:
     def __init__(self, brief: Brief, title: Statement | None) -> None:
         self._brief, self._title = brief, title
         self.is_message = len(brief.statements) <= (LONGEST_MESSAGE if brief.known else LONGEST_REQUEST)
-        self._chances: dict[int, Chances] = {}
+        prose = [said for said in brief.statements if said.form in ("sentence", "item") and not story_parts(said.text)]
+        judged = classify_together([self._sentence(said, said.text) for said in prose] * (not self.is_message))
+        self._chances = dict(zip((said.number for said in prose), judged, strict=False))
 
     def of(self, statement: Statement, scope: Scope, text: str = "") -> Verdict:
         """`text` is given where more than the statement's own words are judged."""
-        chances = self._classified(statement, text) if text else self._own(statement)
-        kind = _kind(chances, scope, text := text or statement.text)
+        chances, text = None if text else self._chances.get(statement.number), text or statement.text
+        chances = chances or (_STORY if story_parts(text) else classify(self._sentence(statement, text)))
+        kind = _kind(chances, scope, text)
         if sort := self._brief.sorted_as.get(statement.number):
             return Verdict(sort, True, kind)
         if scope.section == "out_of_scope":
@@ -59,7 +62,7 @@ class Verdicts:
             return verdict
         if chances.exclusion > 0.75 or CUES["drops"].find(text[:400]):
             return Verdict("exclusion", True, kind)
-        evidence = _DEMANDED * demands + _HEADED * (is_listed or bool(scope.section)) + self._evidence(statement)
+        evidence = _DEMANDED * demands + _HEADED * (is_listed or bool(scope.section))
         wanted, rival = _shifted(chances.requirement, evidence), max(chances.exclusion, chances.question)
         # Evidence from its place says that it is about the product, and not that it is wanted or settled.
         if wanted > SURELY_WANTED and (rival < _SLIGHT or 5 * rival < chances.requirement):
@@ -78,24 +81,10 @@ class Verdicts:
         most_context = 0.9 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         return Verdict("requirement", True, kind) if chances.context < most_context and chances.question < 0.7 else None
 
-    def _evidence(self, statement: Statement) -> float:
-        listed = _LISTED * (statement.form == "item")
-        place, statements = statement.number - 1, self._brief.statements
-        beside = (*statements[max(place - 1, 0) : place], *statements[place + 1 : place + 2])
-        alike = (other for other in beside if other.parent == statement.parent and other.form == statement.form)
-        return listed + _NEIGHBOUR * sum(2 * self._own(other).requirement - 1 for other in alike)
-
-    def _own(self, statement: Statement) -> Chances:
-        if statement.number not in self._chances:
-            self._chances[statement.number] = self._classified(statement, statement.text)
-        return self._chances[statement.number]
-
-    def _classified(self, statement: Statement, text: str) -> Chances:
-        if story_parts(text):
-            return _STORY
+    def _sentence(self, statement: Statement, text: str) -> Sentence:
         above = self._brief.statements[statement.parent - 1] if statement.parent else None
         is_heading = above is not self._title and above and (above.form == "heading" or above.text[-1] in ":：")
-        return classify(text, above.text if above and is_heading else "", is_item=statement.form == "item")
+        return Sentence(text, above.text if above and is_heading else "", statement.form == "item")
 
 
 def _among_context(chances: Chances, scope: Scope, kind: Kind, *, demands: bool) -> Verdict:

@@ -1,22 +1,35 @@
-"""Tells what a sentence is to a product, by a linear model on its words and its heading. `make train` trains it."""
+"""Tells what each sentence is to a product. `make train` trains its two linear models.
+
+The first reads a sentence's words and its heading. The second weighs that with its neighbours and its place.
+"""
 
 import gzip
 import math
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
+from operator import mul
 from typing import NamedTuple
 
 import msgspec
+
+from devloop.text.clauses import actor_of
 
 WEIGHTS = "classifier.json.gz"
 SCALE = 100
 """Weights are stored as whole hundredths."""
 
-_READ = 400
+_READ, _REACH = 400, 4
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|\S")
 _DIGITS = re.compile(r"\d+")
+
+
+class Sentence(NamedTuple):
+    text: str
+    heading: str = ""
+    is_item: bool = False
 
 
 class Chances(NamedTuple):
@@ -32,34 +45,62 @@ class Chances(NamedTuple):
         return self.functional + self.non_functional + self.constraint
 
 
-class Features(NamedTuple):
-    own: set[str]
-    """Its words, their pairs, and the two ends of each long word. Together they weigh the same in any sentence."""
-    around: set[str]
-    """Its heading's words, its length and its form."""
-
-    @property
-    def own_weight(self) -> float:
-        return 4 / math.sqrt(len(self.own))
+class Weights(msgspec.Struct):
+    words: dict[str, tuple[int, ...]]
+    """A feature's weight for each of the six chances."""
+    neighbours: list[list[float]]
+    """For a requirement, an exclusion, a question and context: a weight for each number of `surroundings`."""
 
 
-def features_of(text: str, heading: str, *, is_item: bool) -> Features:
-    words = ["^", *_words(text), "$"]
+def features_of(sentence: Sentence) -> tuple[set[str], float, set[str]]:
+    """Its words, their pairs and their ends; the weight of each of those; and its heading, length and form."""
+    words = ["^", *_words(sentence.text), "$"]
     own = {*words, *map(" ".join, pairwise(words))}
     own.update(end for word in words if len(word) > 4 for end in (f"{word[:4]}-", f"-{word[-3:]}", f"-{word[-2:]}"))
-    return Features(own, {"@any", f"@item {is_item}", f"@length {min(len(words) // 4, 8)}", *_of_heading(heading)})
+    form = (f"@item {sentence.is_item}", f"@length {min(len(words) // 4, 8)}", f"@{bool(actor_of(sentence.text))}")
+    return own, 4 / math.sqrt(len(own)), {*form, *_of_heading(sentence.heading)}
 
 
-def classify(text: str, heading: str = "", *, is_item: bool = False) -> Chances:
-    features = features_of(text, heading, is_item=is_item)
-    share, own, around = features.own_weight, _sums(features.own), _sums(features.around)
-    odds = [math.exp((share * first + second) / SCALE) for first, second in zip(own, around, strict=True)]
-    total = sum(odds)
-    return Chances(*(value / total for value in odds))
+def classify(sentence: Sentence) -> Chances:
+    own, share, around = features_of(sentence)
+    sums = zip(_sums(own), _sums(around), strict=True)
+    return Chances(*_softmax((share * first + second) / SCALE for first, second in sums))
+
+
+def classify_together(sentences: Sequence[Sentence]) -> Iterator[Chances]:
+    """For the sentences of one document, in its order."""
+    alone = list(map(classify, sentences))
+    for own, evidence in zip(alone, surroundings(sentences, alone), strict=True):
+        wanted, exclusion, question, context = _softmax(sum(map(mul, row, evidence)) for row in _weights().neighbours)
+        share = wanted / own.requirement
+        yield Chances(share * own[0], share * own[1], share * own[2], exclusion, question, context)
+
+
+def surroundings(sentences: Sequence[Sentence], alone: Sequence[Chances]) -> Iterator[list[float]]:
+    """For each sentence: its own log chances, those of its neighbours in the same list or section, and its place."""
+    chances = [(own.requirement, *own[3:]) for own in alone]
+    nothing, most_so_far = (0.0,) * 4, 0.0
+    for place, sentence in enumerate(sentences):
+        reach = range(max(place - _REACH, 0), min(place + _REACH + 1, len(sentences)))
+        near = {other: chances[other] for other in reach if other != place and sentences[other][1:] == sentence[1:]}
+        mean = [sum(column) / len(near) for column in zip(*near.values(), strict=True)] or nothing
+        yield [
+            *(math.log(chance + 1e-4) for chance in chances[place]),
+            *near.get(place - 1, nothing),
+            *near.get(place + 1, nothing),
+            *((*mean, *nothing) if sentence.is_item else (*nothing, *mean)),
+            *(1, place == 0, place < 3, place == len(sentences) - 1, most_so_far),
+        ]
+        most_so_far = max(most_so_far, chances[place][0])
+
+
+def _softmax(scores: Iterable[float]) -> list[float]:
+    total = sum(odds := list(map(math.exp, scores)))
+    return [value / total for value in odds]
 
 
 def _sums(features: set[str]) -> list[int]:
-    return list(map(sum, zip(*filter(None, map(_weights().get, features)), strict=True)))
+    return list(map(sum, zip(*filter(None, map(_weights().words.get, features)), strict=True)))
 
 
 def _words(text: str) -> list[str]:
@@ -73,6 +114,5 @@ def _of_heading(heading: str) -> tuple[str, ...]:
 
 
 @cache
-def _weights() -> dict[str, tuple[int, ...]]:
-    stored = gzip.decompress((files(__package__) / WEIGHTS).read_bytes())
-    return msgspec.json.decode(stored, type=dict[str, tuple[int, ...]])
+def _weights() -> Weights:
+    return msgspec.json.decode(gzip.decompress((files(__package__) / WEIGHTS).read_bytes()), type=Weights)
