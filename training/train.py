@@ -1,4 +1,4 @@
-"""Trains the sentence classifier on `sentences/`, and writes its weights. Run: make train"""
+"""Trains the sentence classifier on `sentences/` and `headings/`, and writes its weights. Run: make train"""
 
 import gzip
 import random
@@ -15,7 +15,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from devloop.text import classifier
 from training.documents import LABELS, documents, sentences
 
-FEWEST_USES, INVERSE_PENALTY, SMALLEST_WEIGHT = 2, 2, 4
+HERE, SMALLEST_WEIGHT = Path(__file__).parent, 6
 WORTH = {"interleaved": 6, "messages": 0}
 """How much a file teaches about neighbours, where that is not 1. Most writers keep like with like more than people
 do, and messages have no neighbours."""
@@ -39,20 +39,34 @@ def weighted(sentence):
     return dict.fromkeys(own, share) | dict.fromkeys(around, 1)
 
 
+def fitted(rows, labels, inverse_penalty, fewest_uses):
+    """The weights, the model, and the rows as it takes them."""
+    uses = Counter(feature for row in rows for feature in row)
+    vectorizer = DictVectorizer()
+    matrix = vectorizer.fit_transform([{key: row[key] for key in row if uses[key] >= fewest_uses} for row in rows])
+    model = LogisticRegression(C=inverse_penalty, fit_intercept=False, max_iter=1000).fit(matrix, labels)
+    pairs = zip(vectorizer.feature_names_, (classifier.SCALE * model.coef_.T).round().astype(int).tolist(), strict=True)
+    return {name: own for name, own in pairs if max(map(abs, own)) >= SMALLEST_WEIGHT or name[0] in "^@"}, model, matrix
+
+
 def word_weights(corpus):
     """With each sentence's chances by a model that has not seen its document."""
     rows = [weighted(sentence) for document in corpus for sentence in document.sentences]
     labels = [label for document in corpus for label in document.labels]
     groups = [place for place, document in enumerate(corpus) for _ in document.labels]
-    uses = Counter(feature for row in rows for feature in row)
-    vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform([{key: row[key] for key in row if uses[key] >= FEWEST_USES} for row in rows])
-    model = LogisticRegression(C=INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
+    weights, model, matrix = fitted(rows, labels, inverse_penalty=2, fewest_uses=2)
     unseen = cross_val_predict(model, matrix, labels, groups=groups, cv=GroupKFold(5), method="predict_proba")
-    columns = (classifier.SCALE * model.fit(matrix, labels).coef_.T).round().astype(int).tolist()
-    pairs = zip(vectorizer.feature_names_, columns, strict=True)
-    kept = {name: own for name, own in pairs if max(map(abs, own)) >= SMALLEST_WEIGHT or name[0] in "^@"}
-    return kept, (classifier.Chances(*row) for row in unseen.tolist())
+    return weights, (classifier.Chances(*row) for row in unseen.tolist())
+
+
+def heading_weights(folder):
+    """A line of its files is a role, a colon, and headings parted by bars."""
+    lines = [line for file in sorted(folder.glob("*.txt")) for line in file.read_text("utf-8").splitlines()]
+    pairs = [(role, title) for role, titles in (line.split(": ", 1) for line in lines) for title in titles.split(" | ")]
+    features = (classifier.features_of(classifier.Sentence(title)) for _, title in pairs)
+    rows = [dict.fromkeys(own, share) for own, share, _ in features]
+    weights, model, _ = fitted(rows, [role for role, _ in pairs], inverse_penalty=3, fewest_uses=1)
+    return model.classes_.tolist(), weights
 
 
 def neighbour_weights(corpus, chances):
@@ -70,8 +84,9 @@ def neighbour_weights(corpus, chances):
 
 
 if __name__ == "__main__":
-    corpus = list(read(Path(__file__).parent / "sentences"))
+    corpus = list(read(HERE / "sentences"))
     words, chances = word_weights(corpus)
-    stored = msgspec.json.encode(classifier.Weights(words, neighbour_weights(corpus, chances)))
+    weights = classifier.Weights(words, neighbour_weights(corpus, chances), *heading_weights(HERE / "headings"))
+    stored = msgspec.json.encode(weights)
     Path(classifier.__file__).with_name(classifier.WEIGHTS).write_bytes(gzip.compress(stored, mtime=0))
     print(f"{sum(len(document.labels) for document in corpus):,} sentences, {len(words):,} features")

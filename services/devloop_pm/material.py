@@ -78,8 +78,10 @@ class Claim(NamedTuple):
     document: str = ""
     """The id of the call that stated it."""
 
-    table: int | None = None
-    """The number of its header row there, if it is a row of a table."""
+    under: int | None = None
+    """The number of the heading, lead-in or header row above it there."""
+
+    is_row: bool = False
 
 
 class Case(NamedTuple):

@@ -99,7 +99,7 @@ class _Scales:
         for key, motion in self.motions.items():
             proposal = motion.proposal
             claim = claims[key] = Claim(
-                key, proposal.text, proposal.kind, proposal.source.call_id, self._table(proposal)
+                key, proposal.text, proposal.kind, proposal.source.call_id, *self._place(proposal)
             )
             ignored = {*motion.seen, *motion.retires, *self.agenda.retires, proposal.edits and proposal.edits.id}
             if not proposal.edits and imported(proposal.text, proposal.source.quote):
@@ -129,10 +129,10 @@ class _Scales:
             if earlier or not compared:
                 yield Case(claim, earlier)
 
-    def _table(self, proposal: Proposal) -> int | None:
+    def _place(self, proposal: Proposal) -> tuple[int | None, bool]:
         statements = self.statements.get(proposal.source.call_id, ())
         cited = (statements[number - 1] for number in proposal.statements if number <= len(statements))
-        return next((statement.parent or 0 for statement in cited if statement.form == "row"), None)
+        return next(((said.parent, said.form == "row") for said in cited), (None, False))
 
     def _is_news_to(self, proposal: Proposal, key: str, prd_rev: int) -> bool:
         """Whether a requirement was written after the model had compared the proposal with the PRD."""

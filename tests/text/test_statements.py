@@ -151,3 +151,8 @@ def test_the_lines_of_a_note_stay_apart_however_they_end():
     lines = ["Present: Ann, Bo", "Bo was late, and was spoken to", "Pickups are capped at 12", "Ann orders gloves"]
 
     assert said("\n".join(lines)) == lines
+
+
+def test_html_in_a_fence_inside_a_longer_fence_stays_as_typed():
+    code = "Add this:\n```jsx\n<h1>Shed</h1>\n```\nThen <p>save</p>."
+    assert [said.text for said in split_statements(f"````\n{code}\n````")] == [code]

@@ -49,18 +49,6 @@ def only_names_product(statement: Statement, brief: Brief, title: Statement | No
     return bool(following and _NAME_ALONE.fullmatch(statement.text) and not _NAME_ALONE.fullmatch(following[0].text))
 
 
-def stated_name(statements: Sequence[Statement]) -> str:
-    entries = (_entry(one.text) for one in statements[:_OPENING])
-    return next(
-        (
-            value.split(CELL_BORDER)[0]
-            for label, value in entries
-            if value and _is_name(value) and label in CUES["project_name"]
-        ),
-        "",
-    )
-
-
 def front_matter(statements: Sequence[Statement]) -> set[int]:
     """The metadata that a document opens with, and the banners of its cover page."""
     opening: list[Statement] = []

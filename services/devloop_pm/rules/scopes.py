@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
+from devloop.text.classifier import classify_heading
 from devloop.text.clauses import split_label, title_of
 from devloop.text.word_lists import first_in
-from devloop.text.words import search_terms
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES, SECTIONS
 from devloop_pm.rules.priorities import priority_in, priority_named
@@ -59,8 +59,8 @@ def section_of(title: str) -> str:
     return "" if any(map(str.isalpha, rest)) else section
 
 
-def under(scope: Scope, title: str, said: str, *, names_feature: bool = True) -> Scope:
-    """The scope below a heading, or below a label that acts as one. `said` is the beginning of what stands there."""
+def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
+    """The scope below a heading, or below a label that acts as one."""
     stated = priority_named(title) if section_of(title) else priority_in(title)
     scope = replace(scope, lead="", cites=(), nested=False, priority=scope.priority if stated == "unset" else stated)
     name = title_of(_NUMBERING.sub("", title) or title, 60)
@@ -68,13 +68,13 @@ def under(scope: Scope, title: str, said: str, *, names_feature: bool = True) ->
     # Among features, "Users" and "Notes" are things that the product manages.
     if scope.section == "features" and name in CUES["also_features"]:
         section = ""
+    elif not section and (scope.section in CONTEXT or (section := _guessed_section(name, scope)) == "talk"):
+        return scope
     if section == "features" and scope.section in _NOT_FEATURES:
         return scope
     if section:
         # The purpose of one feature is no goal of the product.
         return replace(scope, section="note" if section == "goal" and scope.feature else section)
-    if scope.section in CONTEXT or not _names_subject(name, said, scope):
-        return scope
     if not names_feature or scope.section in _NOT_FEATURES:
         return replace(scope, subject=name)
     actor = found[1] or found[2] if (found := _WHOSE.fullmatch(name)) else ""
@@ -83,19 +83,20 @@ def under(scope: Scope, title: str, said: str, *, names_feature: bool = True) ->
     )
 
 
-def _names_subject(title: str, said: str, scope: Scope) -> bool:
-    """As "Bookings" does, and "The idea" or "Stuff that keeps me up" does not."""
-    if not CUES["chatty_heading"].find(title):
-        return True
-    words = {term for term in search_terms(CUES["chatty_heading"].without(title)) if len(term) > 1}
-    is_named = bool(words) and (scope.section == "features" or words <= set(search_terms(said)))
-    return is_named and not title.endswith(("?", "？"))
+def _guessed_section(title: str, scope: Scope) -> str:
+    """Empty for a subject, such as "Bookings", and `talk` for a heading that says nothing, such as "The idea"."""
+    chances = classify_heading(title)
+    role = max(chances, key=chances.__getitem__)
+    if chances["subject"] > (0.15 if scope.section == "features" else 0.3):
+        return ""
+    is_clear = chances[role] > (0.8 if role == "out_of_scope" or scope.feature else 0.5)
+    return role if is_clear and scope.section != "out_of_scope" else "talk"
 
 
 def title_heading(brief: Brief) -> Statement | None:
     """The opening heading, if it names the document rather than the first of its parts."""
     tops = [one for one in brief.statements if one.form == "heading" and one.parent is None]
-    if not tops or tops[0].number != 1 or section_of(tops[0].text):
+    if not tops or tops[0].number > (3 if len(tops) == 1 else 1) or section_of(tops[0].text):
         return None
     if brief.known is not None:
         return tops[0] if brief.known.title.casefold() in tops[0].text.casefold() else None

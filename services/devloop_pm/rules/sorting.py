@@ -90,7 +90,7 @@ class Sorter:
         if heading is self.title or (is_only_top and any(section_of(part.text) for part in parts)):
             return scope
         outer = Scope() if heading.parent == 1 and scope.section == "background" else scope
-        return under(outer, heading.text, " ".join(child.text for child in self._children[heading.number][:30]))
+        return under(outer, heading.text)
 
     def _row(self, row: Statement, scope: Scope) -> None:
         if (table := self._tables.get(row.parent)) is None:
@@ -117,8 +117,7 @@ class Sorter:
             self._take(lead, folded, self._verdicts.of(lead, scope, folded), scope, *numbers)
             return True
         elif lists.is_label(text):
-            said = " ".join(item.text for item in items[:30])
-            below = under(scope, text, said, names_feature=not scope.feature)
+            below = under(scope, text, names_feature=not scope.feature)
             self._scopes[lead.number] = replace(below, nested=below.subject == text != below.feature)
         else:
             verdict = self._verdicts.of(lead, scope)
@@ -134,7 +133,7 @@ class Sorter:
     def _sentence(self, statement: Statement, scope: Scope) -> None:
         text, label = statement.text, split_label(statement.text)[0]
         if label and scope.section not in CONTEXT and section_of(label) and label not in CUES["also_features"]:
-            scope = under(scope, label, text)
+            scope = under(scope, label)
         if scope.lead and statement.form == "item":
             text = lists.completed(scope.lead, text)
         verdict = self._verdicts.of(statement, scope, text * (text != statement.text))

@@ -1,6 +1,6 @@
-"""Tells what each sentence is to a product. `make train` trains its two linear models.
+"""Tells what each sentence is to a product. `make train` trains its linear models.
 
-The first reads a sentence's words and its heading. The second weighs that with its neighbours and its place.
+One reads a sentence's words and its heading, one weighs that with its neighbours and its place, and one sorts headings.
 """
 
 import gzip
@@ -50,6 +50,9 @@ class Weights(msgspec.Struct):
     """A feature's weight for each of the six chances."""
     neighbours: list[list[float]]
     """For a requirement, an exclusion, a question and context: a weight for each number of `surroundings`."""
+    heading_roles: list[str]
+    headings: dict[str, tuple[int, ...]]
+    """A feature's weight for each of those roles."""
 
 
 def features_of(sentence: Sentence) -> tuple[set[str], float, set[str]]:
@@ -63,7 +66,7 @@ def features_of(sentence: Sentence) -> tuple[set[str], float, set[str]]:
 
 def classify(sentence: Sentence) -> Chances:
     own, share, around = features_of(sentence)
-    sums = zip(_sums(own), _sums(around), strict=True)
+    sums = zip(_sums(own, _weights().words), _sums(around, _weights().words), strict=True)
     return Chances(*_softmax((share * first + second) / SCALE for first, second in sums))
 
 
@@ -94,13 +97,21 @@ def surroundings(sentences: Sequence[Sentence], alone: Sequence[Chances]) -> Ite
         most_so_far = max(most_so_far, chances[place][0])
 
 
+@lru_cache(maxsize=4096)
+def classify_heading(title: str) -> dict[str, float]:
+    """The chance of each role. `subject` names a part of the product, and `talk` says nothing."""
+    own, share, _ = features_of(Sentence(title))
+    chances = _softmax(share * score / SCALE for score in _sums(own, _weights().headings))
+    return dict(zip(_weights().heading_roles, chances, strict=True))
+
+
 def _softmax(scores: Iterable[float]) -> list[float]:
     total = sum(odds := list(map(math.exp, scores)))
     return [value / total for value in odds]
 
 
-def _sums(features: set[str]) -> list[int]:
-    return list(map(sum, zip(*filter(None, map(_weights().words.get, features)), strict=True)))
+def _sums(features: set[str], weights: dict[str, tuple[int, ...]]) -> list[int]:
+    return list(map(sum, zip(*filter(None, map(weights.get, features)), strict=True)))
 
 
 def _words(text: str) -> list[str]:

@@ -16,6 +16,7 @@ _CHINESE_WRAP = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*+\n[ \t>]*+(
 _WRAP = re.compile(r"\n[ \t>]*+")
 _BLOCK_TAG = re.compile(r"(?i)<(/?)(h[1-6]|p|li|ul|ol|div|section|article|main|body|html|br|hr)(?: [^<>\n]*+)?/?>")
 _INLINE_PAIR = re.compile(r"(?i)(<(b|i|u|em|strong|span|code)(?: [^<>]*+)?>)([^<>]*+)(</\2>)")
+_FENCED_OR_LINE = re.compile(r"(?s)(`{3,}+).*?(?:\1|\Z)|((?:(?!```)[^\n])++)")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#39);")
 _ENCLOSED = r"`[^`]{1,200}+`|\([^()]{1,200}+\)|（[^（）]{1,200}+）|“[^“”]{1,200}+”|\"[^\"]{1,200}+\""
 _END = re.compile(rf"(?:{_ENCLOSED})|(?P<full>[。！？]++[”’）」』*]*+)|(?P<half>[.!?]++[\"'”’)*]*+)")
@@ -50,9 +51,7 @@ def as_markdown(text: str) -> str:
     """Pasted HTML as Markdown of the same length, so that a place in one is the same place in the other."""
     if "</" not in text:
         return text
-    parts = text.split("```")
-    parts[::2] = ["\n".join(map(_untagged, part.split("\n"))) for part in parts[::2]]
-    return "```".join(parts)
+    return _FENCED_OR_LINE.sub(lambda found: _untagged(found[2]) if found[2] else found[0], text)
 
 
 def _untagged(line: str) -> str:

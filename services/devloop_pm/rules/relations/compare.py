@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Literal
 
 from devloop.contracts.base import Language
+from devloop.text.clauses import split_label
 from devloop_pm.drafts import ComparisonDraft, RelationDraft
 from devloop_pm.material import Case, Claim
 from devloop_pm.rules.relations.clashes import Clash, clash
@@ -56,8 +57,10 @@ def _softened(relation: RelationDraft, case: Case) -> list[RelationDraft]:
     inside = [old for old in case.earlier if old.id in relation.earlier and old.document == new.document != ""]
     if relation.relation == "duplicate" or not inside:
         return [relation]
-    rows = {old.id for old in inside if old.table is not None and old.table == new.table}
-    doubted = [old.id for old in inside if old.id not in rows and not nearly_repeats(new.text, old.text)]
+    rows = {old.id for old in inside if old.is_row and new.is_row and old.under == new.under}
+    # "Storage: 1 GB" means another thing under each heading.
+    apart = {old.id for old in inside if old.under != new.under and split_label(new.text)[0]}
+    doubted = [old.id for old in inside if old.id not in rows and (old.id in apart or not nearly_repeats(new.text, old.text))]
     sure = [key for key in relation.earlier if key not in rows and key not in doubted]
     changes = ({"earlier": sure}, {"earlier": doubted, "relation": "doubt"})
     return [relation.model_copy(update=change) for change in changes if change["earlier"]]
