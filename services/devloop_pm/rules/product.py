@@ -67,7 +67,7 @@ def _opening(brief: Brief) -> list[str]:
 def _names(brief: Brief, heading: Statement | None) -> Iterator[str]:
     yield from (found[1] for said in brief.statements[:40] if (found := _STATED.match(said.text)))
     if heading:
-        yield _DOCUMENT_WORDS.sub("", heading.text[:200])
+        yield _DOCUMENT_WORDS.sub("", re.sub(r"^[^\w《]+", "", heading.text[:200]))
     for pattern in _NAMES:
         for found in filter(None, map(pattern.search, _opening(brief))):
             if not is_negated(found.string[: found.start()]):

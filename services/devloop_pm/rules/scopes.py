@@ -16,6 +16,7 @@ from devloop_pm.rules.lexicon import CUES, SECTIONS
 from devloop_pm.rules.priorities import priority_in, priority_named
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
+_CLEAR = 0.8
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
     r"(?i)^(?:(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s)|\s?[(（\[【]P\d[)）\]】]"
@@ -89,8 +90,10 @@ def _guessed_section(title: str, scope: Scope) -> str:
     role = max(chances, key=chances.__getitem__)
     if chances["subject"] > (0.15 if scope.section == "features" else 0.3):
         return ""
-    is_clear = chances[role] > (0.8 if role == "out_of_scope" or scope.feature else 0.5)
-    return role if is_clear and scope.section != "out_of_scope" else "talk"
+    if chances[role] < _CLEAR or scope.section == "out_of_scope":
+        return "talk"
+    # A guess rules nothing out. What stands under a note is put to a person.
+    return "note" if role == "out_of_scope" else role
 
 
 def title_heading(brief: Brief) -> Statement | None:

@@ -1,6 +1,5 @@
 """What each sentence is: the classifier's chances, weighed with its place and its neighbours."""
 
-import math
 import re
 from typing import NamedTuple
 
@@ -12,14 +11,14 @@ from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.scopes import CONTEXT, Scope
 
-SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER = 0.68, 0.13, 0.6
+SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER, SURELY_EXCLUDED = 0.6, 0.15, 0.6, 0.8
 LONGEST_MESSAGE, LONGEST_REQUEST = 8, 3
 """In statements: feedback that is talk and no document, and a first brief that only asks for something."""
 
-_SLIGHT = 0.12
-_DOUBTED_IN = {"note": 0.3, "background": 0.4, "scenario": 0.5, "goal": 0.75, "persona": 0.8}
-# In log odds.
-_HEADED, _DEMANDED = 1.0, 1.0
+_SLIGHT = 0.1
+_DOUBTED_IN = {"note": 0.15, "background": 0.2, "scenario": 0.5, "goal": 0.5, "persona": 0.6}
+_DEMANDED = 4
+"""How much the odds of a requirement rise with "must" or "Members can"."""
 _STORY = Chances(1, 0, 0, 0, 0, 0)
 _NUMBERED = re.compile(r"[\[【]?(?:N?FR|REQ|US|UC)[-_]?\d")
 
@@ -47,6 +46,8 @@ class Verdicts:
         if sort := self._brief.sorted_as.get(statement.number):
             return Verdict(sort, True, kind)
         if scope.section == "out_of_scope":
+            if statement.form == "sentence" and chances.requirement > SURELY_WANTED:
+                return Verdict("exclusion", False, kind)
             is_named = statement.form != "sentence" or chances.context + chances.question < 0.5
             return Verdict("exclusion", True, kind) if is_named else _other(chances, is_sure=chances.context > 0.9)
         if chances is _STORY or statement.form == "row" or _NUMBERED.match(text):
@@ -54,22 +55,21 @@ class Verdicts:
         demands = bool(actor_of(text) or CUES["demands"].find(text[:400]))
         if scope.section in CONTEXT:
             return _among_context(chances, scope, kind, demands=demands)
-        is_listed = statement.form == "item" and bool(scope.section or scope.feature or scope.lead or scope.nested)
+        is_listed = statement.form == "item" and bool(scope.section or scope.lead or scope.nested)
         if (is_listed or actor_of(text)) and not CUES["excludes"].find(text[:400]):
             # Bare names fill lists of features and of exclusions alike, and here the heading or the verb says which.
             chances = chances._replace(functional=chances.functional + chances.exclusion, exclusion=0)
         if self.is_message and (verdict := self._in_message(text, chances, kind)):
             return verdict
-        if chances.exclusion > 0.75 or CUES["drops"].find(text[:400]):
+        if chances.exclusion > SURELY_EXCLUDED or CUES["drops"].find(text[:400]):
             return Verdict("exclusion", True, kind)
-        evidence = _DEMANDED * demands + _HEADED * (is_listed or bool(scope.section))
-        wanted, rival = _shifted(chances.requirement, evidence), max(chances.exclusion, chances.question)
-        # Evidence from its place says that it is about the product, and not that it is wanted or settled.
-        if wanted > SURELY_WANTED and (rival < _SLIGHT or 5 * rival < chances.requirement):
+        odds = chances.requirement * (_DEMANDED if demands else 1)
+        wanted = odds / (odds + 1 - chances.requirement)
+        if wanted > SURELY_WANTED and chances.exclusion < _SLIGHT and chances.question < 3 * _SLIGHT:
             return Verdict("requirement", True, kind)
-        if wanted > 0.5 and rival < chances.requirement:
+        if chances.requirement > max(chances[3:]):
             return Verdict("requirement", False, kind)
-        return _other(chances, is_sure=wanted < SURELY_NOT_WANTED or chances.question > 0.85)
+        return _other(chances, is_sure=wanted < SURELY_NOT_WANTED or chances.question > 0.9)
 
     def _in_message(self, text: str, chances: Chances, kind: Kind) -> Verdict | None:
         """A few words typed to DevLoop nearly always ask for something, and give a model little to go on."""
@@ -113,8 +113,3 @@ def _other(chances: Chances, *, is_sure: bool) -> Verdict:
     }
     sort = max(sorts, key=sorts.__getitem__)
     return Verdict(sort, is_sure and sorts[sort] > SURELY_OTHER * sum(sorts.values()), "functional")
-
-
-def _shifted(chance: float, log_odds: float) -> float:
-    raised = chance * math.exp(log_odds)
-    return raised / (raised + 1 - chance)
