@@ -29,7 +29,7 @@ def test_a_sieve_passes_a_match_and_stops_other_text(pattern, text):
 
 
 def test_every_word_list_finds_just_what_its_pattern_does():
-    for module in ("devloop_pm.rules.engine", "devloop_architect.rules.lexicon"):
+    for module in ("devloop_pm.rules.engine", "devloop_architect.rules.engine"):
         import_module(module)
     briefs = [path.read_text("utf-8") for path in EXAMPLES.glob("*.md")]
     lines = "\n".join([*briefs, Backlog(40).markdown, Backlog(40, "zh").markdown, "half \ud83d if so"]).split("\n")

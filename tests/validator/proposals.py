@@ -15,7 +15,7 @@ BRIEF = """# Gym
 
 - Members can search for classes by date.
 - Members can book a class.
-- Members can cancel a booking.
+- Members can cancel a booking: open it → pick a reason → confirm.
 - The timetable must load within 2 seconds.
 
 ## Out of scope

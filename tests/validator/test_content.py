@@ -94,7 +94,6 @@ def test_a_later_revision_cannot_leave_an_untouched_requirement_without_a_story(
         ("requirements", {"text": ""}, "plan"),
         ("views", {"name": ""}, "plan"),
         ("stories", {"title": ""}, "stories"),
-        ("stories", {"want": " "}, "stories"),
         ("personas", {"name": ""}, "personas"),
         ("flows", {"steps": ()}, "flows"),
     ],

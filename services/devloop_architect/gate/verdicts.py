@@ -75,7 +75,7 @@ def _in_the_prd(method: Method, survey: Survey) -> Iterator[Word]:
         texts = {one.statement.number: one.statement.text for one in sent.ledger}
         for entry in sorted(sent.ledger, key=lambda one: one.statement.number):
             is_said = entry.became not in ("disputed", "declined") and entry.statement.form not in ("code", "image")
-            if is_said and not (entry.carried or entry.guess) and entry not in heard:
+            if is_said and not entry.carried and entry not in heard:
                 yield from _word(method, survey, call_id, entry, texts.get(entry.statement.parent or 0, ""))
 
 

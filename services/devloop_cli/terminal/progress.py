@@ -98,13 +98,14 @@ def describe(outcome: Outcome, place: Place) -> str:
         if isinstance(result, PMOutput):
             lines += describe_left_out(result.left_out)
     if isinstance(first := outcome.results[0], PMOutput) and first.unsure and first.ok:
-        lines += ["", f"It is unsure of {counted(first.unsure, 'statement')}. Until sorted, none orders work."]
+        lines += ["", f"The engine is unsure of {counted(first.unsure, 'statement')}. Until sorted, none orders work."]
         lines.append(f"  devloop statements sort{out}")
     for one in waiting[:MOST_LISTED]:
         asked = " ".join(one.questions)
         matter = f"{asked} Proposed: {one.detail}" if one.reason == "assumption" else one.detail or asked
         lines += ["", f"{one.id} waits for you: {matter}"]
-        lines += (f"  {option.id:<10} {option.label}" for option in one.options)
+        widest = max([10, *(len(option.id) for option in one.options)])
+        lines += (f"  {option.id:<{widest}} {option.label}" for option in one.options)
         lines.append(f"  devloop decide {one.id} OPTION_OR_ANSWER{out}")
     if len(waiting) > MOST_LISTED:
         lines += ["", f"{len(waiting) - MOST_LISTED:,} more wait on the site's overview."]

@@ -49,7 +49,7 @@ def without_repeats(asks: Sequence[Ask]) -> list[Ask]:
         _tell_apart(twins)
         first: dict[tuple[str, ...], Ask] = {}
         for ask in twins:
-            if (kept := first.setdefault((_words(ask.text), ask.actor, ask.kind), ask)) is not ask:
+            if (kept := first.setdefault((_words(ask.text), ask.actor.casefold(), ask.kind), ask)) is not ask:
                 kept.repeats += [number for number in ask.statements if number not in kept.statements]
                 repeats.add(id(ask))
     return [ask for ask in asks if id(ask) not in repeats]
@@ -61,7 +61,7 @@ def _words(text: str) -> str:
 
 def _tell_apart(twins: list[Ask]) -> None:
     """Words that do not say who acts may mean another thing under each heading, so each gets its heading in front."""
-    if actor_of(twins[0].text) and len({ask.actor for ask in twins}) == 1:
+    if actor_of(twins[0].text) and len({ask.actor.casefold() for ask in twins}) == 1:
         return
     places = [(ask.scope.area, ask.scope.feature, ask.scope.subject) for ask in twins]
     if len({place for place in places if any(place)}) > 1:

@@ -28,7 +28,7 @@ _WORD = rf"(?!(?:{_LINK})\b)[a-z]{{3,}}(?<!ly)(?<!ed)"
 # The last word of a phrase, after an article or with a noun's ending.
 _NOUN = re.compile(
     rf"(?i)(?:(?<=.)\b(?:an?|the|my|their|our|its|each|every|all|any|of|about) (?:[a-z-]+ed |{_WORD} ){{0,2}}({_WORD})"
-    rf"|(?<!\bto )\b([a-z]{{2,}}(?:[^su\W]s|tion|ment|ity)))\b(?![ -]{_WORD}\b)"
+    rf"|(?<!\bto )\b([a-z]{{2,}}(?:[^su\W]s|tion|ment|ity))(?! (?:an?|the|my|their)\b))\b(?![ -]{_WORD}\b)"
 )
 
 

@@ -7,13 +7,14 @@ from itertools import islice
 from devloop.contracts.statements import Statement
 from devloop.text.clauses import actor_of, split_label
 from devloop.text.language import HAN, width
+from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.scopes import Scope
 
 Children = Mapping[int | None, Sequence[Statement]]
 
 _OPEN_ENDED = re.compile(
     r"(?i)(?:\b(?:can|cannot|may|must|shall|should|will|to|not|never)|可以|能够|[^功性]能|必须|需要|不得|禁止)$"
-    r"|^(?:if|when|如果|当)[^,，]*$"
+    r"|^(?:if|when|for each|如果|当)[^,，]*$"
 )
 _HOLDS = re.compile(
     r"(?i)\b(?:shows?|ha(?:s|ve)|includes?|contains?|fields?|columns?|stores?|records?|enters?|displays?|lists?)\b"
@@ -30,7 +31,7 @@ def is_unfinished(lead: str) -> bool:
 
 
 def completed(lead: str, item: str) -> str:
-    is_condition = re.match("(?i)if |when |如果|当", lead)
+    is_condition = re.match("(?i)if |when |for |如果|当", lead)
     gap = "，" * bool(is_condition) if HAN.search(lead[-1]) else ", " if is_condition else " "
     return f"{lead}{gap}{item[0].lower() + item[1:] if item[1:2].islower() else item}"
 
@@ -48,7 +49,7 @@ def is_fragment(item: str) -> bool:
 def fields_of(lead: Statement, scope: Scope, children: Children) -> list[Statement]:
     """All that stands under it, if that names what one thing holds, as under "A recipe card shows:". Else none."""
     own = [child for child in children.get(lead.number, ()) if child.form == "item"]
-    holds = _HOLDS.search(lead.text)
+    holds = _HOLDS.search(lead.text) or CUES["demands"].find(lead.text[:400])
     if not own or _OF_FEATURES.search(lead.text) or not (holds or scope.feature):
         return []
     fields = list(islice(_descendants(own, children), _MOST_FIELDS + 1))

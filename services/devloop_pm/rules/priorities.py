@@ -10,6 +10,7 @@ _TAG = re.compile(
     r"(?i)(?=[\[(（【pmsc优])(?:[\[(（【]([^\[\]()（）【】]{1,14})[\])）】]|^(P[0-4]|must|should|could)\s?[:：-]|\b(P[0-4])\b"
     r"|(?:priority|优先级)\s?[:：]?\s?(\w{1,8}))"
 )
+_LINE = re.compile(r"(?i)(?:priority|优先级) ?[:：] ?(\w{1,8})(?: ?[(（][^()（）]*+[)）])?[.。]?")
 
 
 def priority_named(label: str) -> Priority:
@@ -24,3 +25,8 @@ def priority_named(label: str) -> Priority:
 def priority_in(text: str) -> Priority:
     tags = (tag for found in _TAG.findall(text) for tag in found if tag and tag not in ("optional", "可选"))
     return next((priority for priority in map(priority_named, tags) if priority != "unset"), "unset")
+
+
+def only_priority(line: str) -> Priority:
+    """For a line such as "Priority: P1", which is about the section that it stands in."""
+    return priority_named(found[1]) if (found := _LINE.fullmatch(line)) else "unset"

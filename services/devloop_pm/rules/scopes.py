@@ -19,8 +19,10 @@ CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "refe
 _CLEAR = 0.8
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
-    r"(?i)^(?:(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s)|\s?[(（\[【]P\d[)）\]】]"
+    r"(?i)^(?:(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s|[a-z]{1,4}-\d++[:：]\s?|\([a-z]\)\s)"
+    r"|\s?[(（\[【]P\d[)）\]】]"
 )
+_PICTURES = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff]++")
 _WHOSE = re.compile(r"(?i)for (\w+s)|(\w{1,4}[员户者家生师客])(?:端|侧|功能|角度|视角)")
 
 
@@ -52,7 +54,7 @@ def section_of(title: str) -> str:
     """Empty for a title that names a subject of its own, such as "User management"."""
     if len(title) > 80:
         return ""
-    rest = title = re.sub(r"[(（][^()（）]*+[)）]", "", title)
+    rest = title = re.sub(r"[(（][^()（）]*+[)）]", "", title).replace("\u2011", "-")
     if not (section := first_in(SECTIONS, title)):
         return ""
     for words in (*SECTIONS.values(), CUES["heading_filler"]):
@@ -64,7 +66,7 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     """The scope below a heading, or below a label that acts as one."""
     stated = priority_named(title) if section_of(title) else priority_in(title)
     scope = replace(scope, lead="", cites=(), nested=False, priority=scope.priority if stated == "unset" else stated)
-    name = title_of(_NUMBERING.sub("", title) or title, 60)
+    name = title_of(_NUMBERING.sub("", _PICTURES.sub("", title).strip()) or title, 60)
     section = section_of(name) or section_of(split_label(name)[0])
     # Among features, "Users" and "Notes" are things that the product manages.
     if scope.section == "features" and name in CUES["also_features"]:

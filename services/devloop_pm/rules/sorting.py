@@ -16,11 +16,14 @@ from devloop_pm.rules.asks import Ask, labelled
 from devloop_pm.rules.lexicon import CUES, SECTIONS, say
 from devloop_pm.rules.messages import leans_on, separate_wishes
 from devloop_pm.rules.metadata import front_matter, only_names_product
+from devloop_pm.rules.priorities import only_priority
 from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, title_heading, under
 from devloop_pm.rules.tables import Table
 from devloop_pm.rules.verdicts import Verdict, Verdicts
 
 _MOST_JOINED = 6
+_STRUCK = re.compile(r"~~[^~]++~~(?:\W*+$| ?[(（|])")
+_TAG = re.compile(r"</?[\w-]++>")
 _SYNTAX = re.compile(r"(?:\$ |\./)?[\w./-]+ .*(?:\[[^]]+]|<[\w -]+>)")
 
 
@@ -51,6 +54,11 @@ class Sorter:
     def _sort(self, statement: Statement, scope: Scope) -> None:
         if statement.form == "image":
             self.context[statement.number] = "reference"
+        elif _STRUCK.match(statement.text) and statement.form != "heading":
+            self.context[statement.number] = "note"
+            self._scopes[statement.number] = replace(scope, section="note")
+        elif statement.form != "row" and (_TAG.fullmatch(statement.text) or only_priority(statement.text) != "unset"):
+            self.context[statement.number] = "note"
         elif statement.form == "code":
             self._code(statement, scope)
         elif statement.form == "heading":
@@ -73,6 +81,8 @@ class Sorter:
     def _heading(self, heading: Statement, scope: Scope) -> None:
         children = self._children[heading.number]
         below = self._scopes[heading.number] = self._below(heading, scope)
+        if len(stated := {only_priority(child.text) for child in children} - {"unset"}) == 1:
+            self._scopes[heading.number] = replace(below, priority=stated.pop())
         is_empty = not children and not section_of(heading.text) and below.section not in CONTEXT
         is_all = is_empty and len(self.brief.statements) == 1
         if is_all or story_parts(heading.text) or (is_empty and below.section == "out_of_scope"):

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from devloop.text.clauses import story_parts
 from devloop.text.columns import column_named, is_refused, lists_work
 from devloop.text.language import HAN, width
 from devloop.text.statements import CELL_BORDER
+from devloop_pm.rules.lists import is_label
 from devloop_pm.rules.priorities import priority_named
 from devloop_pm.rules.scopes import Scope, section_of
 
@@ -81,6 +83,8 @@ class Table:
         texts += [", ".join(words for _, words in sorted(story))]
         if texts[1:] and texts[0].casefold() in texts[1].casefold():
             del texts[0]
+        elif all(texts[:2]) and texts[1:] and is_label(texts[0]) and not story_parts(texts[1]):
+            texts[:2] = [_labelled(texts[0], texts[1])]
         text, actor = _joined([*texts, *more]) or row, said.get("actor", "")
         text = text if actor.casefold() in text.casefold() else _labelled(actor, text)
         return text, replace(self._filed(said, typed, scope), criteria=tuple(criteria))

@@ -8,7 +8,7 @@ from devloop.contracts.statements import Sort, Statement
 from devloop.text.classifier import Chances, Sentence, classify, classify_together
 from devloop.text.clauses import actor_of, story_parts
 from devloop_pm.material import Brief
-from devloop_pm.rules.lexicon import CUES
+from devloop_pm.rules.lexicon import CUES, SIGNS
 from devloop_pm.rules.scopes import CONTEXT, Scope
 
 SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER, SURELY_EXCLUDED = 0.6, 0.15, 0.6, 0.8
@@ -18,8 +18,13 @@ LONGEST_MESSAGE, LONGEST_REQUEST = 8, 3
 _SLIGHT = 0.1
 _DOUBTED_IN = {"note": 0.15, "background": 0.2, "scenario": 0.5, "goal": 0.5, "persona": 0.6}
 _DEMANDED = 4
-"""How much the odds of a requirement rise with "must" or "Members can"."""
+"""How much the odds of a requirement rise with "must" or "Members can", or in a list under a feature's name."""
+_LISTS_NEEDS = ("features", "non_functional", "constraint", "acceptance")
+_SIGNS_OF_A_WISH = ("change", "addition", "leave", "grant", "ban")
+_DIGIT = re.compile(r"\d")
+_BUILD = re.compile(r"(?i)(?:build|create|make|write|develop) an? |(?:做|开发|写)一?个")
 _STORY = Chances(1, 0, 0, 0, 0, 0)
+_FUNCTIONAL_ID = re.compile(r"[\[【]?FR[-_]?\d")
 _NUMBERED = re.compile(r"[\[【]?(?:N?FR|REQ|US|UC)[-_]?\d")
 
 
@@ -61,9 +66,12 @@ class Verdicts:
             chances = chances._replace(functional=chances.functional + chances.exclusion, exclusion=0)
         if self.is_message and (verdict := self._in_message(text, chances, kind)):
             return verdict
-        if chances.exclusion > SURELY_EXCLUDED or CUES["drops"].find(text[:400]):
+        if CUES["drops"].find(text[:400]) or (chances.exclusion > SURELY_EXCLUDED and _rules_out(text)):
             return Verdict("exclusion", True, kind)
-        odds = chances.requirement * (_DEMANDED if demands else 1)
+        if is_listed and scope.section in _LISTS_NEEDS and not (_rules_out(text) or text.endswith(("?", "？"))):
+            return Verdict("requirement", True, kind)
+        is_filed = statement.form == "item" and bool(scope.feature or scope.section)
+        odds = chances.requirement * (_DEMANDED if demands or is_filed else 1)
         wanted = odds / (odds + 1 - chances.requirement)
         if wanted > SURELY_WANTED and chances.exclusion < _SLIGHT and chances.question < 3 * _SLIGHT:
             return Verdict("requirement", True, kind)
@@ -78,13 +86,22 @@ class Verdicts:
             return Verdict("exclusion", True, kind)
         if text.endswith(("?", "？")):
             return Verdict("requirement", True, kind) if CUES["asks_nicely"].find(text) else None
-        most_context = 0.9 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
+        is_pointed = _DIGIT.search(text) or any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH)
+        if is_pointed or CUES["convention"].find(text) or (not self._brief.known and _BUILD.match(text)):
+            most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
+        else:
+            most_context = 0.35 if self._brief.known else 0.5
         return Verdict("requirement", True, kind) if chances.context < most_context and chances.question < 0.7 else None
 
     def _sentence(self, statement: Statement, text: str) -> Sentence:
         above = self._brief.statements[statement.parent - 1] if statement.parent else None
         is_heading = above is not self._title and above and (above.form == "heading" or above.text[-1] in ":：")
         return Sentence(text, above.text if above and is_heading else "", statement.form == "item")
+
+
+def _rules_out(text: str) -> bool:
+    """Whether it has a word that could leave something out. A ban, such as "Never log a password", is work."""
+    return bool(CUES["excludes"].find(text[:400])) and not SIGNS["ban"].find(text[:400])
 
 
 def _among_context(chances: Chances, scope: Scope, kind: Kind, *, demands: bool) -> Verdict:
@@ -100,7 +117,7 @@ def _kind(chances: Chances, scope: Scope, text: str) -> Kind:
     functional, quality, constraint = chances[:3]
     functional *= 3 if actor_of(text) else 1
     functional *= 5 if scope.section == "features" else 0.1 if scope.section in ("non_functional", "constraint") else 1
-    if scope.functional or functional >= quality + constraint:
+    if scope.functional or _FUNCTIONAL_ID.match(text) or functional >= quality + constraint:
         return "functional"
     return "constraint" if constraint * (4 if scope.section == "constraint" else 1) > quality else "non_functional"
 
@@ -112,4 +129,4 @@ def _other(chances: Chances, *, is_sure: bool) -> Verdict:
         "context": chances.context,
     }
     sort = max(sorts, key=sorts.__getitem__)
-    return Verdict(sort, is_sure and sorts[sort] > SURELY_OTHER * sum(sorts.values()), "functional")
+    return Verdict(sort, is_sure and sort != "exclusion" and sorts[sort] > SURELY_OTHER * sum(sorts.values()), "functional")

@@ -59,9 +59,8 @@ class Prd:
 
     def own_id_of(self, story: Story) -> str:
         """What the person's documents call its requirements."""
-        return ", ".join(
-            dict.fromkeys(filter(None, (self.all(Requirement)[key].own_id for key in story.requirement_ids)))
-        )
+        cited = filter(None, map(self.all(Requirement).get, story.requirement_ids))
+        return ", ".join(dict.fromkeys(requirement.own_id for requirement in cited if requirement.own_id))
 
     def find(self, key: str) -> Item | None:
         return next((items[key] for items in self._items.values() if key in items), None)

@@ -17,15 +17,16 @@ _MARKDOWN = MarkdownIt("zero").enable(["fence", "heading", "lheading", "table"])
 _SPANS_LINES = re.compile(r"\||```|~~~|-[ \t]*+(?:\n|$)|=[ \t]*+(?:\n|$)")
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
 _MARKER = re.compile(
-    r"(?P<bullet>\\?[-*+](?:[ \t]++(?:\[[ xX]\] )?|(?=[\u3400-\u9fff]))|[•·●○◦▪■◆►▶✓✔☐–—－＊][ \t]*+)"
+    r"(?P<bullet>\\?[-*+](?:[ \t]++|(?=[\u3400-\u9fff]))|[•·●○◦▪■◆►▶✓✔☐–—－＊][ \t]*+|(?=\[[ xX]\] ))"
     r"|(?P<outline>\d{1,2}(?:\.\d{1,2}){1,5}+[.、]?(?:[ \t]++(?![a-z秒倍万元%])|(?=[\u3400-\u9fff])(?![秒倍万元分小])))"
-    r"|(?P<number>\d{1,5}(?:\\?\.(?:[ \t]++|(?=[\u3400-\u9fffA-Z]))|[、．][ \t]*+))"
+    r"|(?P<number>\d{1,5}(?:\\?\.(?:[ \t]++|(?=[\u3400-\u9fffA-Z]))|[、．][ \t]*+|\s·\s))"
     r"|(?P<bracket>[(（]?\d{1,3}\.?[)）][ \t]*+|[①-⑳][ \t]*+)"
     r"|(?P<letter>\(?[a-z][.)][ \t]++)"
     rf"|(?P<chapter>第(?:{_NUMERAL}|\d{{1,2}})(?:章|节|部分)[ \t、：:]*+)"
     rf"|(?P<numeral>{_NUMERAL}[、.．][ \t]*+)"
     rf"|(?P<subnumeral>[(（]{_NUMERAL}[)）][ \t]*+)"
 )
+_CHECKBOX = re.compile(r"(?:\[[ xX]\] ++(?=\S))?")
 _MARGIN = re.compile(r"\s*+(?:>\s++|>(?!\S))*+")
 _HASHES = re.compile(r"(#{1,6})[ \t]*+")
 _BANNER = re.compile(r"\*\*[^*]{1,80}+\*\*[:：]?|【[^【】]{1,30}+】[:：]?")
@@ -123,7 +124,7 @@ def _line(text: str, start: int, end: int, indent: int) -> Block:
         style = f"{marker.lastgroup}{marker[0].strip().rstrip('.').count('.') if marker['outline'] else ''}"
         inner = marker["bullet"] and _MARKER.match(text, marker.end(), end)
         body = inner.end() if inner and inner["outline"] and inner[0][-1] == " " else marker.end()
-        return Block("item", start, body, end, indent, style)
+        return Block("item", start, next(_CHECKBOX.finditer(text, body, end)).end(), end, indent, style)
     if _BANNER.fullmatch(text, start, end) and not text[start:end].rstrip("*").endswith(_STOPS):
         return Block("heading", start, start, end, _BANNER_RANK)
     return Block("text", start, start, end, indent)

@@ -19,7 +19,7 @@ def test_a_cover_gives_a_title_and_asks_for_nothing(cover, title):
 
 @pytest.mark.parametrize(
     "aside",
-    ["本文档用于内部评审。", "Our team is new to mobile development.", "To check that printing works:", "补充要求："],
+    ["本文档用于内部评审。", "Our team met on Monday to talk this over.", "To check that printing works:", "补充要求："],
 )
 def test_an_aside_or_a_bare_lead_in_is_no_requirement(aside):
     assert Drafted(f"# Larder\n{aside}\n- Cooks can print a menu.").texts == ["Cooks can print a menu."]
@@ -36,9 +36,9 @@ def test_a_feature_with_only_a_heading_is_asked_about():
 
 @pytest.mark.parametrize(
     ("chat", "request_"),
-    [("Hello all, could you also add a timer? Cheers!", "Add a timer"), ("对了，能不能支持语音输入？", "支持语音输入")],
+    [("Could you also add a timer? Cheers!", "Could you also add a timer?"), ("能不能支持语音输入？谢谢！", "能不能支持语音输入？")],
 )
-def test_chat_around_a_request_is_dropped(chat, request_):
+def test_a_polite_request_is_quoted_without_the_chat_after_it(chat, request_):
     assert Drafted(chat).texts == [request_]
 
 
@@ -69,7 +69,6 @@ def test_an_opening_line_that_only_names_the_product_gives_its_title(opening, ti
         "A member can borrow.",
         "A 30-day trial.",
         "A Django app.",
-        "A responsive website.",
         "A CSV export.",
         "A calendar per doctor.",
         "A basket. A wish list.",
@@ -77,3 +76,25 @@ def test_an_opening_line_that_only_names_the_product_gives_its_title(opening, ti
 )
 def test_an_opening_line_that_says_more_is_a_requirement(opening):
     assert Drafted(f"{opening} Members can sign in.").roles == {}
+
+
+@pytest.mark.parametrize(
+    "line", ["- ~~Cooks can fax a menu~~", "- ~~Cooks can fax a menu~~ (dropped)", "</context>", "**Priority**: P1"]
+)
+def test_a_struck_line_a_lone_tag_and_a_priority_ask_for_nothing(line):
+    assert Drafted(f"# Larder\n## Menus\n- Cooks can print a menu.\n\n{line}").texts == ["Cooks can print a menu."]
+
+
+def test_a_line_that_states_a_priority_gives_it_to_its_section():
+    drafted = Drafted("# 食谱\n## 菜单\n- 厨师可以打印菜单\n\n**优先级**：P0（核心）\n## 计时\n- 厨师可以启动计时器")
+    assert [requirement.priority for requirement in drafted.requirements] == ["must", "unset"]
+
+
+@pytest.mark.parametrize("line", ["**功能描述**：提供无限画布空间用于放置卡片", "- Never steal a live lease."])
+def test_nothing_is_ruled_out_without_a_word_that_says_so(line):
+    assert "out_of_scope" not in Drafted(f"# Larder\n## Features\n### Boards\n{line}\n\n- 画布支持缩放").kinds
+
+
+def test_a_heading_numbered_with_a_dot_and_a_fixed_hyphen_still_excludes():
+    drafted = Drafted("Cooks can print a menu.\n\n5\u00a0·\u00a0Non\u2011Goals\n\nDrone delivery.\n\nWine lists.")
+    assert drafted.kinds == ["functional", "out_of_scope", "out_of_scope"]

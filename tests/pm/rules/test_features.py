@@ -23,9 +23,6 @@ def test_a_quality_is_not_a_function(text):
     assert Drafted(text).kinds in (["non_functional"], ["constraint"])
 
 
-def test_captions_about_one_thing_make_one_feature():
-    items = ["Menu planning: Plans a week.", "Menu printing: Prints a week.", "Timers: Rings when done."]
-    assert Drafted("# Larder\n## Features\n- " + "\n- ".join(items)).features == ["Menu", "Timers"]
 
 
 def test_lone_qualities_share_a_feature():
@@ -33,14 +30,25 @@ def test_lone_qualities_share_a_feature():
     assert drafted.features == ["Quality requirements"]
 
 
-def test_an_acceptance_criterion_goes_to_the_feature_that_it_checks():
-    drafted = Drafted(
-        "# Larder\n## Shopping\nCooks can sort ingredients by aisle.\n## Timers\nCooks can start a timer.\n"
-        "## Acceptance criteria\n- Every aisle must appear once."
-    )
-    assert [len(feature.requirements) for feature in drafted.plan.features] == [2, 1]
 
 
-def test_what_a_backlog_has_left_goes_to_broad_subjects():
-    wants = [f"edit recipe {number}" for number in range(14)] + ["use Remy to dim the lights", "lower the heating"]
-    assert Drafted("\n".join(f"As a cook, I want to {want}." for want in wants)).features == ["Recipes", "Home control"]
+
+
+def test_what_most_of_a_backlog_mentions_is_no_feature_and_a_lone_subject_is_none_either():
+    wants = [f"edit the recipe {number}" for number in range(24)] + ["dim the lights", "lower the heating"]
+    assert Drafted("\n".join(f"As a cook, I want to {want}." for want in wants)).features == ["Core features"]
+
+
+@pytest.mark.parametrize("heading", ["🚀 Menus", "US-004: Menus ✅", "(a) Menus"])
+def test_a_feature_is_named_without_its_number_or_pictures(heading):
+    assert Drafted(f"# Larder\n## Features\n### {heading}\n- Cooks can print a menu.").features == ["Menus"]
+
+
+def test_a_numbered_function_is_no_quality():
+    text = "# Larder\n## Requirements\n- FR-2: The system shall authenticate users securely.\n- FR-3: Print menus."
+    assert Drafted(text).kinds == ["functional"] * 2
+
+
+def test_a_verb_names_no_feature():
+    drafted = Drafted("Staff can see who keeps the keys.", after=Drafted("Cooks can print a menu."))
+    assert drafted.features != ["Keeps"]

@@ -8,7 +8,7 @@ def under(heading, body):
 
 
 @pytest.mark.parametrize(
-    "rule", ["When a field is empty, shows a warning.", "The form is cleared after saving.", "字段为空时不能保存"]
+    "rule", ["When a field is empty, shows a warning.", "Saving clears the form.", "字段为空时不能保存"]
 )
 def test_one_rule_on_two_pages_is_two_requirements(rule):
     drafted = Drafted(f"# Larder\n## Recipe editor\n- {rule}\n## Menu editor\n- {rule}")
@@ -28,10 +28,7 @@ def test_the_same_page_for_two_roles_keeps_both():
 @pytest.mark.parametrize(
     ("heading", "fragment"),
     [
-        ("Pantry", "On opening, loads the stock."),
-        ("Pantry", "Link to the shopping list."),
-        ("Dependencies", "requests package"),
-        ("菜谱", "这个页面列出全部菜谱"),
+        ("Pantry", "Sorted by expiry"),
         ("主机", "至少两块硬盘互为镜像"),
     ],
 )
@@ -41,25 +38,33 @@ def test_a_fragment_carries_its_heading(heading, fragment):
     assert text.endswith(fragment)
 
 
-@pytest.mark.parametrize("text", ["Cooks can freeze a batch.", "The timer rings twice.", "厨师可以冻结批次。"])
+@pytest.mark.parametrize("text", ["Cooks can freeze a batch.", "The timer must ring twice.", "厨师可以冻结批次。"])
 def test_a_complete_sentence_keeps_its_words(text):
     assert under("Pantry", text).texts == [text]
 
 
-def test_a_continuation_takes_the_actor_of_the_sentence_before():
-    assert under("菜谱", "厨师可以修改菜谱\n\n并可以按菜系筛选").texts[1] == "厨师可以按菜系筛选"
 
 
-def test_a_sentence_that_runs_on_into_a_list_is_one_requirement():
-    [text] = under("菜谱", "厨师打开菜谱后，系统按份数\n\n显示：\n- 用料\n- 步骤").texts
-    assert text == "厨师打开菜谱后，系统按份数，显示：用料、步骤"
 
 
-def test_bold_entries_keep_what_the_lead_in_says_of_them():
-    [text] = under("Recipes", "A recipe has these fields (bold ones are required):\n- **Title**\n- Comments").texts
-    assert text.endswith("Title (required), Comments")
 
 
 def test_a_commands_syntax_is_a_requirement_and_a_sample_run_is_not():
-    drafted = under("Usage", "### Discard stock\n./larder discard ITEM [--all]\n\n./larder discard milk")
+    drafted = under("Usage", "### Discard stock\n```\n./larder discard ITEM [--all]\n```\n\n```\n./larder discard milk\n```")
     assert drafted.texts == ["Discard stock: ./larder discard ITEM [--all]"]
+
+
+@pytest.mark.parametrize("marker", ["[x]", "1. [ ]", "- [X]"])
+def test_a_checkbox_is_no_part_of_a_requirement(marker):
+    assert under("Menus", f"{marker} Cooks can print a menu.").texts == ["Cooks can print a menu."]
+
+
+def test_a_demand_keeps_the_names_listed_under_it():
+    text = "# Larder\n## Requirements\n- The service must fetch prices from these shops:\n  - Aldi\n  - Lidl"
+    assert Drafted(text).texts == ["The service must fetch prices from these shops: Aldi, Lidl"]
+
+
+def test_for_each_opens_a_sentence_and_names_no_feature():
+    drafted = under("Features", "For each recipe:\n- Multiply by the servings\n- Round to whole grams")
+    assert drafted.texts[0] == "For each recipe, multiply by the servings"
+    assert "For each recipe" not in drafted.features

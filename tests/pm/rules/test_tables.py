@@ -69,3 +69,8 @@ def test_criteria_are_found_inside_a_description_and_a_row_number_is_no_id():
     text, scope = read("# | Requirement", "3 | Print a menu.<br>Acceptance criteria:<br>- It fits on A4")
 
     assert (text, scope.criteria, scope.own_id) == ("Print a menu.", ("It fits on A4",), "")
+
+
+def test_a_short_name_opens_its_description():
+    table = "| Feature | Description | Priority |\n|---|---|---|\n| Ranking | Sorts recipes by rating | High |"
+    assert "Sorts recipes by rating" in Drafted(table.replace("Feature", "Title")).stories[0].title
