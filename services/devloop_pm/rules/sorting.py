@@ -43,13 +43,19 @@ class Sorter:
             self._children[statement.parent].append(statement)
         front = set() if self._verdicts.is_message else front_matter(brief.statements)
         for statement in brief.statements:
-            scope = self._scopes[statement.number] = self._scopes[statement.parent]
+            scope = self._scopes[statement.number] = self._scope_of(statement)
             if statement.number in brief.sorted_as:
                 self._sentence(statement, scope)
             elif statement.number in front:
                 self.context[statement.number] = "note"
             elif statement.number not in self._taken:
                 self._sort(statement, scope)
+
+    def _scope_of(self, statement: Statement) -> Scope:
+        """Its parent's, with the priority that a line below it states."""
+        scope = self._scopes[statement.parent]
+        stated = {only_priority(child.text) for child in self._children.get(statement.number, ())} - {"unset"}
+        return replace(scope, priority=stated.pop()) if len(stated) == 1 else scope
 
     def _sort(self, statement: Statement, scope: Scope) -> None:
         if statement.form == "image":
@@ -81,8 +87,6 @@ class Sorter:
     def _heading(self, heading: Statement, scope: Scope) -> None:
         children = self._children[heading.number]
         below = self._scopes[heading.number] = self._below(heading, scope)
-        if len(stated := {only_priority(child.text) for child in children} - {"unset"}) == 1:
-            self._scopes[heading.number] = replace(below, priority=stated.pop())
         is_empty = not children and not section_of(heading.text) and below.section not in CONTEXT
         is_all = is_empty and len(self.brief.statements) == 1
         if is_all or story_parts(heading.text) or (is_empty and below.section == "out_of_scope"):

@@ -15,13 +15,14 @@ SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER, SURELY_EXCLUDED = 0.6, 0.15, 0.6
 LONGEST_MESSAGE, LONGEST_REQUEST = 8, 3
 """In statements: feedback that is talk and no document, and a first brief that only asks for something."""
 
-_SLIGHT = 0.1
+_SLIGHT, _MOSTLY = 0.1, 0.75
 _DOUBTED_IN = {"note": 0.15, "background": 0.2, "scenario": 0.5, "goal": 0.5, "persona": 0.6}
 _DEMANDED = 4
 """How much the odds of a requirement rise with "must" or "Members can", or in a list under a feature's name."""
 _LISTS_NEEDS = ("features", "non_functional", "constraint", "acceptance")
 _SIGNS_OF_A_WISH = ("change", "addition", "leave", "grant", "ban")
 _DIGIT = re.compile(r"\d")
+_BINDS = re.compile(r"(?i)(?<!\bi )(?<!\bwe )(?<!\byou )\b(?:must|shall)\b(?! (?:have )?been?\b)|(?<![我你们])必须")
 _BUILD = re.compile(r"(?i)(?:build|create|make|write|develop) an? |(?:做|开发|写)一?个")
 _STORY = Chances(1, 0, 0, 0, 0, 0)
 _FUNCTIONAL_ID = re.compile(r"[\[【]?FR[-_]?\d")
@@ -42,6 +43,8 @@ class Verdicts:
         prose = [said for said in brief.statements if said.form in ("sentence", "item") and not story_parts(said.text)]
         judged = classify_together([self._sentence(said, said.text) for said in prose] * (not self.is_message))
         self._chances = dict(zip((said.number for said in prose), judged, strict=False))
+        wanted = sum(chances.requirement for chances in self._chances.values())
+        self._only_lists_needs = all(said.form == "item" for said in prose) and wanted > _MOSTLY * len(prose)
 
     def of(self, statement: Statement, scope: Scope, text: str = "") -> Verdict:
         """`text` is given where more than the statement's own words are judged."""
@@ -68,7 +71,8 @@ class Verdicts:
             return verdict
         if CUES["drops"].find(text[:400]) or (chances.exclusion > SURELY_EXCLUDED and _rules_out(text)):
             return Verdict("exclusion", True, kind)
-        if is_listed and scope.section in _LISTS_NEEDS and not (_rules_out(text) or text.endswith(("?", "？"))):
+        among_needs = self._only_lists_needs or (is_listed and scope.section in _LISTS_NEEDS)
+        if among_needs and not (_rules_out(text) or text.endswith(("?", "？"))):
             return Verdict("requirement", True, kind)
         is_filed = statement.form == "item" and bool(scope.feature or scope.section)
         odds = chances.requirement * (_DEMANDED if demands or is_filed else 1)
@@ -86,11 +90,13 @@ class Verdicts:
             return Verdict("exclusion", True, kind)
         if text.endswith(("?", "？")):
             return Verdict("requirement", True, kind) if CUES["asks_nicely"].find(text) else None
+        if _BINDS.search(text):
+            return Verdict("requirement", True, kind)
         is_pointed = _DIGIT.search(text) or any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH)
         if is_pointed or CUES["convention"].find(text) or (not self._brief.known and _BUILD.match(text)):
             most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         else:
-            most_context = 0.35 if self._brief.known else 0.5
+            most_context = 0.5
         return Verdict("requirement", True, kind) if chances.context < most_context and chances.question < 0.7 else None
 
     def _sentence(self, statement: Statement, text: str) -> Sentence:

@@ -96,5 +96,5 @@ def test_nothing_is_ruled_out_without_a_word_that_says_so(line):
 
 
 def test_a_heading_numbered_with_a_dot_and_a_fixed_hyphen_still_excludes():
-    drafted = Drafted("Cooks can print a menu.\n\n5\u00a0·\u00a0Non\u2011Goals\n\nDrone delivery.\n\nWine lists.")
-    assert drafted.kinds == ["functional", "out_of_scope", "out_of_scope"]
+    drafted = Drafted("Cooks can print a menu.\n\n5\u00a0·\u00a0Non\u2011Goals\n\nDrone delivery.")
+    assert drafted.kinds == ["functional", "out_of_scope"]

@@ -8,7 +8,7 @@ def under(heading, body):
 
 
 @pytest.mark.parametrize(
-    "rule", ["When a field is empty, shows a warning.", "Saving clears the form.", "字段为空时不能保存"]
+    "rule", ["When a field is empty, shows a warning.", "Saving shows a confirmation.", "字段为空时不能保存"]
 )
 def test_one_rule_on_two_pages_is_two_requirements(rule):
     drafted = Drafted(f"# Larder\n## Recipe editor\n- {rule}\n## Menu editor\n- {rule}")

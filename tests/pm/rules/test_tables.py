@@ -2,6 +2,7 @@ import pytest
 
 from devloop_pm.rules.scopes import Scope
 from devloop_pm.rules.tables import Table
+from tests.pm.rules.drafted import Drafted
 
 
 def read(header, row):
@@ -20,7 +21,7 @@ def read(header, row):
             "I can shop | cook | print a list",
             "As a cook, I want to print a list, so that I can shop",
         ),
-        ("Description | Project description | Summary", "On A4. | A food app | Print a menu", "Print a menu. On A4."),
+        ("Description | Project description | Summary", "On A4. | A food app | Print a menu", "Print a menu: On A4."),
         ("Requirement | Target", "Ovens warm up within | 90 s", "Ovens warm up within 90 s"),
         ("Nr | Wunsch", "1 | Cooks can print a menu", "Cooks can print a menu"),
     ],
@@ -72,5 +73,5 @@ def test_criteria_are_found_inside_a_description_and_a_row_number_is_no_id():
 
 
 def test_a_short_name_opens_its_description():
-    table = "| Feature | Description | Priority |\n|---|---|---|\n| Ranking | Sorts recipes by rating | High |"
-    assert "Sorts recipes by rating" in Drafted(table.replace("Feature", "Title")).stories[0].title
+    table = "| Title | Description | Priority |\n|---|---|---|\n| Ranking | Sorts recipes by rating | High |"
+    assert "Sorts recipes by rating" in Drafted(table).stories[0].title

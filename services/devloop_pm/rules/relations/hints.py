@@ -91,6 +91,8 @@ def _chooses_otherwise(pair: Pair) -> bool:
         return not new.adds and pair.focus < 1
     if families_of(new.topics - old.said) & families_of(old.topics) & EXCLUSIVE:
         return pair.close
+    if any(clause.sole_actors for clause in old.clauses):
+        return False
     is_sole = "only" in old.cues and pair.standing == 1 and not pair.other_act and pair.focus < 1
     return is_sole and pair.shared >= 0.6 and pair.cover >= (0.25 if new.adds else 0.34)
 
