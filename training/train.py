@@ -16,9 +16,9 @@ from devloop.text import classifier
 from training.documents import LABELS, documents, sentences
 
 HERE, SMALLEST_WEIGHT = Path(__file__).parent, 6
-WORTH = {"interleaved": 6, "messages": 0}
+WORTH = {"interleaved": 6, "messages": 0, "en-business-systems": 0, "en-tenders": 0}
 """How much a file teaches about neighbours, where that is not 1. Most writers keep like with like more than people
-do, and messages have no neighbours."""
+do. Messages and loose lists of requirements have no neighbours."""
 
 
 class Document(NamedTuple):
