@@ -175,7 +175,7 @@ def test_a_lone_spec_finds_its_capability_by_its_title_and_gains_what_openspec_w
         ({ACCOUNTS: " " * 30_000_000}, "more text than the limit"),
         ({ACCOUNTS: ADMIN, "specs/Accounts/spec.md": ADMIN}, "clashes"),
         ({"specs/c:/spec.md": ADMIN}, "no portable name"),
-        ({"specs/../../x/spec.md": ADMIN}, "holds openspec/specs"),
+        ({"specs/../../x/spec.md": ADMIN}, "a zip of openspec/specs"),
         ({f"a/openspec/{ACCOUNTS}": ADMIN, f"b/openspec/{ACCOUNTS}": ADMIN}, "several OpenSpec folders"),
         ({f"specs/{number}/spec.md": "" for number in range(2001)}, "2,001 capabilities"),
     ],

@@ -23,7 +23,8 @@ def test_a_file_is_drafted_and_the_design_that_follows_is_waited_for(server, dev
     assert devloop.json("send", "团长可以发起团购。")["design"] is None
 
 
-def test_what_a_file_holds_and_the_run_did_not_read_is_named(project, devloop, tmp_path):
+def test_what_a_file_holds_and_the_run_did_not_read_is_named(server, devloop, tmp_path):
+    devloop.at(server.project())
     (page := tmp_path / "brief.html").write_text("<p>Cooks can print a menu.<p><s>Cooks can fax it.</s>")
 
     assert "Not read from the file:\n  Struck-out passages (1): Cooks can fax it." in devloop("send", page).out

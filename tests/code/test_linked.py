@@ -97,7 +97,8 @@ def test_paths_survive_a_round_trip_and_a_rename_and_people_can_set_them(host):
 
 
 def test_linking_after_the_design_adds_paths_and_resets_no_unit(host):
-    project = with_code(host, "## Orders", "- Customers can create an order.", "- Customers can cancel an order.")
+    brief = "# Shop", "## Orders", "- Customers can create an order.", "- Customers can cancel an order."
+    project = with_code(host, *brief)
     project.accept()
     project.pass_all_units()
     before = {key: (one["contract_hash"], one["status"]) for key, one in project.units.items()}

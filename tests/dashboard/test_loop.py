@@ -40,7 +40,7 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
 
         await button(page, "Accept the handoff").click()
         await page.get_by_role("link", name="Approve change-001").click()
-        await expect(card(page, "Approve change-001")).to_contain_text("Book a class (R-001)")
+        await expect(card(page, "Approve change-001")).to_contain_text("Members can book a class (R-001)")
         await button(page, "Approve").click()
         await expect(card(page, "Approve change-001")).to_have_count(0)
 

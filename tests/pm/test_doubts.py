@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from tests.support.site_rules import site_faults
 
-KEPT, DELETED = "Drafts must be kept for 30 days.", "The system must delete drafts after a week."
+KEPT, DELETED = "The system must keep drafts for 30 days.", "The system must delete drafts after a week."
 
 
 @pytest.fixture

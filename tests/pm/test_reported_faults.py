@@ -99,7 +99,7 @@ def test_features_with_nearly_the_same_chinese_name_get_pages_of_their_own(serve
     )
 
     assert len({one["feature_id"] for one in project.items("/requirements")}) == 2
-    assert len(list((project.folder / "prd/prototype").iterdir())) == 2
+    assert len(list((project.folder / "prd/feature").glob("f-*.html"))) == 2
     assert site_faults(project.folder / "prd") == []
 
 

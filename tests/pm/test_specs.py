@@ -168,6 +168,7 @@ def test_a_spec_kit_file_keeps_its_stories_priorities_and_ids(server):
 def test_an_own_id_is_searched_and_reaches_packages_and_exports(server):
     project = uploaded(server, "spec.md", SPEC_KIT)
     key = project.requirement("10 minutes")["id"]
+    project.accept()
 
     assert key in [hit["anchor"] for hit in project.items("/search", q="FR-001")]
     package = project.request(

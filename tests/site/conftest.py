@@ -51,7 +51,7 @@ def long(server):
     project = server.project()
     lines = ["# Depot", "## Parcels", *(f"- A clerk can view a parcel of type K{number}." for number in range(60))]
     for thing in "van bay route seal dock pallet crate label scale gate shift badge invoice tariff drone".split():  # noqa: SIM905
-        lines += [f"## The {thing}", f"- A clerk can add a {thing}."]
+        lines += [f"## {thing.capitalize()} management", f"- A clerk can add a {thing}."]
     assert project.upload("depot.md", "\n".join(lines))["ok"]
     return project
 

@@ -173,7 +173,9 @@ class Sorter:
         cited = self.asks[-1].statements if self.asks else []
         follows = cited[-1:] == [earlier.number] and len(cited) < _MOST_JOINED
         is_wish = verdict.sort in ("requirement", "exclusion")
-        if self.brief.known and self._verdicts.is_message and is_wish and leans_on(statement.text, earlier.text):
+        is_closed = follows and self.asks[-1].kind == "out_of_scope"
+        may_lean = self.brief.known and self._verdicts.is_message and is_wish and not is_closed
+        if may_lean and leans_on(statement.text, earlier.text):
             if not follows:
                 self._ask(earlier.text, verdict.kind, scope, [earlier.number])
             self.asks[-1].kind = "out_of_scope" if verdict.sort == "exclusion" else verdict.kind
@@ -187,7 +189,7 @@ class Sorter:
     def _take(self, statement: Statement, text: str, verdict: Verdict, scope: Scope, *more: int) -> None:
         numbers = [statement.number, *more]
         if not verdict.is_sure:
-            self.context |= dict.fromkeys(numbers, "note")
+            self.context |= dict.fromkeys(numbers, cast(Role, scope.section) if scope.section in CONTEXT else "note")
             self.guesses |= dict.fromkeys(numbers, verdict.sort)
         elif verdict.sort == "requirement":
             is_fragment = scope.nested or (statement.form == "item" and lists.is_fragment(text))

@@ -62,7 +62,7 @@ class Verdicts:
             return Verdict("requirement", True, kind)
         demands = bool(actor_of(text) or CUES["demands"].find(text[:400]))
         if scope.section in CONTEXT:
-            return _among_context(chances, scope, kind, demands=demands)
+            return _among_context(text, chances, scope, kind, demands=demands)
         is_listed = statement.form == "item" and bool(scope.section or scope.lead or scope.nested)
         if (is_listed or actor_of(text)) and not CUES["excludes"].find(text[:400]):
             # Bare names fill lists of features and of exclusions alike, and here the heading or the verb says which.
@@ -85,6 +85,8 @@ class Verdicts:
 
     def _in_message(self, text: str, chances: Chances, kind: Kind) -> Verdict | None:
         """A few words typed to DevLoop nearly always ask for something, and give a model little to go on."""
+        if not any(map(str.isalnum, CUES["vague"].without(text))):
+            return Verdict("context", True, kind)
         says_when = CUES["runs_later"].find(text)
         if CUES["drops"].find(text) or (CUES["may_drop"].opens(text) and not says_when) or chances.exclusion > 0.7:
             return Verdict("exclusion", True, kind)
@@ -93,10 +95,11 @@ class Verdicts:
         if _BINDS.search(text):
             return Verdict("requirement", True, kind)
         is_pointed = _DIGIT.search(text) or any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH)
-        if is_pointed or CUES["convention"].find(text) or (not self._brief.known and _BUILD.match(text)):
+        is_pointed = is_pointed or CUES["convention"].find(text) or CUES["demands"].find(text)
+        if is_pointed or (not self._brief.known and _BUILD.match(text)):
             most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         else:
-            most_context = 0.5
+            most_context = 0.35 if self._brief.known else 0.5
         return Verdict("requirement", True, kind) if chances.context < most_context and chances.question < 0.7 else None
 
     def _sentence(self, statement: Statement, text: str) -> Sentence:
@@ -110,12 +113,14 @@ def _rules_out(text: str) -> bool:
     return bool(CUES["excludes"].find(text[:400])) and not SIGNS["ban"].find(text[:400])
 
 
-def _among_context(chances: Chances, scope: Scope, kind: Kind, *, demands: bool) -> Verdict:
+def _among_context(text: str, chances: Chances, scope: Scope, kind: Kind, *, demands: bool) -> Verdict:
     """The person's own heading says that it is context. A need may still have strayed there."""
     if demands and chances.requirement > SURELY_WANTED and scope.section not in ("example", "reference"):
         return Verdict("requirement", scope.section != "goal", kind)
-    if chances.requirement + chances.exclusion > _DOUBTED_IN.get(scope.section, 1):
-        return Verdict("requirement" if chances.requirement > chances.exclusion else "exclusion", False, kind)
+    excluded = chances.exclusion if _rules_out(text) else 0
+    is_measure = scope.section == "goal" and ("%" in text or "％" in text)
+    if chances.requirement + excluded > _DOUBTED_IN.get(scope.section, 1) and not is_measure:
+        return Verdict("requirement" if chances.requirement > excluded else "exclusion", False, kind)
     return Verdict("question" if chances.question > SURELY_OTHER else "context", True, kind)
 
 

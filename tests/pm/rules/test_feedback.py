@@ -26,3 +26,13 @@ def test_a_wish_with_a_subject_of_its_own_stands_alone():
 @pytest.mark.parametrize("text", ["Paddlers complain that the map is slow.", "Can paddlers rent twice?"])
 def test_a_story_or_a_question_alone_asks_for_nothing(text):
     assert Drafted(text, after=CLUB).texts == []
+
+
+@pytest.mark.parametrize("text", ["Make it better.", "Please improve things a bit", "优化一下", "再做得好看一点"])
+def test_vague_words_ask_for_nothing(text):
+    assert Drafted(text, after=CLUB).texts == Drafted(text).texts == []
+
+
+def test_an_exclusion_does_not_take_in_the_wish_after_it():
+    said = ["Voucher tracking is out of scope.", "Drop the route."]
+    assert Drafted(" ".join(said), after=CLUB).texts == said
