@@ -47,11 +47,11 @@ def test_a_decision_reopens_what_its_preview_said(built, feedback, option, reope
 
 
 def test_edits_reopen_what_their_previews_said(built):
-    key = built.requirement("create a class")["id"]
+    key = built.requirement("PostgreSQL")["id"]
     cost = built.get(f"/requirements/{key}/cost")
     assert cost["flagged"]
     with costing(built, cost):
-        built.edit(key, text="Managers can create a class with a name, a date, a room and a trainer.")
+        built.edit(key, text="The back end must use PostgreSQL 16.")
 
     story = built.story_of(built.requirement("refund")["id"])
     with costing(built, built.get(f"/stories/{story['id']}/cost")):

@@ -45,7 +45,7 @@ def test_a_receiver_hears_once_of_each_new_thing_that_waits_in_its_company(tmp_p
             for company in ("acme", "acme", "acme", "other"):
                 server.project(BRIEF, company=company)
             front.trouble("POST", Reply(307, headers={"Location": "/elsewhere"}))
-            shop = server.project(BRIEF, company="default", pid="shop")
+            shop = server.project(BRIEF, "The back end must use PostgreSQL.", company="default", pid="shop")
             assert heard(front, 2) == [("default", "shop", {"handoff"})] * 2
             assert front.calls[0].headers["webhook-id"] == front.calls[1].headers["webhook-id"]
 

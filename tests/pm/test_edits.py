@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.author import amended, assume
@@ -178,7 +180,7 @@ def test_a_metric_comes_back_with_its_requirement_unless_a_person_struck_it(gym)
     def metrics_once_retired_and_said_again():
         gym.remove(gym.requirement("2 seconds")["id"])
         gym.say(speed["text"])
-        return [one["id"] for one in gym.items("/items") if one["type"] == "metric"]
+        return re.findall(r"M-\d+", gym.request("GET", "/export", params={"format": "markdown"}).text)
 
     assert metrics_once_retired_and_said_again() == ["M-02"]
     gym.remove("M-02")

@@ -60,7 +60,8 @@ class Team:
         text = None if option else sentence(self.dice)
         self.said += [text] if text else []
         run = self.project.get("/timeline", limit=5000)["items"]
-        held = next(entry["call_id"] for entry in run if entry["ref"] == asked["id"])
+        # A doubt holds no run.
+        held = next((entry["call_id"] for entry in run if entry["ref"] == asked["id"]), None)
         edited = {entry["ref"] for entry in run if entry["kind"] == "edit_received" and entry["call_id"] == held}
         allowed = set() if option == "keep" else {*asked["requirement_ids"], *edited}
         return self.project.decide(asked, option, text), allowed

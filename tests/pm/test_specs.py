@@ -175,8 +175,8 @@ def test_an_own_id_is_searched_and_reaches_packages_and_exports(server):
         "GET", f"/units/{project.unit_of('10 minutes')['id']}/context", params={"format": "markdown"}
     )
     assert f"{key} (FR-001)" in package.text
-    for suffix in ("md", "csv", "html"):
-        assert "FR-001" in project.request("GET", f"/export/prd.{suffix}").text
+    for form in ("markdown", "csv", "html"):
+        assert "FR-001" in project.request("GET", "/export", params={"format": form}).text
 
 
 def test_a_revised_file_changes_the_criteria_of_the_same_story(server):

@@ -1,5 +1,6 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from typing import cast
@@ -93,8 +94,9 @@ async def send_document(
     filename = data.file.filename.replace("\\", "/").rpartition("/")[2]
     given = {name: value for name in Call.model_fields if (value := getattr(data, name))}
     async with readers.of(key.cid):
-        content = await data.file.read()
-        command = await asyncio.wrap_future(_READING.submit(document_command, filename, content, **given))
+        read = partial(document_command, filename, await data.file.read(), **given)
+        # A command takes its origin from the caller, whom only this context knows.
+        command = await asyncio.wrap_future(_READING.submit(copy_context().run, read))
     await desk.submit(key, command)
     return await started(desk, key, command, wait)
 

@@ -5,6 +5,7 @@ import re
 from devloop.text.classifier import Sentence, classify
 from devloop.text.clauses import actor_of
 from devloop.text.words import search_terms
+from devloop_pm.rules.lexicon import CUES
 
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|them|that|this|those|instead)\b|它|这个|那个|改成|改为")
 _JOINT = re.compile(
@@ -12,6 +13,11 @@ _JOINT = re.compile(
     r"|[,，]\s?(?=(?:另外|同时|再)(?:加|增加)|[^,，]*[≤≥])"
 )
 _LONGEST = 300
+
+
+def is_vague(text: str) -> bool:
+    """As "Make it better" is, which names nothing to build."""
+    return not any(map(str.isalnum, CUES["vague"].without(text[:_LONGEST])))
 
 
 def leans_on(text: str, earlier: str) -> bool:

@@ -9,6 +9,7 @@ from devloop.text.clauses import is_negated, story_parts
 from devloop.text.language import width
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import say
+from devloop_pm.rules.messages import is_vague
 
 _KIND = (
     "app|application|tool|system|platform|service|library|site|website|game|bot|portal|API"
@@ -66,7 +67,7 @@ def _opening(brief: Brief) -> list[str]:
 
 def _names(brief: Brief, heading: Statement | None) -> Iterator[str]:
     yield from (found[1] for said in brief.statements[:40] if (found := _STATED.match(said.text)))
-    if heading:
+    if heading and not is_vague(heading.text):
         yield _DOCUMENT_WORDS.sub("", re.sub(r"^[^\w《]+", "", heading.text[:200]))
     for pattern in _NAMES:
         for found in filter(None, map(pattern.search, _opening(brief))):

@@ -7,8 +7,10 @@ from devloop.contracts.prd import Kind
 from devloop.contracts.statements import Sort, Statement
 from devloop.text.classifier import Chances, Sentence, classify, classify_together
 from devloop.text.clauses import actor_of, story_parts
+from devloop.text.word_lists import first_in
 from devloop_pm.material import Brief
-from devloop_pm.rules.lexicon import CUES, SIGNS
+from devloop_pm.rules.lexicon import CUES, SIGNS, TECHNOLOGIES
+from devloop_pm.rules.messages import is_vague
 from devloop_pm.rules.scopes import CONTEXT, Scope
 
 SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER, SURELY_EXCLUDED = 0.6, 0.15, 0.6, 0.8
@@ -23,6 +25,7 @@ _LISTS_NEEDS = ("features", "non_functional", "constraint", "acceptance")
 _SIGNS_OF_A_WISH = ("change", "addition", "leave", "grant", "ban")
 _DIGIT = re.compile(r"\d")
 _BINDS = re.compile(r"(?i)(?<!\bi )(?<!\bwe )(?<!\byou )\b(?:must|shall)\b(?! (?:have )?been?\b)|(?<![我你们])必须")
+_ENABLES = re.compile(r"(?i)\b(?:can|able to|ability to|allows?|lets?)\b|可以|能够")
 _BUILD = re.compile(r"(?i)(?:build|create|make|write|develop) an? |(?:做|开发|写)一?个")
 _STORY = Chances(1, 0, 0, 0, 0, 0)
 _FUNCTIONAL_ID = re.compile(r"[\[【]?FR[-_]?\d")
@@ -63,6 +66,8 @@ class Verdicts:
         demands = bool(actor_of(text) or CUES["demands"].find(text[:400]))
         if scope.section in CONTEXT:
             return _among_context(text, chances, scope, kind, demands=demands)
+        if CUES["convention"].find(text[:400]) and first_in(TECHNOLOGIES, text[:400]):
+            return Verdict("requirement", True, "constraint")
         is_listed = statement.form == "item" and bool(scope.section or scope.lead or scope.nested)
         if (is_listed or actor_of(text)) and not CUES["excludes"].find(text[:400]):
             # Bare names fill lists of features and of exclusions alike, and here the heading or the verb says which.
@@ -85,7 +90,7 @@ class Verdicts:
 
     def _in_message(self, text: str, chances: Chances, kind: Kind) -> Verdict | None:
         """A few words typed to DevLoop nearly always ask for something, and give a model little to go on."""
-        if not any(map(str.isalnum, CUES["vague"].without(text))):
+        if is_vague(text):
             return Verdict("context", True, kind)
         says_when = CUES["runs_later"].find(text)
         if CUES["drops"].find(text) or (CUES["may_drop"].opens(text) and not says_when) or chances.exclusion > 0.7:
@@ -126,7 +131,7 @@ def _among_context(text: str, chances: Chances, scope: Scope, kind: Kind, *, dem
 
 def _kind(chances: Chances, scope: Scope, text: str) -> Kind:
     functional, quality, constraint = chances[:3]
-    functional *= 3 if actor_of(text) else 1
+    functional *= 3 if _ENABLES.search(text) and not _DIGIT.search(text) else 1
     functional *= 5 if scope.section == "features" else 0.1 if scope.section in ("non_functional", "constraint") else 1
     if scope.functional or _FUNCTIONAL_ID.match(text) or functional >= quality + constraint:
         return "functional"
@@ -140,4 +145,6 @@ def _other(chances: Chances, *, is_sure: bool) -> Verdict:
         "context": chances.context,
     }
     sort = max(sorts, key=sorts.__getitem__)
-    return Verdict(sort, is_sure and sort != "exclusion" and sorts[sort] > SURELY_OTHER * sum(sorts.values()), "functional")
+    return Verdict(
+        sort, is_sure and sort != "exclusion" and sorts[sort] > SURELY_OTHER * sum(sorts.values()), "functional"
+    )

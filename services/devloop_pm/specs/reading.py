@@ -156,10 +156,8 @@ class Structure:
         for place in range(start + 1, len(self._paragraphs)):
             paragraph = self._paragraphs[place]
             if not any(above in tops for above in paragraph.ancestors()):
-                is_label = CRITERIA_LABEL.match(paragraph.text) or labels.TEXT_LABEL.match(paragraph.text)
-                if not (
-                    is_label and paragraph.form == tops[0].form == "heading" and paragraph.parent is tops[0].parent
-                ):
+                is_beside = paragraph.form == tops[0].form == "heading" and paragraph.parent is tops[0].parent
+                if not (is_beside and _is_label(paragraph)):
                     return place
                 tops.append(paragraph)
         return len(self._paragraphs)
@@ -176,6 +174,13 @@ class Structure:
     def _keep_as_notes(self, paragraphs: Sequence[Paragraph]) -> None:
         self.notes += (paragraph for paragraph in paragraphs if paragraph not in self._taken)
         self._taken.update(paragraphs)
+
+
+def _is_label(heading: Paragraph) -> bool:
+    """As "Acceptance criteria" and "Story: As a cook…" are. "Story: Print a menu" opens a story of its own."""
+    named = labels.STORY_HEADING.match(heading.text)
+    is_story = named and not labels.STORY.match(named["title"])
+    return bool(CRITERIA_LABEL.match(heading.text) or (labels.TEXT_LABEL.match(heading.text) and not is_story))
 
 
 def _unlabelled(paragraph: Paragraph) -> str:

@@ -19,7 +19,12 @@ def test_a_cover_gives_a_title_and_asks_for_nothing(cover, title):
 
 @pytest.mark.parametrize(
     "aside",
-    ["本文档用于内部评审。", "Our team met on Monday to talk this over.", "To check that printing works:", "补充要求："],
+    [
+        "本文档用于内部评审。",
+        "Our team met on Monday to talk this over.",
+        "To check that printing works:",
+        "补充要求：",
+    ],
 )
 def test_an_aside_or_a_bare_lead_in_is_no_requirement(aside):
     assert Drafted(f"# Larder\n{aside}\n- Cooks can print a menu.").texts == ["Cooks can print a menu."]
@@ -36,7 +41,10 @@ def test_a_feature_with_only_a_heading_is_asked_about():
 
 @pytest.mark.parametrize(
     ("chat", "request_"),
-    [("Could you also add a timer? Cheers!", "Could you also add a timer?"), ("能不能支持语音输入？谢谢！", "能不能支持语音输入？")],
+    [
+        ("Could you also add a timer? Cheers!", "Could you also add a timer?"),
+        ("能不能支持语音输入？谢谢！", "能不能支持语音输入？"),
+    ],
 )
 def test_a_polite_request_is_quoted_without_the_chat_after_it(chat, request_):
     assert Drafted(chat).texts == [request_]

@@ -23,15 +23,9 @@ def test_a_quality_is_not_a_function(text):
     assert Drafted(text).kinds in (["non_functional"], ["constraint"])
 
 
-
-
 def test_lone_qualities_share_a_feature():
     drafted = Drafted("Pages must load within 2 seconds.\n\nPasswords must be hashed.\n\nIt must be easy to use.")
     assert drafted.features == ["Quality requirements"]
-
-
-
-
 
 
 def test_what_most_of_a_backlog_mentions_is_no_feature_and_a_lone_subject_is_none_either():

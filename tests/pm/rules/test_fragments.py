@@ -43,14 +43,10 @@ def test_a_complete_sentence_keeps_its_words(text):
     assert under("Pantry", text).texts == [text]
 
 
-
-
-
-
-
-
 def test_a_commands_syntax_is_a_requirement_and_a_sample_run_is_not():
-    drafted = under("Usage", "### Discard stock\n```\n./larder discard ITEM [--all]\n```\n\n```\n./larder discard milk\n```")
+    drafted = under(
+        "Usage", "### Discard stock\n```\n./larder discard ITEM [--all]\n```\n\n```\n./larder discard milk\n```"
+    )
     assert drafted.texts == ["Discard stock: ./larder discard ITEM [--all]"]
 
 

@@ -60,7 +60,9 @@ def _softened(relation: RelationDraft, case: Case) -> list[RelationDraft]:
     rows = {old.id for old in inside if old.is_row and new.is_row and old.under == new.under}
     # "Storage: 1 GB" means another thing under each heading.
     apart = {old.id for old in inside if old.under != new.under and split_label(new.text)[0]}
-    doubted = [old.id for old in inside if old.id not in rows and (old.id in apart or not nearly_repeats(new.text, old.text))]
+    doubted = [
+        old.id for old in inside if old.id not in rows and (old.id in apart or not nearly_repeats(new.text, old.text))
+    ]
     sure = [key for key in relation.earlier if key not in rows and key not in doubted]
     changes = ({"earlier": sure}, {"earlier": doubted, "relation": "doubt"})
     return [relation.model_copy(update=change) for change in changes if change["earlier"]]

@@ -24,7 +24,7 @@ def likeness(new: Clause, old: Clause, ignoring: Set[str]) -> float:
     ours, theirs = ours - (GROUPS["plain"] - theirs), theirs - (GROUPS["plain"] - ours)
     fewer, more = sorted((max(len(ours), shared), max(len(theirs), shared)))
     rivals = _neighbours(new, ours - old.said, ours) & _neighbours(old, theirs - new.said, theirs)
-    if shared >= 0.6 * fewer and not rivals:
+    if shared >= max(0.6 * fewer, 0.35 * min(more, 5)) and not rivals:
         return SURE if same or new.changes else LIKELY
     opening = next((token.topic for token in new.tokens if token.topic in ours), "")
     return FAINT * shared / (fewer + more) if shared >= max(fewer / 2, more / 4) and opening in old.said else 0
