@@ -42,7 +42,8 @@ class Story:
     """A project with a PRD, a conflict, a design, units, changes, actions and a repository."""
 
     def __init__(self, server):
-        self.server, self.project = server, with_code(server, *BRIEF, "## Limits", "- The backend must use PostgreSQL.")
+        brief = "## Orders", *BRIEF[1:], "## Limits", "- The backend must use PostgreSQL."
+        self.server, self.project = server, with_code(server, *brief)
         project = self.project
         self.archived = project.say("Customers can rate an order.")["files_archived"][0]
         project.accept()
@@ -176,7 +177,8 @@ class Story:
     def for_confirm_item(self):
         return {"item_id": self._first("/items")}
 
-    for_strike_item = for_confirm_item
+    def for_strike_item(self):
+        return {"item_id": self.project.items("/items")[-1]["id"]}
 
     def for_send_document(self):
         return {"file": "Customers can share an order."}

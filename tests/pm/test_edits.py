@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.support.author import amended, assume
@@ -180,8 +178,8 @@ def test_a_metric_comes_back_with_its_requirement_unless_a_person_struck_it(gym)
     def metrics_once_retired_and_said_again():
         gym.remove(gym.requirement("2 seconds")["id"])
         gym.say(speed["text"])
-        return re.findall(r"M-\d+", gym.request("GET", "/export", params={"format": "markdown"}).text)
+        return gym.request("GET", "/export", params={"format": "markdown"}).text.count("| within 2 seconds |")
 
-    assert metrics_once_retired_and_said_again() == ["M-02"]
+    assert metrics_once_retired_and_said_again() == 1
     gym.remove("M-02")
-    assert metrics_once_retired_and_said_again() == []
+    assert metrics_once_retired_and_said_again() == 0

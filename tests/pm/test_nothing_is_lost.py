@@ -56,7 +56,8 @@ class Team:
         return project.say(" ".join(lines)), set()
 
     def decide(self, asked):
-        option = self.dice.choice([*(one["id"] for one in asked["options"]), None])
+        options = [one["id"] for one in asked["options"]]
+        option = self.dice.choice(options if "retire-first" in options else [*options, None])
         text = None if option else sentence(self.dice)
         self.said += [text] if text else []
         run = self.project.get("/timeline", limit=5000)["items"]

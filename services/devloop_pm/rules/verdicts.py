@@ -100,8 +100,8 @@ class Verdicts:
         if _BINDS.search(text):
             return Verdict("requirement", True, kind)
         is_pointed = _DIGIT.search(text) or any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH)
-        is_pointed = is_pointed or CUES["convention"].find(text) or CUES["demands"].find(text)
-        if is_pointed or (not self._brief.known and _BUILD.match(text)):
+        is_cued = CUES["convention"].find(text) or CUES["demands"].find(text)
+        if is_pointed or is_cued or (not self._brief.known and _BUILD.match(text)):
             most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         else:
             most_context = 0.35 if self._brief.known else 0.5

@@ -34,8 +34,8 @@ _NEGATION = re.compile(
 )
 _PIECE = re.compile(r"\s*(?:[\u3000-\u9fff\uff00-\uffef]|[^\s\u3000-\u9fff\uff00-\uffef]{1,40})")
 _ROLE = (
-    r"(?:[a-z-]+ )?(?:(?:[a-z]+(?:er|or|ist|ian|(?<!m)ent|ant|ee)|admin|guest|nurse|chef|cook|host)s?|coach(?:es)?|staff|people)"
-    r"|[\u3400-\u9fff]{0,4}?(?:用户|客户|商家|骑手|[员者师生客长])"
+    r"(?:[a-z-]+ )?(?:(?:[a-z]+(?:er|or|ist|ian|(?<!m)ent|ant|ee)|admin|guest|nurse|chef|cook|host)s?"
+    r"|coach(?:es)?|staff|people)|[\u3400-\u9fff]{0,4}?(?:用户|客户|商家|骑手|[员者师生客长])"
 )
 _ACTOR = re.compile(
     rf"(?i)(?:(?:an?|the|each|every|all|any|only) |只有|所有|每[个位名])*+({_ROLE})"
