@@ -97,3 +97,8 @@ def test_a_label_is_a_name_and_not_a_clause():
     assert split_label("FR-3: Search: Finds a glaze.") == ("Search", "Finds a glaze.")
     assert split_label("搜索：查找釉料") == ("搜索", "查找釉料")
     assert split_label("Potters can pick: red or blue") == ("", "Potters can pick: red or blue")
+
+
+@pytest.mark.parametrize("tag", ["#G02# ", "[Menus] ", "[P1][web] ", "US12 ", "#41 ", "【菜单】"])
+def test_a_tag_does_not_hide_a_story(tag):
+    assert story_parts(f"{tag}As a cook, I want to print a menu.") == ("cook", "print a menu", "")

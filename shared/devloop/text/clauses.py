@@ -10,6 +10,7 @@ _STOPS = " \n.。!！;；,，:：、"
 _ID = re.compile(
     r"[\[【]?[A-Z]{1,6}[-_]?\d[\d.-]{0,8}+(?:[\]】:：.]|(?<=\.))\s*+|[A-Z]{2,6}-\d{1,6} (?=[A-Z\u3400-\u9fff])"
 )
+_TAGS = re.compile(r"(?:(?:[\[【(][^\]】)]{1,30}[\]】)]|#[\w-]{1,20}#?|[A-Z]{1,6}-?\d{1,6}(?= ))\s*+){1,3}")
 _LABEL = re.compile(r"([^:：,，。;；!?\n]{1,48}?)(?:：|:\s|:(?=[\u3400-\u9fff])|\s[–—]\s(?!\d))\s*+(?=\S)")
 _MODAL = re.compile(
     r"(?i)\b(?:can|cannot|must|shall|should|may|will|is|are|has|have)\b|可以|必须|需要|应当|应该|能够|支持.|包[括含]"
@@ -118,8 +119,10 @@ def _first_sentence(text: str) -> str:
     return _END.split(text[:_READ].strip(), maxsplit=1)[0].rstrip(_STOPS)
 
 
+@lru_cache(maxsize=8192)
 def _story(text: str) -> tuple[str, str, str] | None:
-    for candidate in (text, split_label(text)[1]):
+    untagged = text[tag.end() :] if (tag := _TAGS.match(text)) else text
+    for candidate in dict.fromkeys((untagged, split_label(text)[1])):
         if found := _STORY.fullmatch(_first_sentence(candidate)):
             actor, clause, benefit = (
                 found[name] or found[f"{name}_zh"] or "" for name in ("actor", "clause", "benefit")
