@@ -16,7 +16,7 @@ _INLINE = re.compile(rf"(?i)[\s,，;；]*+(?:{CRITERIA_WORDS})\s*+[:：]\s*+")
 
 def split_inline(text: str) -> tuple[str, tuple[str, ...]]:
     """Gives the requirement and the criteria of "… Acceptance criteria: a; b"."""
-    main, *written = _INLINE.split(text, maxsplit=1)
+    main, *written = _INLINE.split(text, maxsplit=1) if ":" in text or "：" in text else [text]
     return (main, listed(written[0])) if main and written else (text, ())
 
 
