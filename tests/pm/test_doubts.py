@@ -91,3 +91,21 @@ def test_many_conflicts_take_one_place_on_the_overview(server):
     assert site_faults(project.folder / "prd") == []
     project.decide(project.first, "keep")
     assert (overview().select("details.conflicts"), len(overview().select("[data-conflict]"))) == ([], 2)
+
+
+def test_one_label_under_two_headings_is_only_a_doubt(server):
+    plans = (f"## {plan} plan\n- Storage: members can keep {size} GB." for plan, size in (("Free", 1), ("Team", 50)))
+    project = server.project("# Drive", *plans)
+
+    assert (project.first["outcome"], len(project.texts)) == ("published", 2)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "feedback"),
+    [
+        ("Only managers can refund a payment.", "Members can pay for a membership by card or PayPal."),
+        ("A class has at most 12 places.", "Guests can book one trial class."),
+    ],
+)
+def test_one_shared_word_is_no_conflict(server, earlier, feedback):
+    assert server.project(earlier).say(feedback)["outcome"] == "published"

@@ -5,6 +5,7 @@ import re
 from devloop.text.classifier import Sentence, classify
 from devloop.text.clauses import actor_of
 from devloop.text.words import search_terms
+from devloop_pm.material import Known
 from devloop_pm.rules.lexicon import CUES
 
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|them|that|this|those|instead)\b|它|这个|那个|改成|改为")
@@ -18,6 +19,13 @@ _LONGEST = 300
 def is_vague(text: str) -> bool:
     """As "Make it better" is, which names nothing to build."""
     return not any(map(str.isalnum, CUES["vague"].without(text[:_LONGEST])))
+
+
+def echoes_prd(text: str, known: Known | None) -> bool:
+    """Whether it has half the words of a requirement, as one that repeats or changes it does."""
+    said = set(search_terms(text[:_LONGEST]))
+    nearest = (set(search_terms(near.text)) for near in (known.nearest(text)[:3] if known else ()))
+    return any(2 * len(terms & said) >= max(len(terms), 4) for terms in nearest)
 
 
 def leans_on(text: str, earlier: str) -> bool:

@@ -10,7 +10,7 @@ from devloop.text.clauses import actor_of, story_parts
 from devloop.text.word_lists import first_in
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES, SIGNS, TECHNOLOGIES
-from devloop_pm.rules.messages import is_vague
+from devloop_pm.rules.messages import echoes_prd, is_vague
 from devloop_pm.rules.scopes import CONTEXT, Scope
 
 SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER, SURELY_EXCLUDED = 0.6, 0.15, 0.6, 0.8
@@ -77,7 +77,8 @@ class Verdicts:
         if CUES["drops"].find(text[:400]) or (chances.exclusion > SURELY_EXCLUDED and _rules_out(text)):
             return Verdict("exclusion", True, kind)
         among_needs = self._only_lists_needs or (is_listed and scope.section in _LISTS_NEEDS)
-        if among_needs and not (_rules_out(text) or text.endswith(("?", "？"))):
+        may_exclude = _rules_out(text) and not (self._only_lists_needs and chances.exclusion < 3 * _SLIGHT)
+        if among_needs and not (may_exclude or text.endswith(("?", "？"))):
             return Verdict("requirement", True, kind)
         is_filed = statement.form == "item" and bool(scope.feature or scope.section)
         odds = chances.requirement * (_DEMANDED if demands or is_filed else 1)
@@ -101,7 +102,12 @@ class Verdicts:
             return Verdict("requirement", True, kind)
         is_pointed = _DIGIT.search(text) or any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH)
         is_cued = CUES["convention"].find(text) or CUES["demands"].find(text)
-        if is_pointed or is_cued or (not self._brief.known and _BUILD.match(text)):
+        if (
+            is_pointed
+            or is_cued
+            or echoes_prd(text, self._brief.known)
+            or (not self._brief.known and _BUILD.match(text))
+        ):
             most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         else:
             most_context = 0.35 if self._brief.known else 0.5

@@ -106,3 +106,14 @@ def test_nothing_is_ruled_out_without_a_word_that_says_so(line):
 def test_a_heading_numbered_with_a_dot_and_a_fixed_hyphen_still_excludes():
     drafted = Drafted("Cooks can print a menu.\n\n5\u00a0·\u00a0Non\u2011Goals\n\nDrone delivery.")
     assert drafted.kinds == ["functional", "out_of_scope"]
+
+
+def test_a_plain_list_of_needs_keeps_its_odd_item():
+    needs = [f"Cooks can {verb} a menu." for verb in ("print", "share", "copy", "rate", "export")]
+    needs.append("Last week's menus are kept for 7 years.")
+    assert sorted(Drafted("\n".join(f"- {need}" for need in needs)).texts) == sorted(needs)
+
+
+def test_a_companys_technology_is_a_constraint_wherever_it_stands():
+    brief = "Cooks can print a menu.\nCooks can share a menu.\nCooks can copy a menu.\nWe always use Python."
+    assert Drafted(brief).kinds[-1] == "constraint"

@@ -36,3 +36,8 @@ def test_vague_words_ask_for_nothing(text):
 def test_an_exclusion_does_not_take_in_the_wish_after_it():
     said = ["Voucher tracking is out of scope.", "Drop the route."]
     assert Drafted(" ".join(said), after=CLUB).texts == said
+
+
+@pytest.mark.parametrize("text", ["The horn must sound twice.", "A kayak is held for a while."])
+def test_a_must_or_the_words_of_a_requirement_are_enough_in_feedback(text):
+    assert Drafted(text, after=CLUB).texts == [text]
