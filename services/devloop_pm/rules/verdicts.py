@@ -6,7 +6,7 @@ from typing import NamedTuple
 from devloop.contracts.prd import Kind
 from devloop.contracts.statements import Sort, Statement
 from devloop.text.classifier import Chances, Sentence, classify, classify_together
-from devloop.text.clauses import actor_of, story_parts
+from devloop.text.clauses import actor_of, is_role, split_label, story_parts
 from devloop.text.word_lists import first_in
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES, SIGNS, TECHNOLOGIES
@@ -130,7 +130,8 @@ def _among_context(text: str, chances: Chances, scope: Scope, kind: Kind, *, dem
         return Verdict("requirement", scope.section != "goal", kind)
     excluded = chances.exclusion if _rules_out(text) else 0
     is_measure = scope.section == "goal" and ("%" in text or "％" in text)
-    if chances.requirement + excluded > _DOUBTED_IN.get(scope.section, 1) and not is_measure:
+    is_portrait = scope.section == "persona" and is_role(split_label(text)[0])
+    if chances.requirement + excluded > _DOUBTED_IN.get(scope.section, 1) and not (is_measure or is_portrait):
         return Verdict("requirement" if chances.requirement > excluded else "exclusion", False, kind)
     return Verdict("question" if chances.question > SURELY_OTHER else "context", True, kind)
 

@@ -117,3 +117,10 @@ def test_a_plain_list_of_needs_keeps_its_odd_item():
 def test_a_companys_technology_is_a_constraint_wherever_it_stands():
     brief = "Cooks can print a menu.\nCooks can share a menu.\nCooks can copy a menu.\nWe always use Python."
     assert Drafted(brief).kinds[-1] == "constraint"
+
+
+def test_a_role_with_its_description_is_a_persona():
+    drafted = Drafted(
+        "# 食堂\n## 用户角色\n- 管理员：维护菜单，处理退款。\n- 学生：在线下单并取餐。\n## 点餐\n- 学生可以下单"
+    )
+    assert (drafted.plan.guesses, drafted.roles[3], drafted.roles[4]) == ({}, "persona", "persona")

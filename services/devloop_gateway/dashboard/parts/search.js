@@ -5,7 +5,7 @@ import { say } from "../lib/words.js";
 
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
-export function Search() {
+export function Search({ label = "search" }) {
   useEffect(() => {
     function focus(event) {
       if (event.key !== "/" || event.target.closest("input, form, dialog")) return;
@@ -16,7 +16,7 @@ export function Search() {
     return () => removeEventListener("keydown", focus);
   }, []);
   return html`
-    <input type="search" aria-label=${say("search")} placeholder=${say("search")} aria-keyshortcuts="/"
+    <input type="search" aria-label=${say(label)} placeholder=${say(label)} aria-keyshortcuts="/"
       value=${route.get().query.q ?? ""}
         onInput=${(event) => go(here({ q: event.target.value, after: null }), { replace: true })} />`;
 }

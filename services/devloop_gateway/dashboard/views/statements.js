@@ -113,6 +113,6 @@ export function Statements() {
   const { api, prd_rev } = useProject();
   const list = useLoad(`${api}/statements`, { version: prd_rev, read: (path) => all(path) });
   return html`
-    <${Head} title=${say("statements")} note=${say("statements_note")}><${Search} /><//>
+    <${Head} title=${say("statements")} note=${say("statements_note")}><${Search} label="search_statements" /><//>
     <${Loaded} from=${list}>${(items) => html`<${Sorting} items=${items} />`}<//>`;
 }
