@@ -102,12 +102,8 @@ class Verdicts:
             return Verdict("requirement", True, kind)
         is_pointed = _DIGIT.search(text) or any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH)
         is_cued = CUES["convention"].find(text) or CUES["demands"].find(text)
-        if (
-            is_pointed
-            or is_cued
-            or echoes_prd(text, self._brief.known)
-            or (not self._brief.known and _BUILD.match(text))
-        ):
+        is_on_topic = echoes_prd(text, self._brief.known) if self._brief.known else _BUILD.match(text)
+        if is_pointed or is_cued or is_on_topic:
             most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         else:
             most_context = 0.35 if self._brief.known else 0.5
@@ -138,6 +134,7 @@ def _among_context(text: str, chances: Chances, scope: Scope, kind: Kind, *, dem
 
 def _kind(chances: Chances, scope: Scope, text: str) -> Kind:
     functional, quality, constraint = chances[:3]
+    constraint *= _DEMANDED if CUES["convention"].find(text[:400]) else 1
     functional *= 3 if _ENABLES.search(text) and not _DIGIT.search(text) else 1
     functional *= 5 if scope.section == "features" else 0.1 if scope.section in ("non_functional", "constraint") else 1
     if scope.functional or _FUNCTIONAL_ID.match(text) or functional >= quality + constraint:
