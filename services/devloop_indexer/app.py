@@ -46,7 +46,7 @@ async def service(
     tracing = Duty(lambda kind: kind in ("unit.reported", "repository.linked"), librarian.follow, PROCESSES)
     tasks = (
         Task(to_index, partial(index, bus, mirror), partial(give_up, bus)),
-        Task(to_erase, partial(erase, bus, mirror)),
+        Task(to_erase, partial(erase, bus, mirror, allowed)),
     )
     await bus.work("indexer", jobs(bus, "indexer", *tasks, slots=SLOTS), tracing, ack_wait=settings.ack_wait)
     await bus.consume("indexer", "relay", relaying(bus), ack_wait=settings.ack_wait, in_order=True)

@@ -11,6 +11,8 @@ from devloop.contracts.events import PrdIndexed, PrdIndexFailed
 from devloop.project.decide import report_erased, report_index
 from devloop.project.state import Project
 from devloop.site.search import pack, page_entries
+from devloop_indexer.linked.allowed import Allowed
+from devloop_indexer.linked.copies import drop_copy
 from devloop_indexer.mirror import Mirror
 
 RETRY_SECONDS = 3
@@ -48,12 +50,14 @@ def _entries(pages: Iterable[tuple[str, bytes, bytes]]) -> bytes:
     return pack(entry for path, head, added in pages for entry in page_entries(path, head.decode(), added.decode()))
 
 
-async def erase(bus: Bus, mirror: Mirror, project: Project) -> None:
+async def erase(bus: Bus, mirror: Mirror, allowed: Allowed, project: Project) -> None:
     """The log goes before the blobs that it names."""
     key, seq = project.key, project.purge_seq or 0
     await bus.log.erase(key, seq)
     await bus.blobs.erase(key)
     await bus.memory.erase(key)
+    for root in (await asyncio.to_thread(allowed.of, key.cid)).values():
+        await asyncio.to_thread(drop_copy, root, key)
     await mirror.sync(key)
     await mirror.sync_memory(key.cid)
     await bus.log.execute("indexer", key, f"erased/{seq}", report_erased)

@@ -4,11 +4,8 @@ The search indexes and the project list are not on disk. They are drawn from the
 """
 
 import asyncio
-import fcntl
 import logging
-import shutil
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 
@@ -22,10 +19,8 @@ from devloop.project.errors import Problem
 from devloop.tree.files import memory_files
 from devloop.tree.mirror import distrust_mirror, remove_mirror, write_folder, write_mirror
 from devloop.tree.repository_files import write_repository_files
-from devloop_indexer.code.cache import cache_folder
 from devloop_indexer.linked.allowed import Allowed
-from devloop_indexer.linked.commits import lines
-from devloop_indexer.linked.copies import copy_home
+from devloop_indexer.linked.copies import drop_cache, drop_copy
 from devloop_indexer.mirror import Folders
 
 logger = logging.getLogger(__name__)
@@ -66,7 +61,7 @@ async def rebuild(bus: Bus, folders: Folders, allowed: Allowed, query: Rebuild) 
 
 async def _project(bus: Bus, folders: Folders, key: ProjectKey, roots: Iterable[Path]) -> bool:
     for root in roots:
-        await asyncio.to_thread(_drop_copy, root, key)
+        await asyncio.to_thread(drop_copy, root, key)
     if local := folders.repository(key):
         await write_repository_files(bus.blobs, await bus.log.load(key), local, force=True)
     for folder in folders.mirrors(key):
@@ -82,21 +77,4 @@ async def _project(bus: Bus, folders: Folders, key: ProjectKey, roots: Iterable[
 def _company(memory: Path, files: Mapping[str, bytes], roots: Iterable[Path]) -> None:
     write_folder(memory, files)
     for root in roots:
-        _drop_cache(root)
-
-
-def _drop_copy(root: Path, key: ProjectKey) -> None:
-    """The project's copy of the repository at its last passed commit, and that copy's own cache."""
-    home = copy_home(root, key)
-    if copies := list(home.glob("copy/*")):
-        with (home / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            for copy in copies:
-                _drop_cache(copy.joinpath(*lines(root, "rev-parse", "--show-prefix")))
-                shutil.rmtree(copy, ignore_errors=True)
-    with suppress(OSError):
-        home.rmdir()
-
-
-def _drop_cache(root: Path) -> None:
-    shutil.rmtree(cache_folder(root)[0], ignore_errors=True)
+        drop_cache(root)

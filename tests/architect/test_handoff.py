@@ -2,7 +2,8 @@
 
 from threading import Event
 
-from tests.support.author import author, step_of
+from tests.support.agent import next_draft, send_reply
+from tests.support.author import author, reply_to, step_of
 from tests.support.devloop import eventually, running, until
 from tests.support.standin import BAD_KEY
 
@@ -116,11 +117,20 @@ def test_a_cancelled_run_publishes_nothing_and_waits_for_a_person(claude):
     assert project.accept()["design_rev"] == 1
 
 
-def test_the_design_catches_up_with_a_signed_off_prd_and_then_takes_no_more(gym):
+def test_sign_off_waits_for_a_design(server):
+    project = server.project(engine="agent", handoff="auto")
+    project.start("Members can book a class.")
+    while (draft := next_draft(project))["step"] != "architecture":
+        send_reply(project, draft, reply_to(draft))
+
+    assert "still under way" in project.request("POST", "/sign-off").json()["detail"]
+
+
+def test_a_signed_off_design_takes_no_more(gym):
     gym.say("Members can rate a trainer.")
+    assert gym.settled()["prd_rev"] == 2
     gym.post("/sign-off")
 
-    assert gym.settled()["prd_rev"] == 2
     unit = gym.unit_of("rate a trainer")
     report = {"status": "passed", "contract_hash": unit["contract_hash"]}
     assert gym.request("POST", f"/units/{unit['id']}/status", json=report).status_code == 409

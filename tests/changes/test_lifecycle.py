@@ -1,6 +1,7 @@
 """A change's life, through REST."""
 
 import random
+from itertools import permutations
 
 import pytest
 
@@ -214,11 +215,29 @@ def test_calling_a_change_off_ends_the_leases_on_its_units_and_no_others(shop, s
     assert shop.report(other["unit"], "passed", lease=other["lease"])["status"] == "passed"
 
 
-def test_a_cancelled_change_of_a_signed_off_project_can_still_reach_the_specs(shop):
-    shop.post("/sign-off")
-    shop.post(f"{FIRST}/cancel")
+def test_a_rewritten_file_voids_the_approval_and_ends_its_leases(shop):
+    shop.approve_change()
+    claim = shop.post("/units/claim", executor="agent")
 
-    assert shop.post("/changes")["id"] == "change-002"
+    assert shop.request("PUT", f"{FIRST}/files/design.md", json={"text": "## Context\n\nAnother way."}).is_success
+
+    assert "has ended" in refused(shop, f"/units/{claim['unit']['id']}/heartbeat", lease=claim["lease"])
+
+
+def test_an_adr_is_never_both_accepted_and_denied(server):
+    for first, second in permutations(("/adrs/ADR-001/accept", "/actions/A-001/deny")):
+        project = server.project("The back end must use PostgreSQL.")
+        project.accept()
+        project.post(first)
+        assert refused(project, second).startswith("ADR-001")
+
+
+def test_a_signed_off_projects_change_can_only_go_on_to_the_specs(shop):
+    shop.post("/sign-off")
+
+    for path in (f"{FIRST}/cancel", f"{FIRST}/fail", "/changes"):
+        assert "final" in refused(shop, path)
+    assert shop.request("PUT", f"{FIRST}/files/design.md", json={"text": "Another way."}).status_code == 409
     archive_all(shop)
     assert list(main_specs(exported(shop))) == ["accounts", "reviews"]
 
@@ -231,7 +250,6 @@ def test_a_change_is_no_longer_verified_once_one_of_its_units_is_done_again(shop
     assert statuses(shop) == ["verified"]
 
     shop.post("/units/U-001/retry")
-    shop.post("/units/claim", executor="agent")
 
     assert statuses(shop) == ["implementing"]
     assert "have not passed: U-001" in refused(shop, f"{FIRST}/verify")

@@ -1,6 +1,7 @@
 """Projects that are linked to real git repositories, on a real server."""
 
 import json
+import os
 import shlex
 import shutil
 from secrets import token_hex
@@ -299,3 +300,19 @@ def test_an_empty_file_is_not_traced_for_its_folders_name(host):
         "shop/orders/states.py",
         "tests/test_orders.py",
     }
+
+
+def test_a_purge_takes_the_projects_copy_of_the_code_out_of_the_cache(host):
+    project = with_code(host)
+    link(project)
+    project.accept()
+    project.repo.git("checkout", "-q", "-b", "work")
+    commit = project.repo.commit("Work", {"shop/orders/okapi.py": "okapi = 1\n"})
+    project.repo.git("checkout", "-q", "-")
+    project.report(project.units["U-001"], "passed", evidence={"commit": commit})
+    eventually(lambda: project.get("/code")["commit"] == commit)
+    assert list((host.home / "cache").rglob("okapi.py"))
+
+    checked(project.request("DELETE", "", params={"confirm": project.pid}))
+
+    eventually(lambda: not any("okapi.py" in files for _, _, files in os.walk(host.home / "cache")))

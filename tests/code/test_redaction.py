@@ -15,6 +15,8 @@ from devloop_indexer.code.redaction import redacted
         ("a.go", 'dsn := "root:VALUE@tcp(db:3306)/shop"'),
         ("A.java", 'source.setPassword("VALUE");'),
         ("a.json", '{"password": "VALUE"}'),
+        ("A.java", 'String url = "Server=db;User Id=shop;Password=VALUE;Encrypt=true";'),
+        ("a.py", 'connect("Driver=x; PWD=VALUE")'),
         ("a.yaml", "url: postgres://shop:VALUE@db/shop"),
         ("a.yaml", "- name: DB_PASSWORD\n  value: VALUE"),
         ("Dockerfile", "ENV DB_PASSWORD VALUE"),

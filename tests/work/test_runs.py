@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from devloop_cli.work.environment import without_credentials
 from tests.support.devloop import eventually
 from tests.work.checkout import CODE, UNITS, Checkout, designed, is_alive
 
@@ -183,3 +184,31 @@ def test_with_no_project_named_it_takes_the_only_one_or_lists_them(shop):
     shop.project.server.project(company=shop.project.cid, pid="other", name="Two\x9b31m")
 
     assert "other (Two31m)" in shop.work(DEVLOOP_PROJECT="", code=1)
+
+
+def test_only_the_agent_gets_its_key_and_nobody_gets_other_secrets(shop):
+    others = {
+        "AWS_SECRET_ACCESS_KEY": "cloud-1234",
+        "DATABASE_URL": "postgres://shop:cloud-9@db/shop",
+        "PGPASSWORD": "cloud",
+    }
+
+    shop.work(run=f'env >> "$SEEN/agent"; {CODE}', verify='env >> "$SEEN/tests"', CURSOR_API_KEY="mine-12345", **others)
+
+    assert ("mine-12345" in shop.note("agent"), "mine-12345" in shop.note("tests")) == (True, False)
+    assert [name for name in others if f"{name}=" in shop.note("agent") + shop.note("tests")] == []
+
+
+@pytest.mark.parametrize(("ending", "code"), [("true", 0), ("false", 3)])
+def test_what_the_verification_printed_is_stored_without_secrets(shop, ending, code):
+    verify = f'echo "signed in as $SHOP_TOKEN; password=hunter2; 7 tests"; {ending}'
+
+    shop.work("--keep-env", "SHOP_TOKEN", "--attempts", 1, verify=verify, code=code, SHOP_TOKEN="plainwords")
+
+    stored = str((shop.project.units, shop.project.items("/interventions")))
+    assert ("7 tests" in stored, "plainwords" in stored, "hunter2" in stored) == (True, False, False)
+
+
+def test_a_password_that_is_a_common_word_does_not_take_the_path_with_it():
+    given = {"POSTGRES_PASSWORD": "postgres", "PATH": "/usr/lib/postgresql/bin", "TOKENIZERS_PARALLELISM": "false"}
+    assert list(without_credentials(given, (), for_agent=False)) == ["PATH", "TOKENIZERS_PARALLELISM"]

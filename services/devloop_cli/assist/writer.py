@@ -38,7 +38,7 @@ class Writer:
             ended = await processes.run(
                 ["/bin/sh", "-c", 'exec /bin/sh -c "$1" 2>"$0"', str(files["errors"]), command],
                 folder=Path.cwd(),
-                environment=without_credentials(os.environ, self.keep_env),
+                environment=without_credentials(os.environ, self.keep_env, for_agent=True),
                 seconds=self.seconds,
                 stdin=files["task"],
                 log=files["printed"],

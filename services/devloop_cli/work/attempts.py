@@ -18,6 +18,7 @@ from devloop_cli.terminal.output import say
 from devloop_cli.terminal.text import printable
 from devloop_cli.work.briefing import briefing
 from devloop_cli.work.journal import Failure, Journal
+from devloop_cli.work.processes import TAIL_CHARACTERS
 from devloop_cli.work.repository import name_of
 from devloop_cli.work.waiting import to_the_end
 from devloop_cli.work.workshop import Workshop
@@ -68,7 +69,8 @@ class Attempts:
                 self._note(failures=self._number, last=failed.failure, coded=False, unchanged=None)
                 self._say(f"attempt {self.standing.failures} of {limit} failed. {failed.failure.cause}")
         last = self.standing.last
-        return await self._result(tree, "exhausted", f"{last.cause}\n{last.output[-DETAIL_OUTPUT:]}", last.output)
+        ending = self._shop.redacted(last.output)[-DETAIL_OUTPUT:]
+        return await self._result(tree, "exhausted", f"{last.cause}\n{ending}", last.output)
 
     async def _attempt(self, tree: Worktree) -> Result:
         repository = self._shop.repository
@@ -128,7 +130,7 @@ class Attempts:
         text = briefing(self._claim.markdown, orders.verify, self._absent, conflicts, self.standing.last, outdated)
         context.write_text(text, encoding="utf-8", errors="replace")
         log = self._log("agent")
-        ended = await tree.code(orders.run, self._environment, orders.timeout, context, log)
+        ended = await tree.code(orders.run, self._environment(for_agent=True), orders.timeout, context, log)
         question, unchanged = tree.take_note(BLOCKED), tree.take_note(UNCHANGED)
         await tree.save(f"{self._name}: {shorten(quiet(one_line(printable(self._unit.title))), 100)}")
         if question is not None:
@@ -161,7 +163,9 @@ class Attempts:
         await self._refuse_markers(tree)
         orders = self._shop.orders
         self._say(step)
-        ended = await tree.verify(orders.verify, self._environment, orders.timeout, self._log("verify"))
+        ended = await tree.verify(
+            orders.verify, self._environment(for_agent=False), orders.timeout, self._log("verify")
+        )
         if ended.code != 0:
             unseen = f" It ran without what git ignores: {_listed(tree.ignored)}." * bool(tree.ignored)
             raise _Failed(
@@ -171,6 +175,7 @@ class Attempts:
 
     async def _result(self, tree: Worktree, status: str, detail: str, output: str = "") -> Result:
         branch, attempts = self._shop.repository.branch(self._name), self._number - (status == "exhausted")
+        detail, output = self._shop.redacted(detail), self._shop.redacted(output)[-TAIL_CHARACTERS:]
         evidence = Evidence(branch=branch, commit=await tree.head(), attempts=attempts, output=output)
         unit = self._unit
         return Result(id=unit.id, title=unit.title, status=status, detail=detail.strip(), evidence=evidence)
@@ -183,10 +188,9 @@ class Attempts:
     def _number(self) -> int:
         return self.standing.failures + 1
 
-    @property
-    def _environment(self) -> dict[str, str]:
+    def _environment(self, *, for_agent: bool) -> dict[str, str]:
         own = {"UNIT": self._name, "ATTEMPT": self._number, "CONTEXT": self._folder / "context.md"}
-        return {**self._shop.environment, **{f"DEVLOOP_{name}": str(value) for name, value in own.items()}}
+        return self._shop.environment(for_agent=for_agent) | {f"DEVLOOP_{name}": str(own[name]) for name in own}
 
     def _log(self, step: str) -> Path:
         stamp = time.strftime("%Y%m%d-%H%M%S")

@@ -66,7 +66,7 @@ async def _merge(shop: Workshop, tree: Worktree, commits: Sequence[str]) -> dict
     orders, log = shop.orders, tree.path.with_name("verify.log")
     if marked := await tree.markers(start):
         why = f"Conflict markers are left in {', '.join(marked[:10])}."
-    elif (ended := await tree.verify(orders.verify, shop.environment, orders.timeout, log)).code != 0:
+    elif (ended := await tree.verify(orders.verify, shop.environment(for_agent=False), orders.timeout, log)).code != 0:
         why = f"Once merged, the verification {ended.how}: {log}"
     else:
         await shop.repository.advance(await tree.head())

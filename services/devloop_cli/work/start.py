@@ -14,7 +14,6 @@ from devloop.contracts.fields import ProjectKey, check_id
 from devloop.project.errors import Invalid
 from devloop_cli.terminal.output import say
 from devloop_cli.work.command import Orders
-from devloop_cli.work.environment import without_credentials
 from devloop_cli.work.gateway import Gateway, promptly
 from devloop_cli.work.pull_request import forge_for
 from devloop_cli.work.repository import Repository
@@ -44,7 +43,7 @@ async def _run(orders: Orders) -> Summary:
         if await repository.git("status", "--porcelain", "--", str(repository.subfolder)):
             say("You have uncommitted changes, which the agent will not see.")
         gateway = Gateway(api, pid, orders.lease, for_ever=orders.watch)
-        shop = Workshop(orders, gateway, repository, without_credentials(repository.git.environment, orders.keep_env))
+        shop = Workshop(orders, gateway, repository)
         running = asyncio.create_task(Runner(shop, forge, partial(_show, as_json=orders.as_json)).run())
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             # `nohup` has asked for a hang-up to be ignored.

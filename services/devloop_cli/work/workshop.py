@@ -1,7 +1,7 @@
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from devloop_cli.work.command import Orders
+from devloop_cli.work.environment import redacted, without_credentials
 from devloop_cli.work.gateway import Gateway
 from devloop_cli.work.repository import Repository
 
@@ -13,5 +13,10 @@ class Workshop:
     orders: Orders
     gateway: Gateway
     repository: Repository
-    environment: Mapping[str, str]
-    """For the person's two commands."""
+
+    def environment(self, *, for_agent: bool) -> dict[str, str]:
+        """For one of the person's two commands."""
+        return without_credentials(self.repository.git.environment, self.orders.keep_env, for_agent=for_agent)
+
+    def redacted(self, output: str) -> str:
+        return redacted(output, self.repository.git.environment)

@@ -1,5 +1,6 @@
 """A passed commit, as files in the cache. The repository itself is only read: no worktree, ref or index is added."""
 
+import fcntl
 import os
 import re
 import shutil
@@ -61,6 +62,23 @@ def copy_at(root: Path, commit: str, home: Path) -> Path | None:
             return None
         _write(private / "HEAD", head)
     return inner if inner.is_dir() else None
+
+
+def drop_copy(root: Path, key: ProjectKey) -> None:
+    """The project's copy of the repository at its last passed commit, and that copy's own cache."""
+    home = copy_home(root, key)
+    if copies := list(home.glob("copy/*")):
+        with (home / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            for copy in copies:
+                drop_cache(copy.joinpath(*lines(root, "rev-parse", "--show-prefix")))
+                shutil.rmtree(copy, ignore_errors=True)
+    with suppress(OSError):
+        home.rmdir()
+
+
+def drop_cache(root: Path) -> None:
+    shutil.rmtree(cache_folder(root)[0], ignore_errors=True)
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -53,6 +53,8 @@ def deny(project: Project, key: str, by: str) -> events.ActionDecided:
     action = action_of(project.still_open(), key)
     if action.status in ("denied", "withdrawn"):
         raise Superseded(f"{key} is {action.status} already.")
+    if action.adr_id in project.work.accepted_adrs:
+        raise Refused(f"{action.adr_id} is accepted.", remedy="To decide otherwise, change its requirement.")
     if action.status in ("approved", "executed"):
         raise Refused(f"{key} was approved by {action.decided_by}.", remedy="Close its pull request on the forge.")
     return events.ActionDecided(type="action.denied", action_id=key, by=by)
@@ -64,6 +66,8 @@ def accept(project: Project, key: str, by: str) -> events.AdrAccepted:
         raise Refused(f"{key} is superseded.", remedy=f"Accept {adr.superseded_by or 'a current one'}.")
     if key in project.work.accepted_adrs:
         raise Superseded(f"{key} is accepted already.")
+    if (action := project.work.actions.get(action_id(adr))) and action.status == "denied":
+        raise Refused(f"{key} was denied.", remedy="To decide otherwise, change its requirement.")
     return events.AdrAccepted(adr_id=key, by=by)
 
 

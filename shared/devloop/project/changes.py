@@ -75,7 +75,7 @@ def units_of(change: SpecChange, units: Iterable[Unit]) -> list[Unit]:
 
 def reopen(project: Project, by: str) -> events.ChangeOpened:
     """After a cancellation, a new change for the design as it stands."""
-    standing = chain(_unless_abandoned(project).work)
+    standing = chain(project.still_open().work)
     if not project.design.rev:
         raise Refused("There is no design.", remedy="Accept the handoff first.")
     if standing and standing[-1].design_rev == project.design.rev:
@@ -86,7 +86,7 @@ def reopen(project: Project, by: str) -> events.ChangeOpened:
 def rewrite(
     project: Project, key: str, artifact: Artifact, text_hash: Hash, command: MoveChange
 ) -> events.ChangeRevised:
-    change = _current(project, key, command)
+    change = _current(project.still_open(), key, command)
     if change.status not in (*UNAPPROVED, *UNDER_WAY):
         raise _refusal(change, "revised")
     if change.rewritten.get(artifact) == text_hash:
@@ -108,6 +108,8 @@ def move(project: Project, key: str, step: Step, command: MoveChange) -> events.
     change, rule = _current(project, key, command), MOVES[step]
     if change.status in rule.done:
         raise Superseded(f"{key} is {change.status} already.")
+    if step in ("fail", "cancel"):
+        project.still_open()
     if change.status not in rule.start:
         raise _refusal(change, "approved" if step == "approve" else rule.to)
     standing = chain(project.work)
@@ -156,9 +158,10 @@ def open_change(work: Work, edition: Edition, ts: str) -> None:
     _set(work, SpecChange(id=key, ts=ts, design_hash=edition.hash, content_hash="", **revs), rewritten={})
 
 
-def begin(work: Work, unit: Unit) -> None:
-    """Work on one of its units shows that a change is being implemented, and is verified no longer."""
-    before = ("ready",) if work.progress(unit.id).status == "passed" else MOVES["implement"].start
+def follow_unit(work: Work, unit: Unit) -> None:
+    """A change is being implemented once work on a unit begins, and is verified only while all have passed."""
+    status = work.progress(unit.id).status
+    before = ("ready",) * (status in ("running", "passed")) + ("verified",) * (status != "passed")
     for change in (one for one in work.changes.values() if one.status in before and units_of(one, [unit])):
         return _set(work, change, status="implementing")
     return None
@@ -173,6 +176,7 @@ def evolve(project: Project, event: events.ChangeEvent, ts: str) -> None:
         case events.ChangeRevised():
             rewritten = {**change.rewritten, event.artifact: event.text_hash}
             _set(work, change, rewritten=rewritten, status="draft", issues=(), approved_by=None)
+            _end_leases(project, change)
         case events.ChangeValidated():
             _set(work, change, issues=event.issues, status="draft" if event.issues else "waiting_approval")
         case events.ChangeMoved(type="change.approved"):

@@ -156,8 +156,7 @@ def evolve(project: Project, event: events.UnitEvent, seq: int) -> None:
             work.passes += [(unit.id, now.commit)] * (now.status == "passed")
             work.first_built_rev = work.first_built_rev or project.design.rev * (now.status == "passed")
     set_progress(project, unit.id, now)
-    if now.status in ("running", "passed"):
-        changes.begin(work, unit)
+    changes.follow_unit(work, unit)
     if isinstance(event, events.UnitReported) and now.status == "blocked":
         project.interventions[f"i-{seq}"] = work.asked[f"i-{seq}"] = _question(project, unit, event, seq)
 

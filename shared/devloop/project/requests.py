@@ -116,7 +116,7 @@ def cancel(project: Project, call_id: str, by: str) -> events.RunCancelled:
 
 
 def sign_off(project: Project, by: str) -> events.ProjectClosed:
-    if project.still_open().queue:
+    if project.still_open().queue or project.design_queue:
         raise Refused("A run is still under way.", remedy="Wait for it or cancel it, then sign off.")
     for key, asked in project.interventions.items():
         if asked.reason != "assumption":
