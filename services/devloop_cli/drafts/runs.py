@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable
 from devloop.client.decisions import answer_field
 from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback, SortStatements
 from devloop.contracts.design_commands import AcceptHandoff
+from devloop.contracts.queries import SyncMirror
 from devloop.contracts.repository import LinkRepository
 from devloop.contracts.runs import DesignOutput, PMOutput, Usage
 from devloop.contracts.statements import Sort, StatementView
 from devloop.project.design_views import mismatches
+from devloop.project.errors import Unavailable
 from devloop.project.pending import design_status
 from devloop.project.requests import intervention
 from devloop.project.state import Project
@@ -92,6 +94,9 @@ async def _one_run(
         has_ended = results[0].ok and results[0].outcome != "awaiting_draft"
         if has_ended and isinstance(results[0], PMOutput) and (call_id := await _start_design(desk, call)):
             results.append(await _watched(desk, call_id))
+        if not (await desk.mirrored(SyncMirror(project=DRAFT))).current:
+            remedy = "The run is stored. Make room, or allow writing there, and run `devloop design --out DIR`."
+            raise Unavailable("The output folder could not be written whole.", remedy=remedy)
         project = await desk.project(DRAFT)
         waiting = [intervention_view(one) for one in project.open_interventions.values()]
         design, work = project.design, project.work

@@ -4,12 +4,13 @@ import asyncio
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from devloop.bus.blobs import BlobStore
+from devloop.bus.blobs import BlobStore, digest
 from devloop.contracts.base import Model
 from devloop.contracts.fields import Hash
 from devloop.openspec.folder import locked
@@ -17,6 +18,8 @@ from devloop.project.state import Project
 from devloop.tree.files import Lines, fingerprint, project_files, read_file
 
 MANIFEST = ".mirror.json"
+EDITED = "edited"
+"""The folder that keeps a person's version of a file that the mirror replaces or removes."""
 ARCHIVES = 10
 """How many revisions' replaced pages stay on disk. The export and HTTP assemble all of them."""
 
@@ -35,6 +38,8 @@ class Manifest(Model):
     files: dict[str, Hash] = {}  # noqa: RUF012
     extents: dict[str, Extent] = {}  # noqa: RUF012
     """Of the files that only grow."""
+    digests: dict[str, Hash] = {}  # noqa: RUF012
+    """Of the Markdown files' bytes, which tell whether a person has edited one."""
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -123,7 +128,8 @@ def _still_true(folder: Path, stored: bytes) -> Manifest:
             found.update([inner + entry.name for entry in entries if entry.is_file()])
     if found.issuperset(manifest.files):
         return manifest
-    return Manifest(files={path: mark for path, mark in manifest.files.items() if path in found})
+    files = {path: mark for path, mark in manifest.files.items() if path in found}
+    return Manifest(files=files, digests=manifest.digests)
 
 
 def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]) -> bool:
@@ -132,23 +138,46 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
     with locked(folder):
         if _stored_manifest(folder) != stored:
             return False
+        gone = before.files.keys() - wanted.files.keys()
+        written = {path: digest(text) for path, text in changed.items() if _is_prose(path) and isinstance(text, bytes)}
+        for path in (*written, *filter(_is_prose, gone)):
+            # One of ours with no digest was being written, or is from an earlier release.
+            if path in before.digests or path not in before.files:
+                _keep_if_edited(folder, path, {before.digests.get(path), written.get(path)})
+        digests = {path: own for path, own in before.digests.items() if path in wanted.files and path not in written}
         # If we are killed from here on, the next sync must know that these files are ours, and trust none of them.
         doubted = before.files | dict.fromkeys(changed, "0" * 64)
-        replace_file(folder / MANIFEST, before.model_copy(update={"files": doubted}).model_dump_json().encode())
+        replace_file(
+            folder / MANIFEST,
+            before.model_copy(update={"files": doubted, "digests": digests}).model_dump_json().encode(),
+        )
         extents = dict(before.extents)
         for path, content in changed.items():
             if isinstance(content, Lines):
                 extents[path] = _extend(folder / path, content, extents.get(path))
             else:
                 replace_file(folder / path, content)
-        for path in before.files.keys() - wanted.files.keys():
+        for path in gone:
             (folder / path).unlink(missing_ok=True)
             # OpenSpec takes an empty folder for a change. This stops at the first that holds anything.
             with suppress(OSError):
                 for inner in Path(path).parents[:-2]:
                     (folder / inner).rmdir()
-        replace_file(folder / MANIFEST, wanted.model_copy(update={"extents": extents}).model_dump_json().encode())
+        manifest = wanted.model_copy(update={"extents": extents, "digests": digests | written})
+        replace_file(folder / MANIFEST, manifest.model_dump_json().encode())
         return True
+
+
+def _is_prose(path: str) -> bool:
+    return path.endswith(".md")
+
+
+def _keep_if_edited(folder: Path, path: str, ours: set[Hash | None]) -> None:
+    file, first = folder / path, folder / EDITED / path
+    if file.is_symlink() or not file.is_file() or digest(content := file.read_bytes()) in ours:
+        return
+    copies = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
+    replace_file(next(copy for copy in copies if not copy.exists() or copy.read_bytes() == content), content)
 
 
 def _extend(path: Path, lines: Lines, written: Extent | None) -> Extent:
