@@ -90,7 +90,7 @@ def test_adrs_are_decided_by_their_ids_or_their_actions(shop, devloop):
     devloop("adrs", "deny", "ADR-002")
 
     assert [row[1] for row in devloop("adrs").rows] == ["accepted", "rejected"]
-    assert "ADR-001 stays accepted" in devloop("adrs", "deny", "ADR-001").out
+    assert "ADR-001 is accepted" in devloop("adrs", "deny", "ADR-001", code=1).err
 
 
 def test_an_approval_with_no_forge_fails_and_names_the_way_without_one(shop, devloop):

@@ -98,9 +98,14 @@ class Story:
         return {"call_id": call_id, "resume_token": f"resume-{call_id}"}
 
     for_sign_off = for_abandon = for_purge_project = _other_project
-    for_approve_action = for_deny_action = for_open_pull_request = for_accept_adr = _action
+    for_approve_action = for_deny_action = for_open_pull_request = _action
     for_resolve = for_get_decision_cost = _intervention
     for_cancel_run = _cancelled_run
+
+    def for_accept_adr(self):
+        other = self.server.project("The backend must use PostgreSQL.", company=self.project.cid)
+        other.accept()
+        return {"pid": other.pid, "adr_id": "ADR-001"}
 
     def for_resume_run(self):
         return {"resume_token": self._cancelled_run()["resume_token"]}

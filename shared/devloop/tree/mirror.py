@@ -163,7 +163,7 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
             with suppress(OSError):
                 for inner in Path(path).parents[:-2]:
                     (folder / inner).rmdir()
-        manifest = wanted.model_copy(update={"extents": extents, "digests": digests | written})
+        manifest = wanted.model_copy(update={"extents": extents, "digests": dict(sorted((digests | written).items()))})
         replace_file(folder / MANIFEST, manifest.model_dump_json().encode())
         return True
 
