@@ -8,6 +8,7 @@ from devloop.text.words import search_terms
 from devloop_pm.material import Known
 from devloop_pm.rules.lexicon import CUES
 
+ASKS_FOR_PRODUCT = re.compile(r"(?i)(?:build|create|make|write|develop) an? |(?:做|开发|写)一?个")
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|them|that|this|those|instead)\b|它|这个|那个|改成|改为")
 _JOINT = re.compile(
     r"\s\+\s|[;；]\s?|,? and (?=(?:also )?(?:add|drop|remove|switch)\b(?! \w+$))"
@@ -21,10 +22,10 @@ def is_vague(text: str) -> bool:
     return not any(map(str.isalnum, CUES["vague"].without(text[:_LONGEST])))
 
 
-def echoes_prd(text: str, known: Known | None) -> bool:
+def echoes_prd(text: str, known: Known) -> bool:
     """Whether it has half the words of a requirement, as one that repeats or changes it does."""
     said = set(search_terms(text[:_LONGEST]))
-    nearest = (set(search_terms(near.text)) for near in (known.nearest(text)[:3] if known else ()))
+    nearest = (set(search_terms(near.text)) for near in known.nearest(text)[:3])
     return any(2 * len(terms & said) >= max(len(terms), 4) for terms in nearest)
 
 

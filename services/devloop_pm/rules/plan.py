@@ -12,12 +12,13 @@ from devloop_pm.material import Brief
 from devloop_pm.rules.asks import Ask, without_repeats
 from devloop_pm.rules.features import Group, group
 from devloop_pm.rules.lexicon import CUES, TECHNOLOGIES, say
+from devloop_pm.rules.messages import ASKS_FOR_PRODUCT
 from devloop_pm.rules.product import summary_of, title_of
 from devloop_pm.rules.screens import views_of
 from devloop_pm.rules.sorting import Sorter
 
 _MOST_QUESTIONS, _NAMED_FEATURES = 8, 3
-_WHOLE_PRODUCT = re.compile(r"(?i)(?:build|create|make|write|develop) an? |an? \w+ that |(?:做|开发|写)一?个")
+_WHOLE_PRODUCT = re.compile(rf"{ASKS_FOR_PRODUCT.pattern}|an? \w+ that ")
 
 
 def plan(brief: Brief) -> drafts.PlanDraft:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
 from devloop.text.classifier import classify_heading
-from devloop.text.clauses import split_label, title_of
+from devloop.text.clauses import split_label, title_of, without_brackets
 from devloop.text.word_lists import first_in
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES, SECTIONS
@@ -54,7 +54,7 @@ def section_of(title: str) -> str:
     """Empty for a title that names a subject of its own, such as "User management"."""
     if len(title) > 80:
         return ""
-    rest = title = re.sub(r"[(（][^()（）]*+[)）]", "", title).replace("\u2011", "-")
+    rest = title = without_brackets(title).replace("\u2011", "-")
     if not (section := first_in(SECTIONS, title)):
         return ""
     for words in (*SECTIONS.values(), CUES["heading_filler"]):

@@ -10,7 +10,7 @@ from devloop.text.clauses import actor_of, is_role, split_label, story_parts
 from devloop.text.word_lists import first_in
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES, SIGNS, TECHNOLOGIES
-from devloop_pm.rules.messages import echoes_prd, is_vague
+from devloop_pm.rules.messages import ASKS_FOR_PRODUCT, echoes_prd, is_vague
 from devloop_pm.rules.scopes import CONTEXT, Scope
 
 SURELY_WANTED, SURELY_NOT_WANTED, SURELY_OTHER, SURELY_EXCLUDED = 0.6, 0.15, 0.6, 0.8
@@ -26,7 +26,6 @@ _SIGNS_OF_A_WISH = ("change", "addition", "leave", "grant", "ban")
 _DIGIT = re.compile(r"\d")
 _BINDS = re.compile(r"(?i)(?<!\bi )(?<!\bwe )(?<!\byou )\b(?:must|shall)\b(?! (?:have )?been?\b)|(?<![我你们])必须")
 _ENABLES = re.compile(r"(?i)\b(?:can|able to|ability to|allows?|lets?)\b|可以|能够")
-_BUILD = re.compile(r"(?i)(?:build|create|make|write|develop) an? |(?:做|开发|写)一?个")
 _STORY = Chances(1, 0, 0, 0, 0, 0)
 _FUNCTIONAL_ID = re.compile(r"[\[【]?FR[-_]?\d")
 _NUMBERED = re.compile(r"[\[【]?(?:N?FR|REQ|US|UC)[-_]?\d")
@@ -77,8 +76,8 @@ class Verdicts:
         if CUES["drops"].find(text[:400]) or (chances.exclusion > SURELY_EXCLUDED and _rules_out(text)):
             return Verdict("exclusion", True, kind)
         among_needs = self._only_lists_needs or (is_listed and scope.section in _LISTS_NEEDS)
-        may_exclude = _rules_out(text) and not (self._only_lists_needs and chances.exclusion < 3 * _SLIGHT)
-        if among_needs and not (may_exclude or text.endswith(("?", "？"))):
+        may_exclude = not self._only_lists_needs or chances.exclusion >= 3 * _SLIGHT
+        if among_needs and not (text.endswith(("?", "？")) or (may_exclude and _rules_out(text))):
             return Verdict("requirement", True, kind)
         is_filed = statement.form == "item" and bool(scope.feature or scope.section)
         odds = chances.requirement * (_DEMANDED if demands or is_filed else 1)
@@ -100,14 +99,19 @@ class Verdicts:
             return Verdict("requirement", True, kind) if CUES["asks_nicely"].find(text) else None
         if _BINDS.search(text):
             return Verdict("requirement", True, kind)
-        is_pointed = _DIGIT.search(text) or any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH)
-        is_cued = CUES["convention"].find(text) or CUES["demands"].find(text)
-        is_on_topic = echoes_prd(text, self._brief.known) if self._brief.known else _BUILD.match(text)
-        if is_pointed or is_cued or is_on_topic:
+        if self._shows_a_wish(text):
             most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         else:
             most_context = 0.35 if self._brief.known else 0.5
         return Verdict("requirement", True, kind) if chances.context < most_context and chances.question < 0.7 else None
+
+    def _shows_a_wish(self, text: str) -> bool:
+        """The PRD is searched last, since that costs most."""
+        if _DIGIT.search(text) or CUES["convention"].find(text) or CUES["demands"].find(text):
+            return True
+        if any(SIGNS[sign].find(text[:400]) for sign in _SIGNS_OF_A_WISH):
+            return True
+        return echoes_prd(text, self._brief.known) if self._brief.known else bool(ASKS_FOR_PRODUCT.match(text))
 
     def _sentence(self, statement: Statement, text: str) -> Sentence:
         above = self._brief.statements[statement.parent - 1] if statement.parent else None

@@ -161,7 +161,7 @@ def open_change(work: Work, edition: Edition, ts: str) -> None:
 def follow_unit(work: Work, unit: Unit) -> None:
     """A change is being implemented once work on a unit begins, and is verified only while all have passed."""
     status = work.progress(unit.id).status
-    before = ("ready",) * (status in ("running", "passed")) + ("verified",) * (status != "passed")
+    before = {"running": ("ready", "verified"), "passed": ("ready",)}.get(status, ("verified",))
     for change in (one for one in work.changes.values() if one.status in before and units_of(one, [unit])):
         return _set(work, change, status="implementing")
     return None

@@ -10,6 +10,7 @@ _STOPS = " \n.。!！;；,，:：、"
 _ID = re.compile(
     r"[\[【]?[A-Z]{1,6}[-_]?\d[\d.-]{0,8}+(?:[\]】:：.]|(?<=\.))\s*+|[A-Z]{2,6}-\d{1,6} (?=[A-Z\u3400-\u9fff])"
 )
+_BRACKETS = re.compile(r"[(（][^()（）]*+[)）]")
 _TAGS = re.compile(r"(?:(?:[\[【(][^\]】)]{1,30}[\]】)]|#[\w-]{1,20}#?|[A-Z]{1,6}-?\d{1,6}(?= ))\s*+){1,3}")
 _LABEL = re.compile(r"([^:：,，。;；!?\n]{1,48}?)(?:：|:\s|:(?=[\u3400-\u9fff])|\s[–—]\s(?!\d))\s*+(?=\S)")
 _MODAL = re.compile(
@@ -109,6 +110,11 @@ def title_of(text: str, most: int = 80) -> str:
     else:
         clause = _PURPOSE.split(_first_sentence(text), maxsplit=1)[0].rstrip(_STOPS)
     return _shorten(clause or text.strip(), most)
+
+
+def without_brackets(text: str) -> str:
+    """Without what stands in round brackets."""
+    return _BRACKETS.sub("", text)
 
 
 def count_negations(text: str) -> int:

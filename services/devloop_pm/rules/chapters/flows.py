@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from devloop.contracts.prd import FlowStep, Requirement
 from devloop.contracts.statements import LedgerEntry, Statement
-from devloop.text.clauses import is_negated, split_label, title_of
+from devloop.text.clauses import is_negated, split_label, title_of, without_brackets
 from devloop.text.statements import CELL_BORDER
 from devloop_pm.drafts import FlowDraft
 from devloop_pm.material import Outline
@@ -19,7 +19,6 @@ _NUMBERED = re.compile(r"\s*[(（]?(\d+)[.)）、]")
 _FIRST = re.compile(r"(?i)first,|first (?=the |an? )|step 1\b|首先|第一步")
 _NEXT = re.compile(r"(?i)(?:then|next,|after that|finally|step \d+)(?!\w)|然后|接着|随后|最后|第.步")
 _ARROW = re.compile(r"\s*(?:-{1,2}>|=>|[→⇒➔➜]|—+>)\s*")
-_BRACKETS = re.compile(r"[(（][^()（）]*+[)）]")
 _THEN = re.compile(r"(?i)[,;] (?:and )?(?=then |finally )| and (?=then )|[，,；](?=然后|接着|随后|最后|再)")
 _OPENS_SEQUENCE = re.compile(r"(?i)(?!if |when |如果|若)(?:.{0,30}(?<!the )\bfirst\b|.{0,12}(?<!优)先)")
 _SYSTEM = re.compile(
@@ -82,7 +81,7 @@ def _runs(text: str, above: Sequence[Statement], entries: Sequence[LedgerEntry])
 
 def _chain(text: str) -> list[str]:
     """The steps of one sentence, if it has any."""
-    if len(_ARROW.findall(_BRACKETS.sub("", text))) > 1:
+    if len(_ARROW.findall(without_brackets(text))) > 1:
         body = split_label(max(text.split(CELL_BORDER), key=lambda cell: len(_ARROW.findall(cell))))[1]
         parts = _ARROW.split(body)
         # Several pairs, as in "a → b, c → d", are a mapping.
