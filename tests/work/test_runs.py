@@ -212,3 +212,8 @@ def test_what_the_verification_printed_is_stored_without_secrets(shop, ending, c
 def test_a_password_that_is_a_common_word_does_not_take_the_path_with_it():
     given = {"POSTGRES_PASSWORD": "postgres", "PATH": "/usr/lib/postgresql/bin", "TOKENIZERS_PARALLELISM": "false"}
     assert list(without_credentials(given, (), for_agent=False)) == ["PATH", "TOKENIZERS_PARALLELISM"]
+
+
+@pytest.mark.parametrize("name", ["GH_BOTPAT", "GITLAB_DEPLOYPAT", "GITEA_TOKEN", "CI_JOB_TOKEN"])
+def test_a_forges_token_is_withheld_however_its_name_is_joined(name):
+    assert without_credentials({name: "x"}, (), for_agent=True) == {}
