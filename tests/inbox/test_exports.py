@@ -45,7 +45,7 @@ def test_each_format_holds_the_whole_prd_and_the_csv_reads_back(server, name):
     assert [page.select_one(link["href"]).text for link in page.select("nav a")] == [
         a.text for a in page.select("nav a")
     ]
-    assert page.select("figure svg")
+    assert len(page.select("figure svg")) == 1
 
     copy.upload("requirements.csv", exported(project, "csv"))
     assert gist(copy) == gist(project)
