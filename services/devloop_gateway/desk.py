@@ -11,6 +11,7 @@ from cachetools import LRUCache, cached
 
 from devloop.bus.blobs import digest
 from devloop.bus.connection import Bus
+from devloop.bus.disputes import disputes_of
 from devloop.bus.log import Rule
 from devloop.contracts import commands, events, limits
 from devloop.contracts.code_queries import ListRepositories
@@ -21,7 +22,7 @@ from devloop.contracts.prd import Item, Requirement, Story
 from devloop.contracts.queries import Listing, Mirrored, SyncMemory, SyncMirror
 from devloop.contracts.repository import LinkRepository, RepositoryName
 from devloop.contracts.runs import DesignOutput, PMOutput, RunView
-from devloop.project import design_requests, repository, requests
+from devloop.project import design_requests, repository, requests, review
 from devloop.project.assumptions import retired_by
 from devloop.project.errors import Invalid, NotFound, Refused, Superseded, TooLarge, Unavailable, Unreadable
 from devloop.project.state import Project
@@ -79,6 +80,8 @@ class Desk:
     async def resolve(self, key: ProjectKey, intervention_id: str, command: commands.Resolve) -> None:
         project = await self.project(key)
         asked = requests.intervention(project, intervention_id)
+        if command.lines:
+            return await self._decide_lines(project, asked, command)
         if asked.reason == "design_question":
             if command.option not in ("yes", "no"):
                 raise Invalid(f"{asked.id} takes an option, not words.", remedy="Choose yes or no.")
@@ -88,7 +91,9 @@ class Desk:
             return await self._settle_doubt(project, asked, command)
         if asked.reason == "assumption" and command.option:
             return await self._settle_assumption(project, asked, command)
-        if asked.reason == "prd_conflict" or command.option:
+        # An unclear remark's options are the requirements that it may be about.
+        words = command.option if command.option in asked.requirement_ids and not asked.unit_id else command.text
+        if asked.reason == "prd_conflict" or not words:
             return await self._receive(
                 key, events.DecisionReceived, command, command.text or "", answers=asked.id, option=command.option
             )
@@ -96,12 +101,26 @@ class Desk:
             return await self._receive(key, events.RequirementReceived, command, command.text or "", answers=asked.id)
         # The run that asked goes on as a new one, which has the first text and the answer.
         first = project.runs[asked.call_id].request
-        text = f"{await self.bus.blobs.text_of(key, first)}\n\n{command.text}"
+        text = f"{await self.bus.blobs.text_of(key, first)}\n\n{words}"
         if len(text) > limits.DOCUMENT_CHARACTERS:
             raise TooLarge("The brief and the answer are past the limit together.", remedy="Send a shorter brief.")
         return await self._receive(
             key, events.RequirementReceived, command, text, filename=first.filename, answers=asked.id
         )
+
+    async def _decide_lines(
+        self, project: Project, asked: events.InterventionNeeded, command: commands.Resolve
+    ) -> None:
+        if asked.reason != "prd_conflict":
+            raise Invalid(f"{asked.id} is no review, so it has no lines.", remedy="Give `option` or `text`.")
+        # One that is no longer open is refused when it is received, unless this call has closed it.
+        for dispute in (await disputes_of(self.bus.blobs, project, [asked.id])).values():
+            review.check_answers(project.prd, dispute, command.lines)
+        text = "\n\n".join(answer.text for answer in command.lines if answer.text)
+        if len(text) > limits.DOCUMENT_CHARACTERS:
+            raise TooLarge("The lines' texts are past the limit together.", remedy="Reword fewer lines.")
+        fields = {"answers": asked.id, "option": None, "lines": command.lines}
+        await self._receive(project.key, events.DecisionReceived, command, text, **fields)
 
     async def edit(
         self,

@@ -64,8 +64,12 @@ class Agenda:
     motions: list[Motion] = field(default_factory=list)
     retires: tuple[str, ...] = ()
     declined: tuple[Proposal, ...] = ()
-    upheld: tuple[str, ...] = ()
-    """The requirements that the declined ones lost to."""
+    upheld: dict[tuple[str, int], tuple[str, ...]] = field(default_factory=dict)
+    """By `key_of` a declined one, the requirements that it lost to."""
+    changes: list[Dispute] = field(default_factory=list)
+    """The exact edits that remarks ask for, which a person is to review."""
+    reviews_additions: bool = False
+    """Even what only adds to the PRD is to be reviewed."""
     records: tuple[Item, ...] = ()
     """Those that a person wrote directly."""
     decision: str = ""
@@ -93,7 +97,12 @@ class Verdict:
 
 def agenda_of(intake: Intake) -> Agenda:
     withheld = set(intake.withheld)
-    return Agenda([intake], [Motion(one) for one in intake.proposals if one.number not in withheld])
+    motions = [Motion(proposal) for proposal in intake.proposals if proposal.number not in withheld]
+    return Agenda([intake], motions, changes=list(intake.changes))
+
+
+def key_of(proposal: Proposal) -> tuple[str, int]:
+    return proposal.source.call_id, proposal.number
 
 
 def cite(requirement: Requirement) -> Cited:

@@ -157,7 +157,8 @@ class Amendment:
             yield proposal, "duplicate" if key else "disputed", key
         for dispute in verdict.disputes:
             yield from ((proposal, "disputed", None) for proposal in (*dispute.proposals, *dispute.rivals))
-        yield from ((proposal, "declined", key) for proposal in verdict.declined for key in agenda.upheld or [None])
+        for proposal in verdict.declined:
+            yield from ((proposal, "declined", key) for key in agenda.upheld.get(_key(proposal)) or [None])
 
     def _reread(self, redraft: Redrafted) -> Iterator[Input]:
         ledgers: dict[str, list[LedgerEntry]] = defaultdict(list)

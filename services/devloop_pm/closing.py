@@ -3,13 +3,14 @@
 from datetime import UTC, datetime
 
 from devloop.bus.blobs import digest
+from devloop.bus.disputes import disputes_of
 from devloop.contracts import events
 from devloop.contracts.assessment import Assessment, Convention
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import MemoryUse
-from devloop.project.cost import stands
+from devloop.project.review import is_moot, stands
 from devloop.text.phrases import Words
-from devloop_pm import decisions
+from devloop_pm import reviews
 from devloop_pm.agenda import cite
 from devloop_pm.memory import memory_of
 from devloop_pm.pages.render import render_aside
@@ -45,13 +46,13 @@ async def close(reporter: Reporter) -> None:
 
 async def _open(reporter: Reporter, say: Words, assessment: Assessment, place: int) -> None:
     dispute, project = assessment.disputes[place], reporter.project
-    key, options = f"i-{reporter.run.phase_seq}-{place + 1}", decisions.options(say, dispute)
+    key, options = f"i-{reporter.run.phase_seq}-{place + 1}", reviews.options(say, dispute)
     aside = render_aside(say, project.site, key, project.runs[dispute.call_id].request, dispute, options).encode()
     needed = events.InterventionNeeded(
         call_id=reporter.call_id,
         id=key,
         reason="prd_conflict",
-        detail=decisions.detail(say, dispute),
+        detail=reviews.detail(say, dispute),
         requirement_ids=tuple(one.id for one in dispute.against),
         options=options,
         dispute=place,
@@ -64,23 +65,30 @@ async def _open(reporter: Reporter, say: Words, assessment: Assessment, place: i
 
 
 async def _mark_outdated(reporter: Reporter, say: Words) -> None:
-    project, run = reporter.project, reporter.run
-    changed = {one.id: one for one in run.published.revision.change.requirements} if run.published else {}
-    for asked in list(project.open_interventions.values()):
-        if asked.dispute is None or changed.keys().isdisjoint(asked.requirement_ids):
+    """Tells each open review what this run has changed under it, and closes one that has nothing left to ask."""
+    project, published = reporter.project, reporter.run.published
+    changed = {item.id for item in published.revision.change.items()} if published else set()
+    for key, asked in list(project.open_interventions.items()):
+        concerned = changed.intersection(asked.requirement_ids) if asked.requirement_ids else changed
+        if not concerned or not (review := (await disputes_of(reporter.bus.blobs, project, [key])).get(key)):
             continue
-        held = Assessment.model_validate_json(await reporter.fetch(project.runs[asked.call_id].assessment or ""))
-        dispute, now = held.disputes[asked.dispute], project.prd.all(Requirement)
-        if stale := [one.id for one in dispute.against if not stands(project.prd, one)]:
-            since = say("changed_since", what=decisions.name_ids(say, stale), rev=project.prd_rev)
-            against = tuple(cite(now[one.id]) for one in dispute.against if now[one.id].status == "active")
-            dispute = dispute.model_copy(update={"against": against, "why": since})
-            request = project.runs[dispute.call_id].request
-            aside = render_aside(say, project.site, asked.id, request, dispute, asked.options).encode()
+        # A statement that the PRD's ledger shows as disputed can be settled only by a decision.
+        moot = is_moot(project.prd, review) and review.call_id not in project.prd.inputs
+        stale = [cited.id for cited in review.against if not stands(project.prd, cited)]
+        if moot or stale:
+            now = (project.prd.all(Requirement)[cited.id] for cited in review.against)
+            against = tuple(cite(requirement) for requirement in now if requirement.status == "active")
+            since = say("changed_since", what=reviews.name_ids(say, stale), rev=project.prd_rev)
+            review = review.model_copy(update={"against": against, "why": since, "lines": ()})
+            aside = render_aside(say, project.site, key, project.runs[review.call_id].request, review, asked.options)
             outdated = events.InterventionOutdated(
-                call_id=reporter.call_id, id=asked.id, detail=decisions.detail(say, dispute), aside_hash=digest(aside)
+                call_id=reporter.call_id,
+                id=key,
+                detail=f"{asked.detail} {since}" if moot else reviews.detail(say, review),
+                aside_hash=digest(aside.encode()),
+                moot=moot,
             )
-            await reporter.report(f"outdated/{asked.id}", outdated, [aside])
+            await reporter.report(f"outdated/{key}", outdated, [aside.encode()])
 
 
 async def _remember(reporter: Reporter, conventions: tuple[Convention, ...]) -> None:

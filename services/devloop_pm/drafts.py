@@ -64,6 +64,25 @@ class ConventionDraft(Model):
     statement: int
 
 
+class EditDraft(Model):
+    """What a remark asks of something that the PRD has."""
+
+    operation: Literal["reword", "retire", "reprioritise", "redefine", "answer"]
+    target: str
+    """The id of a requirement, a term or an open question."""
+
+    statements: list[int]
+    text: str = ""
+    """A requirement's whole new text, a term's definition, or the requirement that an answer makes."""
+
+    priority: Priority = "unset"
+    kind: Kind = "functional"
+    """Of an answer's requirement."""
+
+    may_be_new: bool = False
+    """The new text may be meant to stand beside the old one."""
+
+
 class PlanDraft(Model):
     title: str
     summary: str
@@ -74,6 +93,10 @@ class PlanDraft(Model):
     views: list[PlannedView]
     conventions: list[ConventionDraft]
     questions: list[str]
+    edits: list[EditDraft] = Field(default_factory=list)
+    nearest: list[str] = Field(default_factory=list)
+    """The ids of the requirements that an unclear remark may be about."""
+
     prepared: Prepared | None = None
     guesses: dict[int, Sort] = Field(default_factory=dict)
     """By number, the statements in `context` that the engine is unsure of."""

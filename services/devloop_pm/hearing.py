@@ -14,14 +14,14 @@ from devloop.project.requests import editable
 from devloop.text.phrases import Words
 from devloop.text.statements import split_statements
 from devloop.tree.openspec.imports import is_import
-from devloop_pm import decisions
+from devloop_pm import decisions, reviews
 from devloop_pm.agenda import Agenda, agenda_of
 from devloop_pm.drafts import NO_PLAN
 from devloop_pm.edits import edit_agenda
 from devloop_pm.engine import Engine
 from devloop_pm.importing import import_intake
 from devloop_pm.intake import check_length, make_intake
-from devloop_pm.material import Brief, Known
+from devloop_pm.material import Asked, Brief, Known
 from devloop_pm.redraft import redraft_agenda
 from devloop_pm.reporter import Reporter
 from devloop_pm.revised import compare_with_earlier, with_sorted
@@ -52,7 +52,7 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
     project, request = reporter.project, reporter.run.request
     prd = project.prd
 
-    async def take_in(*, planned: bool = True, edits: str = "", question: str = "") -> Intake:
+    async def take_in(*, planned: bool = True, edits: str = "", answering: Asked | None = None) -> Intake:
         statements = await asyncio.to_thread(split_statements, text)
         brief = Brief(text, statements, say.language, name=project.settings.name or "", known=known(prd))
         if isinstance(request, events.RequirementReceived) and request.filename and is_import(text):
@@ -69,7 +69,7 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
             lost=list(copy.lost),
             edits=edits,
             conventions={memory.id: memory.text for memory in memories},
-            question=question,
+            asked=answering,
         )
         plan = NO_PLAN
         if planned and len(copy.carried) < len(statements):
@@ -78,9 +78,11 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
 
     match request:
         case events.RequirementReceived():
-            asked = project.work.asked.get(request.answers or "")
-            agenda = agenda_of(await take_in(question=_worded(asked) if asked else ""))
-            return replace(agenda, answers=asked.id if asked and asked.reason == "assumption" else "")
+            asked = project.interventions.get(request.answers or "") or project.work.asked.get(request.answers or "")
+            agenda = agenda_of(await take_in(answering=_asked(asked) if asked else None))
+            agenda.answers = asked.id if asked and asked.reason == "assumption" else ""
+            agenda.reviews_additions = bool(asked and asked.unit_id)
+            return agenda
         case events.RedraftRequested():
             return await redraft_agenda(reporter, engine, request, Brief("", (), say.language, known=known(prd)))
         case events.SortingReceived():
@@ -97,11 +99,16 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
                 return Agenda()
             held = Assessment.model_validate_json(await reporter.fetch(project.runs[asked.call_id].assessment or ""))
             dispute = held.disputes[asked.dispute]
-            answer = await take_in(question=decisions.question(say, dispute)) if text else None
-            return decisions.decide(say, prd, held, dispute, request.option, answer)
+            question = Asked("review", reviews.question(say, dispute), asked.requirement_ids)
+            answer = await take_in(answering=question) if text and not request.lines else None
+            return decisions.decide(say, prd, held, dispute, request, text, answer)
 
 
-def _worded(asked: events.InterventionNeeded) -> str:
+def _asked(asked: events.InterventionNeeded) -> Asked:
+    ids = asked.requirement_ids
     if asked.reason == "assumption":
-        return f"{asked.questions[0]} (The proposed answer is {asked.requirement_ids[0]}.)"
-    return (asked.detail or asked.questions[0])[-LONGEST_QUESTION:]
+        return Asked("assumption", f"{asked.questions[0]} (The proposed answer is {ids[0]}.)", ids)
+    if asked.unit_id:
+        return Asked("unit", (asked.detail or asked.questions[0])[-LONGEST_QUESTION:], ids)
+    # The text is the first one again, with the answer after it.
+    return Asked("clarification", "", ids)

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from devloop.contracts import limits
 from devloop.contracts.assessment import Convention, Heading, Intake, Proposal, Sketch
 from devloop.contracts.events import Request
-from devloop.contracts.prd import Input, Source
+from devloop.contracts.prd import Input, Requirement, Source
 from devloop.contracts.statements import Form, LedgerEntry, Role, Statement
 from devloop.project.errors import TooLarge
 from devloop.text.phrases import shorten
+from devloop_pm.agenda import cite
+from devloop_pm.asked_edits import lines_of
 from devloop_pm.drafts import PlanDraft, RequirementDraft
 from devloop_pm.material import Brief
 from devloop_pm.revised import Copy
@@ -32,12 +34,26 @@ def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> 
         Heading(name=one.name.strip() or title, area=one.area.strip(), summary=one.summary) for one in plan.features
     ]
     proposals = tuple(_proposals(request, brief, plan, headings, copy))
+    changes = (
+        tuple(
+            lines_of(
+                request, brief, brief.known, plan.edits, sum(len(feature.requirements) for feature in plan.features)
+            )
+        )
+        if brief.known
+        else ()
+    )
+    edited = tuple(proposal for line in changes for proposal in line.proposals)
+    standing = brief.known.prd.standing(Requirement) if brief.known else {}
     # What is unsure is asked about by sorting it, and needs no second question.
     questions = plan.questions if proposals or not (brief.known and plan.guesses) else []
     return Intake(
-        input=Input(**request.model_dump(), ledger=tuple(_context(brief, plan, proposals, copy))),
+        input=Input(**request.model_dump(), ledger=tuple(_context(brief, plan, proposals + edited, copy))),
         statements=tuple(brief.statements),
-        proposals=proposals,
+        proposals=proposals + edited,
+        withheld=tuple(proposal.number for proposal in edited),
+        changes=changes,
+        nearest=tuple(cite(standing[key]) for key in plan.nearest),
         dropped=tuple(copy.lost),
         withdrawn=copy.withdrawn,
         lapsed=copy.lapsed,

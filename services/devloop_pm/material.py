@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from devloop.contracts.base import Language
 from devloop.contracts.prd import Feature, Kind, Requirement, View
@@ -23,6 +23,13 @@ class Known:
     views: Sequence[View]
     nearest: Callable[[str], Sequence[Requirement]]
     """The active requirements that share most words with a text, best first."""
+
+
+class Asked(NamedTuple):
+    kind: Literal["review", "assumption", "unit", "clarification"]
+    question: str
+    requirement_ids: Sequence[str]
+    """Those that it is about."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,7 @@ class Brief:
 
     conventions: Mapping[str, str] = field(default_factory=dict)
     """From the company's memory, by id."""
-    question: str = ""
+    asked: Asked | None = None
     """What the person was asked, if the text answers that."""
 
     sorted_as: Mapping[int, Sort] = field(default_factory=dict)
@@ -56,6 +63,10 @@ class Brief:
 
     redraft: "Redraft | None" = None
     """Given if the statements are those of all that people have sent, to be planned again."""
+
+    @property
+    def question(self) -> str:
+        return self.asked.question if self.asked else ""
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,8 @@ class Claim(NamedTuple):
     """The number of the heading, lead-in or header row above it there."""
 
     is_row: bool = False
+    is_edit: bool = False
+    """It is known which requirement, if any, it rewords."""
 
 
 class Case(NamedTuple):

@@ -21,9 +21,9 @@ from devloop_pm.chapters import Chapters
 from devloop_pm.engine import Engine
 from devloop_pm.hearing import known
 from devloop_pm.material import Brief, Outline
+from devloop_pm.reviews import gathered
 
 TELLING_ROLES = ("background", "goal", "persona", "term")
-MOST_ADDITIONS = 20
 
 
 def check_room(prd: Prd, agenda: Agenda) -> None:
@@ -46,6 +46,10 @@ def tells_something(intake: Intake) -> bool:
     return told or bool(intake.withdrawn)
 
 
+def needs_review(agenda: Agenda, verdict: Verdict) -> bool:
+    return bool(verdict.disputes or (agenda.reviews_additions and verdict.admitted))
+
+
 def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) -> Assessment:
     held = {(one.source.call_id, one.number) for d in verdict.disputes for one in (*d.proposals, *d.rivals)}
     held |= {
@@ -56,14 +60,12 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
 
     def with_disputed_withheld(intake: Intake) -> Intake:
         numbers = (number for call_id, number in sorted(held) if call_id == intake.input.call_id)
-        return intake.model_copy(update={"withheld": (*intake.withheld, *numbers), "dropped": ()})
+        return intake.model_copy(update={"withheld": (*intake.withheld, *numbers), "dropped": (), "changes": ()})
 
-    waits = verdict.disputes and not publishing
-    said = [motion.proposal.text for motion in verdict.admitted if not motion.proposal.inferred]
-    additions = tuple(said[:MOST_ADDITIONS]) if waits else ()
+    waits = needs_review(agenda, verdict) and not publishing
     return Assessment(
         unpublished=tuple(map(with_disputed_withheld, agenda.intakes)) if waits else (),
-        disputes=tuple(dispute.model_copy(update={"additions": additions}) for dispute in verdict.disputes),
+        disputes=tuple(gathered(verdict.disputes, [motion.proposal for motion in verdict.admitted if waits])),
         duplicates=tuple(dict.fromkeys(twin for _, twin in verdict.repeats if isinstance(twin, str))),
         declined=tuple(shorten(one.text, 70) for one in verdict.declined[:3]),
         conventions=() if waits else tuple(one for intake in agenda.intakes for one in intake.conventions),

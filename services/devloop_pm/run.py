@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 from devloop.bus.blobs import digest
 from devloop.contracts import events
-from devloop.contracts.assessment import Assessment
+from devloop.contracts.assessment import Assessment, Intake
 from devloop.contracts.runs import MemoryUse, Mode, Option
 from devloop.text.language import detect_language
-from devloop.text.phrases import Words
+from devloop.text.phrases import Words, shorten
 from devloop_pm import revising
 from devloop_pm.agenda import Agenda, Verdict
 from devloop_pm.amendment import Amendment
@@ -45,7 +45,7 @@ async def draft(reporter: Reporter, engine: Engine) -> None:
     await reporter.step("plan", "done", written=False)
 
     if _names_nothing(reporter, agenda):
-        return await _ask(reporter, say, agenda.intakes[-1].questions)
+        return await _ask(reporter, say, agenda.intakes[-1])
     await reporter.step("compare", "doing")
     verdict = await weigh(engine, say, prd, agenda, memories)
     waiting = {held for key, one in project.interventions.items() if key != request.answers for held in one.held}
@@ -110,24 +110,25 @@ def _names_nothing(reporter: Reporter, agenda: Agenda) -> bool:
     if intake is None or (asked and asked.unit_id):
         # The answer to a unit's question reaches its executor even if it holds no requirement.
         return False
-    if any(not proposal.inferred for proposal in intake.proposals):
+    if (
+        isinstance(request, events.DecisionReceived)
+        or intake.changes
+        or any(not proposal.inferred for proposal in intake.proposals)
+    ):
         return False
     if not reporter.project.prd_rev:
         return not intake.proposals
-    if any(entry.guess for entry in intake.input.ledger):
-        return False
-    if intake.prepared:
-        # A model has read it against the PRD. If it asks nothing, the text was only talk.
-        return bool(intake.questions)
+    # If the engine asks nothing, the text was only talk.
     is_copy = intake.dropped or any(entry.carried for entry in intake.input.ledger)
-    return not (is_copy or intake.proposals or (revising.tells_something(intake) and not intake.questions))
+    return bool(intake.questions) and not (is_copy or intake.proposals)
 
 
 def _is_news(request: events.Request, agenda: Agenda, verdict: Verdict, amendment: Amendment) -> bool:
     """A conflict holds back all of the feedback that raised it, but no part of a first brief, decision or sorting."""
     if not amendment.prd.rev:
         return bool(agenda.intakes)
-    if verdict.disputes and not isinstance(request, events.DecisionReceived | events.SortingReceived):
+    is_answer = isinstance(request, events.DecisionReceived | events.SortingReceived)
+    if revising.needs_review(agenda, verdict) and not is_answer:
         return False
     restates = any(sent.call_id in amendment.prd.inputs for sent in amendment.inputs)
     told = any(map(revising.tells_something, agenda.intakes))
@@ -136,13 +137,15 @@ def _is_news(request: events.Request, agenda: Agenda, verdict: Verdict, amendmen
     )
 
 
-async def _ask(reporter: Reporter, say: Words, questions: tuple[str, ...]) -> None:
+async def _ask(reporter: Reporter, say: Words, intake: Intake) -> None:
+    nearest = (Option(id=cited.id, label=shorten(cited.text, 300)) for cited in intake.nearest)
     needed = events.InterventionNeeded(
         call_id=reporter.call_id,
         id=f"i-{reporter.run.phase_seq}",
         reason="clarification",
-        options=(Option(id="dismiss", label=say("dismiss")),),
-        questions=questions or (say("default_question"),),
+        requirement_ids=tuple(cited.id for cited in intake.nearest),
+        options=(*nearest, Option(id="dismiss", label=say("dismiss"))),
+        questions=intake.questions or (say("default_question"),),
     )
     await reporter.report("question", needed)
 

@@ -7,7 +7,7 @@ from devloop.contracts.assessment import Assessment
 from devloop.contracts.prd import Change, Item, Requirement, Story
 from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
-from devloop_pm import decisions
+from devloop_pm import reviews
 
 MOST_QUOTED = 3
 
@@ -54,20 +54,20 @@ def _is_confirmed(before: Prd, record: Item) -> bool:
 def run_summary(say: Words, published: str, assessment: Assessment, unsure: int) -> str:
     parts = [published] if published else []
     if len(assessment.disputes) == 1:
-        parts.append(decisions.detail(say, assessment.disputes[0]))
+        parts.append(reviews.detail(say, assessment.disputes[0]))
     elif assessment.disputes:
         parts.append(say.count(len(assessment.disputes), "decision"))
     if assessment.declined:
         parts.append(say("summary_declined", what=say.join([f"“{text}”" for text in assessment.declined])))
     if assessment.duplicates:
-        parts.append(say("summary_repeats", what=decisions.name_ids(say, list(assessment.duplicates))))
+        parts.append(say("summary_repeats", what=reviews.name_ids(say, list(assessment.duplicates))))
     waiting = f" · {say.count(unsure, 'unsorted')}" if unsure else ""
     return shorten(" · ".join([*parts, *assessment.departures]) or say("summary_nothing"), 500 - len(waiting)) + waiting
 
 
 def _named(say: Words, records: Sequence[Item]) -> str:
     if len(records) > MOST_QUOTED:
-        return f"{say.count(len(records), 'requirement')} ({decisions.name_ids(say, [one.id for one in records])})"
+        return f"{say.count(len(records), 'requirement')} ({reviews.name_ids(say, [one.id for one in records])})"
     return say.join([f"{one.id} “{shorten(_gist(one), 70)}”" for one in records])
 
 

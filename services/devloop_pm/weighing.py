@@ -98,9 +98,9 @@ class _Scales:
             shortlist.add(key, memory.text)
         for key, motion in self.motions.items():
             proposal = motion.proposal
-            claim = claims[key] = Claim(
-                key, proposal.text, proposal.kind, proposal.source.call_id, *self._place(proposal)
-            )
+            call_id = proposal.source.call_id
+            is_edit = bool(proposal.edits or motion.retires or motion.seen or call_id in self.copies)
+            claim = claims[key] = Claim(key, proposal.text, proposal.kind, call_id, *self._place(proposal), is_edit)
             ignored = {*motion.seen, *motion.retires, *self.agenda.retires, proposal.edits and proposal.edits.id}
             if not proposal.edits and imported(proposal.text, proposal.source.quote):
                 # In a spec, a name says which requirement it is. Two may read alike, and differ in their scenarios.
@@ -168,7 +168,7 @@ class _Scales:
             elif key not in self.quarrels:
                 verdict.admitted.append(motion)
         quarrels = {id(quarrel): quarrel for quarrel in self.quarrels.values()}
-        verdict.disputes = [*_gathered(list(map(self._dispute, quarrels.values()))), *self._dropped()]
+        verdict.disputes = [*self.agenda.changes, *map(self._dispute, quarrels.values()), *self._dropped()]
         verdict.doubts = list(self._doubted(verdict))
         return verdict
 
@@ -246,6 +246,17 @@ class _Scales:
             }
             self.motions[key] = replace(self.motions[key], proposal=proposal.model_copy(update=kept))
             del self.twins[key]
+            if (
+                kept["priority"] != old.priority
+                and proposal.compared
+                and not (is_copy or old.inferred or self.agenda.decision)
+            ):
+                why = self.say("why_changed")
+                self._quarrel(
+                    key,
+                    [old.id],
+                    RelationDraft(new=key, why=why, relation="conflict", earlier=[], wording="", readings=[]),
+                )
 
     def _quarrel(self, key: str, earlier: list[str], relation: RelationDraft) -> None:
         """Those that share a party are one dispute. What its decision leaves unsettled is found when it is applied."""
@@ -303,31 +314,6 @@ class _Scales:
 
 def _claim(requirement: Requirement) -> Claim:
     return Claim(requirement.id, requirement.text, requirement.kind, requirement.source.call_id)
-
-
-def _gathered(disputes: list[Dispute]) -> list[Dispute]:
-    """A model writes the chapters for all that one text changes, so those changes are decided together."""
-    changes = [
-        dispute
-        for dispute in disputes
-        if not dispute.rivals and all(proposal.compared for proposal in dispute.proposals)
-        if dispute.call_id == disputes[0].call_id
-    ]
-    if sum(len(dispute.proposals) for dispute in changes) < 2:
-        return disputes
-
-    def targets(dispute: Dispute, proposal: Proposal) -> tuple[str, ...]:
-        ids = tuple(cited.id for cited in dispute.against)
-        return tuple(key for key in ids if proposal.compared and key in proposal.compared.against) or ids
-
-    whole = Dispute(
-        call_id=changes[0].call_id,
-        proposals=tuple(proposal for dispute in changes for proposal in dispute.proposals),
-        against=tuple(cited for dispute in changes for cited in dispute.against),
-        why=shorten(" ".join(dict.fromkeys(dispute.why for dispute in changes)), 500),
-        targets=tuple(targets(dispute, proposal) for dispute in changes for proposal in dispute.proposals),
-    )
-    return [whole, *(dispute for dispute in disputes if dispute not in changes)]
 
 
 def _stood_beside(was: str, now: str, other: Claim) -> bool:

@@ -24,6 +24,7 @@ from devloop.project.authorship import settled_requirements
 from devloop.project.decide import give_verdict
 from devloop.project.jobs import Job
 from devloop.project.prd import Prd
+from devloop.project.review import REFUSE, choices
 from devloop.project.site import Site
 from devloop.project.state import Project
 from devloop.project.statements import find_statements, stated_by
@@ -82,11 +83,14 @@ async def _decided(bus: Bus, project: Project, request: Request) -> set[str]:
         entries = (said.entry for said in find_statements(project.prd, request.roles))
         return {*request.roles, *(own.id for entry in entries for own in stated_by(project.prd, entry))}
     asked = project.interventions.get(request.answers or "")
-    if not isinstance(request, DecisionReceived) or asked is None or asked.dispute is None or request.option == "keep":
+    if not isinstance(request, DecisionReceived) or asked is None or asked.dispute is None:
         return set()
     stored = await bus.blobs.get(project.key, project.runs[asked.call_id].assessment or "")
-    proposals = Assessment.model_validate_json(stored).disputes[asked.dispute].proposals
-    return {*asked.requirement_ids, *(one.edits.id for one in proposals if one.edits)}
+    review = Assessment.model_validate_json(stored).disputes[asked.dispute]
+    chosen = choices(project.prd, review, request.option, request.lines)
+    lines = [choice.line for choice in chosen if choice.option != REFUSE]
+    edited = (proposal.edits for line in lines for proposal in line.proposals if proposal.edits)
+    return {cited.id for cited in chain(edited, *(line.against for line in lines))}
 
 
 async def give_up(bus: Bus, queue: Callable[[Project], Sequence[Job]], project: Project, cause: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from devloop.client import decisions
+from devloop.client.review_answers import EXAMPLE
 from devloop.project.errors import Invalid, NotFound
 from devloop_cli.client.costs import cost_lines, goes_ahead
 from devloop_cli.client.options import Server
@@ -35,19 +36,21 @@ async def decide(
 async def _decide_intervention(
     project: Session, item: decisions.Item, answer: str | None, signature: dict[str, Any], yes: bool, dry_run: bool
 ) -> int:
-    costs = {option["id"]: option for option in (await project.get("interventions", item["id"], "cost"))["options"]}
+    priced = await project.get("interventions", item["id"], "cost")
+    costs = {option["id"]: option for option in priced["options"]}
     if answer is None:
-        project.tell(item | {"options": list(costs.values())}, "\n".join(_matter(item, costs)))
+        project.tell(item | {"options": list(costs.values())}, "\n".join(_matter(item, costs, priced["lines"])))
         # They have just read each option's cost.
         yes = True
         if dry_run or project.server.as_json or not can_ask() or not (answer := ask(f"{_choices(item)}:")):
-            note(f"To answer: devloop decide {item['id']} OPTION_OR_ANSWER{project.server.flags}")
+            placeholder = "OPTION_OR_ANSWER" if item["takes_text"] else "OPTION"
+            note(f"To answer: devloop decide {item['id']} {placeholder}{project.server.flags}")
             return NEEDS_A_PERSON
     body = decisions.resolution(item, answer)
     # A person's own sentence takes the place of the new text, so it can reopen as much as `replace` does.
     cost = costs.get(body.get("option", "replace"))
     if cost and (dry_run or item["kind"] == "conflict"):
-        if "text" in body:
+        if "option" not in body:
             note("At most, what `replace` does:")
         if not goes_ahead(project, cost, yes=yes, dry_run=dry_run):
             return 0
@@ -58,18 +61,32 @@ async def _decide_intervention(
 
 def _choices(item: dict[str, Any]) -> str:
     options = ", ".join(one["id"] for one in item["options"])
+    if item["conflict"] and len(item["conflict"]["lines"]) > 1:
+        return f"Answer {options}, or line by line, as in {EXAMPLE}"
     return f"Answer {options}, or in your own words" if item["takes_text"] else f"Answer {options}"
 
 
-def _matter(item: dict[str, Any], costs: dict[str, Any]) -> Iterator[str]:
+def _matter(item: dict[str, Any], costs: dict[str, Any], line_costs: list[Any]) -> Iterator[str]:
     if conflict := item["conflict"]:
-        yield conflict["why"] or item["title"]
-        for label, side in (("Now", "says"), ("Asked", "asked")):
-            for one in conflict[side]:
-                yield f"  {label:<7}{' '.join(filter(None, [one['id'], one['text']]))} ({one['origin']})"
+        is_review = len(conflict["lines"]) > 1
+        for line, cost in zip(conflict["lines"], line_costs, strict=False):
+            yield f"{line['number']}. {line['operation']}. {line['why']}".rstrip() if is_review else line["why"]
+            yield from _sides(line)
+            if is_review:
+                yield from (f"  {option['id']}: {option['label']}" for option in line["options"][2:])
+                yield from (f"  {text}" for text in cost_lines(cost) if line["operation"] != "add")
     else:
         yield from filter(None, dict.fromkeys([item["title"], item["detail"], *item["questions"]]))
     for option in costs.values():
         yield f"\n{option['id']}: {option['label']}"
         if conflict:
             yield from (f"  {line}" for line in cost_lines(option))
+    if conflict and len(conflict["lines"]) > 1:
+        yield f"\nOr line by line: {EXAMPLE}"
+
+
+def _sides(line: dict[str, Any]) -> Iterator[str]:
+    for label, side in (("Now", "before"), ("Asked", "after")):
+        for wording in line[side]:
+            priority = f"({wording['priority']})" if line["operation"] == "reprioritise" else None
+            yield f"  {label:<7}{' '.join(filter(None, [wording['id'], wording['text'], priority]))}"

@@ -67,7 +67,10 @@ def decide(
     ],
     answer: Annotated[
         str | None,
-        Parameter(help="An option, such as replace, keep, yes or approve, or a sentence. Without it, they are shown."),
+        Parameter(
+            help="An option, such as replace, keep, yes or approve; a sentence; or, for a review, an answer to each "
+            "line, as in '1=accept; 2=refuse; 3=Its new text'. Without it, they are shown."
+        ),
     ] = None,
     /,
     *,

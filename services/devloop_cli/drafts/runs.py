@@ -2,7 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
+from devloop.bus.disputes import disputes_of
 from devloop.client.decisions import answer_field
+from devloop.client.review_answers import line_answers
 from devloop.contracts.commands import Call, CreateProject, Resolve, Resume, SendDocument, SendFeedback, SortStatements
 from devloop.contracts.design_commands import AcceptHandoff
 from devloop.contracts.queries import SyncMirror
@@ -13,6 +15,7 @@ from devloop.project.design_views import mismatches
 from devloop.project.errors import Unavailable
 from devloop.project.pending import design_status
 from devloop.project.requests import intervention
+from devloop.project.review import open_lines
 from devloop.project.state import Project
 from devloop.project.statements import listed, statement_view
 from devloop.project.views import intervention_view
@@ -54,9 +57,12 @@ async def decide(settings: Settings, folder: DataFolder, intervention_id: str, a
     call = Call(origin=origin)
 
     async def send(desk: Desk) -> None:
-        offered = [option.id for option in intervention(await desk.project(DRAFT), intervention_id).options]
-        field = answer_field(answer, offered)
-        await desk.resolve(DRAFT, intervention_id, Resolve.model_validate({**call.model_dump(), field: answer}))
+        project = await desk.project(DRAFT)
+        offered = [option.id for option in intervention(project, intervention_id).options]
+        review = (await disputes_of(desk.bus.blobs, project, [intervention_id])).get(intervention_id)
+        lines = line_answers(answer, open_lines(project.prd, review) if review else ())
+        body = {"lines": lines} if lines else {answer_field(answer, offered): answer}
+        await desk.resolve(DRAFT, intervention_id, Resolve.model_validate({**call.model_dump(), **body}))
 
     return await _one_run(settings, folder, call, send)
 

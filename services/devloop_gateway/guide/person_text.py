@@ -1,15 +1,17 @@
 """The steps that only a person can take, as the text that an agent puts to them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 
+from devloop.client.review_answers import EXAMPLE
 from devloop.contracts.assessment import Dispute
 from devloop.contracts.changes import SpecChange
-from devloop.contracts.inbox import Conflict, Cost, InboxItem
+from devloop.contracts.inbox import Cost, InboxItem
 from devloop.contracts.prd import Requirement
 from devloop.contracts.references import change_reference
 from devloop.project import changes, cost
-from devloop.project.inbox import conflict_of
 from devloop.project.markdown import one_line
+from devloop.project.review import ACCEPT, Choice, line_views, open_lines
 from devloop.project.state import Project
 from devloop.text.counts import counted
 from devloop.text.phrases import shorten
@@ -31,7 +33,7 @@ def decision_lines(
     for item in items:
         dispute = disputes.get(item.id)
         if dispute:
-            yield from _conflict_lines(item.id, conflict_of(project, dispute))
+            yield from _review_lines(project, item.id, dispute)
         else:
             yield f"{item.id}: {' '.join(map(one_line, item.questions)) or one_line(item.title)}"
             if item.detail:
@@ -39,10 +41,15 @@ def decision_lines(
         for option in item.options:
             price = _price(cost.of_option(project, dispute, option.id)) if dispute else ""
             meaning = _MEANINGS.get(option.id) if not dispute or dispute.against else None
+            if option.id == "keep" and meaning and item.conflict and item.conflict.additions:
+                meaning = "make only the additions"
             yield f"* {option.id}: {meaning or one_line(option.label)}{price}"
     own_words = ", or their words in quotes" if any(item.takes_text for item in items) else ""
     key = items[0].id if len(items) == 1 else "ID"
     yield f"Do not choose for them. Then: {how('decide', id=key, answer='ANSWER')}, with an option{own_words}."
+    if any(item.conflict and len(item.conflict.lines) > 1 for item in items):
+        by_line = "`lines: [{line, option or text}]`" if how.via == "rest" else f"the answer {EXAMPLE}"
+        yield f"They may accept, refuse or reword each line: give {by_line}."
 
 
 def approval_lines(project: Project, items: Sequence[InboxItem], how: Actions) -> Iterator[str]:
@@ -86,23 +93,20 @@ def unsure_lines(project: Project, how: Actions) -> Iterator[str]:
         )
 
 
-def _conflict_lines(key: str, conflict: Conflict) -> Iterator[str]:
+def _review_lines(project: Project, key: str, review: Dispute) -> Iterator[str]:
     lead = "changes the PRD (- now, + then)"
-    if not any(side.id for side in conflict.says):
+    if review.rivals and not review.against:
         lead = "is a contradiction in what they wrote (- earlier, + later). Neither side is in the PRD yet"
-    yield f"{key} {lead}. {one_line(conflict.why)}".rstrip()
-    asked = list(conflict.asked)
-    for before in conflict.says:
-        yield _line("-", before.id, before.text)
-        for after in [side for side in asked if before.id and before.id in (side.id, *side.replaces[-1:])]:
-            asked.remove(after)
-            yield _line("+", after.id, after.text)
-    yield from (_line("+", after.id, after.text) for after in asked)
-    yield from (f"Either way, it adds: {one_line(text)}" for text in conflict.additions)
-
-
-def _line(sign: str, key: str | None, text: str) -> str:
-    return " ".join(filter(None, (sign, key, one_line(text))))
+    lines = open_lines(project.prd, review)
+    yield f"{key} {lead}."
+    for line in line_views(project.prd, review):
+        price = _price(cost.of_choices(project, [Choice(lines[line.number], ACCEPT)]))
+        heading = f"{line.number}. {line.operation}{price}." if len(lines) > 1 else ""
+        yield from filter(None, [f"{heading} {one_line(line.why)}".strip()])
+        for sign, wording in (*zip(repeat("-"), line.before), *zip(repeat("+"), line.after)):
+            priority = f"({wording.priority})" * (line.operation == "reprioritise")
+            yield " ".join(filter(None, (sign, wording.id, one_line(wording.text), priority)))
+        yield from (f"Or {option.id}: {one_line(option.label)}" for option in line.options[2:] if len(lines) > 1)
 
 
 def _price(reopened: Cost) -> str:

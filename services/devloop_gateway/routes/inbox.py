@@ -7,12 +7,13 @@ from litestar.params import FromPath, FromQuery
 
 from devloop.bus.disputes import disputes_of, with_sides
 from devloop.contracts.fields import ProjectKey
-from devloop.contracts.inbox import Cost, DecisionCost, InboxItem, OptionCost, RequirementVersion
+from devloop.contracts.inbox import Cost, DecisionCost, InboxItem, LineCost, OptionCost, RequirementVersion
 from devloop.contracts.prd import Requirement, Story
 from devloop.contracts.queries import Listing
 from devloop.project import cost, requests
 from devloop.project.assumptions import retired_by
 from devloop.project.inbox import waiting
+from devloop.project.review import ACCEPT, Choice, open_lines
 from devloop.project.versions import versions
 from devloop_gateway.desk import Desk
 from devloop_gateway.routes.common import GivenCompany, GivenDesk, GivenWindow, Loaded, Window
@@ -47,7 +48,7 @@ async def list_inbox(desk: GivenDesk, project: Loaded, window: GivenWindow) -> L
 
 @get("/interventions/{intervention_id:str}/cost", operation_id="get_decision_cost")
 async def get_decision_cost(desk: GivenDesk, project: Loaded, intervention_id: FromPath[str]) -> DecisionCost:
-    """What each option would reopen. 409 once it is no longer open."""
+    """What each option would reopen, and each line of a review. 409 once it is no longer open."""
     asked = requests.intervention(project, intervention_id)
     requests.check_answer(project, asked.id, None)
     dispute = (await disputes_of(desk.bus.blobs, project, [asked.id])).get(asked.id)
@@ -59,7 +60,13 @@ async def get_decision_cost(desk: GivenDesk, project: Loaded, intervention_id: F
         (one, cost.of_option(project, dispute, one.id) if dispute else retiring.get(one.id, Cost()))
         for one in asked.options
     )
-    return DecisionCost(id=asked.id, options=tuple(OptionCost(**vars(one), **vars(its)) for one, its in costs))
+    lines = open_lines(project.prd, dispute) if dispute else {}
+    accepted = {number: cost.of_choices(project, [Choice(line, ACCEPT)]) for number, line in lines.items()}
+    return DecisionCost(
+        id=asked.id,
+        options=tuple(OptionCost(**vars(option), **vars(its)) for option, its in costs),
+        lines=tuple(LineCost(number=number, **vars(its)) for number, its in accepted.items()),
+    )
 
 
 @get("/requirements/{item_id:str}/cost", operation_id="get_requirement_cost")

@@ -80,6 +80,8 @@ class ModelChapters(Chapters):
             if (ids := self._ids_by_label(intake)) is None:
                 continue
             change = await self._journal.read(prepared.reply_hash, replies.Change)
+            terms = tuple(term for term in change.terms if term.name not in prepared.reviewed_terms)
+            change = change.model_copy(update={"terms": terms})
             reply = replies.Chapters(**_relabelled(change.model_dump(include=set(replies.Chapters.model_fields)), ids))
             rewritten = (target.findings.get(key) for key in dealt_with(target, reply))
             is_current = all(finding and finding.rev <= prepared.prd_rev for finding in rewritten)

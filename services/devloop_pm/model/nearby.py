@@ -8,6 +8,7 @@ from devloop.agents.replies import filled
 from devloop.agents.shares import sample
 from devloop.contracts.prd import Feature, Finding, Named, Requirement, Story
 from devloop.contracts.statements import Statement
+from devloop.project.assumptions import open_questions
 from devloop.text.amounts import amounts_in, written_in
 from devloop.text.quantities import find_quantities
 from devloop.text.shortlist import Shortlist
@@ -26,7 +27,8 @@ class Nearby:
         self._room = min(FEWEST_BYTES + BYTES_A_STATEMENT * len(piece), MOST_BYTES)
         ranked = [known.nearest(text) for text in (brief.question, *(statement.text for statement in piece)) if text]
         named = [key for key in (brief.edits, *brief.lost) if key]
-        named += (key for key in brief.question.replace(".)", " ").split() if key in prd.standing(Requirement))
+        asked_about = brief.asked.requirement_ids if brief.asked else ()
+        named += (key for key in asked_about if key in prd.standing(Requirement))
         ids = chain(named, (requirement.id for requirement in sample(ranked, MOST_LISTED)), prd.standing(Requirement))
         self._listed = [prd.all(Requirement)[key] for key in _first(ids, MOST_LISTED)]
         # "Make it ten instead of seven" shares nothing but a number with what it changes.
@@ -53,6 +55,7 @@ class Nearby:
             summary=prd.summary,
             prd=by_feature(prd.all(Feature).values(), map(line, listed)),
             requirements_not_listed=len(prd.wordings) - len(listed),
+            open_questions=[f"{asked.id} {asked.text}" for asked in open_questions(prd)[:MOST_NAMES] if with_stories],
         )
 
     def findings(self) -> list[Finding]:

@@ -6,10 +6,11 @@ from functools import partial
 
 from devloop.agents.journal import LANGUAGES, Journal
 from devloop.agents.prompt import Material
-from devloop.agents.replies import filled
+from devloop.agents.replies import filled, unknown
 from devloop.contracts.assessment import Comparison, Prepared
-from devloop.contracts.prd import Requirement
+from devloop.contracts.prd import Requirement, Term
 from devloop.contracts.statements import Statement
+from devloop.project.assumptions import open_questions
 from devloop.project.prd import Prd
 from devloop.text.amounts import lost_amounts, written_in
 from devloop.text.shortlist import Shortlist, canonical
@@ -35,6 +36,7 @@ class Planner:
         self._existing = {key: Claim(key, one.text, one.kind) for key, one in self._prd.standing(Requirement).items()}
         self._inferred = {key for key, requirement in self._prd.standing(Requirement).items() if requirement.inferred}
         self._plans: list[replies.Plan] = []
+        self._edits: list[drafts.EditDraft] = []
         self._planned = Shortlist()
 
     async def plan(self) -> drafts.PlanDraft:
@@ -53,19 +55,40 @@ class Planner:
         material = self._material(piece, nearby.requirements(with_stories=True) | nearby.chapters(findings))
         seen = tuple(finding.id for finding in findings)
         check = partial(self._change_faults, self._checks(piece), seen)
-        asked = instructions("pm", "change", "requirements", "stories", *["sorted"] * bool(self._sorted(piece)))
+        more = ["sorted"] * bool(self._sorted(piece)) + ["answered"] * ("open_questions" in material)
+        more += ["blocked"] * ("unit_builds" in material)
+        asked = instructions("pm", "change", "requirements", "stories", *more)
         reply, reply_hash = await self._journal.draft("change", asked, material, replies.Change, check)
         self._plans.append(reply)
+        self._edits = list(self._other_edits(reply, [statement.number for statement in piece]))
         return Prepared(
             engine=self._journal.engine,
             prd_rev=self._prd.rev,
             reply_hash=reply_hash,
             shown=seen,
             has_chapters=any(getattr(reply, name) for name in replies.Chapters.model_fields if name != "still_true"),
+            reviewed_terms=tuple(self._redefined(reply)),
         )
+
+    def _redefined(self, reply: replies.Change) -> dict[str, drafts.EditDraft]:
+        """By name, the terms that the person defines anew. One that only follows its requirement is not among them."""
+        known = {term.name.casefold(): term for term in self._prd.active(Term)} if reply.context.term else {}
+        pairs = ((new, known.get(new.name.casefold())) for new in reply.terms)
+        return {
+            new.name: drafts.EditDraft(
+                operation="redefine", target=old.id, statements=list(reply.context.term), text=new.definition
+            )
+            for new, old in pairs
+            if old and old.definition != new.definition
+        }
+
+    def _other_edits(self, reply: replies.Change, numbers: list[int]) -> Iterator[drafts.EditDraft]:
+        yield from self._redefined(reply).values()
+        yield from (drafts.EditDraft(operation="answer", target=key, statements=numbers) for key in reply.answered)
 
     def _change_faults(self, checks: PlanChecks, seen: Collection[str], reply: replies.Change) -> Iterator[str]:
         yield from checks.faults(reply)
+        yield from unknown("`answered`", reply.answered, [asked.id for asked in open_questions(self._prd)], "open")
         if reply.context.question and not (reply.questions or reply.unclear):
             yield "What was left open needs one of `questions`, or nobody hears of it again. Else it is a `note`."
         claims = {requirement.id: self._claim(requirement) for requirement in reply.requirements}
@@ -115,6 +138,7 @@ class Planner:
             company_conventions=brief.conventions,
             no_longer_in_the_document=brief.lost,
             it_answers=brief.question,
+            unit_builds=list(brief.asked.requirement_ids) if brief.asked and brief.asked.kind == "unit" else [],
             it_is_the_new_text_of=brief.edits,
             a_person_sorted=self._sorted(piece),
             statements=[statement_line(statement) for statement in _with_headings(piece, brief)],
@@ -212,6 +236,7 @@ class Planner:
             views=[],
             conventions=[drafts.ConventionDraft(**vars(one)) for plan in self._plans for one in plan.conventions],
             questions=[question for plan in self._plans for question in plan.unclear] * (not by_id),
+            edits=self._edits,
             prepared=prepared,
         )
 

@@ -167,7 +167,7 @@ class Chapters(Reply):
 
 
 class Change(Chapters, Plan):
-    pass
+    answered: tuple[str, ...] = ()
 
 
 class Relation(Reply):

@@ -16,6 +16,7 @@ from devloop.contracts.prd import Change
 from devloop.contracts.revision import PageChange, Revision
 from devloop.contracts.runs import Option, SectionDiff
 from devloop.project.prd import Prd
+from devloop.project.review import operation_of
 from devloop.project.site import Page, Site
 from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.wireframe import draw_wireframe
@@ -88,7 +89,7 @@ def render_aside(
     wanted = {one.id for one in dispute.against}
     homes = (pair for pair in site.pages.items() if pair[0].startswith("feature/"))
     links = {item: f"{path}#{item}" for path, page in homes for item in wanted.intersection(page.items)}
-    return str(_macros("aside.html").aside(say, key, request, dispute, options, links))
+    return str(_macros("aside.html").aside(say, key, request, dispute, options, links, operation_of))
 
 
 def _touched_pages(edition: Edition, change: Change) -> dict[tuple[str, str], dict[str, list[Entry]]]:

@@ -3,17 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from devloop.contracts.statements import Role
+from devloop.contracts.statements import Role, Sort
 from devloop.text.clauses import title_of as clause_of
 from devloop.text.word_lists import first_in
 from devloop_pm import drafts
 from devloop_pm.material import Brief
 from devloop_pm.rules.asks import Ask, without_repeats
+from devloop_pm.rules.edits.message import Message, read_message
 from devloop_pm.rules.features import Group, group
 from devloop_pm.rules.lexicon import CUES, TECHNOLOGIES, say
 from devloop_pm.rules.messages import ASKS_FOR_PRODUCT
 from devloop_pm.rules.product import summary_of, title_of
+from devloop_pm.rules.scopes import Scope
 from devloop_pm.rules.screens import views_of
 from devloop_pm.rules.sorting import Sorter
 
@@ -22,7 +25,8 @@ _WHOLE_PRODUCT = re.compile(rf"{ASKS_FOR_PRODUCT.pattern}|an? \w+ that ")
 
 
 def plan(brief: Brief) -> drafts.PlanDraft:
-    sorter = Sorter(brief)
+    message = read_message(brief)
+    sorter = _sorted(brief, message)
     # A table of contents names features that their own sections go on to describe.
     described = {ask.scope.feature for ask in sorter.asks}
     asks = without_repeats([ask for ask in sorter.asks if ask.scope.feature or ask.text not in described])
@@ -31,6 +35,7 @@ def plan(brief: Brief) -> drafts.PlanDraft:
     by_role: dict[Role, list[int]] = defaultdict(list)
     for number in (statement.number for statement in brief.statements if statement.number not in cited):
         by_role[sorter.context.get(number, "heading")].append(number)
+    questions = _doubts(brief, sorter, asks, title) if asks else _clarifications(brief, message)
     return drafts.PlanDraft(
         title=title,
         summary=summary_of(brief),
@@ -41,8 +46,28 @@ def plan(brief: Brief) -> drafts.PlanDraft:
         terms=[],
         views=views_of(brief, groups) if asks else [],
         conventions=list(_conventions(brief, asks)),
-        questions=list(_doubts(brief, sorter, asks, title) if asks else _clarifications(brief))[:_MOST_QUESTIONS],
+        questions=list(questions)[:_MOST_QUESTIONS],
+        edits=message.edits,
+        nearest=message.nearest,
     )
+
+
+def _sorted(brief: Brief, message: Message) -> Sorter:
+    """What the message's remarks leave is sorted as any text. An unclear one beside others waits to be sorted."""
+    settled: dict[int, Sort] = dict.fromkeys(message.settled, "context")
+    sorter = Sorter(replace(brief, sorted_as={**settled, **brief.sorted_as}) if settled else brief)
+    sorter.context |= dict.fromkeys(settled, "note")
+    cited = {number for ask in sorter.asks for number in ask.statements}
+    for number in message.additions.keys() - cited:
+        sorter.asks += (Ask(text, "functional", Scope(), [number]) for text in message.additions[number])
+    is_answered = brief.asked and brief.asked.kind in ("clarification", "unit")
+    if (sorter.asks or message.edits) and not is_answered:
+        sorter.guesses |= dict.fromkeys(message.unclear, "requirement")
+    if brief.asked and brief.asked.kind == "unit":
+        # Its executor gets all of the answer, so nothing in it waits for a person.
+        sorter.guesses.clear()
+        sorter.context = dict.fromkeys(sorter.context, "note")
+    return sorter
 
 
 def _feature(found: Group) -> drafts.FeatureDraft:
@@ -71,9 +96,15 @@ def _conventions(brief: Brief, asks: Sequence[Ask]) -> Iterator[drafts.Conventio
             yield drafts.ConventionDraft(topic=topic, statement=number)
 
 
-def _clarifications(brief: Brief) -> Iterator[str]:
+def _clarifications(brief: Brief, message: Message) -> Iterator[str]:
     if not brief.known:
         yield from (say(brief.language, "ask_what"), say(brief.language, "ask_who"))
+        return
+    if message.edits or len(message.talk) == len(brief.statements):
+        return
+    if message.nearest:
+        picked = any(said.text == message.nearest[0] for said in brief.statements)
+        yield say(brief.language, "ask_wording" if picked else "ask_which", id=message.nearest[0])
         return
     names = [feature.name for feature in brief.known.features.values() if feature.status == "active"]
     features = ("、" if brief.language == "zh" else ", ").join(names[:_NAMED_FEATURES])

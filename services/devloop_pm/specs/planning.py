@@ -67,7 +67,11 @@ def _rest(brief: Brief, structure: Structure) -> tuple[Brief, dict[int, int]]:
 
 def _renumbered(plan: PlanDraft, numbers: Mapping[int, int]) -> PlanDraft:
     fields = plan.model_dump()
-    for holder in (*fields["context"], *(draft for feature in fields["features"] for draft in feature["requirements"])):
+    for holder in (
+        *fields["context"],
+        *fields["edits"],
+        *(draft for feature in fields["features"] for draft in feature["requirements"]),
+    ):
         for name in holder.keys() & {"statements", "repeats"}:
             holder[name] = [numbers[number] for number in holder[name] if number in numbers]
     for convention in fields["conventions"]:

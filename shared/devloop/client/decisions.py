@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal
 
+from devloop.client.review_answers import line_answers
 from devloop.client.scope import Scope
 from devloop.contracts.references import change_reference
 from devloop.project.errors import Invalid, NotFound, Refused
@@ -38,8 +39,10 @@ async def decide(project: Scope, items: Sequence[Item], answer: str, signature: 
     return next(filter(None, started), None)
 
 
-def resolution(item: Item, answer: str) -> dict[str, str]:
+def resolution(item: Item, answer: str) -> dict[str, Any]:
     """The body that answers an intervention."""
+    if lines := line_answers(answer, [line["number"] for line in (item.get("conflict") or {}).get("lines", ())]):
+        return {"lines": lines}
     fitted = _fitted(item, answer)
     return {answer_field(fitted, [option["id"] for option in item["options"]]): fitted}
 
@@ -101,8 +104,10 @@ def _fitted(item: Item, answer: str) -> str:
     if item.get("is_revised"):
         raise Refused(f"{item['id']} has been revised.", remedy="Ask what comes next, and show it to the person.")
     word = answer.strip().lower()
-    if word in offered or (word in _AGREEMENT and "yes" in offered):
-        return word if word in offered else "yes"
+    if option := next((option for option in offered if option.lower() == word), None):
+        return option
+    if word in _AGREEMENT and "yes" in offered:
+        return "yes"
     if item.get("takes_text") and answer_field(answer, offered) == "text":
         return answer
     own_words = ", or answer in a sentence" if item.get("takes_text") else ""

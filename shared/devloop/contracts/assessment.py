@@ -88,6 +88,54 @@ class Prepared(Model):
     """The ids of the stories and findings that the model saw whole."""
 
     has_chapters: bool
+    reviewed_terms: tuple[str, ...] = ()
+    """The names of the terms that the reply redefines. A review decides those, so its chapters leave them out."""
+
+
+class Reading(Model):
+    label: str
+    retires: tuple[str, ...]
+    text: str
+
+
+class TermEdit(Model):
+    id: str
+    name: str
+    before: str
+    after: str
+
+
+class Answered(Model):
+    """An open question of the PRD."""
+
+    id: str
+    text: str
+
+
+class Dispute(Model):
+    """A change that waits for a person.
+
+    `proposals` would take the place of the PRD's `against`, or of `rivals` that came before them in the same text.
+    """
+
+    call_id: str
+    proposals: tuple[Proposal, ...] = ()
+    against: tuple[Cited, ...] = ()
+    rivals: tuple[Proposal, ...] = ()
+    why: str = ""
+    wording: str = ""
+    """What the one requirement of `against` is to read, where the proposal's own text would lose part of it."""
+    readings: tuple[Reading, ...] = ()
+    term: TermEdit | None = None
+    answered: Answered | None = None
+    """The question that it would close."""
+
+    lines: tuple["Dispute", ...] = ()
+    """If it is a review of several changes and additions. Its other fields then sum up the changes."""
+
+    @property
+    def is_addition(self) -> bool:
+        return not (self.against or self.rivals or self.term or self.answered)
 
 
 class Intake(Model):
@@ -98,6 +146,10 @@ class Intake(Model):
     proposals: tuple[Proposal, ...]
     withheld: tuple[int, ...] = ()
     """The numbers of the proposals that a dispute holds."""
+    changes: tuple[Dispute, ...] = ()
+    """The exact edits that its remarks ask for. Their proposals are withheld."""
+    nearest: tuple[Cited, ...] = ()
+    """The requirements that an unclear remark may be about."""
     dropped: tuple[str, ...] = ()
     """The requirements that an earlier copy of the document stated, and this one does not."""
     withdrawn: tuple[str, ...] = ()
@@ -112,33 +164,6 @@ class Intake(Model):
     conventions: tuple[Convention, ...] = ()
     questions: tuple[str, ...] = ()
     prepared: Prepared | None = None
-
-
-class Reading(Model):
-    label: str
-    retires: tuple[str, ...]
-    text: str
-
-
-class Dispute(Model):
-    """`proposals` contradict the PRD's `against`, or `rivals` that came before them in the same text."""
-
-    call_id: str
-    proposals: tuple[Proposal, ...]
-    against: tuple[Cited, ...]
-    rivals: tuple[Proposal, ...] = ()
-    why: str
-    wording: str = ""
-    """What the one requirement of `against` is to read, where the proposal's own text would lose part of it."""
-    readings: tuple[Reading, ...] = ()
-    targets: tuple[tuple[str, ...], ...] = ()
-    """Where it gathers several changes: for each proposal, those of `against` that it replaces."""
-
-    additions: tuple[str, ...] = ()
-    """The new requirements of the same feedback, which wait with it and land whatever is decided."""
-
-    def replaced_by(self, place: int) -> tuple[str, ...]:
-        return self.targets[place] if self.targets else tuple(cited.id for cited in self.against)
 
 
 class Assessment(Model):

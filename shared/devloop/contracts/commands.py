@@ -79,9 +79,10 @@ class SendDocument(Call):
     left_out: tuple[str, ...] = ()
 
 
-class Resolve(Call):
-    """One of the intervention's options, or an answer in the person's own words."""
+class LineAnswer(Model):
+    """For one line of a review: one of its options, or the text that it is to have."""
 
+    line: int = Field(ge=1)
     option: Id | None = None
     text: FeedbackText | None = None
 
@@ -89,6 +90,20 @@ class Resolve(Call):
     def _one_answer(self) -> Self:
         if (self.option is None) == (self.text is None):
             raise ValueError("give either `option` or `text`")
+        return self
+
+
+class Resolve(Call):
+    """One of the intervention's options, an answer in the person's own words, or an answer to each line of a review."""
+
+    option: Id | None = None
+    text: FeedbackText | None = None
+    lines: tuple[LineAnswer, ...] = Field(default=(), max_length=2 * limits.REQUIREMENTS)
+
+    @model_validator(mode="after")
+    def _one_answer(self) -> Self:
+        if sum(map(bool, (self.option, self.text, self.lines))) != 1:
+            raise ValueError("give either `option` or `text`, or `lines`")
         return self
 
 

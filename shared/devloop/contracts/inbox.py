@@ -4,10 +4,11 @@ from typing import Literal
 
 from devloop.contracts.base import Model
 from devloop.contracts.design_commands import StoryStatus, UnitStatus
-from devloop.contracts.prd import Requirement
+from devloop.contracts.prd import Priority, Requirement
 from devloop.contracts.runs import Agent, Option
 
 InboxKind = Literal["draft", "conflict", "question", "unit", "handoff", "change", "action", "run", "statements"]
+Operation = Literal["add", "reword", "retire", "reprioritise", "redefine", "answer"]
 
 
 class Side(Model):
@@ -21,8 +22,25 @@ class Side(Model):
     origin: str
     ts: str
     definition: str = ""
-    replaces: tuple[str, ...] = ()
-    """Of one that is asked for: the requirements that it would take the place of."""
+
+
+class Wording(Model):
+    id: str | None
+    """Of a requirement, a term or a question. None for what is not in the PRD."""
+    text: str
+    priority: Priority = "unset"
+    definition: str = ""
+    """The SQL or API definition that a requirement imposes."""
+
+
+class ReviewLine(Model):
+    number: int
+    operation: Operation
+    before: tuple[Wording, ...]
+    after: tuple[Wording, ...]
+    why: str
+    options: tuple[Option, ...]
+    """`accept`, `refuse` and any other readings. A line also takes the text that it is to have."""
 
 
 class Conflict(Model):
@@ -31,11 +49,13 @@ class Conflict(Model):
     asked: tuple[Side, ...]
     """Empty where a revised document has dropped the requirement."""
     additions: tuple[str, ...]
-    """What else the feedback adds. It lands whatever is decided."""
+    """What else the feedback adds. It lands with any of the options, and can be refused as a line."""
 
     origin: str
     ts: str
     why: str
+    lines: tuple[ReviewLine, ...]
+    """All that an answer would do, one change or addition a line."""
     outdated: tuple[str, ...]
     """The requirements that have changed or gone since it was raised. No option touches them."""
 
@@ -101,9 +121,16 @@ class OptionCost(Cost, Option):
     pass
 
 
+class LineCost(Cost):
+    """Of accepting that line."""
+
+    number: int
+
+
 class DecisionCost(Model):
     id: str
     options: tuple[OptionCost, ...]
+    lines: tuple[LineCost, ...] = ()
 
 
 class RequirementVersion(Requirement):

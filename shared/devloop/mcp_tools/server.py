@@ -72,7 +72,7 @@ class Tools:
     async def relay_decision(
         self,
         id: Annotated[str, Field(description="As the step gives it. Several, with commas, take the same answer.")],
-        answer: Annotated[str, Field(description="The option that the user chose, or their own sentence.")],
+        answer: Annotated[str, Field(description="The user's option, their own sentence, or their answers by line.")],
         project: Project = "",
     ) -> str:
         """Record what the user decided about a conflict, a question or an approval, and learn what comes next.

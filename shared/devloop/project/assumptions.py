@@ -4,6 +4,7 @@ from devloop.contracts.base import Language
 from devloop.contracts.events import InterventionNeeded
 from devloop.contracts.prd import Change, Question
 from devloop.contracts.runs import Option
+from devloop.project.prd import Prd
 from devloop.project.state import Project
 
 _LABELS = {"en": ("Accept the proposed answer", "Leave it out"), "zh": ("采纳建议的答案", "不需要这一条")}
@@ -26,6 +27,11 @@ def follow(project: Project, change: Change) -> None:
             options=_options(question, change.language),
             questions=(question.text,),
         )
+
+
+def open_questions(prd: Prd) -> list[Question]:
+    """Those that people raised themselves, and that have no proposed answer."""
+    return [question for question in prd.active(Question) if question.basis != "derived" and not question.proposal]
 
 
 def retired_by(asked: InterventionNeeded) -> dict[str, str]:

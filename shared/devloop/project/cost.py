@@ -1,20 +1,15 @@
 """What a decision or an edit would reopen, worked out before it is made and without an engine."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Literal
 
-from devloop.contracts.assessment import Cited, Dispute, Proposal
+from devloop.contracts.assessment import Dispute, Proposal
 from devloop.contracts.inbox import Cost, ReopenedUnit, StoryAtStake, UnitAtStake
 from devloop.contracts.prd import Requirement, Story
 from devloop.project.prd import Prd
+from devloop.project.review import ACCEPT, REFUSE, Choice, choices, operation_of, stands
 from devloop.project.state import Project
-
-
-def stands(prd: Prd, cited: Cited) -> bool:
-    """Whether it still reads as it did when the conflict was raised."""
-    current = prd.all(Requirement)[cited.id]
-    return current.status == "active" and current.text == cited.text
 
 
 def of_requirement(project: Project, requirement: Requirement, action: Literal["change", "remove"]) -> Cost:
@@ -27,30 +22,40 @@ def of_story(project: Project, story: Story) -> Cost:
     return _cost(project, [story], ()) if story.status == "active" else Cost()
 
 
-def of_option(project: Project, dispute: Dispute, option: str) -> Cost:
-    prd = project.prd
-    retired = [one.id for one in dispute.against if stands(prd, one)]
-    admitted: Iterable[Proposal] = dispute.proposals
-    if option == "keep":
-        retired, admitted = [], dispute.rivals
-    elif option != "replace":
-        reading = dispute.readings[int(option.removeprefix("reading-")) - 1]
-        retired = [key for key in retired if key in reading.retires]
-        admitted = dispute.proposals[:1] if reading.text else ()
-        if reading.text and reading.text != dispute.proposals[0].text:
-            admitted = [dispute.proposals[0].model_copy(update={"edits": None, "kind": "functional"})]
-    changed = []
-    for place, proposal in enumerate(admitted):
-        edited = proposal.edits if proposal.edits and stands(prd, proposal.edits) else None
-        if edited and proposal.kind == "out_of_scope":
-            retired.append(edited.id)
-        elif edited:
-            changed.append(edited.id)
-        if proposal.kind != "out_of_scope" and not (edited and edited.id in project.design.holders):
-            # The new requirement takes the place of the first that it replaces.
-            replaced = (key for key in dispute.replaced_by(place) if key in retired and key in project.design.holders)
-            changed += islice(replaced, 1)
-    return _of_requirements(project, changed, [key for key in retired if key not in changed])
+def of_option(project: Project, review: Dispute, option: str) -> Cost:
+    return of_choices(project, choices(project.prd, review, option))
+
+
+def of_choices(project: Project, chosen: Iterable[Choice]) -> Cost:
+    changed: list[str] = []
+    retired: list[str] = []
+    for choice in chosen:
+        replaced, admitted = _effect(project.prd, choice)
+        retired += replaced
+        for proposal in admitted:
+            edited = proposal.edits if proposal.edits and stands(project.prd, proposal.edits) else None
+            if edited:
+                (retired if proposal.kind == "out_of_scope" else changed).append(edited.id)
+            if proposal.kind != "out_of_scope" and not (edited and edited.id in project.design.holders):
+                # The new requirement takes the place of the first that it replaces.
+                changed += islice((key for key in replaced if key in project.design.holders), 1)
+    return _of_requirements(project, changed, set(retired).difference(changed))
+
+
+def _effect(prd: Prd, choice: Choice) -> tuple[list[str], Sequence[Proposal]]:
+    """The requirements that give way, and the proposals that are admitted. A priority is in no unit's contract."""
+    line, reading = choice.line, choice.reading
+    standing = [cited.id for cited in line.against if stands(prd, cited)]
+    if choice.option == REFUSE:
+        return [], line.rivals
+    if choice.option == ACCEPT and operation_of(line) == "reprioritise":
+        return [], ()
+    if not reading:
+        return standing, line.proposals
+    admitted = line.proposals[:1] if reading.text else ()
+    if reading.text and reading.text != line.proposals[0].text:
+        admitted = (line.proposals[0].model_copy(update={"edits": None, "kind": "functional"}),)
+    return [key for key in standing if key in reading.retires], admitted
 
 
 def _of_requirements(project: Project, changed: Collection[str], retired: Collection[str]) -> Cost:

@@ -3,7 +3,7 @@
 from devloop.contracts import events
 from devloop.contracts.events import Record
 from devloop.contracts.runs import Failure
-from devloop.project import assumptions, evolve_design, queue
+from devloop.project import assumptions, evolve_design, unit_answers
 from devloop.project.decide import run_ended
 from devloop.project.jobs import DesignRun, Job, Run
 from devloop.project.prd import Prd
@@ -132,6 +132,8 @@ def _evolve_run(project: Project, run: Run, record: Record) -> None:
             run.recalled = event.items
         case events.MemoryUsed():
             run.recorded = event.items
+        case events.InterventionOutdated(moot=True):
+            project.interventions.pop(event.id, None)
         case events.InterventionOutdated() if event.id in project.interventions:
             news = {"detail": event.detail, "aside_hash": event.aside_hash}
             project.interventions[event.id] = project.interventions[event.id].model_copy(update=news)
@@ -159,8 +161,8 @@ def _end(project: Project, job: Job, done: events.AgentDone, record: Record) -> 
     if isinstance(job, DesignRun):
         job.prd = Prd()
     asked = None if job.failed else project.interventions.pop(job.request.answers or "", None)
-    if asked and asked.unit_id and isinstance(job, Run):
-        queue.answered(project, asked, job)
+    if asked and isinstance(job, Run):
+        unit_answers.follow(project, asked, job)
 
 
 def _publish(project: Project, run: Run, record: Record) -> None:

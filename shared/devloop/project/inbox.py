@@ -10,10 +10,10 @@ from devloop.contracts.inbox import Conflict, InboxItem, InboxKind, Side
 from devloop.contracts.prd import Requirement
 from devloop.project.assumptions import retired_by
 from devloop.project.changes import UNAPPROVED
-from devloop.project.cost import stands
 from devloop.project.jobs import Job
 from devloop.project.pending import design_status
 from devloop.project.requests import RESUME_PREFIX
+from devloop.project.review import line_views, stands
 from devloop.project.state import Project
 
 PAUSES = ("token_budget", "cost_budget")
@@ -74,19 +74,21 @@ def project_name(project: Project) -> str:
 def conflict_of(project: Project, dispute: Dispute) -> Conflict:
     request, now = project.runs[dispute.call_id].request, project.prd.all(Requirement)
 
-    def said(one: Proposal, replaces: tuple[str, ...] = ()) -> Side:
+    def said(one: Proposal) -> Side:
         ts = project.runs[one.source.call_id].request.iso_ts
         key = one.edits.id if one.edits else None
-        return _side(one, id=key, ts=ts, replaces=replaces)
+        return _side(one, id=key, ts=ts)
 
     def written(one: Requirement) -> Side:
         return _side(one, id=one.id, ts=project.publications[one.rev - 1].ts)
 
     active = (now[one.id] for one in dispute.against if now[one.id].status == "active")
+    lines = tuple(line_views(project.prd, dispute))
     return Conflict(
         says=(*map(written, active), *map(said, dispute.rivals)),
-        additions=dispute.additions,
-        asked=tuple(said(proposal, dispute.replaced_by(place)) for place, proposal in enumerate(dispute.proposals)),
+        additions=tuple(added.text for line in lines if line.operation == "add" for added in line.after),
+        asked=tuple(map(said, dispute.proposals)),
+        lines=lines,
         origin=request.origin,
         ts=request.iso_ts,
         why=dispute.why,

@@ -17,7 +17,6 @@ from devloop.project.contract import contract_hash
 from devloop.project.design import Design
 from devloop.project.design_requests import current_unit, unit_of
 from devloop.project.errors import Refused, Superseded
-from devloop.project.jobs import Run
 from devloop.project.state import Project
 from devloop.project.work import Lease, Progress
 
@@ -194,15 +193,6 @@ def follow_design(project: Project, before: Design) -> None:
         flags = tuple(key for key in dict.fromkeys([*was.flagged_by, *causes]) if key not in undone)
         if flags != was.flagged_by and unit.id in design.units:
             work.units[unit.id] = replace(was, flagged_by=flags)
-
-
-def answered(project: Project, asked: events.InterventionNeeded, run: Run) -> None:
-    """The PM has dealt with the answer, so the unit is free again, and its next executor reads the answer."""
-    was = project.work.progress(asked.unit_id or "")
-    # One that contradicts the PRD may yet be overruled. If it wins, it comes as a new contract.
-    stands = run.request.excerpt and not run.interventions
-    answers = (*was.answers, (was.detail, run.request)) if stands else was.answers
-    set_progress(project, asked.unit_id or "", replace(was, status="pending", answers=answers))
 
 
 def _reported(was: Progress, unit: Unit, event: events.UnitReported) -> Progress:

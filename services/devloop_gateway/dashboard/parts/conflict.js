@@ -1,7 +1,7 @@
 // What the PRD says, beside what is asked for.
 import { html } from "../lib/html.js";
 import { moment, say } from "../lib/words.js";
-import { Bullets, Id, Ids, Some } from "./basics.js";
+import { Id, Ids, Some } from "./basics.js";
 import { Against } from "./wording.js";
 
 const marked = (text, other) => (other ? html`<${Against} text=${text} other=${other} mark="mark" />` : text);
@@ -27,23 +27,10 @@ function Sides({ says, asked }) {
     </div>`;
 }
 
-/** The changes that are decided together, each with the lines that it replaces. One, if they cannot be told apart. */
-function changesOf(says, asked) {
-  const changes = [...new Set(asked.map(({ replaces }) => replaces.join()))].map((ids) => ({
-    says: says.filter(({ id }) => ids.split(",").includes(id)),
-    asked: asked.filter(({ replaces }) => replaces.join() === ids),
-  }));
-  const placed = changes.flatMap((change) => change.says);
-  const separate = placed.length === says.length && new Set(placed).size === says.length;
-  return separate && changes.every((change) => change.says.length) ? changes : [{ says, asked }];
-}
+export const Outdated = ({ ids }) =>
+  ids.length > 0 && html`<p class="note warn">${say("outdated")} <${Ids} ids=${ids} /></p>`;
 
-export const Conflict = ({ conflict: { says, asked, additions, why, outdated } }) => html`
+export const Conflict = ({ conflict: { says, asked, why, outdated } }) => html`
   <p>${why}</p>
-  <${Some} items=${changesOf(says, asked)}>${(few) => few.map((change) => html`<${Sides} ...${change} />`)}<//>
-  ${additions.length > 0 && html`
-    <div class="side">
-      <h3>${say("also_added")}</h3>
-      <${Some} items=${additions}>${(few) => html`<${Bullets} items=${few} />`}<//>
-    </div>`}
-  ${outdated.length > 0 && html`<p class="note warn">${say("outdated")} <${Ids} ids=${outdated} /></p>`}`;
+  <${Sides} says=${says} asked=${asked} />
+  <${Outdated} ids=${outdated} />`;

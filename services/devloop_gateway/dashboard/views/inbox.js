@@ -11,6 +11,7 @@ import { Answer, hasProposal, Unsent } from "../parts/answer.js";
 import { Empty, Facts, Head, Id, Loaded, offset, Outside, PAGE, Pager, Some } from "../parts/basics.js";
 import { ChangeFile, Issues, Steps } from "../parts/change.js";
 import { Act } from "../parts/controls.js";
+import { isReview, Review } from "../parts/review.js";
 import { Resume } from "../parts/runs.js";
 
 const TONES = { conflict: "warn", question: "warn", unit: "warn", run: "bad" };
@@ -91,13 +92,14 @@ function Card({ item }) {
   useEffect(() => {
     if (route.get().query.item === item.id) node.current.focus();
   }, []);
-  const title = item.conflict ? say("conflict_title") : titleOf(item);
+  const title = item.conflict ? say(isReview(item) ? "review_title" : "conflict_title") : titleOf(item);
+  const Body = isReview(item) ? Review : BODIES[item.kind] ?? Answer;
   return html`
     <article class="card" ref=${node} tabindex="-1">
       <div class="line">
         <${Kind} item=${item} /><h2 class="grow">${title}</h2><time class="soft">${moment(item.since)}</time>
       </div>
-      <${BODIES[item.kind] ?? Answer} item=${item} />
+      <${Body} item=${item} />
     </article>`;
 }
 

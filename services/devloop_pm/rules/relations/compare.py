@@ -14,9 +14,11 @@ from devloop_pm.rules.relations.clauses import Clause, read_clauses
 from devloop_pm.rules.relations.duplicates import marks, nearly_repeats, repeats
 from devloop_pm.rules.relations.explain import readings, reworded, say
 from devloop_pm.rules.relations.hints import reconsidered
+from devloop_pm.rules.relations.near_copies import nearness
 from devloop_pm.rules.relations.removals import Target, ruled_out
-from devloop_pm.rules.relations.subjects import SURE
+from devloop_pm.rules.relations.subjects import LIKELY, SURE
 
+_MOST_COPIED = 5
 _MOST_HINTED = 40
 """More new requirements than this are a document, which states things where feedback would hint at them."""
 
@@ -89,7 +91,9 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: 
     standing = [old for old in others if old.asked or not old.excluded]
     found = _conflicts(ours, standing)
     published = [old.claim for old in standing if old.claim.id not in brief]
-    if published and not revived and len(brief) <= _MOST_HINTED:
+    if copied := _copied(new, published):
+        found = {copied: found.get(copied) or Clash("near_copy", LIKELY)}
+    elif published and not (revived or new.is_edit) and len(brief) <= _MOST_HINTED:
         found = reconsidered(new, published, found)
     if found:
         # Feedback often changes the PRD, but one brief seldom contradicts itself: there a likeness is not enough.
@@ -101,6 +105,13 @@ def _relations(language: Language, new: Claim, earlier: Sequence[Claim], brief: 
             wording = reworded(new, claims[0], first) if len(claims) == 1 else ""
             ways = readings(language, new, claims, first)
             yield relation("conflict", claims, why).model_copy(update={"wording": wording, "readings": ways})
+
+
+def _copied(new: Claim, published: Sequence[Claim]) -> Claim | None:
+    """The requirement that it restates with one detail changed."""
+    wanted = (old for old in published[:_MOST_COPIED] if "out_of_scope" not in (old.kind, new.kind))
+    near = {old: share for old in wanted if not new.is_edit and (share := nearness(new.text, old.text))}
+    return max(near, key=near.__getitem__, default=None)
 
 
 def _conflicts(new: _Stance, earlier: Sequence[_Stance]) -> dict[Claim, Clash]:

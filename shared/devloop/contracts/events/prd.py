@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from devloop.contracts.commands import RequirementFields, StoryFields
+from devloop.contracts.commands import LineAnswer, RequirementFields, StoryFields
 from devloop.contracts.events.base import BaseEvent, RunEvent
 from devloop.contracts.fields import Hash
 from devloop.contracts.runs import Issue, MemoryUse
@@ -40,7 +40,8 @@ class DecisionReceived(BaseRequest):
 
     type: Literal["decision.received"] = "decision.received"
     option: str | None
-    """None where the person answered in words."""
+    """None where the person answered in words, or line by line."""
+    lines: tuple[LineAnswer, ...] = ()
 
 
 class EditReceived(BaseRequest):
@@ -93,6 +94,8 @@ class InterventionOutdated(RunEvent):
     id: str
     detail: str
     aside_hash: Hash
+    moot: bool = False
+    """The PRD now says all that it asked for, so it is closed."""
 
 
 class PrdUnchanged(RunEvent):

@@ -1,0 +1,1 @@
+"""Reads everyday remarks as exact edits of what the PRD has."""
