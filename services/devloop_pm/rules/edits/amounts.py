@@ -77,7 +77,7 @@ def with_new_amount(remark: str, requirement: str) -> Substitution | None:
         return None
     is_quoted = any(slot == other for _, other in quoted)
     is_alike = not new.is_bare or new.counted == slot.counted != ""
-    return Substitution(_put(remark, new, requirement, slot), 1.0 if is_quoted else 0.4 if is_alike else 0.1)
+    return Substitution(_put(remark, new, requirement, slot), 1.0 if is_quoted else 0.7 if is_alike else 0.1)
 
 
 def _stated(text: str) -> Sequence[Amount]:

@@ -1,6 +1,7 @@
 """What a remark about a PRD means to do, by a small trained classifier. `make train` trains it."""
 
 import gzip
+import re
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby, pairwise
@@ -12,7 +13,9 @@ from devloop.text.classifier import SCALE, Sentence, _softmax, _sums, features_o
 from devloop.text.tokens import tokenize
 from devloop_pm.rules.lexicon import SIGNS
 
-WEIGHTS, CUE_WEIGHT = "intent.json.gz", 0.5
+WEIGHTS = "intent.json.gz"
+_READ = 400
+_HAN, _PAUSE = re.compile(r"[\u4e00-\u9fff]+"), re.compile(r"[,;](?!\d)|[，；]| but | so ")
 
 
 class Intent(NamedTuple):
@@ -37,6 +40,11 @@ class Intent(NamedTuple):
 def features(text: str) -> tuple[set[str], float, set[str]]:
     """Its words, as the sentence classifier has them, and their weight; and the kinds of cue that it has."""
     own, share, _ = features_of(Sentence(text))
+    letters = _HAN.findall(text[:_READ])
+    own |= {run[place : place + 3] for run in letters for place in range(len(run) - 2)}
+    # A last clause may take back all that came before it.
+    if len(clauses := _PAUSE.split(text[:_READ].rstrip(".。!！"))) > 1:
+        own |= {f">{feature}" for feature in features_of(Sentence(clauses[-1]))[0] if "-" not in feature}
     kinds = [token.kind for token in tokenize(text) if token.kind not in ("stop", "a", "light")]
     shape = ["^", *(kind for kind, _ in groupby("word" if kind == "role" else kind for kind in kinds)), "$"]
     own |= {f"%{first} {second}" for first, second in pairwise(shape)}
@@ -48,7 +56,7 @@ def features(text: str) -> tuple[set[str], float, set[str]]:
 def intent_of(text: str) -> Intent:
     own, share, cues = features(text)
     sums = zip(_sums(own, _weights()), _sums(cues, _weights()), strict=True)
-    return Intent(*_softmax((share * first + CUE_WEIGHT * second) / SCALE for first, second in sums))
+    return Intent(*_softmax((share * first + second) / SCALE for first, second in sums))
 
 
 @cache

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from devloop.contracts.statements import Statement
+from devloop.text.clauses import actor_of
+from devloop.text.tokens import tokenize
 from devloop_pm.drafts import EditDraft
 from devloop_pm.material import Brief, Known
 from devloop_pm.rules.edits.intent import intent_of
 from devloop_pm.rules.edits.remark import Reading, Remark
 from devloop_pm.rules.edits.targets import ID, named_in
+from devloop_pm.rules.lexicon import CUES, SIGNS
 from devloop_pm.rules.verdicts import LONGEST_MESSAGE
 
 LONGEST_NOTE, LONGEST_REMARK = 40, 400
@@ -17,7 +20,7 @@ LONGEST_NOTE, LONGEST_REMARK = 40, 400
 
 _MOST_JOINTS = 6
 _JOINT = re.compile(
-    r"(?i)[,;] (?:oh )?(?:and |also |plus )*| (?:and|plus) (?:also )?|[，；](?:另外|还有|然后|同时|并且)?"
+    r"(?i)[,;] (?:oh )?(?:and |also |plus )*| (?:and|plus) (?:also )?|[，；,](?!\d)(?:另外|还有|然后|同时|并且)?"
 )
 
 
@@ -67,20 +70,32 @@ class _Reader:
         for said in remarks:
             reading = alone[said.number]
             near = [other for other in remarks if abs(other.number - said.number) <= 2 and other is not said]
-            around = [other.text for other in near if alone[other.number].kind in ("talk", "unclear", "statement")]
+            around = [other.text for other in near if alone[other.number].kind in ("talk", "unclear")]
             around += [self._brief.question] if self._brief.asked and self._brief.asked.kind == "unit" else []
             if reading.kind == "unclear" and around:
                 reading = Remark(said.text + pick, self._known, around, self._about).read()
             self._take(said, self._parts(said.text) or [(said.text, reading)])
+        if remarks[1:] and self._is_taken_back(remarks):
+            return Message(
+                unclear={said.number for said in remarks},
+                nearest=[edit.target for edit in message.edits if edit.target in self._known.prd.wordings],
+            )
         edited = {number for edit in message.edits for number in edit.statements}
         beside = (said for said in remarks if edited & {said.number - 1, said.number + 1} and said.number not in edited)
-        reasons = {said.number for said in beside if said.number in message.unclear and _is_reason(said.text)}
+        reasons = {said.number for said in beside if _is_reason(said.text)}
+        message.additions = {number: parts for number, parts in message.additions.items() if number not in reasons}
         message.talk, message.unclear = message.talk | reasons, message.unclear - reasons
         if len(self._brief.statements) > LONGEST_MESSAGE:
             return Message(
                 message.edits, {number: message.additions[number] for number in edited & message.additions.keys()}
             )
         return message
+
+    def _is_taken_back(self, remarks: Sequence[Statement]) -> bool:
+        """Whether its end turns down what its beginning tells of."""
+        asks = self._message.edits or self._message.additions
+        is_denial = any(token.kind in ("not", "never") for token in tokenize(remarks[-1].text))
+        return bool(asks) and is_denial and intent_of(", ".join(said.text.rstrip(".。") for said in remarks)).none > 0.5
 
     def _as_worded(self, remarks: Sequence[Statement], pick: str, wording: Sequence[Statement]) -> Message:
         """The person was asked how the requirement that they picked should read."""
@@ -128,4 +143,6 @@ class _Reader:
 def _is_reason(text: str) -> bool:
     """Whether a sentence beside an edit asks for nothing of its own."""
     intent = intent_of(text)
-    return max(intent.add, intent.unclear, intent.retire, intent.priority) < 0.5 and not any(map(str.isdigit, text))
+    is_wish = actor_of(text) or CUES["demands"].find(text) or SIGNS["addition"].find(text)
+    is_plain = max(intent._replace(none=0, add=0)) < 0.45 and not any(map(str.isdigit, text))
+    return is_plain and intent.add < (0.45 if is_wish else 0.6)

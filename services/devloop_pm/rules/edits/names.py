@@ -9,12 +9,14 @@ from typing import NamedTuple
 from devloop.text.language import HAN
 from devloop.text.tokens import tokenize
 from devloop.text.vocabulary import FAMILIES
-from devloop.text.words import jieba, stem
+from devloop.text.words import jieba
 from devloop_pm.rules.edits.substitution import Substitution, is_marked_new, is_marked_old
 
 _MONTH = re.compile(rf"\b(?:{'|'.join(calendar.month_name[1:])})\b")
 _WEEKDAY = re.compile(r"(?:周|星期|礼拜)[一二三四五六日天](?![次个])")
-_PROPER = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+)*")
+_PROPER = re.compile(
+    r"(?<=[a-z,] )(?!I\b)[A-Z][A-Za-z]+(?: [A-Z][A-Za-z\d]*+(?![.'’]\w))*|(?<=[\u4e00-\u9fff])[A-Z][A-Za-z]*+"
+)
 _OPENING_NAME = re.compile(r"[A-Z][a-z]+(?='s | (?:is|has|will|takes|replaces)\b)")
 _QUOTED = re.compile(r"""(?<!\w)['"‘]([^'"‘’]{1,40})['"’](?!\w)|[“「]([^”」]{1,40})[”」]""")
 _PERSON = re.compile(r"(?i)(?:er|or|ist|ian|ent|ant|ee|ary|chair|chef|lead|man|staff|admin|nurse|coach|desk|team)s?$")
@@ -53,10 +55,12 @@ def with_new_name(remark: str, requirement: str) -> Substitution | None:
         marked = [phrase for phrase in news.values() if is_marked_new(remark, phrase.start, phrase.end)]
         quoted = [slot for slot in own if _has(remark, slot.text)]
         olds, new = quoted or own, marked if len(news) > 1 else list(news.values())
-        is_kept = kind in _LEADS and quoted and not any(_is_ousted(remark, slot.text) for slot in quoted)
+        is_kept = (
+            kind in _LEADS and quoted and len(own) > 1 and not any(_is_ousted(remark, slot.text) for slot in quoted)
+        )
         if len(olds) == len(new) == 1 and not is_kept:
             return Substitution(
-                _put(new[0].text, requirement, olds[0]), 0.8 if quoted else 0 if kind in _LEADS else 0.3
+                _put(new[0].text, requirement, olds[0]), 0.9 if quoted else 0 if kind in _LEADS else 0.4
             )
     return _by_old_words(remark, requirement)
 
@@ -82,7 +86,7 @@ def _phrases(text: str, *, is_remark: bool) -> Iterator[Phrase]:
     for kind, lead in _LEADS.items():
         ends: set[int] = set()
         for match in lead.finditer(text):
-            is_verb = not is_remark and HAN.match(match[0]) and match[0] not in "由经通过到给至"
+            is_verb = not is_remark and HAN.match(match[0]) and match[0] not in "由经通过到给至在"
             phrase = None if is_verb else _phrase_at(text, match.end(), kind)
             if phrase and phrase.end not in ends and phrase.start not in dated:
                 ends.add(phrase.end)
@@ -99,7 +103,7 @@ def _phrase_at(text: str, start: int, kind: str) -> Phrase | None:
         tagged = list(takewhile(lambda pair: pair[0].isalnum(), jieba().tag(text[start : start + 16], True)))
         length = 0
         for word, tag in tagged:
-            if length >= 2 and tag[0] not in "nbj" or tag[0] in "uyrd":
+            if (length >= 2 and tag[0] not in "nbj") or tag[0] in "uyrdftp":
                 break
             length += len(word)
         return Phrase(kind, start, start + length, text[start : start + length]) if 2 <= length <= 8 else None
@@ -164,9 +168,11 @@ def _places(text: str, phrase: str) -> Sequence[tuple[int, int]]:
 
 
 def _has(text: str, phrase: str) -> bool:
-    if HAN.search(phrase):
-        return phrase in text
-    return set(map(stem, re.findall(r"\w+", phrase))) <= set(map(stem, re.findall(r"\w+", text)))
+    """In those words, or in synonyms."""
+    if phrase.casefold() in text.casefold() and HAN.search(phrase):
+        return True
+    own, held = ({token.concept for token in tokenize(side)} for side in (phrase, text))
+    return own <= held and all(label in text for label in re.findall(r"\b[A-Z]\b", phrase))
 
 
 def _is_ousted(remark: str, phrase: str) -> bool:
@@ -182,7 +188,7 @@ def _put(new: str, requirement: str, old: Phrase) -> str:
     if new.isascii() and old.kind in ("actor", "weekday") and new[-2:] not in ("ss", "ff"):
         new = new.removesuffix("s") + "s" * old.text.endswith("s")
     if new.isascii() and old.kind not in ("quoted", ""):
-        is_proper = not before or (old.text[0].isupper() and not old.text.isupper())
+        is_proper = not before or (old.kind in ("weekday", "month", "name") and not old.text.isupper())
         new = new[0].upper() + new[1:] if is_proper else new[0].lower() + new[1:] if old.kind == "actor" else new
     article = "n " if new[0].lower() in "aeio" else " "
     return re.sub(r"\b([Aa])n? $", rf"\1{article}", before) + new + after

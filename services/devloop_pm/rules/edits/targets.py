@@ -1,14 +1,12 @@
 """Which of the PRD's requirements, or open questions, a remark is about."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 from math import sqrt
 from typing import NamedTuple
 
-from devloop.contracts.prd import Requirement
 from devloop.text.language import HAN
 from devloop.text.tokens import tokenize
 from devloop.text.words import stem
@@ -20,7 +18,7 @@ ALL_COMPARED, MOST_QUOTED = 60, 20
 
 ID = re.compile(r"(?i)(?<![a-z\d])R-?0*(\d{1,6})(?!\d)")
 _PREFIX = 4
-_WORTH = {"word": 1.0, "role": 0.6, "light": 0.35, "remove": 0.5}
+_WORTH = {"word": 1.0, "role": 0.6, "light": 0.35, "remove": 0.5, "most": 0.3}
 _DIGITS = re.compile(r"\d+")
 
 
@@ -38,7 +36,7 @@ def candidates(known: Known, text: str) -> dict[str, str]:
     holders = (key for key, old in wordings.items() if any(number in old for number in numbers) and quotes(text, old))
     near = chain((requirement.id for requirement in known.nearest(text)), islice(holders, MOST_QUOTED))
     keys = wordings if len(wordings) <= ALL_COMPARED else near
-    return {key: wordings[key] for key in keys if known.prd.all(Requirement)[key].kind != "out_of_scope"}
+    return {key: wordings[key] for key in keys}
 
 
 def named_in(known: Known, text: str) -> list[str]:
@@ -52,11 +50,11 @@ def ranked(remark: str, around: Iterable[str], texts: Mapping[str, str]) -> list
     own = _words(remark)
     said = [(signs, 0.7 * worth) for text in around for signs, worth in _words(text).items() if signs not in own]
     held = {key: frozenset().union(*_words(text)) for key, text in texts.items()}
-    scores: Counter[str] = Counter()
+    scores = dict.fromkeys(texts, 0.0)
     for signs, worth in (*own.items(), *said):
         holders = [key for key in texts if not signs.isdisjoint(held[key])]
         for key in holders:
-            scores[key] += worth / sqrt(len(holders))  # type: ignore[assignment]
+            scores[key] += worth / sqrt(len(holders))
     return sorted((Match(scores[key], key) for key in texts), key=lambda match: -match.score)
 
 
@@ -70,16 +68,19 @@ def clear_best(matches: Sequence[Match], least: float) -> str | None:
 def _words(text: str) -> dict[frozenset[str], float]:
     """For each word, the signs by which another text may show it, and how much it says."""
     found: dict[frozenset[str], float] = {}
+    letters = [" "] * len(text)
     for token in tokenize(text):
         if not (worth := _WORTH.get(token.kind)):
             continue
         written = text[token.start : token.end].lower()
         if HAN.search(written):
-            # Chinese words are cut in many ways, so their characters count too.
-            found |= {frozenset([letter]): 0.25 * worth for letter in written}
-            if len(written) > 1:
-                found[frozenset([token.topic, *map("".join, pairwise(written))])] = 0.6 * worth
+            letters[token.start : token.end] = written
+            found[frozenset([token.topic])] = 0.2 * worth
         else:
             parts = re.findall(r"\w+", written)
             found[frozenset([token.topic, *(stem(part)[:_PREFIX] for part in parts if len(part) > 2)])] = worth
+    # Chinese words are cut in many ways, so their characters count, alone and in pairs.
+    for run in "".join(letters).split():
+        found |= {frozenset([f"#{letter}"]): 0.22 for letter in run}
+        found |= {frozenset([f"#{first}{second}"]): 0.3 for first, second in pairwise(run)}
     return found

@@ -34,6 +34,10 @@ _CODE = re.compile(
 )
 # "Search by author" names a key, where "by authors" and "by an author" name who does it.
 _KEY = re.compile(r"\b(?:search|sort|filter|group|list|brows|order|rank)\w*(?: \w+)?? by (?!an? |the )(\w+[^\Ws])\b")
+# The I of "a type I room", and the US of "US time", would be taken for words that say nothing.
+_LABEL = re.compile(
+    r"(?:(?<=[a-z] )|(?<=[\u4e00-\u9fff]))(?:A|S|IT|US|I(?! (?:want|need|can|would|am|should|have)\b))(?![A-Za-z'’])"
+)
 _THING, _DOER = r"(?P<thing>[\w' -]+?)", r"(?P<doer>[\w' -]+)"
 _PASSIVES = {
     rf"{_THING} (?:can|may) (?:only )?be (?P<act>\w+)(?P<rest> [\w -]+?)??(?: only)? by {_DOER}": (
@@ -91,7 +95,7 @@ def _says_the_same(one: str, other: str) -> bool:
     ours, theirs = _gist(one), _gist(other)
     if ours.parts != theirs.parts or not ours.row or max(len(one), len(other)) > LONGEST:
         return False
-    if _CODE.findall(fold(one)) != _CODE.findall(fold(other)):
+    if _CODE.findall(fold(one)) != _CODE.findall(fold(other)) or _LABEL.findall(one) != _LABEL.findall(other):
         return False
     if {_force(one), _force(other)} == {"should", "must"} or _KEY.findall(fold(one)) != _KEY.findall(fold(other)):
         return False

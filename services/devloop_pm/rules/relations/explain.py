@@ -36,7 +36,9 @@ def reworded(new: Claim, old: Claim, clash: Clash) -> str:
     said, known = _substance(new.text), _substance(old.text)
     brought = said - known - _substance(clash.new) - GROUPS["plain"] - (GROUPS["technical"] if is_name else set())
     lost = known - said - _substance(clash.old)
-    if brought or not (lost or clauses[0].changes):
+    # The other words of a remark are talk. Those of a sentence with "must" or "can" are part of the requirement.
+    is_remark = len(lost) > 1 and clauses[0].cues.isdisjoint({"can", "must", "never", "only", "if"})
+    if (brought and not is_remark) or not (lost or clauses[0].changes):
         return ""
     start, end = clash.span
     return old.text[:start] + clash.new + old.text[end:]

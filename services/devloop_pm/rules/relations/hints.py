@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from devloop.text.vocabulary import EXCLUSIVE, GROUPS
 from devloop_pm.material import Claim
+from devloop_pm.rules.edits.intent import intent_of
 from devloop_pm.rules.relations.clashes import Clash
 from devloop_pm.rules.relations.clauses import families_of
 from devloop_pm.rules.relations.remarks import remark
@@ -76,7 +77,8 @@ def _orders_change(pair: Pair) -> bool:
     new, old = pair.new, pair.old
     # "Drop SMS sign-in" leaves other ways of signing in alone.
     rivals = families_of(new.topics - old.said) & families_of(old.topics - new.said)
-    return new.orders and not new.adds and not rivals and pair.anchored and pair.focus > 0.12
+    is_order = new.orders and not new.adds and intent_of(new.text).add < 0.9
+    return is_order and not rivals and pair.anchored and pair.focus > 0.12
 
 
 def _changes_amount(pair: Pair) -> bool:

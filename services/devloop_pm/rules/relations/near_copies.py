@@ -6,17 +6,18 @@ from functools import lru_cache
 
 from devloop.text.language import HAN
 from devloop.text.quantities import fold
-from devloop.text.tokens import LONGEST
+from devloop.text.tokens import LONGEST, tokenize
 from devloop.text.words import stem
-from devloop_pm.rules.lexicon import SIGNS
 
-SHARED = 0.7
-FEWEST_SHARED, LONGEST_DETAIL = 4, 3
+SHARED = 0.6
+FEWEST_SHARED, LONGEST_DETAIL = 2.5, 3
 """In English words. Two Chinese characters count as one."""
 
 _PIECE = re.compile(r"\d+(?:[.,:]\d+)*|[a-z]+|[^\W_]")
-# What people "can" do is a function of its own: "can create a note" is no edit of "can delete a note".
-_ABLE = frozenset({"can", "may", "able", "以", "能", "可", "持"})
+_ABLE = frozenset({"can", "may", "abl", "以", "能", "可", "持"})
+_PREPOSITIONS = frozenset(
+    {"by", "via", "in", "on", "at", "to", "as", "with", "from", "for", "through", "为", "到", "成", "给"}
+)
 
 
 @lru_cache(maxsize=50_000)
@@ -36,17 +37,34 @@ def nearness(text: str, other: str) -> float:
     steps = SequenceMatcher(None, theirs, ours, autojunk=False).get_opcodes()
     shared = sum(_size(theirs[start:end]) for tag, start, end, *_ in steps if tag == "equal")
     changed = [step[1:] for step in steps if step[0] != "equal"]
-    (start, _, since, _), (_, end, _, until) = changed[0], changed[-1]
-    is_one_detail = max(_size(theirs[start:end]), _size(ours[since:until])) <= LONGEST_DETAIL
-    sizes = [max(_size(theirs[old:old_end]), _size(ours[new:new_end])) for old, old_end, new, new_end in changed]
+    sizes = [max(_size(theirs[start:end]), _size(ours[since:until])) for start, end, since, until in changed]
+    start, end, since, until = changed[sizes.index(max(sizes))]
     share = 2 * shared / (_size(ours) + _size(theirs))
-    if (
-        shared < FEWEST_SHARED
-        or share < SHARED
-        or not (is_one_detail or (sum(sizes) <= LONGEST_DETAIL and share > 0.8))
-    ):
+    # With another subject and another amount, it is a rule of its own.
+    has_amount = any(piece[0].isdigit() for *_, first, last in changed for piece in ours[first:last])
+    is_one_detail = len(changed) == 1 or (len(changed) == 2 and min(sizes) <= 1 and share > 0.72 and not has_amount)
+    if shared < FEWEST_SHARED or share < SHARED or max(sizes) > LONGEST_DETAIL or not is_one_detail:
         return 0
-    follows_can = start > 0 and (theirs[start - 1] in _ABLE or theirs[max(start - 2, 0) : start] == ("abl", "to"))
-    is_other_act = follows_can and start < end and since < until and not ours[since][0].isdigit()
-    is_addition = SIGNS["addition"].find(text[:400]) and not SIGNS["addition"].find(other[:400])
-    return 0 if is_other_act or is_addition else share
+    is_swap = start < end and since < until and not has_amount
+    return 0 if _adds(text, other) or (is_swap and _is_other_function(theirs, start, end)) else share
+
+
+def _adds(text: str, other: str) -> bool:
+    ours, theirs = (any(token.kind == "also" for token in tokenize(side)) for side in (text, other))
+    return ours and not theirs
+
+
+def _is_other_function(pieces: tuple[str, ...], start: int, end: int) -> bool:
+    """Whether the changed words are the verb or the object of what people can do.
+
+    "Can delete a note" and "can create a list" are no edits of "can create a note". "Can pay by card" is of "by cash".
+    """
+    if start and pieces[start - 1][0].isdigit():
+        # The same number of other things.
+        return True
+    able = next((place for place in range(start, 0, -1) if pieces[place - 1] in _ABLE), None)
+    if able is None:
+        return False
+    between = pieces[able + (pieces[able : able + 1] == ("to",)) : start]
+    is_label = end - start == 1 and len(pieces[start]) == 1 and pieces[start].isascii()
+    return not between or (end == len(pieces) and _PREPOSITIONS.isdisjoint(between) and not is_label)
