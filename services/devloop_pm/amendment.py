@@ -9,10 +9,11 @@ from devloop.contracts.prd import Feature, Frame, ImportedSpec, Input, Requireme
 from devloop.contracts.statements import LedgerEntry, Statement
 from devloop.project.prd import Prd
 from devloop.text.advice import advise
-from devloop.tree.openspec.imports import imported
+from devloop.tree.openspec.imports import Told, imported
 from devloop.tree.openspec.specs import Capability
 from devloop_pm.agenda import Agenda, Motion, Redrafted, Sorted, Verdict
 from devloop_pm.numbering import Numbering
+from devloop_pm.rewording import Rewording
 
 # A statement that gave several proposals is entered under the first of these that befell any.
 FATES = ("disputed", "requirement", "duplicate", "declined")
@@ -21,6 +22,13 @@ _MEANING = attrgetter("text", "kind", "status", "definition")
 
 def _key(proposal: Proposal) -> tuple[str, int]:
     return proposal.source.call_id, proposal.number
+
+
+def told_by_spec(requirement: Requirement) -> Told | None:
+    """The title and the criteria that its document gave it."""
+    if requirement.criteria:
+        return Told(requirement.title, requirement.text, requirement.criteria)
+    return imported(requirement.text, requirement.source.quote)
 
 
 class Amendment:
@@ -32,6 +40,9 @@ class Amendment:
         self.requirements: dict[str, Requirement] = {}
         self.questions: dict[str, str] = {}
         """Id of an inferred requirement → the question that it is the proposed answer to."""
+
+        self.inexact: set[str] = set()
+        """The reworded requirements whose document's criteria may no longer agree with them."""
 
         self._named = {(one.area.casefold(), one.name.casefold()): one.id for one in self.features.values()}
         self._ids: dict[tuple[str, int], str] = {}
@@ -127,8 +138,14 @@ class Amendment:
             advice=advise(text, kind),
             definition=proposal.definition or (old.definition if old and not self._moves else ""),
             own_id=proposal.own_id or (old.own_id if old else ""),
-            criteria=proposal.criteria or (old.criteria if old and old.text == text else ()),
+            criteria=proposal.criteria,
         )
+        if old and (told := told_by_spec(old)) and not told_by_spec(record):
+            rewording = Rewording(old.text, text)
+            carried = {"title": rewording.carried(told.title), "criteria": tuple(map(rewording.carried, told.criteria))}
+            record = record.model_copy(update=carried)
+            if not rewording.is_exact(told.criteria):
+                self.inexact.add(record.id)
         self._ids[_key(proposal)] = record.id
         self.requirements[record.id] = record
         if proposal.question:

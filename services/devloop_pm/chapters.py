@@ -1,18 +1,20 @@
 """What the engines' chapters share: the requirements as amended, new records, and whose words each text is."""
 
+import asyncio
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from devloop.contracts import prd as records
-from devloop.contracts.prd import Basis, Finding, Item, Requirement, Story
+from devloop.contracts.prd import Basis, Finding, Item, Requirement, Story, Term
 from devloop.text.phrases import shorten
-from devloop.tree.openspec.imports import Told, imported
+from devloop.tree.openspec.imports import Told
 from devloop_pm import upkeep
 from devloop_pm.agenda import Agenda
 from devloop_pm.amendment import Amendment
 from devloop_pm.drafts import StoryDraft
 from devloop_pm.material import Outline
+from devloop_pm.outdated import Outdated
 from devloop_pm.rules.chapters.stories import story_of
 from devloop_pm.words import words
 
@@ -58,16 +60,33 @@ class Chapters(ABC):
         """The chapters that the amendment touches."""
 
     @abstractmethod
+    async def write(self, finished: Finished) -> tuple[list[Item], Collection[str]]:
+        """The records that the engine drafts for those chapters, and the ids of the findings that it holds true."""
+
     async def draft(self, finished: Finished) -> list[Item]:
-        """The records that those chapters add."""
+        """The records that the amendment gives the chapters. None takes the place of one that a person wrote."""
+        written, vouched = await self.write(finished)
+        # A redraft changes how requirements are worded, and not what they ask for.
+        if self.amendment.requirements and self.prd.rev and not self.agenda.redraft:
+            written = await asyncio.to_thread(Outdated(self.amendment, self.wanted).followed, written, vouched)
+        own = {record.id for record in self.agenda.records}
+        return [record for record in written if record.id not in own]
+
+    def _confirmed_terms(self) -> set[str]:
+        """The names of those that a person defined or confirmed, which no engine writes again."""
+        terms = (*self.prd.active(Term), *(record for record in self.agenda.records if isinstance(record, Term)))
+        return {term.name.casefold() for term in terms if term.basis == "confirmed"}
 
     def assumptions(self) -> Iterator[Item]:
         """Closes each question whose proposed answer a person has taken up, and asks the new ones."""
-        for old in (question for question in self.prd.active(records.Question) if question.proposal):
+        own = {record.id: record for record in self.agenda.records}
+        for old in (old for old in self.prd.active(records.Question) if old.proposal and old.id not in own):
             taken_up = self.touched if old.doubt else self.amendment.requirements.keys()
             if old.id == self.agenda.answers or not taken_up.isdisjoint(old.requirement_ids):
                 yield self.retired(old)
-        for key, text in self.amendment.questions.items():
+        questions = (own.get(key, old) for key, old in self.prd.all(records.Question).items())
+        answered = {old.text for old in questions if isinstance(old, records.Question) and was_struck(old)}
+        for key, text in (asked for asked in self.amendment.questions.items() if asked[1] not in answered):
             proposal = self.amendment.requirements[key].text
             yield self.new(
                 records.Question, self.added, chapter="scope", text=text, proposal=proposal, requirement_ids=(key,)
@@ -114,9 +133,10 @@ class Chapters(ABC):
     def retired(self, finding: Finding) -> Item:
         return finding.model_copy(update={"rev": self.rev, **REMOVED})
 
-    def not_struck(self, kind: type[upkeep.N], drafts: Iterable[upkeep.D]) -> Iterator[upkeep.D]:
-        """What a person struck does not come back by itself."""
+    def unsettled(self, kind: type[upkeep.N], drafts: Iterable[upkeep.D]) -> Iterator[upkeep.D]:
+        """What a person struck does not come back by itself, and a term that they defined is not defined again."""
         struck = {one.name.casefold() for one in self.prd.all(kind).values() if was_struck(one)}
+        struck |= self._confirmed_terms() if kind is Term else set()
         return (one for one in drafts if one.name.casefold() not in struck)
 
     def said(self, numbers: Iterable[int]) -> str:
@@ -126,13 +146,6 @@ class Chapters(ABC):
     def basis(self, texts: Sequence[str], said: str) -> Basis:
         """Texts are the person's own only if the statements that they cite really hold them."""
         return "stated" if any(texts) and all(squeezed(text) in said for text in texts) else self.added
-
-
-def told_by_spec(requirement: Requirement) -> Told | None:
-    """The title and the criteria that its document gave it, if it has not been reworded since."""
-    if requirement.criteria:
-        return Told(requirement.title, requirement.text, requirement.criteria)
-    return imported(requirement.text, requirement.source.quote)
 
 
 def was_struck(finding: Finding) -> bool:

@@ -3,7 +3,7 @@
 from devloop.contracts.assessment import Heading, Intake, Proposal
 from devloop.contracts.commands import RequirementFields, StoryFields
 from devloop.contracts.events import EditReceived
-from devloop.contracts.prd import Criterion, Feature, Item, Requirement, Source, Story
+from devloop.contracts.prd import STORY_FIELDS, Criterion, Feature, Item, Requirement, Source, Story
 from devloop.project.prd import Prd
 from devloop_pm.agenda import Agenda, Motion, cite
 
@@ -13,6 +13,7 @@ def edit_agenda(prd: Prd, item: Item, edit: EditReceived, text: str, planned: In
     if isinstance(item, Requirement):
         return Agenda(retires=(item.id,)) if edit.action == "remove" else _restated(prd, item, edit, text, planned)
     changes: dict[str, object] = {"basis": "confirmed", "status": "removed" if edit.action == "remove" else "active"}
+    changes["outdated"] = ()
     if isinstance(item, Story) and edit.action != "remove":
         changes |= _story_changes(item, edit.story)
     record = item.model_copy(update=changes)
@@ -52,11 +53,13 @@ def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned
 
 
 def _story_changes(story: Story, fields: StoryFields | None) -> dict[str, object]:
-    """A criterion that an edit leaves alone keeps its label, so it still follows its requirement."""
-    changes: dict[str, object] = {"needs_review": False}
+    """A field or a criterion that an edit leaves alone still follows its requirement."""
+    written = fields.model_dump(exclude_none=True) if fields else {}
+    drafted = story.drafted if story.basis == "confirmed" else STORY_FIELDS
+    untouched = (name for name in drafted if written.get(name) in (None, getattr(story, name)))
+    changes: dict[str, object] = written | {"needs_review": False, "drafted": tuple(untouched)}
     if fields is None:
         return changes | {"criteria": tuple(Criterion(text=one.text, basis="confirmed") for one in story.criteria)}
-    changes |= fields.model_dump(exclude_none=True)
     if fields.criteria:
         kept = {one.text: one for one in story.criteria}
         changes["criteria"] = tuple(kept.get(text, Criterion(text=text, basis="confirmed")) for text in fields.criteria)

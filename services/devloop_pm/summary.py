@@ -25,7 +25,7 @@ def change_summary(say: Words, before: Prd, change: Change) -> str:
     records: Sequence[Item] = change.requirements or (() if change.inputs else tuple(change.items()))
     groups: dict[str, list[Item]] = defaultdict(list)
     for record in records:
-        groups["confirmed" if _is_confirmed(before, record) else fate(before, record)].append(record)
+        groups[_what_befell(before, record)].append(record)
     parts = [say(f"summary_{name}", what=_named(say, group)) for name, group in groups.items()]
     if chosen := _sorted(before, change):
         parts.insert(0, say("summary_sorted", what=say.count(chosen, "statement")))
@@ -42,13 +42,19 @@ def _sorted(before: Prd, change: Change) -> int:
 
 
 def fate(before: Prd, record: Item) -> str:
-    return "removed" if record.status == "removed" else "changed" if before.find(record.id) else "added"
+    if record.status == "removed":
+        return "removed"
+    old = before.find(record.id)
+    return "added" if old is None else "restored" if old.status == "removed" else "changed"
 
 
-def _is_confirmed(before: Prd, record: Item) -> bool:
-    if not (isinstance(record, Requirement) and (old := before.all(Requirement).get(record.id))):
-        return False
-    return old.inferred and not record.inferred and (old.text, old.status) == (record.text, record.status)
+def _what_befell(before: Prd, record: Item) -> str:
+    old = before.all(Requirement).get(record.id)
+    if not (isinstance(record, Requirement) and old and (old.text, old.status) == (record.text, record.status)):
+        return fate(before, record)
+    if old.kind != record.kind and "out_of_scope" in (old.kind, record.kind):
+        return "excluded" if record.kind == "out_of_scope" else "restored"
+    return "confirmed" if old.inferred and not record.inferred else "changed"
 
 
 def run_summary(say: Words, published: str, assessment: Assessment, unsure: int) -> str:

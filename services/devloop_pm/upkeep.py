@@ -1,19 +1,15 @@
 """Keeps the chapters true when requirements change: what cited the old text goes, and new drafts join what stays."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Protocol, TypeVar
 
-from devloop.contracts.prd import Criterion, Element, Finding, Flow, FlowStep, Named, Part, Passage, Requirement, Story
-from devloop.text.phrases import ascii_slug, shorten
-from devloop_pm.numbering import Numbering
+from devloop.contracts.prd import Element, Finding, Named, Part, Passage
+from devloop.text.phrases import ascii_slug
 
 F = TypeVar("F", bound=Finding)
 N = TypeVar("N", bound=Named)
 P = TypeVar("P", bound=Part)
-
-LONGEST_LABEL = 120
 
 
 class HasName(Protocol):
@@ -40,28 +36,21 @@ class Shelf(dict[str, N]):
     """The active findings of one kind by name, as this revision leaves them."""
 
     def __init__(self, findings: Iterable[N]) -> None:
-        super().__init__((one.name.casefold(), one) for one in findings)
-        self._before = {one.id: one for one in self.values()}
+        self._before = {finding.id: finding for finding in findings}
+        named = [(finding.name.casefold(), finding) for finding in self._before.values()]
+        super().__init__((name, finding) for name, finding in named if finding.status == "active")
+        self.lapsed = {name: old for name, old in named if name not in self and old.basis != "confirmed"}
+        """Those that went with their requirements, and may come back with them."""
 
     def find(self, name: str) -> N | None:
-        return self.get(name.casefold())
+        """One that had lapsed is active again once it is put."""
+        return self.get(name.casefold()) or self.lapsed.get(name.casefold())
 
     def put(self, finding: N, **changes: object) -> None:
-        self[finding.name.casefold()] = finding.model_copy(update=changes)
+        self[finding.name.casefold()] = finding.model_copy(update={"status": "active"} | changes)
 
     def records(self, rev: int) -> tuple[N, ...]:
         return tuple(one.model_copy(update={"rev": rev}) for one in self.values() if one != self._before.get(one.id))
-
-
-def restated_steps(flow: Flow, touched: set[str], wanted: Mapping[str, Requirement]) -> Iterator[FlowStep]:
-    """A step keeps its place for as long as its requirement lives, and takes its new words."""
-    for step in flow.steps:
-        if touched.isdisjoint(step.requirement_ids):
-            yield step
-        elif ids := tuple(key for key in step.requirement_ids if key in wanted):
-            text = shorten(wanted[next((key for key in ids if key in touched), ids[0])].text, LONGEST_LABEL)
-            kind = "system" if step.kind == "decision" else step.kind
-            yield FlowStep(kind=kind, label=text, otherwise="", requirement_ids=ids)
 
 
 def joined_elements(old: Sequence[Element], touched: set[str], new: Sequence[Element]) -> tuple[Element, ...]:
@@ -78,38 +67,6 @@ def joined_elements(old: Sequence[Element], touched: set[str], new: Sequence[Ele
             order.insert(gap, key)
             gap += 1
     return tuple(elements[key] for key in order)
-
-
-def succeed(
-    stale: Sequence[Story], drafted: Iterable[Story], wanted: Mapping[str, Requirement], numbering: Numbering
-) -> Iterator[Story]:
-    """A story drafted again keeps its id. What a person wrote in one stays for as long as its requirement does."""
-    heirless = {story.id: story for story in stale}
-    tellers: dict[str, list[Story]] = defaultdict(list)
-    for story in stale:
-        for key in story.requirement_ids:
-            tellers[key].append(story)
-    for story in drafted:
-        alike = (told for key in story.requirement_ids for told in tellers[key] if told.id in heirless)
-        if (old := heirless.get(story.id) or next(alike, None)) is None:
-            yield story.model_copy(update={"id": numbering.next(Story)})
-        elif heirless.pop(old.id).basis == "confirmed" and story.basis != "confirmed":
-            yield _for_review(old, story.requirement_ids, story.criteria, numbering.rev)
-        else:
-            yield story.model_copy(update={"id": old.id})
-    for story in heirless.values():
-        if story.basis == "confirmed" and (ids := tuple(key for key in story.requirement_ids if key in wanted)):
-            yield _for_review(
-                story, ids, [Criterion(text=wanted[key].text, basis="derived") for key in ids], numbering.rev
-            )
-        else:
-            yield story.model_copy(update={"rev": numbering.rev, "status": "removed"})
-
-
-def _for_review(story: Story, ids: tuple[str, ...], fresh: Iterable[Criterion], rev: int) -> Story:
-    written = {one.text: one for one in story.criteria if one.basis == "confirmed"}
-    criteria = (*(one for one in fresh if one.text not in written), *written.values())
-    return story.model_copy(update={"rev": rev, "requirement_ids": ids, "criteria": criteria, "needs_review": True})
 
 
 def without(passages: Iterable[Passage], withdrawn: Sequence[str], rev: int) -> Iterator[Passage]:

@@ -69,6 +69,7 @@ def _links(path: str, targets: Iterable[str]) -> dict[str, set[str]]:
     folder, links = posixpath.dirname(path), defaultdict(set)
     for target in targets:
         file, _, anchor = target.partition("#")
+        file = file.partition("?")[0]
         links[_inside(folder, file) if file else path].add(unquote(anchor))
     return links
 

@@ -86,7 +86,7 @@ async def context_package(
         "terms": [
             f"{one.name}: {one.definition}"
             for one in prd.active(Term)
-            if one.definition and one.name.casefold() in said
+            if one.definition and not one.outdated and one.name.casefold() in said
         ],
         "indirect_dependencies": indirect,
         "dependents": dependents(design, unit),
@@ -96,12 +96,13 @@ async def context_package(
 
 
 def _users(prd: Prd) -> list[str]:
-    personas = [": ".join(filter(None, (persona.name, persona.description))) for persona in prd.active(Persona)]
+    told = ((persona.name, "" if persona.outdated else persona.description) for persona in prd.active(Persona))
+    personas = [": ".join(filter(None, pair)) for pair in told]
     return personas or list(dict.fromkeys(asked.actor for asked in prd.active(Requirement) if asked.actor))
 
 
 def _screens(prd: Prd, unit: Unit) -> Iterator[str]:
-    for view in (view for view in prd.active(View) if view.kind == "screen"):
+    for view in (view for view in prd.active(View) if view.kind == "screen" and not view.outdated):
         for element in (element for element in view.elements if set(element.requirement_ids) & {*unit.requirement_ids}):
             items = f": {', '.join(element.items)}" if element.items else ""
             yield f"{view.name}, {element.kind} “{element.label}”{items}"

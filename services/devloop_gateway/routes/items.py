@@ -68,7 +68,7 @@ async def remove_requirement(
 
 @get("/items", operation_id="list_unconfirmed")
 async def list_unconfirmed(project: Loaded, window: GivenWindow) -> Listing[dict[str, Any]]:
-    """Everything that an engine inferred or derived, and that no person has confirmed."""
+    """Everything that an engine inferred or derived, and that no person has confirmed; and all that is out of date."""
     found = [one for kind in FIELDS for one in project.prd.active(kind) if _unconfirmed(one)]
     page = window.of(found)
     return Listing(
@@ -95,7 +95,9 @@ async def strike_item(
 
 
 def _unconfirmed(item: Item) -> bool:
-    return item.inferred if isinstance(item, Requirement) else isinstance(item, Finding) and item.basis in UNCONFIRMED
+    if isinstance(item, Finding):
+        return item.basis in UNCONFIRMED or bool(item.outdated)
+    return isinstance(item, Requirement) and item.inferred
 
 
 async def provide_removal(

@@ -16,8 +16,8 @@ from devloop.contracts.assessment import Intake
 from devloop.contracts.prd import Finding, Item, Requirement, Story
 from devloop.contracts.runs import Issue
 from devloop_pm.agenda import Agenda
-from devloop_pm.amendment import Amendment
-from devloop_pm.chapters import Chapters, Finished, told_by_spec
+from devloop_pm.amendment import Amendment, told_by_spec
+from devloop_pm.chapters import Chapters, Finished
 from devloop_pm.material import Claim, Outline
 from devloop_pm.model import replies
 from devloop_pm.model.records import Recorder
@@ -44,7 +44,7 @@ class ModelChapters(Chapters):
     def due(self) -> list[str]:
         return ALL if self._whole else ["stories"] * bool(self.outline.requirements or self.touched)
 
-    async def draft(self, finished: Finished) -> list[Item]:
+    async def write(self, finished: Finished) -> tuple[list[Item], Collection[str]]:
         target = await asyncio.to_thread(self._target)
         prepared, seen = await self._prepared(target)
         doubted = await asyncio.to_thread(left_in_doubt, target, prepared, seen)
@@ -54,8 +54,11 @@ class ModelChapters(Chapters):
         for chapter in self.due():
             await finished(chapter)
         whole = {name: sum((getattr(reply, name) for reply in written), ()) for name in replies.Chapters.model_fields}
-        recorder = Recorder(self, target, replies.Chapters(**whole), {*seen, *(finding.id for finding in doubted)})
-        return await asyncio.to_thread(recorder.records)
+        reply = replies.Chapters(**whole)
+        recorder = Recorder(self, target, reply, {*seen, *(finding.id for finding in doubted)})
+        looked_over = (target.findings.get(key) for key in dealt_with(target, reply))
+        vouched = {finding.id for finding in looked_over if finding and finding.basis != "confirmed"}
+        return await asyncio.to_thread(recorder.records), vouched
 
     def _target(self) -> Target:
         changed = {key: Claim(key, one.text, one.kind) for key, one in self.outline.requirements.items()}

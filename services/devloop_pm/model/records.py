@@ -7,11 +7,13 @@ from typing import Any
 from devloop.contracts import prd as records
 from devloop.contracts.prd import Basis, Finding, Item, Named, Story, View
 from devloop_pm import upkeep
-from devloop_pm.chapters import Chapters, told_by_spec
+from devloop_pm.amendment import told_by_spec
+from devloop_pm.chapters import Chapters
 from devloop_pm.drafts import StoryDraft
 from devloop_pm.model import replies
 from devloop_pm.model.showing import CHAPTERS, PARTS, findings_of
 from devloop_pm.model.upkeep import Target, replaced_stories
+from devloop_pm.story_upkeep import succeed
 
 _NAMED: tuple[type[Named], ...] = (records.Persona, records.Term, records.Metric, records.Flow, View)
 
@@ -45,9 +47,11 @@ class Recorder:
         for story in self._prd.active(Story):
             if story.id in target.replaced or not set(target.told).isdisjoint(story.requirement_ids):
                 stale[story.id] = story
+        # A plan may tell a reworded requirement anew, but the criteria that its document gave stay.
+        untold = (story for story in self._reply.stories if not set(story.cites) <= set(target.told))
         # Those that name their story come first, so that no other takes its id.
-        drafted = map(self._story, sorted(self._reply.stories, key=lambda story: not story.id))
-        return upkeep.succeed(list(stale.values()), [*imported, *drafted], chapters.wanted, chapters.numbering)
+        drafted = map(self._story, sorted(untold, key=lambda story: not story.id))
+        return succeed(chapters.amendment, chapters.wanted, list(stale.values()), [*imported, *drafted])
 
     def _story(self, story: replies.Story) -> Story:
         chapters, ids = self._chapters, list(dict.fromkeys(story.cites))
@@ -62,7 +66,7 @@ class Recorder:
             yield chapters.new(records.Passage, self._basis(passage.text), **_with_ids(passage.model_dump()))
         for kind in _NAMED:
             known = {old.name.casefold(): old for old in self._prd.active(kind) if old.id not in self._reply.remove}
-            for entry in chapters.not_struck(kind, getattr(self._reply, CHAPTERS[kind])):
+            for entry in chapters.unsettled(kind, getattr(self._reply, CHAPTERS[kind])):
                 old = known.get(entry.name.casefold())
                 if not (old and old.basis == "confirmed" and chapters.agenda.redraft):
                     yield self._named(kind, _with_ids(entry.model_dump()), old)
@@ -86,7 +90,8 @@ class Recorder:
         """A finding that was not written again, less what cited a requirement that has gone."""
         chapters, target = self._chapters, self._target
         lapses = target.lapses(old) and not isinstance(old, records.Persona)
-        if old.id in target.replaced or old.id in self._reply.remove or lapses:
+        is_own_term = isinstance(old, records.Term) and old.basis == "confirmed"
+        if not is_own_term and (old.id in target.replaced or old.id in self._reply.remove or lapses):
             return old.model_copy(update={"rev": self._rev, "status": "removed"})
 
         def standing(ids: Iterable[str]) -> tuple[str, ...]:

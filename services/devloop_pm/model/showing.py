@@ -23,6 +23,7 @@ CHAPTERS: dict[type[Finding], str] = {
 PARTS = ("needs", "steps", "elements")
 _MARKS = {"heading": "# ", "item": "- ", "row": "(table row) ", "code": "(code) ", "image": "(image) "}
 _NOT_SHOWN = {"rev", "status", "basis", "feature_id", "feature_ids", "needs_review", "slug"}
+_NOT_SHOWN |= {"outdated", "drafted", "sequence"}
 _NOT_TEXT = ("id", "cites", "kind", "role")
 
 

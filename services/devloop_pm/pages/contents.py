@@ -104,6 +104,17 @@ def home(prd: Prd, item: Item) -> tuple[str, str, str]:
     return series, "questions", "question"
 
 
+def is_open(question: records.Question) -> bool:
+    """To confirm a question that has a proposed answer is to accept that."""
+    return not (question.proposal and question.basis == "confirmed")
+
+
+def first_change(change: Change) -> str:
+    """The key of a revision's first entry in the changelog."""
+    first = next(_stories_beside_requirements(change), None) if change.rev > 1 else None
+    return f"c-{change.rev}-{first.id}" if first else f"c-{change.rev}"
+
+
 def entries(before: Prd, prd: Prd, change: Change) -> Iterator[Entry]:
     """`prd` already has the change."""
     for item in _stories_beside_requirements(change):
@@ -111,10 +122,12 @@ def entries(before: Prd, prd: Prd, change: Change) -> Iterator[Entry]:
         if item.status == "removed":
             group = "lapsed" if macro == "question" else "retired"
             macro = macro if macro in ("requirement", "story") else "struck"
+        elif isinstance(item, records.Question) and not is_open(item):
+            group = "lapsed"
         yield Entry(series, group, item.id, macro, item)
         if (old := before.find(item.id)) and (left := home(before, old)[0]) != series:
             yield Entry(left, "lapsed" if macro == "question" else "retired", item.id, "moved", item)
-        if change.rev > 1 and not isinstance(item, records.Feature):
+        if change.rev > 1:
             yield Entry(CHANGELOG, f"rev-{change.rev}", f"c-{change.rev}-{item.id}", "changed", item)
     # A requirement shows its open doubts, so it is drawn again when one is raised or settled.
     doubted = {key for question in change.questions if question.doubt for key in question.requirement_ids}

@@ -66,7 +66,7 @@ class Edition:
 
     @cached_property
     def questions(self) -> list[Question]:
-        return list(self.prd.active(Question))
+        return [question for question in self.prd.active(Question) if contents.is_open(question)]
 
     @cached_property
     def doubts(self) -> dict[str, list[tuple[str, str]]]:
@@ -74,8 +74,7 @@ class Edition:
         found: dict[str, list[tuple[str, str]]] = {}
         for question in self.questions:
             for key, other in permutations(question.requirement_ids) if question.doubt else ():
-                if question.basis != "confirmed":
-                    found.setdefault(key, []).append((other, question.id))
+                found.setdefault(key, []).append((other, question.id))
         return found
 
     @cached_property
@@ -103,6 +102,14 @@ class Edition:
             path = (item := self.prd.find(key)) and self.layout.find(contents.home(self.prd, item)[0], key)
             self._addresses[key] = f"{path}#{key}" if path else ""
         return self._addresses[key]
+
+    def changelog_address(self, rev: int) -> str:
+        """Of a revision's first entry, from the site's root."""
+        if (name := f"rev-{rev}") not in self._addresses:
+            key = contents.first_change(self.stamp(rev).change)
+            path = self.layout.find(contents.CHANGELOG, key)
+            self._addresses[name] = f"{path}#{key}" if path else f"{contents.CHANGELOG}.html"
+        return self._addresses[name]
 
     def turned_features(self) -> list[Feature]:
         """Those with no record in this revision, though it took their last requirement or gave them one again."""
@@ -174,6 +181,15 @@ class PageView:
     def link(self, key: str) -> str:
         address = self.edition.address(key)
         return address and self.root + address
+
+    def record_link(self, key: str) -> str:
+        """To the item as this revision leaves it, whatever becomes of it later."""
+        path = self.edition.address(key).partition("#")[0]
+        anchor = key if key in self.edition.layout.placed.get(path, ()) else f"{key}-r{self.rev}"
+        return f"{self.root}{path}?history={self.rev}#{anchor}"
+
+    def revision_link(self, rev: int) -> str:
+        return self.root + self.edition.changelog_address(rev)
 
     def feature_link(self, feature_id: str) -> str:
         return self.href(feature_series(feature_id))

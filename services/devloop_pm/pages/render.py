@@ -25,6 +25,7 @@ from devloop.text.clauses import is_whole_clause
 from devloop.text.phrases import Words
 from devloop_pm.pages import contents
 from devloop_pm.pages.contents import Entry
+from devloop_pm.pages.differences import differences
 from devloop_pm.pages.edition import Edition, PageView, Stamp
 from devloop_pm.pages.layout import Layout
 from devloop_pm.pages.menu import site_config
@@ -37,6 +38,7 @@ def _environment() -> Environment:
     environment = templates("devloop_pm.pages")
     environment.globals |= {
         "contents": contents,
+        "differences": differences,
         "draw_flow": draw_flow,
         "draw_wireframe": draw_wireframe,
         "fate": fate,

@@ -110,11 +110,20 @@ class Requirement(Item):
     """The acceptance criteria that its document gave. Its story starts with these, and no engine drafts others."""
 
 
+class Earlier(Model):
+    """What a requirement said before it was reworded, retired or put out of scope."""
+
+    requirement_id: str
+    text: str
+
+
 class Finding(Item):
     """Something that a chapter says about the requirements."""
 
     basis: Basis
     requirement_ids: tuple[str, ...] = ()
+    outdated: tuple[Earlier, ...] = ()
+    """It still has an amount or a word of these, which no longer holds. A story has `needs_review` instead."""
 
 
 class Criterion(Model):
@@ -133,6 +142,12 @@ class Story(Finding):
     criteria: tuple[Criterion, ...]
     needs_review: bool = False
     """It keeps what a person wrote before its requirements changed."""
+
+    drafted: tuple[str, ...] = ()
+    """Of a confirmed story, the `STORY_FIELDS` that no person wrote. They go on following its requirements."""
+
+
+STORY_FIELDS = ("title", "actor", "want", "benefit")
 
 
 class Passage(Finding):
@@ -204,6 +219,8 @@ class Metric(Named):
 class Flow(Named):
     actor: str
     steps: tuple[FlowStep, ...]
+    sequence: tuple[str, ...] = ()
+    """While a step is out of scope: the requirements of all its steps, in order, so that the step can come back."""
 
 
 class View(Named):

@@ -1,7 +1,7 @@
 """Which amounts a change has made untrue, and where they still stand."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from devloop.text.quantities import Quantity, find_quantities, fold
@@ -18,17 +18,18 @@ class Amount(NamedTuple):
 
 
 def amounts_in(*texts: str) -> dict[Amount, str]:
-    """Each amount, and how it was written. "One" is left out, since it is in too many sentences."""
-    found = {}
+    """Each amount, and how it was written."""
     # An identifier such as `last_7_days` holds an amount too.
-    for text in (text.replace("_", " ") for text in texts):
-        for quantity in find_quantities(text):
-            if quantity.dimension in ("number", "count") and quantity.value <= 1:
-                continue
+    spaced = (text.replace("_", " ") for text in texts)
+    return {amount: text[found.start : found.end] for text in spaced for amount, found in placed_amounts(text)}
+
+
+def placed_amounts(text: str) -> Iterator[tuple[Amount, Quantity]]:
+    """Each amount, and where it stands. "One" is left out, since it is in too many sentences."""
+    for quantity in find_quantities(text):
+        if quantity.dimension not in ("number", "count") or quantity.value > 1:
             is_date = text.endswith("月", 0, quantity.start) and text[quantity.end - 1] == "日"
-            amount = Amount(quantity.value, "date" if is_date else quantity.dimension, _counted(text, quantity))
-            found[amount] = text[quantity.start : quantity.end]
-    return found
+            yield Amount(quantity.value, "date" if is_date else quantity.dimension, _counted(text, quantity)), quantity
 
 
 def _counted(text: str, quantity: Quantity) -> str:

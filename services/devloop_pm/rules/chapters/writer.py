@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -11,10 +11,12 @@ from devloop.contracts import prd as records
 from devloop.contracts.prd import Chapter, Element, Finding, Item, Story, View, ViewKind
 from devloop.contracts.statements import LedgerEntry
 from devloop_pm import upkeep
-from devloop_pm.chapters import REMOVED, Chapters, Finished, squeezed, told_by_spec, was_struck
+from devloop_pm.amendment import told_by_spec
+from devloop_pm.chapters import REMOVED, Chapters, Finished, squeezed, was_struck
 from devloop_pm.material import Outline
 from devloop_pm.rules.chapters import background, flows, metrics, stories, views
 from devloop_pm.rules.lexicon import say
+from devloop_pm.story_upkeep import succeed
 from devloop_pm.upkeep import Shelf, cited_by, citing, sound
 
 # Past these a card or a drawing stops being an overview. The requirements' own pages have everything.
@@ -48,14 +50,14 @@ class RulesChapters(Chapters):
         }
         return [chapter for chapter, due in needed.items() if due or not self.prd.rev]
 
-    async def draft(self, finished: Finished) -> list[Item]:
+    async def write(self, finished: Finished) -> tuple[list[Item], Collection[str]]:
         async def written(chapter: str) -> Sequence[Item]:
             drafted: Sequence[Item] = await asyncio.to_thread(getattr(self, chapter))
             await finished(chapter)
             return drafted
 
         found = [record for chapter in await together(map(written, self.due())) for record in chapter]
-        return [*found, *self._questions(found)]
+        return [*found, *self._questions(found)], ()
 
     def background(self) -> Sequence[Item]:
         found = [self.retired(stale) for stale in citing(self.prd.active(records.Passage), self.touched)]
@@ -68,16 +70,16 @@ class RulesChapters(Chapters):
         return found
 
     def personas(self) -> Sequence[Item]:
-        shelf = Shelf(self.prd.active(records.Persona))
+        shelf = Shelf(self.prd.all(records.Persona).values())
         for persona in citing(shelf.values(), self.touched):
             needs = sound(persona.needs, self.touched)
             shelf.put(persona, needs=needs, requirement_ids=cited_by(needs))
-        spelling = {background.role_key(old.name): old.name for old in self._settled(records.Persona)}
+        spelling = {background.role_key(old.name): old.name for old in self.prd.all(records.Persona).values()}
         respelled = (
             draft.model_copy(update={"name": spelling.get(background.role_key(draft.name), draft.name)})
             for draft in background.personas(self.outline)
         )
-        for draft in self.not_struck(records.Persona, respelled):
+        for draft in self.unsettled(records.Persona, respelled):
             basis: records.Basis = "stated" if draft.statements else self.added
             old = shelf.find(draft.name) or self.new(records.Persona, basis, name=draft.name, description="", needs=())
             needs = tuple(dict.fromkeys([*old.needs, *draft.needs]))[:MOST_NEEDS]
@@ -86,8 +88,8 @@ class RulesChapters(Chapters):
         return shelf.records(self.rev)
 
     def glossary(self) -> Sequence[Item]:
-        shelf = Shelf(self.prd.active(records.Term))
-        for draft in self.not_struck(records.Term, background.terms(self.outline)):
+        shelf = Shelf(self.prd.all(records.Term).values())
+        for draft in self.unsettled(records.Term, background.terms(self.outline)):
             if old := shelf.find(draft.name):
                 shelf.put(old, definition=draft.definition, basis="stated")
             else:
@@ -110,21 +112,41 @@ class RulesChapters(Chapters):
         return [*found, *map(self.retired, heirless.values())]
 
     def flows(self) -> Sequence[Item]:
-        shelf = Shelf(self.prd.active(records.Flow))
-        for flow in list(shelf.values()):
-            restated = upkeep.restated_steps(flow, self.touched, self.wanted)
-            steps = tuple(step for step in restated if step.requirement_ids or not self._is_withdrawn(step.label))
-            # A flow from one sentence is drawn again from the new one, if that still has steps.
-            is_spent = len(flow.requirement_ids) == 1 and all(step.requirement_ids for step in steps)
-            if steps != flow.steps:
-                shelf.put(
-                    flow, **(REMOVED if is_spent or not steps else {"steps": steps, "requirement_ids": cited_by(steps)})
-                )
+        shelf = Shelf(self.prd.all(records.Flow).values())
+        for flow in [*shelf.values(), *(old for old in shelf.lapsed.values() if old.sequence)]:
+            self._restate_flow(shelf, flow)
         drafts = flows.flows(self.outline, self._whole_ledger, self.wanted)
-        for draft in islice(self.not_struck(records.Flow, drafts), MOST_DRAWINGS):
+        for draft in islice(self.unsettled(records.Flow, drafts), MOST_DRAWINGS):
             old = shelf.find(draft.name) or self.new(records.Flow, self.added, name=draft.name, actor="", steps=())
-            shelf.put(old, steps=tuple(draft.steps), requirement_ids=cited_by(draft.steps), status="active")
+            shelf.put(old, steps=tuple(draft.steps), requirement_ids=cited_by(draft.steps), sequence=())
         return shelf.records(self.rev)
+
+    def _restate_flow(self, shelf: Shelf[records.Flow], flow: records.Flow) -> None:
+        """A step keeps its place and takes its requirement's new words. It leaves the scope and returns with that."""
+        steps: list[records.FlowStep] = []
+        for step in flow.steps if flow.status == "active" else ():
+            if self.touched.isdisjoint(step.requirement_ids):
+                steps += [step] * bool(step.requirement_ids or not self._is_withdrawn(step.label))
+            elif ids := tuple(filter(self.wanted.__contains__, step.requirement_ids)):
+                told = next((key for key in ids if key in self.touched), ids[0])
+                steps.append(flows.step(self.wanted[told].text, ids))
+        # A flow from one sentence is drawn again from the new one, if that still has steps.
+        if len(flow.requirement_ids) == 1 and not flow.sequence and all(step.requirement_ids for step in steps):
+            steps *= self.touched.isdisjoint(flow.requirement_ids)
+            sequence: tuple[str, ...] = ()
+        else:
+            known = self.prd.all(records.Requirement)
+            order = (self.amendment.requirements.get(key, known[key]) for key in flow.sequence or flow.requirement_ids)
+            sequence = tuple(asked.id for asked in order if asked.status == "active")
+        for place, key in enumerate(sequence):
+            if key in self.wanted and key not in cited_by(steps):
+                later = (at for at, step in enumerate(steps) if set(step.requirement_ids) & set(sequence[place:]))
+                steps.insert(next(later, len(steps)), flows.step(self.wanted[key].text, (key,)))
+        sequence = () if all(key in self.wanted for key in sequence) else sequence
+        if steps:
+            shelf.put(flow, steps=tuple(steps), requirement_ids=cited_by(steps), sequence=sequence)
+        elif flow.status == "active":
+            shelf.put(flow, **REMOVED, sequence=sequence)
 
     def stories(self) -> Sequence[Item]:
         stale = citing(self.prd.active(Story), self.touched)
@@ -137,11 +159,11 @@ class RulesChapters(Chapters):
                 elif stories.needs_story(requirement):
                     yield self.story(outline, stories.story_of(requirement))
 
-        return list(upkeep.succeed(stale, drafted(), self.wanted, self.numbering))
+        return list(succeed(self.amendment, self.wanted, stale, drafted()))
 
     def views(self) -> Sequence[Item]:
-        shelf = Shelf(self.prd.active(View))
-        for sketch in self.not_struck(View, [sketch for intake in self.agenda.intakes for sketch in intake.views]):
+        shelf = Shelf(self.prd.all(View).values())
+        for sketch in self.unsettled(View, [sketch for intake in self.agenda.intakes for sketch in intake.views]):
             planned = filter(None, map(self.amendment.feature_id, sketch.features))
             self._shelve_view(shelf, sketch.name, sketch.slug, sketch.kind, planned)
         lost = cited_by(
@@ -154,9 +176,8 @@ class RulesChapters(Chapters):
                 features = (self.wanted[key].feature_id for key in element.requirement_ids)
                 drawn[self._shelve_view(shelf, name, name, "screen", features)].append(element)
         for kind, element in views.operations(self._also(lost), self.wanted):
-            name = next(
-                (view.name for view in shelf.values() if view.kind == kind), say(self.outline.brief.language, kind)
-            )
+            named = (view.name for view in (*shelf.values(), *shelf.lapsed.values()) if view.kind == kind)
+            name = next(named, say(self.outline.brief.language, kind))
             if name.casefold() not in struck:
                 features = (self.wanted[key].feature_id for key in element.requirement_ids)
                 drawn[self._shelve_view(shelf, name, kind, kind, features)].append(element)
@@ -164,9 +185,11 @@ class RulesChapters(Chapters):
             elements = upkeep.joined_elements(view.elements, self.touched, drawn[view.id])[:MOST_ELEMENTS]
             # A purpose may tell of what has changed.
             outdated = any(self.amendment.requirements[key].feature_id in view.feature_ids for key in self.touched)
-            shelf.put(
-                view, purpose="" if outdated else view.purpose, elements=elements, requirement_ids=cited_by(elements)
+            fields = {"purpose": "" if outdated else view.purpose, "requirement_ids": cited_by(elements)}
+            is_spent = view.requirement_ids and not (
+                elements or any(key in self.wanted for key in view.requirement_ids)
             )
+            shelf.put(view, **fields, elements=elements, status="removed" if is_spent else "active")
         return shelf.records(self.rev)
 
     def _shelve_view(self, shelf: Shelf[View], name: str, slug: str, kind: ViewKind, features: Iterable[str]) -> str:

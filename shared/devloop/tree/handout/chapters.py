@@ -140,7 +140,7 @@ class Handout:
     def _questions(self) -> Iterator[str]:
         for question in self.prd.active(records.Question):
             if not question.proposal:
-                yield question.text
+                yield self._dated(question.text, question)
             elif question.basis != "confirmed":
                 asked = self.say("proposed", question=question.text, answer=question.proposal)
                 yield self._citing(asked, question.requirement_ids)
@@ -191,7 +191,14 @@ class Handout:
         return (self._marked(one.text, one) for one in self.prd.active(Passage) if one.role in roles)
 
     def _marked(self, text: str, one: Finding | Criterion) -> str:
-        return self._labelled(text, one.basis if one.basis in ("derived", "inferred") else "")
+        text = self._labelled(text, one.basis if one.basis in ("derived", "inferred") else "")
+        if isinstance(one, Story) and one.needs_review:
+            return self._labelled(text, "needs_review")
+        return self._dated(text, one) if isinstance(one, Finding) else text
+
+    def _dated(self, text: str, finding: Finding) -> str:
+        ids = [earlier.requirement_id for earlier in finding.outdated]
+        return self.say("labelled", text=text, label=self.say("outdated", ids=self._ids(ids))) if ids else text
 
     def _labelled(self, text: str, label: str) -> str:
         return self.say("labelled", text=text, label=self.say(label)) if label else text

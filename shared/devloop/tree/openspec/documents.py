@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from devloop.contracts.design import Unit
-from devloop.contracts.prd import Change, Requirement
+from devloop.contracts.prd import Change, Passage, Requirement
 from devloop.openspec.prose import escape, tidy
 from devloop.openspec.writing import write_tasks
 from devloop.project.data_model import diff_entity
@@ -38,7 +38,7 @@ def proposal(
     deltas: Sequence[DeltaSpec],
     units: Sequence[Unit],
 ) -> str:
-    reasons = [(one.origin, text) for one in revisions for text in _reasons(one, before.prd)]
+    reasons = [(one.origin, text) for one in revisions for text in _reasons(one, before.prd, after.prd)]
     lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
     changes = [*(line for one in deltas for line in _changes(say, one)), *_exclusions(say, before, after, revisions)]
     sections = {
@@ -102,11 +102,11 @@ def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:
     return write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n"
 
 
-def _reasons(change: Change, before: Prd) -> Iterable[str]:
-    goals = [
-        one.text for one in change.passages if one.role == "goal" and one.basis == "stated" and one.status == "active"
-    ]
-    said = (one for one in change.requirements if one.status == "active" and not one.inferred)
+def _reasons(change: Change, before: Prd, after: Prd) -> Iterable[str]:
+    """Without what a later revision has taken back."""
+    standing = (after.standing(Passage).get(passage.id) for passage in change.passages)
+    goals = [goal.text for goal in standing if goal and (goal.role, goal.basis) == ("goal", "stated") and not goal.outdated]
+    said = (one for one in change.requirements if after.wordings.get(one.id) == one.text and not one.inferred)
     # To accept a proposed answer is no reason for a change.
     known = before.all(Requirement)
     quotes = [
