@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 
-from devloop.contracts.prd import STORY_FIELDS, Criterion, Requirement, Story
+from devloop.contracts.prd import STORY_FIELDS, Criterion, Earlier, Requirement, Story
 from devloop_pm.amendment import Amendment, told_by_spec
 from devloop_pm.rewording import Rewording
 from devloop_pm.rules.chapters.stories import story_of
@@ -36,7 +36,9 @@ def succeed(
             plain = story.model_copy(update=fields | {"requirement_ids": ids, "criteria": criteria})
             yield _merged(amendment, story, plain)
         elif story.status == "active":
-            yield story.model_copy(update={"rev": rev, "status": "removed"})
+            cited = (amendment.prd.all(Requirement)[key] for key in story.requirement_ids if story.basis == "confirmed")
+            earlier = tuple(Earlier(requirement_id=asked.id, text=asked.text) for asked in cited)
+            yield story.model_copy(update={"rev": rev, "status": "removed", "outdated": earlier})
 
 
 def _returning(amendment: Amendment, wanted: Mapping[str, Requirement]) -> dict[str, list[Story]]:
@@ -58,9 +60,24 @@ def _returning(amendment: Amendment, wanted: Mapping[str, Requirement]) -> dict[
                 left[entry].append(story)
     last = {entry: max(story.rev for story in stories) for entry, stories in left.items()}
     return {
-        key: [story for story in left[entry] if story.basis == "confirmed" and story.rev == last[entry]]
+        key: [
+            _caught_up(story, before)
+            for story in left[entry]
+            if story.basis == "confirmed" and story.rev == last[entry]
+        ]
         for key, entry in back.items()
     }
+
+
+def _caught_up(story: Story, requirements: Mapping[str, Requirement]) -> Story:
+    """Follows what its requirements were reworded to while they were out of scope."""
+    for earlier in story.outdated:
+        if (text := requirements[earlier.requirement_id].text) != earlier.text:
+            carried = Rewording(earlier.text, text).carried
+            criteria = tuple(old.model_copy(update={"text": carried(old.text)}) for old in story.criteria)
+            fields = {name: carried(getattr(story, name)) for name in STORY_FIELDS}
+            story = story.model_copy(update=fields | {"criteria": criteria, "needs_review": True})
+    return story
 
 
 def _merged(amendment: Amendment, old: Story, new: Story) -> Story:
@@ -69,7 +86,10 @@ def _merged(amendment: Amendment, old: Story, new: Story) -> Story:
     cited = [before[key] for key in old.requirement_ids]
     pairs = [(asked.text, now[asked.id].text) for asked in cited if asked.id in now and asked.id in new.requirement_ids]
     rewordings = [Rewording(*pair) for pair in pairs if pair[0] != pair[1]]
-    fields: dict[str, object] = {"id": old.id, "rev": amendment.numbering.rev, "status": "active"}
+    fields: dict[str, object] = {"id": old.id, "rev": amendment.numbering.rev, "status": "active", "outdated": ()}
+    told_of = [now.get(key) or before[key] for key in new.requirement_ids]
+    if [earlier.text for earlier in old.outdated] == [asked.text for asked in told_of]:
+        return old.model_copy(update=fields | {"requirement_ids": new.requirement_ids, "feature_id": new.feature_id})
     review = not amendment.inexact.isdisjoint(new.requirement_ids)
     if old.basis != "confirmed":
         return new.model_copy(update=fields | {"needs_review": review or (old.needs_review and not rewordings)})

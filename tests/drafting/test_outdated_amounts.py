@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.drafting.stories import GYM, current_text, designed, faults_of, rewording
+from tests.drafting.stories import GYM, current_text, designed, faults_of, rewording, tell
 from tests.support.agent import answer_all, next_draft, send_reply
 from tests.support.author import reply_to, requirements_of, story
 from tests.support.devloop import checked
@@ -82,6 +82,20 @@ def test_a_patch_must_mend_the_design_that_quotes_the_old_amount(server, quote, 
     checked(send_reply(project, draft, mended))
     assert_only_the_new_amount_is_left(project)
     assert NEW in current_text(project)
+
+
+def test_a_change_of_an_amount_is_shown_every_line_of_the_data_model_that_has_a_number(server):
+    def with_rules(reply, _):
+        reply["entities"][0] = reply["entities"][0] | {"rules": ["It is renewed on day 6.", "It is private."]}
+
+    project = designed(server, *GYM, architecture=with_rules)
+    result, _ = tell(project, FEEDBACK)
+    project.decide(result, "replace")
+
+    patch = next_draft(project)
+
+    assert patch["input"]["entities"] == [{"name": "Member", "rules": ["It is renewed on day 6."]}]
+    assert "other_units" not in patch["instructions"]
 
 
 def test_a_rewritten_story_may_not_bring_the_old_amount_back(gym):

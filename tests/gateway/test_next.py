@@ -109,7 +109,8 @@ def test_a_draft_is_whole_keeps_its_characters_and_lists_its_last_faults(server)
     assert (step["kind"], step["outcome"], draft["call_id"]) == ("draft", "awaiting_draft", call_id)
     assert draft["instructions"].strip() in step["text"]
     assert "团长可以发起\\u200d团购" in step["text"]
-    assert json.loads(step["text"].split("\n## Input\n")[1].split("\n## Reply\n")[0]) == draft["input"]
+    for_a_program = project.get("/next", via="output")["text"]
+    assert json.loads(for_a_program.split("\n## Input\n")[1].split("\n## Reply\n")[0]) == draft["input"]
     assert f"`devloop answer {draft['id']} FILE --project shop`" in step["text"]
     faults = send_reply(project, draft, {"unknown": 1}).json()["faults"]
     assert f"- {faults[0]}" in project.get("/next")["text"]

@@ -135,6 +135,7 @@ def live_text(html):
             earlier.extract()
         last[item["data-item"]] = item
     marked = [mark.find_parent(attrs={"data-item": True}) or mark.parent for mark in page.select("[data-outdated]")]
-    for node in (*marked, *page.select("[data-removed], [data-group=lapsed], .struck, del, footer, #panel-recent")):
+    history = "[data-removed], tr:has(.removed), [data-group=lapsed], .struck, del, footer, #panel-recent"
+    for node in (*marked, *page.select(history)):
         node.extract()
     return page.get_text(" ")

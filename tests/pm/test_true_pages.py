@@ -139,6 +139,22 @@ async def test_a_criterion_that_a_person_deleted_or_added_stays_so(library):
     assert [text[-14:] for text in criteria(dict(library.story_of(key)))] == ["$3 is charged.", "It is mailed."]
 
 
+@pytest.mark.parametrize(("days", "needs_review"), [(5, False), (9, True)])
+async def test_written_criteria_return_from_out_of_scope(library, days, needs_review):
+    key = library.id_of("renew")
+    await library.edit(story_id := library.story_of(key).id, criteria=("It ends 5 days later.",))
+    await library.edit(key, kind="out_of_scope")
+    if days != 5:
+        await library.edit(key, text=library.prd.wordings[key].replace("5", str(days)))
+
+    await library.edit(key, kind="functional")
+
+    story = library.story_of(key)
+    assert (story.id, story.needs_review, story.want) == (story_id, needs_review, f"renew for {days} days")
+    assert criteria(dict(story))[-1] == f"It ends {days} days later."
+    assert len(story.criteria) == 1 + needs_review
+
+
 @pytest.mark.parametrize("edit", [{"action": "confirm"}, {"title": "Renewal"}])
 async def test_the_want_of_an_edited_story_follows_its_requirement(library, edit):
     key = library.id_of("renew")
@@ -186,7 +202,10 @@ def test_after_edits_and_decisions_no_page_spec_or_package_is_outdated(lending):
     lending.settled()
     lending.get("/next")
 
-    old, records = re.compile(r"7 days|PayPal|\$20|Courier|queue for|expire"), ("original-req", "changelog", "revisions")
+    old, records = (
+        re.compile(r"7 days|PayPal|\$20|Courier|queue for|expire"),
+        ("original-req", "changelog", "revisions"),
+    )
     pages = (page for page in lending.folder.glob("[ps][rd]d/**/*.html") if page.stem not in records)
     shown = {str(page): live_text(page.read_text()) for page in pages}
     shown |= {str(file): file.read_text() for file in lending.folder.glob("openspec/**/*.md")}

@@ -23,7 +23,7 @@ def _architecture(material):
 
 def _units(material):
     """A unit for each entry, in the module that the code has it in, or else the first."""
-    first, units = material["modules"][0]["name"], []
+    first, units = next((module["name"] for module in material.get("modules", ())), ""), []
     if material.get("give_setup"):
         units.append(
             {"id": "SETUP", "title": "Set up", "module": first, "goal": "Tests run.", "checks": ["They pass."]}

@@ -130,13 +130,17 @@ class ModelEngine:
                     yield f"{name} still says {', '.join(amounts)}: “{line}”. Change that, or list it in `still_true`."
 
         material = await asyncio.to_thread(showing.for_units, blueprint, scope, share)
-        parts = [
-            "patch",
-            "amendment",
-            "entities",
-            *["revising"] * bool(scope.to_revise),
-            *["unit"] * bool(scope.to_place),
-        ]
+        applying = {
+            "patch": True,
+            "amounts": scope.only_amounts_change,
+            "removals": "units_that_go" in material,
+            "others": "other_units" in material,
+            "amendment": not scope.only_amounts_change,
+            "entities": not scope.only_amounts_change,
+            "revising": scope.to_revise,
+            "unit": scope.to_place,
+        }
+        parts = [name for name, applies in applying.items() if applies]
         reply, _ = await self._journal.draft(
             "patch", instructions("architect", *parts), material, replies.Patch, check, lambda issue: bool(issue.step)
         )

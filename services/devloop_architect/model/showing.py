@@ -11,6 +11,7 @@ from devloop.contracts.design import Adr, EntityDefinition, Insight, Note, Unit
 from devloop.contracts.prd import Feature, Requirement, View
 from devloop.project.contract import criteria
 from devloop.project.prd import Prd
+from devloop.text.quantities import find_quantities
 from devloop_architect.blueprint import Blueprint
 from devloop_architect.model.foundation import field_line, transition_line, usual_stack
 from devloop_architect.model.scope import Scope
@@ -18,6 +19,8 @@ from devloop_architect.model.units import Share, name_of
 
 MOST_REQUIREMENTS, MOST_RULES, MOST_NEAR = 300, 30, 6
 MOST_MODULES, MOST_ENTITIES, MOST_UNITS, MOST_VIEWS = 40, 40, 40, 20
+MOST_CLOSE = 2
+"""For each requirement to place, the units whose entities are shown in full."""
 
 
 def about(prd: Prd, **parts: object) -> Material:
@@ -56,11 +59,15 @@ def for_architecture(blueprint: Blueprint, scope: Scope) -> Material:
 def for_units(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
     """A first design's shares see all of its foundation. A patch sees in full only what it may touch."""
     survey = scope.survey
+    if scope.only_amounts_change:
+        return _for_amounts(blueprint, scope, share)
     own = [requirement for story in share.stories for requirement in story]
     revised = [blueprint.units[key] for key in share.to_revise]
     holders = blueprint.holders()
-    ranked = (survey.nearest(requirement.text, MOST_NEAR) for requirement in own[:MOST_RULES])
-    near = _distinct(holders[one.id] for one in sample(ranked, MOST_UNITS) if one.id in holders)[:MOST_NEAR]
+    nearest = (survey.nearest(requirement.text, MOST_NEAR) for requirement in own[:MOST_RULES])
+    ranked = [_distinct(holders[one.id] for one in found if one.id in holders) for found in nearest]
+    near = _distinct(sample(ranked, MOST_UNITS))[:MOST_NEAR]
+    closest = _distinct(sample((units[:MOST_CLOSE] for units in ranked), MOST_UNITS))[:MOST_NEAR]
     others: Iterable[Unit] = (unit for unit in chain(near, blueprint.units.values()) if unit.id not in share.to_revise)
     others = (unit for unit in others if not unit.removes)
     placed = set(share.ids)
@@ -69,11 +76,9 @@ def for_units(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
     rules: Iterable[Requirement] = (
         one for one in survey.wanted.values() if one.kind != "functional" and one.id not in placed
     )
-    if scope.only_amounts_change:
-        others, rules = (), ()
     return about(
         blueprint.prd,
-        **_design(blueprint, scope, [*revised, *near, *survey.gone], is_whole=scope.whole),
+        **_design(blueprint, scope, [*revised, *closest, *survey.gone], is_whole=scope.whole),
         views=scope.whole and _views(blueprint.prd),
         adrs_in_force=(scope.whole or drops) and _decisions(blueprint),
         rules=list(map(line, islice(rules, MOST_RULES))),
@@ -84,6 +89,35 @@ def for_units(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
         found_in_code={key: survey.in_code[key] for key in share.ids if key in survey.in_code},
         to_place=[_story(blueprint.prd, story) for story in share.stories],
         give_setup=share.sets_up,
+    )
+
+
+def _for_amounts(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
+    """The units to revise and their entities, and of the other entities and the modules each line with a number."""
+    revised = [blueprint.units[key] for key in share.to_revise]
+    used = {entity.name for unit in revised for entity in unit.contract.data}
+    left = {name for name, _, _ in scope.leftovers(blueprint)}
+
+    def has_number(text: str) -> bool:
+        return bool(find_quantities(text.replace("_", " ")))
+
+    def shown(entity: EntityDefinition) -> Material | None:
+        if entity.name in used or has_number(entity.purpose):
+            return _entity(entity)
+        lines = filled(**{name: list(filter(has_number, own)) for name, own in _entity_lists(entity).items()})
+        return {"name": entity.name, **lines} if lines else None
+
+    entities = sorted(blueprint.entities.values(), key=lambda entity: entity.name not in used | left)
+    bearing = filter(None, map(shown, entities))
+    modules = (module for module in blueprint.modules.values() if has_number(module.responsibility))
+    conventions = blueprint.conventions.model_dump(include={"layout", "api"}) if blueprint.conventions else {}
+    return filled(
+        language=LANGUAGES[blueprint.prd.language],
+        modules=[module.model_dump(include={"name", "responsibility"}) for module in islice(modules, MOST_MODULES)],
+        entities=list(islice(bearing, MOST_ENTITIES)),
+        conventions="conventions" in left and conventions,
+        **_changes(scope),
+        to_revise=[_unit(scope, unit) for unit in revised],
     )
 
 
@@ -101,11 +135,14 @@ def _design(blueprint: Blueprint, scope: Scope, units: Iterable[Unit], *, is_who
     used |= dict.fromkeys(name for name, _, _ in scope.leftovers(blueprint))
     names = (name for name in dict.fromkeys([*used, *blueprint.entities]) if name in blueprint.entities)
     entities = [blueprint.entities[name] for name in islice(names, MOST_ENTITIES * (3 if is_whole else 1))]
-    are_wanted = "conventions" in used or not scope.only_amounts_change
-    conventions = blueprint.conventions.model_dump() if blueprint.conventions and are_wanted else {}
+    # The commands follow the stack, which only a constraint or a quality can change.
+    asked = (*scope.to_place, *scope.survey.retired)
+    lists = None if scope.whole or any(one.kind != "functional" for one in asked) else {"layout", "api"}
+    conventions = blueprint.conventions.model_dump(include=lists) if blueprint.conventions else {}
     return filled(
         **_modules(blueprint),
-        entities=[_entity(entity, in_full=is_whole or entity.name in used) for entity in entities],
+        entities=[_entity(entity) for entity in entities if is_whole or entity.name in used],
+        other_entities=not is_whole and [_entity_line(entity) for entity in entities if entity.name not in used],
         conventions=conventions,
     )
 
@@ -138,15 +175,17 @@ def _modules(blueprint: Blueprint) -> dict[str, object]:
     return {"stack": usual, "modules": listed}
 
 
-def _entity(entity: EntityDefinition, *, in_full: bool) -> Material | str:
-    if not in_full:
-        return f"{entity.name}({', '.join(field.name for field in entity.fields)})"
-    return filled(
-        **entity.model_dump(include={"name", "module", "purpose"}),
-        fields=list(map(field_line, entity.fields)),
-        transitions=list(map(transition_line, entity.transitions)),
-        rules=entity.rules,
-    )
+def _entity_line(entity: EntityDefinition) -> str:
+    return f"{entity.name}({', '.join(field.name for field in entity.fields)})"
+
+
+def _entity(entity: EntityDefinition) -> Material:
+    return filled(**entity.model_dump(include={"name", "module", "purpose"}), **_entity_lists(entity))
+
+
+def _entity_lists(entity: EntityDefinition) -> dict[str, list[str]]:
+    transitions = list(map(transition_line, entity.transitions))
+    return {"fields": list(map(field_line, entity.fields)), "transitions": transitions, "rules": list(entity.rules)}
 
 
 def _story(prd: Prd, requirements: Sequence[Requirement]) -> Material:
@@ -157,9 +196,17 @@ def _story(prd: Prd, requirements: Sequence[Requirement]) -> Material:
 
 def _unit(scope: Scope, unit: Unit) -> Material:
     contract, was = unit.contract, scope.before.units[unit.id].contract
+    told = (
+        ()
+        if scope.whole
+        else {old.id for old in scope.survey.retired[:MOST_REQUIREMENTS] if old.kind != "out_of_scope"}
+    )
     return filled(
         id=unit.id,
-        requirements=list(map(line, scope.survey.requirements(unit.requirement_ids))),
+        # `changed` has the text of those that have changed.
+        requirements=[
+            one.id if one.id in told else line(one) for one in scope.survey.requirements(unit.requirement_ids)
+        ],
         new_criteria=[text for text in contract.acceptance_criteria if text not in was.acceptance_criteria],
         title=unit.title,
         module=unit.module,

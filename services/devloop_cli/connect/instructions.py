@@ -20,9 +20,9 @@ DevLoop keeps the PRD and the design. You draft them, and it checks and records 
    their words
    EOF
    ```
-2. Do what the output says. At any time, `devloop next` says what comes next.
-3. A draft is a task for you, complete by itself. Reply with JSON: `devloop answer ID FILE`, or `-` for standard input.
-   If faults come back, mend them and answer again.
+2. Do what each output says. Only if you have lost it, `devloop next` says it again.
+3. A draft is a task for you, complete by itself. Put your reply in a temporary file: `devloop answer ID FILE`.
+   If faults come back, edit only those places and answer again.
 4. Conflicts, questions and approvals belong to the person. Put each to them in the chat, wait, and relay what they
    said: `devloop decide ID ANSWER`. Never decide for them.
 

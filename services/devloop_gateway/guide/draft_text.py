@@ -7,6 +7,7 @@ from devloop.contracts.drafts import Draft
 from devloop.models.shape import describe
 from devloop.project.markdown import one_line
 from devloop_gateway.guide.actions import Actions
+from devloop_gateway.guide.outline import LEGEND, outline
 
 LONGEST_LINE = 300
 # A terminal's filter would drop these, and a quote without them would not match.
@@ -14,10 +15,12 @@ _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200d\u2028-\u202e\u2060\u2066-\u2069
 
 
 def draft_text(draft: Draft, how: Actions) -> str:
+    # A program may parse the input of the other two.
+    material = f"{LEGEND}\n{outline(draft.input)}" if how.via in ("cli", "mcp") else _lines(draft.input)
     blocks = [
         f"# Draft {draft.id}: {draft.step}",
         draft.instructions.strip(),
-        "## Input\n" + _INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", _lines(draft.input)),
+        "## Input\n" + _INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", material),
         f"## Reply\n{describe(draft.reply_schema)}",
     ]
     if how.via == "output":
@@ -25,7 +28,7 @@ def draft_text(draft: Draft, how: Actions) -> str:
     if draft.faults:
         blocks.append("\n".join(["## Faults of the last reply", *(f"- {one_line(fault)}" for fault in draft.faults)]))
     stdin = " (a temporary file, or - for standard input)" if how.via == "cli" else ""
-    return "\n\n".join([*blocks, f"Write it yourself, then: {how('answer', id=draft.id)}{stdin}"])
+    return "\n\n".join([*blocks, f"Write it yourself, with no indents, then: {how('answer', id=draft.id)}{stdin}"])
 
 
 def _lines(value: object) -> str:

@@ -20,7 +20,7 @@ class Line(NamedTuple):
 def differences(say: Words, old: Item, new: Item) -> Iterator[Line]:
     """Besides its text, name or title, which the changelog always shows."""
     was, now = _fields(say, old), _fields(say, new)
-    for name in now:
+    for name in filter(was.__contains__, now):
         gone = [text for text in was[name] if text and text not in now[name]]
         came = [text for text in now[name] if text and text not in was[name]]
         for pair in zip_longest(gone, came, fillvalue=""):

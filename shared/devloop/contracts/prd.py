@@ -123,7 +123,7 @@ class Finding(Item):
     basis: Basis
     requirement_ids: tuple[str, ...] = ()
     outdated: tuple[Earlier, ...] = ()
-    """It still has an amount or a word of these, which no longer holds. A story has `needs_review` instead."""
+    """It still has an amount or a word of these, which no longer holds. If it is removed, it went with them."""
 
 
 class Criterion(Model):

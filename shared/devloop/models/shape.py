@@ -46,7 +46,7 @@ def _field(name: str, node: Node, required: bool) -> str:
     kind = _type(node) if required or default is not None else _type(node).removesuffix("|null")
     return (
         (name if required else f"{name}?")
-        + ("" if kind == "string" else f": {kind}")
+        + {"string": "", "[string]": "[]"}.get(kind, f": {kind}")
         + (f" = {_literal(default)}" if default else "")
         + (f" /* {note} */" if (note := _note(node)) else "")
     )

@@ -105,7 +105,9 @@ def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:
 def _reasons(change: Change, before: Prd, after: Prd) -> Iterable[str]:
     """Without what a later revision has taken back."""
     standing = (after.standing(Passage).get(passage.id) for passage in change.passages)
-    goals = [goal.text for goal in standing if goal and (goal.role, goal.basis) == ("goal", "stated") and not goal.outdated]
+    goals = [
+        goal.text for goal in standing if goal and (goal.role, goal.basis) == ("goal", "stated") and not goal.outdated
+    ]
     said = (one for one in change.requirements if after.wordings.get(one.id) == one.text and not one.inferred)
     # To accept a proposed answer is no reason for a change.
     known = before.all(Requirement)
