@@ -27,6 +27,7 @@ _KINDS: tuple[type[Finding], ...] = (
 _TEXTS = ("name", "text", "definition", "description", "target", "method", "purpose", "label", "otherwise")
 _PARTS = ("needs", "steps", "elements")
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|(?<=[\u4e00-\u9fff]) ?[A-Za-z]{2,}", re.ASCII)
+MOST_MARKS = 8
 FEWEST_SHARED = 2
 """The words that a text must share with a requirement to be about the same thing."""
 
@@ -76,7 +77,7 @@ class Outdated:
         elif isinstance(finding, Term) or (isinstance(finding, Persona) and not finding.needs):
             names = [finding.name]
         causes = [earlier for earlier in self._earlier if any(_names(earlier.text, name) for name in names)]
-        return causes if causes and not any(map(self._is_named, names)) else []
+        return causes[:MOST_MARKS] if causes and not any(map(self._is_named, names)) else []
 
     def _returns(self, finding: Finding, drafted: Iterable[Item]) -> bool:
         """What went with a name comes back once a requirement uses that again, unless it was written anew."""
@@ -125,6 +126,8 @@ class Outdated:
         for earlier in (*finding.outdated, *self._suspects(finding)):
             if self._keeps_amount(finding, earlier) or self._keeps_words(finding, earlier):
                 marks.setdefault(earlier.requirement_id, earlier)
+            if len(marks) == MOST_MARKS:
+                break
         return finding.model_copy(update={"outdated": tuple(marks.values())})
 
     def _keeps_amount(self, finding: Finding, earlier: Earlier) -> bool:
@@ -161,7 +164,7 @@ class Outdated:
         """The earlier texts with which it shares a word or an amount."""
         if not self._earlier:
             return []
-        keys = (*self._words(text := _text_of(finding)), *self._amounts(text))
+        keys = self._keys(_text_of(finding))
         return [
             self._earlier[place] for place in sorted({place for key in keys for place in self._places.get(key, ())})
         ]
@@ -170,9 +173,12 @@ class Outdated:
     def _places(self) -> Mapping[str | Amount, list[int]]:
         places: dict[str | Amount, list[int]] = defaultdict(list)
         for place, earlier in enumerate(self._earlier):
-            for key in (*self._words(earlier.text), *self._amounts(earlier.text)):
+            for key in self._keys(earlier.text):
                 places[key].append(place)
         return places
+
+    def _keys(self, text: str) -> frozenset[str | Amount]:
+        return self._words(text) | self._amounts(text)
 
     def _requirement(self, key: str) -> Requirement:
         return self._amendment.requirements.get(key) or self._prd.all(Requirement)[key]
@@ -186,8 +192,7 @@ class Outdated:
         return set(amounts_in(*self._standing))
 
     def _is_named(self, name: str) -> bool:
-        """To split every text of a long PRD into words would be slow, so its first letters are looked for first."""
-        return any(_names(text, name) for text in self._standing if name[:3].casefold().rstrip(" (（") in text)
+        return any(_names(text, name) for text in self._standing)
 
     def _is_word_said(self, word: str) -> bool:
         texts = (text for text in self._standing if word[:-1] in text)
@@ -196,7 +201,8 @@ class Outdated:
 
 def _names(text: str, name: str) -> bool:
     name = re.split(" ?[(（]", name.casefold())[0]
-    if not name.isascii():
+    # To split every text of a long PRD into words would be slow, so the name's first letters are looked for first.
+    if not name.isascii() or name[:3] not in text.casefold():
         return name in text.casefold()
     return f" {' '.join(search_terms(name))} " in f" {' '.join(search_terms(text.casefold()))} "
 
