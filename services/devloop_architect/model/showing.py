@@ -196,17 +196,9 @@ def _story(prd: Prd, requirements: Sequence[Requirement]) -> Material:
 
 def _unit(scope: Scope, unit: Unit) -> Material:
     contract, was = unit.contract, scope.before.units[unit.id].contract
-    told = (
-        ()
-        if scope.whole
-        else {old.id for old in scope.survey.retired[:MOST_REQUIREMENTS] if old.kind != "out_of_scope"}
-    )
     return filled(
         id=unit.id,
-        # `changed` has the text of those that have changed.
-        requirements=[
-            one.id if one.id in told else line(one) for one in scope.survey.requirements(unit.requirement_ids)
-        ],
+        requirements=list(map(line, scope.survey.requirements(unit.requirement_ids))),
         new_criteria=[text for text in contract.acceptance_criteria if text not in was.acceptance_criteria],
         title=unit.title,
         module=unit.module,
