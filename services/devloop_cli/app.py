@@ -34,7 +34,7 @@ LAZY = (
     (RECORDS, "stories", "client.stories:app", "List, show, edit, move or assign stories."),
     (RECORDS, "architecture", "client.architecture:app", "Show the architecture; get or set the module map."),
     (RECORDS, "adrs", "client.adrs:app", "Read and decide ADRs and their pull requests."),
-    (RECORDS, "units", "client.units:app", "List, show, claim, report, retry or cancel units of work."),
+    (RECORDS, "units", "client.units:app", "List, show, edit, claim, report, retry or cancel units."),
     (RECORDS, "diff", "client.history:diff", "Show what changed between two revisions of the PRD."),
     (RECORDS, "timeline", "client.history:timeline", "Show or follow what happens in a project."),
     (RECORDS, "export", "client.export:export", "Save a project as a zip, HTML, Markdown or CSV."),

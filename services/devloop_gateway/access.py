@@ -29,7 +29,7 @@ _OPERATIONS: dict[Need, str] = {
     "maintainer": """
         create_project choose_engine redraft resolve sign_off abandon forget get_status
         link_repository unlink_repository
-        accept_handoff edit_module_map edit_unit approve_action deny_action accept_adr
+        accept_handoff edit_module_map edit_unit confirm_unit approve_action deny_action accept_adr
         reopen_change approve_change sync_change archive_change fail_change cancel_change rewrite_change_file
     """,
     "owner": "purge_project create_token list_tokens revoke_token",

@@ -55,7 +55,7 @@ def create_api(desk: Desk, store: TokenStore, open_requests: OpenRequests) -> Li
             *(items.list_unconfirmed, items.confirm_item, items.strike_item),
             *(stories.list_stories, stories.get_story, stories.edit_story, stories.plan_story, stories.move_story),
             *(design.accept_handoff, design.get_architecture, design.get_module_map, design.edit_module_map),
-            design.get_trace,
+            *(design.confirm_unit, design.get_trace),
             projects.choose_engine,
             *drafts.ROUTES,
             next_step.get_next,

@@ -7,8 +7,7 @@ import msgspec
 from litestar.plugins.pydantic import PydanticInitPlugin
 from pydantic import BaseModel, ValidationError
 
-from devloop.project.errors import Invalid
-from devloop_gateway import problems
+from devloop_gateway.field_errors import refusal_of
 
 
 def is_model(kind: object) -> bool:
@@ -21,8 +20,7 @@ def _decode(model: type[BaseModel], value: object) -> BaseModel:
         return model.model_validate_json(msgspec.json.encode(value), strict=True)
     except ValidationError as error:
         # Litestar would turn it into one line that names no field.
-        problem = problems.describe(error)
-        raise Invalid(problem.detail, remedy=problem.remedy) from None
+        raise refusal_of(error) from None
 
 
 class StrictBodies(PydanticInitPlugin):

@@ -1,7 +1,6 @@
 """Every error, as an RFC 9457 problem that names the cause and the remedy."""
 
 import logging
-from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any
 
@@ -15,6 +14,8 @@ from devloop.contracts import limits
 from devloop.contracts.base import Model
 from devloop.project import errors
 from devloop_gateway.admission import OverShare
+from devloop_gateway.dashboard import files as dashboard
+from devloop_gateway.field_errors import SEE_REFERENCE, BadFields, FieldError, refusal_of
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +34,6 @@ STATUS = {
     errors.Unavailable: 503,
 }
 RETRY_SECONDS = 2
-SEE_REFERENCE = "See /api/devloop/openapi.json for what is accepted."
 
 
 class ProblemDetails(Model):
@@ -48,20 +48,21 @@ class ProblemDetails(Model):
     faults: tuple[str, ...] | None = Field(default=None, exclude_if=lambda faults: faults is None)
     """Of a reply to a draft."""
 
+    errors: tuple[FieldError, ...] | None = Field(default=None, exclude_if=lambda errors: errors is None)
+    """The fields that were not accepted."""
+
 
 def describe(error: Exception) -> ProblemDetails:
     match error:
         case errors.Problem():
             status = next(STATUS[kind] for kind in type(error).__mro__ if kind in STATUS)
-            more = {name: getattr(error, name, None) for name in ("path", "faults")}
+            more = {name: getattr(error, name, None) for name in ("path", "faults", "errors")}
             return stated(status, error.cause, error.remedy).model_copy(update=more)
         case ValidationException(extra=list(faults)):
-            status, detail, remedy = 400, _faults((one.get("key"), one["message"]) for one in faults), SEE_REFERENCE
-        case ValidationError() if "recursion limit" in error.errors()[0]["msg"]:
-            status, detail, remedy = 400, "The JSON is nested too deeply; the limit is 200 levels.", SEE_REFERENCE
+            named = (FieldError(field=fault.get("key") or "body", message=fault["message"]) for fault in faults)
+            return describe(BadFields(named))
         case ValidationError():
-            named = ((".".join(map(str, one["loc"])), one["msg"]) for one in error.errors())
-            status, detail, remedy = 400, _faults(named), SEE_REFERENCE
+            return describe(refusal_of(error))
         case HTTPException(status_code=413):
             status, remedy = 413, "Send a long brief as a document, and split a longer one."
             detail = (
@@ -103,15 +104,12 @@ def headers_of(problem: ProblemDetails) -> dict[str, str]:
     return {"retry-after": str(RETRY_SECONDS)} if problem.status in (429, 503) else {}
 
 
-def _faults(faults: Iterable[tuple[str | None, str]]) -> str:
-    return (
-        "; ".join(f"{key or 'body'}: {message.removeprefix('Value error, ')}" for key, message in faults)[:1000] + "."
-    )
-
-
-def respond(_: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+def respond(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     problem = describe(error)
-    headers = error.headers if isinstance(error, HTTPException) else headers_of(problem)
-    return Response(
-        problem.model_dump_json().encode(), status_code=problem.status, media_type=MEDIA_TYPE, headers=headers
-    )
+    headers = dict((error.headers if isinstance(error, HTTPException) else headers_of(problem)) or {})
+    body, media_type = problem.model_dump_json(), MEDIA_TYPE
+    # A person who followed a link gets a page.
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        body, media_type = dashboard.problem_page(problem.status, problem.detail, problem.remedy), "text/html"
+        headers |= dashboard.page_headers()
+    return Response(body.encode(), status_code=problem.status, media_type=media_type, headers=headers)

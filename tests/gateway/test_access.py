@@ -33,7 +33,7 @@ EXPECTED = {
         *("POST ~/sign-off", "POST ~/abandon", "DELETE /memory/*", "PUT ~/repository", "DELETE ~/repository"),
         *("POST ~/changes", "POST ~/changes/*/approve", "POST ~/changes/*/sync", "POST ~/changes/*/archive"),
         *("POST ~/changes/*/fail", "POST ~/changes/*/cancel", "PUT ~/changes/*/files/*", "GET /status"),
-        *("PATCH ~", "POST ~/redraft"),
+        *("PATCH ~", "POST ~/redraft", "POST ~/units/*/confirm"),
     ],
     "owner": ["DELETE ~", "POST /tokens", "GET /tokens", "DELETE /tokens/*"],
 }

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from devloop.project.errors import Invalid
+from devloop_cli.client import unit_edits
 from devloop_cli.client.options import HERE, Server
 from devloop_cli.terminal.output import Fields, joined, print_json, print_text
 
@@ -16,6 +17,8 @@ SHOWN: Fields = {
     "Unit": "id",
     "Title": "title",
     "Status": "status",
+    "Waits for": lambda unit: [" ".join([wait["reason"], *wait["ids"]]) for wait in [unit.get("waits_for")] if wait],
+    "Needs review": "needs_review",
     "Held by": "executor",
     "Report": "detail",
     "Module": "module",
@@ -41,6 +44,8 @@ SHOWN: Fields = {
 }
 
 app = App(name="units")
+app.command(unit_edits.edit)
+app.command(unit_edits.confirm_edit, name="confirm")
 
 
 @app.default

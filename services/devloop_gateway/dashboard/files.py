@@ -6,6 +6,7 @@ import tomllib
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
+from html import escape
 from importlib.resources import files
 
 from litestar.response.base import ASGIResponse
@@ -24,11 +25,16 @@ def _files() -> dict[str, str]:
         found |= {f"/dashboard/{folder}/{one.name}": one for one in (own / folder).iterdir() if one.name[-3:] == ".js"}
     styles = [files("devloop.site") / "assets" / name for name in _SITE_STYLES]
     styles += sorted((own / "styles").iterdir(), key=lambda one: one.name)
-    phrases = tomllib.loads((own / "words.toml").read_text(encoding="utf-8"))
     return {address: one.read_text(encoding="utf-8") for address, one in found.items()} | {
         "/dashboard/style.css": "\n".join(one.read_text(encoding="utf-8") for one in styles),
-        "/dashboard/phrases.js": f"export default {json.dumps(phrases, ensure_ascii=False)};\n",
+        "/dashboard/phrases.js": _as_module("words.toml"),
+        "/dashboard/messages.js": _as_module("messages.toml"),
     }
+
+
+def _as_module(name: str) -> str:
+    table = tomllib.loads((files(__package__) / name).read_text(encoding="utf-8"))
+    return f"export default {json.dumps(table, ensure_ascii=False)};\n"
 
 
 @cache
@@ -46,6 +52,12 @@ def page_headers() -> dict[str, str]:
 
 def page() -> str:
     return _files()[PAGE]
+
+
+def problem_page(status: int, detail: str, remedy: str) -> str:
+    """The page shows the problem in the reader's language. Until its script has run, it shows the English."""
+    told = f'<p id="problem" data-status="{status}"><b>{escape(detail)}</b> <span>{escape(remedy)}</span></p>'
+    return page().replace('<div id="app">', f'{told}\n<div id="app">')
 
 
 def response(address: str, known: str | None) -> ASGIResponse | None:

@@ -163,7 +163,7 @@ def _view(project: Project, change: SpecChange) -> ChangeView:
     content = content_of(project, change)
     return ChangeView(
         **vars(change),
-        unit_ids=tuple(task.unit_id for task in content.tasks),
+        unit_ids=content.unit_ids(project),
         deltas=sum(
             len({*one.added, *one.modified, *one.renamed.values()}) + len(one.removed) for one in content.deltas
         ),

@@ -1,15 +1,18 @@
 """The handoff, the architecture and its module map."""
 
 from litestar import get, post, put
-from litestar.params import FromQuery, JSONBody
+from litestar.params import FromPath, FromQuery, JSONBody
 
-from devloop.contracts.design_commands import AcceptHandoff, EditModuleMap
-from devloop.contracts.design_views import Architecture, ModuleMap, TraceRow
+from devloop.contracts.design import Contract
+from devloop.contracts.design_commands import AcceptHandoff, ConfirmUnit, EditModuleMap, EditUnit
+from devloop.contracts.design_views import Architecture, ModuleMap, TraceRow, UnitView
 from devloop.contracts.prd import Requirement
 from devloop.contracts.queries import Listing
 from devloop.project import design_views
+from devloop.project.design_requests import current_unit
 from devloop.project.repository import TOPICS
 from devloop_gateway.linked import searched
+from devloop_gateway.queue.operations import unit_view
 from devloop_gateway.routes.common import DESIGNED, GivenDesk, GivenKey, GivenWindow, Loaded, Started, Window, started
 
 
@@ -38,6 +41,20 @@ async def edit_module_map(desk: GivenDesk, key: GivenKey, data: JSONBody[EditMod
     """Replaces the map, and answers once the design has followed. 422 for a cycle or an unknown dependency."""
     await desk.edit_module_map(key, data)
     return design_views.architecture(await desk.applied(key, data.call_id))
+
+
+@post("/units/{unit_id:str}/confirm", operation_id="confirm_unit", status_code=200)
+async def confirm_unit(
+    desk: GivenDesk, project: Loaded, unit_id: FromPath[str], data: JSONBody[ConfirmUnit]
+) -> UnitView:
+    """Ends `needs_review`: what a person wrote in the contract still holds. The unit keeps its hash and status."""
+    unit = current_unit(project.design, unit_id, data.contract_hash)
+    if unit.needs_review:
+        # To confirm an edit is to make it again.
+        written = {name: getattr(unit.contract, name) for name in unit.edited if name in Contract.model_fields}
+        await desk.edit_unit(project.key, unit_id, EditUnit(**data.model_dump(), **written))
+        project = await desk.applied(project.key, data.call_id)
+    return unit_view(project, unit_id)
 
 
 @get("/trace", operation_id="get_trace")

@@ -9,11 +9,13 @@ from litestar import get
 from litestar.params import FromQuery
 
 from devloop.contracts.base import EngineName, Language, Model
+from devloop.contracts.design_views import Action
 from devloop.contracts.prd import Requirement, Story
 from devloop.contracts.runs import RunView, Usage
 from devloop.project.jobs import Job, Run
 from devloop.project.pending import design_status
 from devloop.project.state import Project
+from devloop.project.unit_waits import is_flagged
 from devloop.project.views import run_view
 from devloop.sdd.figures import busiest, module_graph
 from devloop.text.phrases import words_of
@@ -42,6 +44,10 @@ class Overview(Model):
     requirements: int
     stories: dict[str, int]
     """How many have each status."""
+    flagged_units: int
+    """How many `GET /units?flagged=true` lists."""
+    retrying: tuple[Action, ...]
+    """Pull requests that the forge has failed to open, and that will be tried again."""
     repository: str | None
 
 
@@ -61,6 +67,8 @@ async def get_overview(project: Loaded) -> Overview:
         usage=sum((run.usage for run in (*project.runs.values(), *project.design_runs.values())), Usage()),
         requirements=sum(1 for _ in project.prd.active(Requirement)),
         stories=Counter(project.work.standing(one.id).status for one in project.prd.active(Story)),
+        flagged_units=sum(is_flagged(project.work, unit) for unit in project.design.units.values()),
+        retrying=tuple(action for action in project.work.actions.values() if action.status == "approved" and action.error),
         repository=project.link.name if project.link else None,
     )
 

@@ -14,6 +14,7 @@ from devloop.contracts.queue import ClaimUnit, Heartbeat, QueueView, Renewed, Re
 from devloop.project.design_requests import unit_of
 from devloop.project.design_views import unit_views
 from devloop.project.queue import queue_view
+from devloop.project.unit_waits import is_flagged, with_waits
 from devloop_gateway.linked import READING_SECONDS
 from devloop_gateway.queue import operations
 from devloop_gateway.queue.context import context_package
@@ -31,17 +32,19 @@ async def list_units(
     status: FromQuery[UnitStatus | None] = None,
     module: FromQuery[str | None] = None,
     requirement_id: FromQuery[str | None] = None,
+    flagged: FromQuery[bool] = False,
 ) -> Listing[UnitView]:
     design, work = project.design, project.work
     units = (one for one in design.units.values() if module in (None, one.module))
     units = (one for one in units if requirement_id in (None, *one.requirement_ids))
+    units = (unit for unit in units if not flagged or is_flagged(work, unit))
     page = window.of([one for one in units if status in (None, work.progress(one.id).status)])
-    return Listing(items=unit_views(design, work, page.items), next=page.next)
+    return Listing(items=list(with_waits(project, unit_views(design, work, page.items))), next=page.next)
 
 
 @get("/units/{unit_id:str}", operation_id="get_unit")
 async def get_unit(project: Loaded, unit_id: FromPath[str]) -> UnitView:
-    return operations.unit_view(project, unit_id)
+    return next(with_waits(project, [operations.unit_view(project, unit_id)]))
 
 
 @patch("/units/{unit_id:str}", operation_id="edit_unit")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from devloop.contracts import prd as records
@@ -121,8 +122,7 @@ def entries(before: Prd, prd: Prd, change: Change) -> Iterator[Entry]:
     for key in sorted(doubted.difference(requirement.id for requirement in change.requirements)):
         series, group, macro = home(prd, requirement := prd.all(Requirement)[key])
         yield Entry(series, group, key, macro, requirement)
-    # Functional ones come last, or on a long scope the few others would be lost on its last page.
-    for one in sorted(change.requirements, key=lambda one: one.kind == "functional"):
+    for one in _kinds_in_turn(change):
         yield Entry(SCOPE, "retired" if one.status == "removed" else one.kind, one.id, "scoped", one)
     if change.rev == 1 or next(change.items(), None) is None:
         yield Entry(CHANGELOG, f"rev-{change.rev}", f"c-{change.rev}", "begun", change)
@@ -141,6 +141,14 @@ def opening_entries(filled: set[str]) -> Iterator[Entry]:
     for series in FIXED:
         if series not in filled and series not in (INDEX, GUIDE):
             yield Entry(series, "empty", "empty", "empty", None)
+
+
+def _kinds_in_turn(change: Change) -> Iterator[Requirement]:
+    """So that a scope which continues on further pages has the first of every kind on its first."""
+    by_kind: dict[str, list[Requirement]] = defaultdict(list)
+    for requirement in change.requirements:
+        by_kind[requirement.kind].append(requirement)
+    return (requirement for turn in zip_longest(*by_kind.values()) for requirement in turn if requirement)
 
 
 def _stories_beside_requirements(change: Change) -> Iterator[Item]:

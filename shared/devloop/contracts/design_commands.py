@@ -90,6 +90,11 @@ class EditUnit(Call, UnitFields):
         return self
 
 
+class ConfirmUnit(Call):
+    contract_hash: Label
+    """Of the contract that the person has reviewed."""
+
+
 class MoveStory(Signed):
     status: StoryStatus
 

@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from devloop.contracts.base import EngineName, Model
 from devloop.contracts.design import Adr, Conventions, EntityDefinition, Insight, Module, Unit
 from devloop.contracts.design_commands import StoryStatus, UnitStatus
 from devloop.contracts.prd import Basis, Criterion, Kind, Priority, Source
-from devloop.contracts.queue import Evidence
+from devloop.contracts.queue import Evidence, Wait
 from devloop.contracts.repository import CodeFile
 from devloop.contracts.studies import Study
 
@@ -59,6 +61,12 @@ class EntityDiff(Model):
     dropped: tuple[str, ...] = ()
 
 
+class UnitWait(Model):
+    reason: Wait
+    ids: tuple[str, ...]
+    """The change to approve, the units that have not passed, or the open conflicts."""
+
+
 class UnitView(Unit):
     status: UnitStatus
     change: Literal["added", "changed", "unchanged"]
@@ -73,6 +81,8 @@ class UnitView(Unit):
     """Of its last report."""
     passed_commit: str | None
     """Where the code that it changes or removes was last seen to pass."""
+    waits_for: UnitWait | None = Field(default=None, exclude_if=lambda wait: wait is None)
+    """Why a pending unit cannot be claimed. Only `GET /units` and `GET /units/{id}` give it."""
 
 
 class StoryView(Model):

@@ -162,3 +162,8 @@ class TimelineEntry(Model):
     call_id: str | None
     ref: str
     summary: str
+    by: str = ""
+    """Who did it. With `state` and `text` it is the summary in parts, for a reader who words it in another language."""
+    state: str = ""
+    """A status, an outcome, an action or a mode."""
+    text: str = ""

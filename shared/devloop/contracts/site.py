@@ -1,5 +1,7 @@
 """What can be found on a generated site."""
 
+from typing import Literal
+
 from devloop.contracts.base import Model
 
 INDEX_JSON = "assets/search-index.json"
@@ -13,3 +15,5 @@ class SearchEntry(Model):
     page_title: str
     title: str
     text: str
+    status: Literal["active", "retired"] = "active"
+    """A retired item is found only by its id. The index file leaves `active` out."""

@@ -23,7 +23,7 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
         case events.RequirementReceived():
             ref, summary = event.filename or event.origin, event.excerpt
         case events.DecisionReceived():
-            ref, summary = event.answers or "", f"{event.origin}: {event.option or event.excerpt}"
+            ref, summary = event.answers or "", f"{event.origin}: {_answer(project, event)}"
         case events.EditReceived():
             ref, summary = event.item_id, f"{event.origin}: {event.action} {event.excerpt}".rstrip()
         case events.RedraftRequested():
@@ -84,4 +84,36 @@ def timeline_entry(project: Project, record: Record) -> TimelineEntry | None:
         case _:
             return None
     call_id = event.call_id or None if isinstance(event, events.RunEvent) else None
-    return TimelineEntry(seq=record.seq, ts=timestamp(record), kind=kind, call_id=call_id, ref=ref, summary=summary)
+    by = getattr(event, "by", None) or getattr(event, "origin", None) or getattr(event, "executor", "")
+    state, text = _state_and_text(event, "" if summary == by else summary.removeprefix(f"{by}: "))
+    parts = {"by": by, "state": state, "text": text}
+    return TimelineEntry(
+        seq=record.seq, ts=timestamp(record), kind=kind, call_id=call_id, ref=ref, summary=summary, **parts
+    )
+
+
+def _answer(project: Project, event: events.DecisionReceived) -> str:
+    """The chosen option as the person read it, or their own words."""
+    asked = project.interventions.get(event.answers or "")
+    labels = {option.id: option.label for option in asked.options} if asked else {}
+    return labels.get(event.option, event.option) if event.option else event.excerpt
+
+
+def _state_and_text(event: events.Event, told: str) -> tuple[str, str]:
+    """`told` is the summary without the name of who did it."""
+    match event:
+        case events.RequirementReceived():
+            return "", event.excerpt
+        case events.EditReceived():
+            return event.action, event.excerpt
+        case events.ProjectArchived() | events.AgentDone(error=None) | events.StoryMoved():
+            return told, ""
+        case events.AgentStarted():
+            return event.mode, event.engine
+        case events.StoryDemoted():
+            return event.reason, ", ".join(event.missing_modules)
+        case events.UnitReported():
+            return event.status, event.detail[:160]
+        case events.PullRequestSeen():
+            return event.pull_request.state, f"#{event.pull_request.number}"
+    return "", told

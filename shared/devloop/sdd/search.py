@@ -7,7 +7,7 @@ from devloop.project.data_model import entity_lines
 from devloop.sdd.book import Book, entity_anchor
 from devloop.sdd.notes import STUDY_PAGES, shown_studies
 from devloop.sdd.sheet import Page
-from devloop.site.search import Entry
+from devloop.site.search import RETIRED, Entry
 
 
 def entries(book: Book, pages: Mapping[str, Page]) -> Iterator[Entry]:
@@ -22,7 +22,9 @@ def entries(book: Book, pages: Mapping[str, Page]) -> Iterator[Entry]:
         module = book.design.modules[name]
         yield entry(next(iter(own)), "", name, [module.responsibility, module.stack])
         for path, units in own.items():
-            yield from (entry(path, one.id, one.title, [*lines(one.contract), *one.requirement_ids]) for one in units)
+            for unit in units:
+                stories = [story.id for key in unit.requirement_ids for story in book.design.prd.stories_of.get(key, ())]
+                yield entry(path, unit.id, unit.title, [*lines(unit.contract), *unit.requirement_ids, *stories])
     for path, entities in book.entity_pages.items():
         for entity in entities:
             yield entry(path, entity_anchor(entity.name), entity.name, [entity.purpose, *entity_lines(entity)])
@@ -32,8 +34,9 @@ def entries(book: Book, pages: Mapping[str, Page]) -> Iterator[Entry]:
             if any(texts):
                 yield entry("conventions.html", anchor, book.say(anchor), texts)
     for path, adrs in book.adr_pages.items():
-        for adr in (one for one in adrs if not one.superseded):
-            yield entry(path, adr.id, adr.title, [adr.decision, adr.context, adr.consequences, *adr.alternatives])
+        for adr in adrs:
+            found = entry(path, adr.id, adr.title, [adr.decision, adr.context, adr.consequences, *adr.alternatives])
+            yield found | RETIRED if adr.superseded else found
     for path, insights in book.insight_pages.items():
         yield from (entry(path, one.id, book.say(f"insight_{one.kind}"), [one.text]) for one in insights)
     for study in shown_studies(book):

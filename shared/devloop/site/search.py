@@ -16,9 +16,15 @@ _UNSETTLED_PACKS = 32
 Entry = dict[str, str]
 """The fields of `SearchEntry`, in order. One with no text withdraws the earlier entry of its page and anchor."""
 
+RETIRED = {"status": "retired"}
+"""Added to an entry that only its id finds."""
+
 
 def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
-    """One for the page, and one for each item in `sections` that is marked `data-search`."""
+    """One for the page, and one for each item in `sections` that is marked `data-search`.
+
+    An item that has moved to another page withdraws its entry for this one.
+    """
     top = LexborHTMLParser(head)
     page_title, lede = (" ".join(node.text() for node in top.css(selector)) for selector in ("h1", ".lede"))
 
@@ -29,6 +35,8 @@ def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
     if "data-search" not in sections:
         return
     tree = LexborHTMLParser(sections)
+    for node in tree.css("[data-moved]"):
+        yield entry(node.attributes["data-item"] or "", "", "")
     for node in tree.css(".meta, .was, figure, thead"):
         node.remove()
     for node in tree.css(_BLOCKS):
@@ -36,8 +44,8 @@ def page_entries(path: str, head: str, sections: str) -> Iterator[Entry]:
         node.insert_after(" ")
     for node in tree.css("[data-search]"):
         marks = node.attributes
-        text = "" if "data-removed" in marks else " ".join(node.text().split())
-        yield entry(marks["data-item"] or "", marks["data-search"] or "", text)
+        found = entry(marks["data-item"] or "", marks["data-search"] or "", " ".join(node.text().split()))
+        yield found | RETIRED if "data-removed" in marks else found
 
 
 def pack(entries: Iterable[Entry]) -> bytes:

@@ -13,9 +13,10 @@ from devloop.text.phrases import Words, shorten
 
 # Several small files are easier to work on, and one of each is quicker to load.
 _STYLES = ("base.css", "shell.css", "content.css", "design.css", "code.css", "diagrams.css", "print.css")
-_SCRIPTS = ("dom.js", "menu.js", "tabs.js", "revisions.js", "search.js", "start.js")
+_SCRIPTS = ("dom.js", "menu.js", "tabs.js", "revisions.js", "matching.js", "search.js", "start.js")
 _SCRIPT_WORDS = (
-    *("search", "search_hint", "no_hits", "no_index", "menu", "theme", "previous", "next", "pages"),
+    *("search", "search_hint", "no_hits", "more_hits", "retired_hit", "no_index"),
+    *("menu", "theme", "previous", "next", "pages"),
     *("show_history", "show_current", "history_note", "only_revision", "replaced", "pinned", "show_latest"),
 )
 

@@ -8,11 +8,11 @@ const PAGE_SIZE = 5000;
 /** The last 401. */
 export const refusal = cell(null);
 
-/** The API's cause and remedy. Status 0 means that no answer came, so a write may or may not have happened. */
+/** The API's cause, remedy and refused fields. Status 0 means that no answer came, so a write may or may not have happened. */
 export class Problem extends Error {
-  constructor({ status = 0, detail = say("no_answer"), remedy = say("no_answer_remedy") }) {
+  constructor({ status = 0, detail = say("no_answer"), remedy = say("no_answer_remedy"), errors }) {
     super(detail);
-    Object.assign(this, { status, detail, remedy });
+    Object.assign(this, { status, detail, remedy, errors });
   }
 }
 
@@ -27,7 +27,7 @@ export async function request(method, path, body, headers = {}) {
     throw new Problem({});
   }
   if (response.ok) return content;
-  const problem = new Problem({ status: response.status, detail: content?.detail, remedy: content?.remedy });
+  const problem = new Problem({ status: response.status, detail: content?.detail, remedy: content?.remedy, errors: content?.errors });
   if (problem.status === 401) refusal.set(problem);
   throw problem;
 }

@@ -18,6 +18,7 @@ export const withPaths = (project) => ({
 export function useCan() {
   const project = useProject();
   // What was shipped may still be verified, synced and archived.
-  const open = (operation) => !project?.closed || (project.status !== "abandoned" && operation.endsWith("_change"));
+  const finishes = (operation) => operation.endsWith("_change") && !["cancel_change", "reopen_change"].includes(operation);
+  const open = (operation) => !project?.closed || (project.status !== "abandoned" && finishes(operation));
   return (operation) => !operation || (open(operation) && roleAllows(operation));
 }

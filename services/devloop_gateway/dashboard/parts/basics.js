@@ -4,14 +4,15 @@ import { refresh } from "../lib/live.js";
 import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { here, link, route } from "../lib/route.js";
-import { number, say, term } from "../lib/words.js";
+import { translate } from "../lib/translate.js";
+import { fieldName, number, say, term } from "../lib/words.js";
 
 export const PAGE = 50;
 const FEW = 12;
 const TONES = {
   good: "passed done accepted verified synced shipped-final added merged current published",
   busy: "running in_progress implementing designing ready approved executed changed open",
-  warn: "blocked paused waiting_approval offered held proposed conflict clarification awaiting_draft inferred needs_review",
+  warn: "blocked paused waiting_approval offered held proposed conflict clarification awaiting_draft inferred needs_review flagged",
   bad: "failed rejected denied removed abandoned unreadable",
 };
 const VIEWS = { R: "requirements", S: "stories", U: "units", change: "changes" };
@@ -31,10 +32,16 @@ export const Section = ({ title, aside, children }) => html`
 
 export const Empty = ({ text, children }) => html`<div class="blank"><p>${text}</p>${children}</div>`;
 
+function Explanation({ problem: { errors, detail, message, remedy } }) {
+  if (!errors) return html`<p><b>${translate(detail ?? message)}</b> ${translate(remedy)}</p>`;
+  const told = errors.map((error) => say("field_error", { field: fieldName(error.field), what: translate(error.message) }));
+  return html`<p><b>${told.join(" ")}</b> ${say("field_error_remedy")}</p>`;
+}
+
 export const Fault = ({ problem, children }) =>
   problem && html`
     <div class="fault" role="alert">
-      <p><b>${problem.detail ?? problem.message}</b> ${problem.remedy}</p>
+      <${Explanation} problem=${problem} />
       ${children}
     </div>`;
 

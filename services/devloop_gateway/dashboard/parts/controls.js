@@ -7,7 +7,13 @@ import { Fault } from "./basics.js";
 import { Dialog } from "./dialog.js";
 import { complain } from "./notices.js";
 
-export const lines = (text) => text.split("\n").map((one) => one.trim()).filter(Boolean);
+export const filled = (lines) => lines.map((line) => line.trim()).filter(Boolean);
+
+/** Binds a text area to a draft's list, an entry a line. */
+export const bindLines = (draft, name) => ({
+  value: draft.values[name].join("\n"),
+  onInput: (event) => draft.change({ [name]: event.target.value.split("\n") }),
+});
 
 /** A text area if it has `rows`, a menu if it has `options`: the API's values, or [value, label]. */
 export function Field({ label, hint, options, ...rest }) {
@@ -89,7 +95,7 @@ export function Act({ op, send, label, tone = "", confirm }) {
       <//>`}`;
 }
 
-/** A draft that began before someone else's change is saved only after its writer has seen that change. */
+/** A draft that began before someone else's change is saved only once `onKeep` has merged the two. */
 export const Overtaken = ({ when, onKeep }) =>
   when && html`
     <div class="note warn" role="status">

@@ -5,6 +5,7 @@ import { useProject } from "../lib/project.js";
 import { link, route, withQuery } from "../lib/route.js";
 import { say } from "../lib/words.js";
 import { Empty, Loaded, offset, PAGE, Pager, Section, Tag } from "./basics.js";
+import { briefWait, UnitMarks } from "./unit_state.js";
 
 function Rows({ view, items }) {
   const { pid } = useProject();
@@ -15,7 +16,8 @@ function Rows({ view, items }) {
           <span class="key">${one.id}</span>
           <a class="whole grow" href=${link(pid, view, one.id)}>${one.title}</a>
           <span class="soft">${one.module ?? one.module_ids.join(", ")}</span>
-          ${one.needs_review && html`<${Tag} is="needs_review" />`}
+          ${one.waits_for && html`<span class="soft">${briefWait(one)}</span>`}
+          ${view === "units" ? html`<${UnitMarks} unit=${one} />` : one.needs_review && html`<${Tag} is="needs_review" />`}
           <${Tag} is=${one.status} />
         </li>`)}
     </ul>`;
@@ -24,7 +26,8 @@ function Rows({ view, items }) {
 /** Those that the address's `status` and `module` pick. */
 export function Records({ view, total }) {
   const { status, module } = route.get().query;
-  const page = useLoad(withQuery(`${useProject().api}/${view}`, { status, module, limit: PAGE, after: offset() }));
+  const picked = status === "flagged" ? { flagged: true } : { status };
+  const page = useLoad(withQuery(`${useProject().api}/${view}`, { ...picked, module, limit: PAGE, after: offset() }));
   return html`
     <${Loaded} from=${page}>${({ items, next }) => html`
       ${items.length ? html`<${Rows} view=${view} items=${items} />` : html`<${Empty} text=${say("nothing_matches")} />`}

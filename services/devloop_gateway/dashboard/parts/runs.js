@@ -62,7 +62,7 @@ export function Run({ run }) {
       <div class="line">
         <h3>${term(run.agent, "agent")}</h3>
         <${Tag} is=${waits ? result.outcome : run.status} />
-        <span class="grow soft end">${[run.engine, isMetered(run.engine, run.usage) && spent(run.usage)].filter(Boolean).join(" · ")}</span>
+        <span class="grow soft end">${[run.engine && term(run.engine, "drafter"), isMetered(run.engine, run.usage) && spent(run.usage)].filter(Boolean).join(" · ")}</span>
         ${run.cancellable &&
         html`<${Act} op="cancel_run" label=${say("cancel_run")} send=${() => post(`${api}/runs/${run.call_id}/cancel`)} />`}
         ${run.resumable && html`<${Resume} agent=${run.agent} token=${result.resume_token} />`}

@@ -3,7 +3,17 @@ import { html, useEffect, useMemo } from "../lib/html.js";
 import { go, here, route } from "../lib/route.js";
 import { say } from "../lib/words.js";
 
-const folded = (text) => text.normalize("NFKC").toLowerCase();
+/** In one case and width, with no hyphens or apostrophes. */
+const folded = (text) => text.normalize("NFKC").toLowerCase().replace(/[-\u2010-\u2013'‘’]/g, "");
+
+/** What was typed, without the quotes and punctuation around its words. */
+function typedWords() {
+  const pieces = folded(route.get().query.q ?? "").split(/[\s、。]+|(?<!\d),/);
+  return pieces.map((piece) => piece.replace(/^\p{P}+|\p{P}+$/gu, "")).filter(Boolean);
+}
+
+/** Whether what was typed is the item's id. */
+export const isNamed = (item) => typedWords().join("") === folded(item.id);
 
 export function Search({ label = "search" }) {
   useEffect(() => {
@@ -23,7 +33,7 @@ export function Search({ label = "search" }) {
 
 /** The items whose id and text hold every word. */
 export function useMatching(items) {
-  const texts = useMemo(() => items.map((item) => folded(`${item.id} ${item.text}`)), [items]);
-  const words = folded(route.get().query.q ?? "").split(/\s+/);
+  const texts = useMemo(() => items.map((item) => folded(`${item.id} ${item.own_id ?? ""} ${item.text}`)), [items]);
+  const words = typedWords();
   return items.filter((_, at) => words.every((word) => texts[at].includes(word)));
 }

@@ -5,7 +5,7 @@ import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
 import { link, withQuery } from "../lib/route.js";
 import { say, term } from "../lib/words.js";
-import { AdrActions } from "../parts/adr.js";
+import { AdrActions, ForgeFailure } from "../parts/adr.js";
 import { Bullets, Chips, Empty, Facts, Head, Id, Ids, Loaded, Outside, Section, Some, Tag } from "../parts/basics.js";
 import { Act } from "../parts/controls.js";
 import { Conventions, Entity } from "../parts/data_model.js";
@@ -64,8 +64,7 @@ function Adr({ adr, action }) {
           requirements: adr.requirement_ids.length && html`<${Ids} ids=${adr.requirement_ids} />`,
           superseded_by: adr.superseded_by,
         }} />
-        ${due && action.error && html`<p class="fault">${action.error}</p>`}
-        ${due && html`<${AdrActions} adr=${adr.id} action=${action.id} />`}
+        ${due && !action.error && html`<${AdrActions} adr=${adr.id} action=${action.id} />`}
       </details>
       ${request && html`
         <${Outside} href=${site(`actions/${adr.action_id}/pull-request`)}>
@@ -75,6 +74,11 @@ function Adr({ adr, action }) {
       html`<${Tag} is=${action.status} group="action" />`}
       <${Outside} href=${site(`sdd/adr/${adr.slug}.md`)}>ADR<//>
       <${Tag} is=${adr.status} />
+      ${adr.status === "proposed" && action?.error && html`
+        <div class="stack fields">
+          <${ForgeFailure} action=${action} />
+          ${due && html`<${AdrActions} adr=${adr.id} action=${action.id} />`}
+        </div>`}
     </li>`;
 }
 

@@ -1,9 +1,10 @@
-// Edits the module map, one module open at a time, and saves it whole.
+// Edits the module map, one module open at a time, and saves it whole. Changes that others make meanwhile are merged in.
 import { Problem } from "../lib/api.js";
 import { start } from "../lib/calls.js";
 import { useDraft } from "../lib/drafts.js";
 import { html, useState } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
+import { mergeRecords } from "../lib/merge.js";
 import { useCan, useProject } from "../lib/project.js";
 import { go, link } from "../lib/route.js";
 import { say, term } from "../lib/words.js";
@@ -13,13 +14,16 @@ import { Field, Form, Overtaken, Picker } from "../parts/controls.js";
 // While it is edited, a module is known by a key, so that its name can change under those that depend on it.
 const opened = (modules) =>
   modules.map(({ name, responsibility, stack, depends_on }) => (
-    { key: name, was: name, name, responsibility, stack, needs: depends_on }));
+    { key: name, name, responsibility, stack, needs: depends_on }));
 
 const namesOf = (keys, modules) => modules.filter((one) => keys.includes(one.key)).map((one) => one.name);
 
-const saved = (modules) =>
-  modules.map(({ was, name, responsibility, stack, needs }) => (
-    { name, responsibility, stack, depends_on: namesOf(needs, modules), replaces: was && was !== name ? [was] : [] }));
+function saved(modules, began) {
+  return modules.map(({ key, name, responsibility, stack, needs }) => {
+    const isRenamed = key !== name && began.some((old) => old.key === key);
+    return { name, responsibility, stack, depends_on: namesOf(needs, modules), replaces: isRenamed ? [key] : [] };
+  });
+}
 
 function Fields({ module, modules, onChange }) {
   const change = (fields) => onChange(modules.map((one) => (one === module ? { ...one, ...fields } : one)));
@@ -44,9 +48,12 @@ function Fields({ module, modules, onChange }) {
 
 function Editor({ map }) {
   const { api, pid } = useProject();
-  const draft = useDraft(`map ${pid}`, { modules: opened(map.modules), base_version: map.version });
+  const current = opened(map.modules);
+  const fresh = { modules: current, began: current, base_version: map.version };
+  const draft = useDraft(`module map ${pid}`, fresh);
   const [open, setOpen] = useState(null);
-  const { modules, base_version } = draft.values;
+  const { modules, began, base_version } = draft.values;
+  const keepMine = () => draft.change({ ...fresh, modules: mergeRecords(began, modules, current) });
   const leave = () => (draft.discard(), go(link(pid, "architecture")));
   async function send() {
     const unnamed = modules.find((one) => !one.name.trim());
@@ -54,7 +61,7 @@ function Editor({ map }) {
       setOpen(unnamed.key);
       throw new Problem({ detail: say("module_unnamed"), remedy: say("module_unnamed_remedy") });
     }
-    await start("PUT", `${api}/module-map`, { modules: saved(modules), base_version });
+    await start("PUT", `${api}/module-map`, { modules: saved(modules, began), base_version });
     leave();
   }
   function add() {
@@ -78,7 +85,7 @@ function Editor({ map }) {
           </li>`)}
       </ul>
       <p><button type="button" class="button" onClick=${add}>+ ${say("add_module")}</button></p>
-      <${Overtaken} when=${map.version > base_version} onKeep=${() => draft.change({ base_version: map.version })} />
+      <${Overtaken} when=${map.version > base_version} onKeep=${keepMine} />
     <//>`;
 }
 

@@ -3,6 +3,7 @@ import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
 import { here, link } from "../lib/route.js";
 import { number, say, spent, term } from "../lib/words.js";
+import { ForgeFailure } from "../parts/adr.js";
 import { Empty, Head, Loaded, PAGE, Section } from "../parts/basics.js";
 import { totalOf } from "../parts/records.js";
 import { isMetered, Run } from "../parts/runs.js";
@@ -54,6 +55,7 @@ export function Overview() {
       <${Empty} text=${say("no_brief_note")}>
         ${allowed && html`<a class="button" href=${here({ new: 1 })}>${say("write_brief")}</a>`}
       <//>` : html`
+      ${overview.retrying.map((action) => html`<${ForgeFailure} action=${action} />`)}
       ${project.prd_rev > 0 && html`<${Totals} overview=${overview} />`}
       ${project.waiting > 0 && html`<${Waiting} />`}
       <${Section} title=${say("agents")}

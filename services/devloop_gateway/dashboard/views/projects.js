@@ -3,6 +3,7 @@ import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useCan } from "../lib/project.js";
+import { proposeId } from "../lib/project_id.js";
 import { go, here, link, route } from "../lib/route.js";
 import { say } from "../lib/words.js";
 import { Empty, Head, Loaded, pageOf, Pager, Tag } from "../parts/basics.js";
@@ -10,17 +11,16 @@ import { Field, Form } from "../parts/controls.js";
 import { Dialog } from "../parts/dialog.js";
 import { EngineField } from "../parts/engine.js";
 
-const slug = (name) => name.toLowerCase().match(/[a-z0-9]+/g)?.join("-").slice(0, 48);
-
-function NewProject() {
-  // The id is fixed before the first attempt, so that a retry cannot make a second project.
+function NewProject({ taken }) {
   const blank = { name: "", pid: "", spare: `p-${Date.now().toString(36)}`, language: "", engine: "", handoff: "manual" };
   const draft = useDraft("project", blank);
   const { name, language, engine, handoff, spare } = draft.values;
-  const proposed = slug(name) ?? spare;
+  const proposed = proposeId(name, taken, spare);
   const pid = draft.values.pid || proposed;
   const close = () => go(here({ new: null }), { replace: true });
   async function send() {
+    // The id is fixed at the first attempt, so that a retry cannot make a second project.
+    draft.change({ pid });
     await post("/projects", { pid, name, language: language || null, engine: engine || null, handoff });
     go(link(pid), { replace: true });
   }
@@ -66,5 +66,5 @@ export function Projects() {
       <ul class="rows">${pageOf(items).map((one) => html`<${Row} key=${one.pid} project=${one} />`)}</ul>
       <${Pager} total=${items.length} />` : html`<${Empty} text=${say(allowed ? "no_projects" : "no_projects_yet")} />`}
     <//>
-    ${allowed && route.get().query.new && html`<${NewProject} />`}`;
+    ${allowed && route.get().query.new && html`<${NewProject} taken=${projects.data?.map(({ pid }) => pid) ?? []} />`}`;
 }

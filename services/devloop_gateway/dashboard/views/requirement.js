@@ -4,12 +4,13 @@ import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { link } from "../lib/route.js";
-import { moment, say } from "../lib/words.js";
+import { moment, say, who } from "../lib/words.js";
 import { Detail, Facts, Head, Ids, Loaded, Section, Some } from "../parts/basics.js";
 import { Act, Field } from "../parts/controls.js";
 import { CostOf } from "../parts/cost.js";
 import { Definition } from "../parts/data_model.js";
 import { changedFields, Confirm, editable, EditButton, Editor, useEdit } from "../parts/editing.js";
+import { PendingEdits } from "../parts/pending_edits.js";
 import { Linked } from "../parts/records.js";
 import { Against } from "../parts/wording.js";
 import { KINDS, Marks } from "./requirements.js";
@@ -24,7 +25,7 @@ function History({ id, rev }) {
       <a class="key" href="${link(pid, "revisions")}?to=${one.rev}">${say("rev", { n: one.rev })}</a>
       <div class="grow">
         <p><${Against} text=${one.text} other=${(before ?? one).text} mark="ins" /></p>
-        <p class="soft">${[one.origin, moment(one.ts), one.decision].filter(Boolean).join(" · ")}</p>
+        <p class="soft">${[who(one.origin), moment(one.ts), one.decision].filter(Boolean).join(" · ")}</p>
       </div>
       <${Marks} requirement=${one} />
     </li>`;
@@ -57,8 +58,10 @@ function Shown({ requirement: one }) {
       <p class="statement ${one.status === "removed" ? "struck" : ""}">${one.text}</p>
       <${Definition} text=${one.definition} />
       <p class="line">${one.own_id && html`<span class="key">${one.own_id}</span>`}<${Marks} requirement=${one} /></p>
+      <${PendingEdits} requirement=${one} />
       ${one.advice.map((advice) => html`<p class="note warn">${say(`advice_${advice.weakness}`, advice)}</p>`)}
-      <${Editor} op="edit_requirement" path=${path} draft=${draft} rev=${one.rev} changed=${changed}>
+      <${Editor} op="edit_requirement" path=${path} draft=${draft} rev=${one.rev} fields=${{ text, kind, priority }}
+        changed=${changed}>
         <${Field} label=${say("text")} rows="3" required ...${draft.bind("text")} />
         <div class="sides">
           <${Field} label=${say("kind")} options=${KINDS} ...${draft.bind("kind")} />
@@ -68,7 +71,7 @@ function Shown({ requirement: one }) {
         ${changed.kind === "out_of_scope" ? cost("remove") : (!onlyLabels || changed.kind) && cost("change")}
       <//>
       <${Facts} rows=${{
-        source: one.source.quote && `“${one.source.quote}” — ${one.source.origin}`,
+        source: one.source.quote && `“${one.source.quote}” — ${who(one.source.origin)}`,
         superseded_by: one.superseded_by.length && html`<${Ids} ids=${one.superseded_by} />`,
       }} />
     </div>

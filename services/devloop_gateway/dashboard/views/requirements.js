@@ -5,7 +5,8 @@ import { useProject } from "../lib/project.js";
 import { link, route } from "../lib/route.js";
 import { say, term } from "../lib/words.js";
 import { Empty, Filter, Head, Loaded, pageOf, Pager, Tag } from "../parts/basics.js";
-import { Search, useMatching } from "../parts/search.js";
+import { PendingTags, usePendingEdits } from "../parts/pending_edits.js";
+import { isNamed, Search, useMatching } from "../parts/search.js";
 
 export const KINDS = ["functional", "non_functional", "constraint", "out_of_scope"];
 
@@ -20,7 +21,9 @@ function List({ items }) {
   const { pid } = useProject();
   const { kind = "" } = route.get().query;
   const found = useMatching(items);
-  const of = (name) => found.filter((one) => (name ? shelf(one) === name : one.status === "active"));
+  const pending = usePendingEdits();
+  const isCurrent = (requirement) => requirement.status === "active" || isNamed(requirement);
+  const of = (name) => found.filter((one) => (name ? shelf(one) === name : isCurrent(one)));
   const shown = of(kind);
   const choices = ["", ...KINDS, "removed"].map((name) => [name, name ? term(name) : say("all"), of(name).length]);
   return html`
@@ -31,6 +34,7 @@ function List({ items }) {
           <span class="key">${one.id}</span>
           ${one.own_id && html`<span class="key">${one.own_id}</span>`}
           <a class="whole grow" href=${link(pid, "requirements", one.id)}>${one.text}</a>
+          <${PendingTags} items=${pending.get(one.id)} />
           <${Marks} requirement=${one} />
         </li>`)}
     </ul>

@@ -3,7 +3,7 @@ import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { go, here, route } from "../lib/route.js";
-import { moment, say, term } from "../lib/words.js";
+import { moment, say, term, who } from "../lib/words.js";
 import { Empty, Head, Id, Loaded, Outside, PAGE, Section, Some, Tag } from "../parts/basics.js";
 import { Field } from "../parts/controls.js";
 import { Reworded } from "../parts/wording.js";
@@ -55,7 +55,7 @@ export function Revisions() {
   const revision = (one) => html`
     <li class="row">
       <span class="key">${say("rev", { n: one.rev })}</span>
-      <div class="grow"><p>${one.summary}</p><p class="soft">${one.origin} · ${moment(one.ts)}</p></div>
+      <div class="grow"><p>${one.summary}</p><p class="soft">${who(one.origin)} · ${moment(one.ts)}</p></div>
       <${Outside} href=${site(`prd/index.html?rev=${one.rev}`)}>${say("as_published")}<//>
     </li>`;
   return html`

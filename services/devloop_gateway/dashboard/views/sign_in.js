@@ -1,5 +1,6 @@
 import { html, useEffect, useRef } from "../lib/html.js";
 import { identify, signIn } from "../lib/session.js";
+import { translate } from "../lib/translate.js";
 import { say } from "../lib/words.js";
 import { Fault } from "../parts/basics.js";
 import { Act, Field, Form } from "../parts/controls.js";
@@ -15,7 +16,7 @@ export function SignIn({ problem, ended }) {
   // The field has no name, so that no browser can put it in a URL.
   const form = html`
     <${Form} send=${() => signIn(token.current)} submit=${say("sign_in")}>
-      ${ended && html`<p class="note warn">${problem.detail} ${say("drafts_kept")}</p>`}
+      ${ended && html`<p class="note warn">${translate(problem.detail)} ${say("drafts_kept")}</p>`}
       <${Field} label=${say("token")} hint=${say("token_hint")} type="password" autocomplete="current-password"
         pattern="[ -~]+" required onInput=${(event) => (token.current = event.target.value)} />
     <//>`;

@@ -3,9 +3,10 @@ import { useDraft } from "../lib/drafts.js";
 import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
+import { translate } from "../lib/translate.js";
 import { say, term } from "../lib/words.js";
 import { Bullets, Chips, Detail, Facts, Head, Ids, Loaded, Tag } from "../parts/basics.js";
-import { Act, Field, Form, lines, Picker } from "../parts/controls.js";
+import { Act, bindLines, Field, filled, Form, Picker } from "../parts/controls.js";
 import { CostOf } from "../parts/cost.js";
 import { changedFields, Confirm, editable, EditButton, Editor } from "../parts/editing.js";
 import { STATUSES } from "./stories.js";
@@ -31,11 +32,10 @@ function Shown({ story }) {
   const can = useCan();
   const { id, title, actor, want, benefit } = story;
   const criteria = story.criteria.map((one) => one.text);
-  const fields = { title, actor, want, benefit, criteria: criteria.join("\n") };
-  const draft = useDraft(`edit ${pid} ${id}`, editable(fields, story.rev));
+  const fields = { title, actor, want, benefit, criteria };
+  const draft = useDraft(`story ${pid} ${id}`, editable(fields, story.rev));
   const plan = useDraft(`plan ${pid} ${id}`, { modules: story.module_ids });
-  const changed = changedFields(draft.values);
-  if ("criteria" in changed) changed.criteria = lines(changed.criteria);
+  const changed = changedFields({ ...draft.values, criteria: filled(draft.values.criteria) });
   const at = STATUSES.indexOf(story.status);
   const move = (status, tone) => status && html`
     <${Act} op="move_story" label=${say("move_to", { status: term(status) })} tone=${tone}
@@ -43,7 +43,7 @@ function Shown({ story }) {
   return html`
     <${Head} title=${title}>
       ${at >= 0 && html`
-        ${["derived", "inferred"].includes(story.basis) && html`<${Confirm} id=${id} />`}
+        ${(story.needs_review || ["derived", "inferred"].includes(story.basis)) && html`<${Confirm} id=${id} />`}
         ${design_rev > 0 && can("plan_story") && html`
           <button class="button" onClick=${() => plan.change({})}>${say("assign_modules")}</button>`}
         <${EditButton} op="edit_story" draft=${draft} />
@@ -54,11 +54,12 @@ function Shown({ story }) {
         <span class="key">${id}</span><${Tag} is=${story.status} /><${Tag} is=${story.basis} />
         ${story.needs_review && html`<${Tag} is="needs_review" />`}
       </p>
+      ${story.needs_review && html`<p class="note warn">${say("story_review_note")}</p>`}
       ${story.blockers.length > 0 && html`
-        <div class="fault"><p><b>${say("blockers")}</b> ${story.blockers.join("; ")}</p></div>`}
-      <${Editor} op="edit_story" path="/stories/${id}" draft=${draft} rev=${story.rev} changed=${changed}>
+        <div class="fault"><p><b>${say("blockers")}</b> ${translate(story.blockers.join(" "))}</p></div>`}
+      <${Editor} op="edit_story" path="/stories/${id}" draft=${draft} rev=${story.rev} fields=${fields} changed=${changed}>
         ${["title", "actor", "want", "benefit"].map((name) => html`<${Field} label=${say(name)} ...${draft.bind(name)} />`)}
-        <${Field} label=${say("criteria")} hint=${say("one_a_line")} rows="4" required ...${draft.bind("criteria")} />
+        <${Field} label=${say("criteria")} hint=${say("one_a_line")} rows="4" required ...${bindLines(draft, "criteria")} />
         ${changed.criteria
           ? html`<${CostOf} path="${api}/stories/${id}/cost" />`
           : html`<p class="soft">${say("story_edit_cost")}</p>`}

@@ -1,4 +1,5 @@
 import { post } from "../lib/api.js";
+import { start } from "../lib/calls.js";
 import { html } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
@@ -7,6 +8,9 @@ import { say } from "../lib/words.js";
 import { bullets, Detail, Facts, Head, Id, Ids, Section, Tag } from "../parts/basics.js";
 import { Act } from "../parts/controls.js";
 import { Definition, Entity } from "../parts/data_model.js";
+import { EditButton } from "../parts/editing.js";
+import { hasRedo, isFlagged, UnitMarks, Wait } from "../parts/unit_state.js";
+import { UnitEditor, useUnitDraft } from "./unit_editor.js";
 
 const ids = (items) => items.length && html`<${Ids} ids=${items} />`;
 const output = (text) => text && html`<pre tabindex="0">${text}</pre>`;
@@ -47,6 +51,8 @@ function Contract({ unit: { contract, obeys } }) {
 function Shown({ unit }) {
   const { api, pid } = useProject();
   const { id, status, redo, evidence } = unit;
+  const draft = useUnitDraft(unit);
+  const confirmEdit = () => start("POST", `${api}/units/${id}/confirm`, { contract_hash: unit.contract_hash });
   const act = (name, confirm) => html`
     <${Act} key=${name} op="${name}_unit" label=${say(`${name}_unit`)} confirm=${confirm}
       send=${() => post(`${api}/units/${id}/${name}`)} />`;
@@ -54,12 +60,18 @@ function Shown({ unit }) {
     <${Head} title=${unit.title}>
       ${["pending", "running"].includes(status) && act("cancel", say("cancel_unit_warning"))}
       ${["failed", "blocked", "passed"].includes(status) && act("retry", status === "passed" && say("retry_warning"))}
+      <${EditButton} op="edit_unit" draft=${draft} />
+      ${unit.needs_review && html`<${Act} op="confirm_unit" label=${say("confirm")} tone="primary" send=${confirmEdit} />`}
       ${status === "blocked" && html`<a class="button primary" href=${link(pid, "inbox")}>${say("answer")}</a>`}
     <//>
     <div class="stack">
       <p class="line">
-        <span class="key">${id}</span><${Tag} is=${status} />${unit.needs_review && html`<${Tag} is="needs_review" />`}
+        <span class="key">${id}</span><${Tag} is=${status} /><${UnitMarks} unit=${unit} />
       </p>
+      <${Wait} unit=${unit} />
+      ${isFlagged(unit) && html`<p class="note warn">${say("flagged_note")}</p>`}
+      ${unit.needs_review && html`<p class="note warn">${say("unit_review_note")}</p>`}
+      <${UnitEditor} unit=${unit} draft=${draft} />
       <${Facts} rows=${{
         module: html`<a href=${withQuery(link(pid, "units"), { module: unit.module })}>${unit.module}</a>`,
         depends_on: ids(unit.depends_on),
@@ -69,7 +81,7 @@ function Shown({ unit }) {
         last_report: output(unit.detail),
       }} />
     </div>
-    ${redo && html`
+    ${hasRedo(unit) && html`
       <${Section} title=${say("what_to_redo")}>
         <${Facts} rows=${{
           redo_added: bullets(redo.added.map((one) => html`<ins>${one}</ins>`)),

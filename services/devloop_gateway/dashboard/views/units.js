@@ -6,6 +6,7 @@ import { here, link, route } from "../lib/route.js";
 import { number, say, term } from "../lib/words.js";
 import { Empty, Filter, Head, Loaded, Tag } from "../parts/basics.js";
 import { Records, totalOf } from "../parts/records.js";
+import { briefWait, UnitMarks } from "../parts/unit_state.js";
 
 const STATUSES = ["pending", "running", "blocked", "failed", "passed"];
 const CARDS = 12;
@@ -18,10 +19,11 @@ function Column({ status, count }) {
       <a class="card" href=${link(pid, "units", one.id)}>
         <span class="line">
           <span class="key grow">${one.id}</span>
-          ${one.redo && html`<span class="tag warn">${say("redo")}</span>`}
+          <${UnitMarks} unit=${one} />
         </span>
         <span>${one.title}</span>
         <small>${[one.module, status === "running" && one.executor].filter(Boolean).join(" · ")}</small>
+        ${one.waits_for && html`<small class="waits">${briefWait(one)}</small>`}
       </a>
     </li>`;
   return html`
@@ -34,8 +36,10 @@ function Column({ status, count }) {
 
 function Board({ counts }) {
   const { status, module } = route.get().query;
-  const count = (one) => (module ? undefined : (counts[one] ?? 0));
+  const flagged = useProject().overview.data?.flagged_units;
+  const count = (one) => (module ? undefined : ({ ...counts, flagged }[one] ?? 0));
   const choices = [["", say(module ? "all" : "board")], ...STATUSES.map((one) => [one, term(one), count(one)])];
+  if (flagged > 0 || status === "flagged") choices.push(["flagged", say("to_check"), count("flagged")]);
   return html`
     <${Filter} name="status" choices=${choices} />
     ${status || module

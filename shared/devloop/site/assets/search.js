@@ -1,40 +1,32 @@
+// The dialog of Ctrl+K.
 const MOST_HITS = 40;
-const HAN = /[\u3400-\u9fff]/;
-const ITEM_ID = /^[A-Z]+-\d+$/;
-const fold = (text) => text.normalize("NFKC").toLowerCase();
 let searchIndex;
 let searchDialog;
 
-/** Chinese has no spaces, so the browser finds its words. English loses its endings, so "orders" finds "order". */
-function wordsOf(typed) {
-  const cut = (piece) => HAN.test(piece) && Intl.Segmenter
-    ? [...new Intl.Segmenter("zh", { granularity: "word" }).segment(piece)].filter((one) => one.isWordLike).map((one) => one.segment)
-    : [piece.replace(/^([a-z]{3,}?([a-z]))(\2?ing|ies|\2?ed|es|s)$/, "$1")];
-  return fold(typed).split(/\s+/).filter(Boolean).flatMap(cut);
-}
-
-function find(entries, typed) {
-  const words = wordsOf(typed);
-  const phrase = fold(typed).trim();
-  const score = (entry) =>
-    8 * (entry.heading === phrase) + 4 * entry.body.includes(phrase) + 2 * entry.heading.includes(phrase) +
-    entry.anchor.startsWith("R-") - 3 * entry.anchor.startsWith("s-") - Math.min(entry.body.length / 1000, 1);
-  if (!words.length) return [];
-  return entries
-    .filter((entry) => words.every((word) => entry.body.includes(word)))
-    .map((entry) => [score(entry), entry])
-    .sort((one, other) => other[0] - one[0])
-    .slice(0, MOST_HITS)
-    .map(([, entry]) => entry);
-}
-
-const patternOf = (words) =>
-  new RegExp(`(${words.map((word) => word.replace(/[^\p{L}\p{N}]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`)).join("|")})`, "iu");
-
-function excerpt(text, pattern) {
+function excerpt(text, marks) {
+  const pattern = marks.find((mark) => mark.test(text)) ?? marks[0];
   const start = Math.max(text.search(pattern) - 50, 0);
   const pieces = `${start ? "…" : ""}${text.slice(start, start + 200)}`.split(pattern);
   return pieces.map((piece, place) => (place % 2 ? make("mark", {}, piece) : piece));
+}
+
+function hitContent(hit, marks) {
+  const retired = hit.status === "retired";
+  return [
+    make("b", {}, hit.title),
+    retired && say.retired_hit && make("small", { class: "tag removed" }, say.retired_hit),
+    hit.title !== hit.page_title && make("small", {}, hit.page_title),
+    make("span", { class: retired && "struck" }, excerpt(hit.text, marks)),
+  ];
+}
+
+function statusOf(entries, typed, hits) {
+  if (!entries) return say.no_index;
+  if (typed.trim() && !hits.length) return say.no_hits;
+  if (hits.length <= MOST_HITS) return "";
+  // The words are stored with a revision, and one of an earlier release lacks these.
+  const told = say.more_hits ?? "{shown} / {total}";
+  return told.replace("{shown}", MOST_HITS).replace("{total}", hits.length.toLocaleString());
 }
 
 function buildSearch() {
@@ -49,12 +41,14 @@ function buildSearch() {
 
   async function update() {
     const entries = await searchIndex;
-    const hits = find(entries ?? [], input.value);
-    const pattern = patternOf(wordsOf(input.value));
-    list.replaceChildren(...hits.map((hit, place) =>
-      make("a", { id: `search-hit-${place}`, role: "option", tabindex: "-1", href: address(hit.page, hit.anchor), click: () => dialog.close() },
-        make("b", {}, hit.title), hit.title !== hit.page_title && make("small", {}, hit.page_title), make("span", {}, excerpt(hit.text, pattern)))));
-    status.textContent = !entries ? say.no_index : input.value.trim() && !hits.length ? say.no_hits : "";
+    const { hits, marks } = find(entries ?? [], input.value);
+    const option = (hit, place) => make(
+      "a",
+      { id: `search-hit-${place}`, role: "option", tabindex: "-1", href: address(hit.page, hit.anchor), click: () => dialog.close() },
+      hitContent(hit, marks),
+    );
+    list.replaceChildren(...hits.slice(0, MOST_HITS).map(option));
+    status.textContent = statusOf(entries, input.value, hits);
     choose(0);
   }
 
@@ -84,8 +78,7 @@ function buildSearch() {
 }
 
 function openSearch() {
-  searchIndex ??= load("assets/search-index.js").then(() =>
-    window.DEVLOOP_SEARCH?.entries.map((entry) => ({ ...entry, heading: fold(entry.title), body: fold(`${entry.title} ${entry.text} ${ITEM_ID.test(entry.anchor) ? entry.anchor : ""}`) })));
+  searchIndex ??= load("assets/search-index.js").then(() => window.DEVLOOP_SEARCH?.entries.map(searchable));
   searchDialog ??= buildSearch();
   if (!searchDialog.open) searchDialog.showModal();
   searchDialog.querySelector("input").select();

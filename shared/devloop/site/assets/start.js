@@ -10,6 +10,8 @@ if (pinned) {
   buildMenu(window.DEVLOOP_SITE);
 }
 linkToServer();
+// On a phone a drawing scrolls sideways, which the keyboard must be able to do too.
+for (const drawing of all("figure > svg")) drawing.parentElement.tabIndex = 0;
 reveal();
 
 addEventListener("hashchange", reveal);

@@ -37,7 +37,14 @@ class Content:
     tasks: list[Task]
     fixed: dict[str, str]
     """The files that no work on it changes, by their paths inside it."""
+    restored: frozenset[str] = frozenset()
+    """The units whose contracts end as they began."""
     _ticked: tuple[list[str], str] | None = field(default=None, repr=False)
+
+    def unit_ids(self, project: Project) -> tuple[str, ...]:
+        """Those that it asks work of. An edit that was taken back asks none of a unit that had passed."""
+        idle = {key for key in self.restored if project.work.progress(key).status == "passed"}
+        return tuple(task.unit_id for task in self.tasks if task.unit_id not in idle)
 
     def files(self, project: Project, change: SpecChange) -> dict[str, str]:
         """As they are generated. What a person rewrote is in the blob store."""
@@ -125,7 +132,9 @@ def _content(project: Project, change: SpecChange, before: Point, after: Point) 
         BASE_FILE: write_base({one.capability: one.base for one in deltas}),
         **{spec_path(one.capability): one.text for one in deltas},
     }
-    return Content(say, deltas, [Task(one.id, one.rev, one.module, f"{one.id} {one.title}") for one in units], files)
+    restored = frozenset(unit.id for unit in units if documents.is_restored(old, unit))
+    tasks = [Task(unit.id, unit.rev, unit.module, f"{unit.id} {unit.title}") for unit in units]
+    return Content(say, deltas, tasks, files, restored)
 
 
 def _state(project: Project, task: Task) -> str:

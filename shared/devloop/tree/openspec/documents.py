@@ -49,6 +49,11 @@ def proposal(
     return _file(sections)
 
 
+def is_restored(before: Design, unit: Unit) -> bool:
+    """Its contract was changed, and then changed back."""
+    return unit.id in before.units and before.units[unit.id].contract_hash == unit.contract_hash
+
+
 def design(say: Words, before: Design, after: Design, units: Sequence[Unit]) -> str:
     used = {unit.module for unit in units}
     modules = [one for name, one in after.modules.items() if name in used or one != before.modules.get(name)]
@@ -152,6 +157,7 @@ def _exclusions(say: Words, before: Design, after: Design, revisions: Sequence[C
 
 
 def _impact(say: Words, before: Design, after: Design, fresh: Sequence[Unit]) -> Iterator[str]:
+    fresh = [unit for unit in fresh if not is_restored(before, unit)]
     groups = {
         "units_redo": [one for one in fresh if one.id in before.units],
         "units_new": [one for one in fresh if one.id not in before.units],
