@@ -43,7 +43,9 @@ def _hit(entry: Entry, score: float) -> SearchHit:
 class _Index:
     def __init__(self, packs: list[bytes]) -> None:
         entries = current_entries(packs)
-        self._by_id = {key: entry for entry in entries if entry["anchor"].isupper() and (key := _id_key(entry["anchor"]))}
+        self._by_id = {
+            key: entry for entry in entries if entry["anchor"].isupper() and (key := _id_key(entry["anchor"]))
+        }
         self._entries = [entry for entry in entries if "status" not in entry]
         builder = tantivy.SchemaBuilder()
         builder.add_unsigned_field("place", stored=True)

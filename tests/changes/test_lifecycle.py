@@ -34,6 +34,18 @@ def unapproved(project):
     return project.get("/queue")["waiting"].get("approval", 0)
 
 
+def test_an_edit_that_is_taken_back_promises_no_work(shop):
+    shop.approve_change()
+    shop.pass_all_units()
+    limit(shop, 3)
+    assert shop.get(SECOND)["unit_ids"] == [shop.unit_of("failed logins")["id"]]
+
+    limit(shop, 5)
+
+    assert shop.get(THIRD)["unit_ids"] == []
+    assert "Units that change" not in file(shop, f"{THIRD}/files/proposal.md")
+
+
 def test_a_change_goes_from_draft_to_the_archive_and_no_step_is_skipped(shop):
     (change,) = shop.items("/changes")
     assert (change["status"], change["deltas"], change["unit_ids"]) == ("draft", 3, list(shop.units))

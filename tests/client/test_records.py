@@ -82,6 +82,23 @@ def test_a_unit_is_cancelled_and_retried(shop, devloop):
     assert devloop("units", "retry", "U-001").out == "U-001 is pending.\n"
 
 
+def test_a_unit_is_edited_and_its_edit_is_confirmed_after_its_requirement_changes(shop, devloop):
+    unit = shop.unit_of("failed logins")
+    edit = ("units", "edit", key := unit["id"])
+    assert "nothing to change" in devloop(*edit, code=1).err
+    assert "contract is the same" in devloop(*edit, "--title", "Lockout", "--no-dependencies").out
+
+    edited = devloop.json(*edit, "--title", "Locks", "--check", "It ends.", "--entity", "Lock", "until: date; n: int")
+    assert (edited["title"], edited["depends_on"], edited["contract"]["checks"]) == ("Locks", [], ["It ends."])
+    assert edited["contract"]["data"] == [{"name": "Lock", "fields": ["until: date", "n: int"]}]
+
+    shop.edit(unit["requirement_ids"][0], text="Lock an account after 3 failed logins.")
+    shop.settled()
+    shown = devloop("units", "show", key).out
+    assert ("Needs review" in shown, "approval change-" in shown) == (True, True)
+    assert devloop.json("units", "confirm", key)["needs_review"] is False
+
+
 def test_adrs_are_decided_by_their_ids_or_their_actions(shop, devloop):
     shop.say("The front end must use React.")
     shop.settled()

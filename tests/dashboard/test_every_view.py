@@ -16,7 +16,11 @@ VIEWS = (
     *("statements", "timeline", "settings", "?new=1"),
 )
 COMPANY_VIEWS = ("", "inbox", "memory", "?new=1", "nowhere")
-OPENED = {"requirements/R-001": "Edit", "stories/S-001": "Edit", "architecture/edit": "Platform", "settings": "Abandon"}
+OPENED = {
+    **dict.fromkeys(("requirements/R-001", "stories/S-001", "units/U-001"), "Edit"),
+    "architecture/edit": "Platform",
+    "settings": "Abandon",
+}
 
 
 @pytest.fixture(scope="module")

@@ -23,7 +23,7 @@ async def test_a_run_shows_its_steps_and_its_cost_and_can_be_cancelled_and_resum
     try:
         await send(page, GYM[0])
         await expect(card(page, "PM")).to_contain_text("Write the stories (under way)")
-        await expect(card(page, "PM")).to_contain_text(re.compile(r"claude · [1-9][\d,]* tokens · \$0\.0*[1-9]"))
+        await expect(card(page, "PM")).to_contain_text(re.compile(r"Claude · [1-9][\d,]* tokens · \$0\.0*[1-9]"))
         await button(page, "Cancel the run").click()
         await expect(button(page, "Resume")).to_be_visible()
     finally:

@@ -103,9 +103,14 @@ async def test_a_module_map_with_a_cycle_stays_in_the_form_and_a_removed_module_
     await expect(page.get_by_role("alert")).to_contain_text("cycle")
     await button(page, invoices).click()
     await button(page, "Remove the module").click()
+    theirs = [module | {"stack": "Go"} for module in gym.get("/module-map")["modules"]]
+    gym.run("PUT", "/module-map", modules=[*theirs, {"name": "Audit", "depends_on": ["Platform"]}])
+    await button(page, "Go on with mine").click()
     await button(page, "Save").click()
 
     await expect(page.locator(".graph svg")).to_contain_text("Base")
+    saved = {module["name"]: module for module in gym.get("/module-map")["modules"]}
+    assert (saved["Audit"]["depends_on"], saved["Base"]["stack"], invoices in saved) == (["Base"], "Go", False)
     await page.locator(".wrong").get_by_role("link", name=story["id"]).click()
     await button(page, "Assign modules").click()
     await page.get_by_label("Modules").select_option("Base")

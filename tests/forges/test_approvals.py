@@ -178,6 +178,17 @@ def test_retries_are_bounded_and_another_approval_starts_them_again(site):
     assert (len(failures(project)), len(requests_of(repo, project))) == (7, 1)
 
 
+def test_a_failure_that_will_be_tried_again_is_in_the_overview(site):
+    project, repo = site.designed("gitlab")
+    repo.front.trouble(OPENING, Reply(503, b"Down", {"Retry-After": 0}))
+    with Hold(repo, then=repo.answer) as arrived:
+        approve(project)
+        eventually(arrived.is_set)
+        assert ["503" in retried["error"] for retried in project.get("/overview")["retrying"]] == [True]
+    action(project, "executed")
+    assert project.get("/overview")["retrying"] == []
+
+
 def test_a_company_without_a_repository_reaches_no_other_and_is_told_what_to_do(site):
     project, _ = site.designed("another")
     approved = approve(project)

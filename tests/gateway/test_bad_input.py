@@ -1,7 +1,10 @@
 import json
 
 import pytest
+from pydantic import ValidationError
 
+from devloop.contracts.commands import EditStory
+from devloop_gateway import problems
 from tests.support.devloop import Project
 
 BAD_IDS = ["../x", "a.>", "a b", "*", "", "x" * 65, "名", "-a", "a\n"]
@@ -99,3 +102,19 @@ def test_feedback_for_an_unknown_project_is_not_found(server):
 @pytest.mark.parametrize("path", ["../timeline.ndjson", "..%2F..%2Fx", "nothing.html", "index.html?rev=9"])
 def test_only_the_sites_own_files_are_served(server, path):
     assert server.project("Members can book a class.").request("GET", f"/prd/{path}").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("fields", "errors"),
+    [
+        ({"criteria": []}, {"criteria": "needs 1 or more entries"}),
+        ({"criteria": [" "], "title": 7}, {"title": "should be text", "criteria.0": "is empty"}),
+        ({"criteria": ["a"] * 101}, {"criteria": "has 101 entries; the limit is 100"}),
+        ({"base_rev": -1, "titel": "a"}, {"base_rev": "should be at least 0", "titel": "is not a known field"}),
+    ],
+)
+def test_each_refused_field_is_named_once_in_plain_words(fields, errors):
+    with pytest.raises(ValidationError) as refused:
+        EditStory.model_validate({"base_rev": 1} | fields)
+
+    assert {error.field: error.message for error in problems.describe(refused.value).errors} == errors

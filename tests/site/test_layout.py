@@ -9,7 +9,7 @@ from devloop.site.diagrams.canvas import wrap
 from devloop.site.diagrams.flow import draw_flow
 from devloop.site.diagrams.graph import Box, draw_graph
 from devloop.site.diagrams.tree import Node, draw_tree
-from devloop.site.diagrams.widths import measure
+from devloop.site.diagrams.widths import SIZE, measure
 from devloop.site.diagrams.wireframe import draw_wireframe
 from devloop.site.shell import shell_assets
 from devloop_pm.words import words
@@ -99,6 +99,16 @@ async def test_no_character_is_drawn_wider_than_it_is_measured(dejavu, face):
     # DejaVu's digits, which shows that it is the font in use.
     assert drawn["0"] == pytest.approx({"regular": 8.27, "bold": 9.05, "mono": 7.22}[face], abs=0.02)
     assert [character for character, width in drawn.items() if width > measure(character, face)] == []
+
+
+async def test_a_drawing_keeps_a_readable_size_on_a_phone(page):
+    await page.set_viewport_size(PHONE)
+    assert await faults_of(page, LABELS["english"]) == []
+    scales = await page.locator("figure svg").evaluate_all(
+        "drawings => drawings.map(svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"
+    )
+    assert min(scales) * SIZE >= 11
+    assert not await scrolls_sideways(page)
 
 
 async def test_the_label_check_itself_finds_both_faults(page):

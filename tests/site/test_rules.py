@@ -63,3 +63,11 @@ def test_the_checker_itself_finds_a_broken_rule(clinic, tmp_path, old, new, faul
     for other in tmp_path.glob("prd/*/[fp]*.html"):
         other.unlink()
     assert any(found.startswith("product/glossary.html") and fault in found for found in site_faults(tmp_path / "prd"))
+
+
+def test_a_long_scope_has_the_functions_on_its_first_page(server):
+    project = server.project()
+    qualities = [f"- Report K{number} must load within 2 seconds." for number in range(200)]
+    project.upload("brief.md", "\n".join(["- A clerk can view a parcel.", "## Performance", *qualities]))
+
+    assert re.findall('data-group="(.*?)"', project.page("product/scope.html")) == ["functional", "non_functional"]

@@ -45,7 +45,9 @@ async def edit(
     async with server.open() as project:
         before = await project.get("units", key)
         terms = fields.keys() - OUTSIDE_THE_CONTRACT
-        if before["status"] in ("passed", "running") and any(fields[name] != before["contract"][name] for name in terms):
+        if before["status"] in ("passed", "running") and any(
+            fields[name] != before["contract"][name] for name in terms
+        ):
             note(f"{before['id']} is reopened by another contract.")
             if can_ask():
                 confirm("Its work would be done again.", yes)

@@ -68,7 +68,9 @@ async def get_overview(project: Loaded) -> Overview:
         requirements=sum(1 for _ in project.prd.active(Requirement)),
         stories=Counter(project.work.standing(one.id).status for one in project.prd.active(Story)),
         flagged_units=sum(is_flagged(project.work, unit) for unit in project.design.units.values()),
-        retrying=tuple(action for action in project.work.actions.values() if action.status == "approved" and action.error),
+        retrying=tuple(
+            action for action in project.work.actions.values() if action.status == "approved" and action.error
+        ),
         repository=project.link.name if project.link else None,
     )
 

@@ -23,7 +23,9 @@ def entries(book: Book, pages: Mapping[str, Page]) -> Iterator[Entry]:
         yield entry(next(iter(own)), "", name, [module.responsibility, module.stack])
         for path, units in own.items():
             for unit in units:
-                stories = [story.id for key in unit.requirement_ids for story in book.design.prd.stories_of.get(key, ())]
+                stories = [
+                    story.id for key in unit.requirement_ids for story in book.design.prd.stories_of.get(key, ())
+                ]
                 yield entry(path, unit.id, unit.title, [*lines(unit.contract), *unit.requirement_ids, *stories])
     for path, entities in book.entity_pages.items():
         for entity in entities:

@@ -14,7 +14,7 @@ function hitContent(hit, marks) {
   const retired = hit.status === "retired";
   return [
     make("b", {}, hit.title),
-    retired && say.retired_hit && make("small", { class: "tag removed" }, say.retired_hit),
+    retired && make("small", { class: "tag removed" }, say.retired_hit),
     hit.title !== hit.page_title && make("small", {}, hit.page_title),
     make("span", { class: retired && "struck" }, excerpt(hit.text, marks)),
   ];
@@ -24,9 +24,7 @@ function statusOf(entries, typed, hits) {
   if (!entries) return say.no_index;
   if (typed.trim() && !hits.length) return say.no_hits;
   if (hits.length <= MOST_HITS) return "";
-  // The words are stored with a revision, and one of an earlier release lacks these.
-  const told = say.more_hits ?? "{shown} / {total}";
-  return told.replace("{shown}", MOST_HITS).replace("{total}", hits.length.toLocaleString());
+  return say.more_hits.replace("{shown}", MOST_HITS).replace("{total}", hits.length.toLocaleString());
 }
 
 function buildSearch() {
