@@ -36,10 +36,11 @@ async def edit(
     server: Server = HERE,
 ) -> None:
     """Change a unit. Another goal, interface, entity, check or note changes its contract, so it is built again."""
-    interfaces = interface and [{"signature": signature, "purpose": purpose} for signature, purpose in interface]
-    data = entity and [{"name": name, "fields": _split_fields(fields)} for name, fields in entity]
-    fields = given(title=title, module=module, depends_on=depends_on, goal=goal, notes=notes)
-    fields |= given(interfaces=interfaces, data=data, checks=check)
+    fields = given(title=title, module=module, depends_on=depends_on, goal=goal, checks=check, notes=notes)
+    if interface is not None:
+        fields["interfaces"] = [{"signature": signature, "purpose": purpose} for signature, purpose in interface]
+    if entity is not None:
+        fields["data"] = [{"name": name, "fields": _split_fields(listed)} for name, listed in entity]
     if not fields:
         raise Invalid("There is nothing to change.", remedy="Give --title, --goal or another option of --help.")
     async with server.open() as project:

@@ -65,7 +65,7 @@ async def list_units(
 async def show(key: Key, /, *, server: Server = HERE) -> None:
     """Show a unit's contract, what to redo, and its last report."""
     async with server.open() as project:
-        project.record(await project.get("units", key), SHOWN)
+        project.record(await project.get("units", key, waits=True), SHOWN)
 
 
 @app.command

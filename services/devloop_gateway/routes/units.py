@@ -33,18 +33,22 @@ async def list_units(
     module: FromQuery[str | None] = None,
     requirement_id: FromQuery[str | None] = None,
     flagged: FromQuery[bool] = False,
+    waits: FromQuery[bool] = False,
 ) -> Listing[UnitView]:
+    """`flagged` picks those to look at again. `waits` adds `waits_for`."""
     design, work = project.design, project.work
     units = (one for one in design.units.values() if module in (None, one.module))
     units = (one for one in units if requirement_id in (None, *one.requirement_ids))
     units = (unit for unit in units if not flagged or is_flagged(work, unit))
     page = window.of([one for one in units if status in (None, work.progress(one.id).status)])
-    return Listing(items=list(with_waits(project, unit_views(design, work, page.items))), next=page.next)
+    views = unit_views(design, work, page.items)
+    return Listing(items=list(with_waits(project, views)) if waits else views, next=page.next)
 
 
 @get("/units/{unit_id:str}", operation_id="get_unit")
-async def get_unit(project: Loaded, unit_id: FromPath[str]) -> UnitView:
-    return next(with_waits(project, [operations.unit_view(project, unit_id)]))
+async def get_unit(project: Loaded, unit_id: FromPath[str], waits: FromQuery[bool] = False) -> UnitView:
+    view = operations.unit_view(project, unit_id)
+    return next(with_waits(project, [view])) if waits else view
 
 
 @patch("/units/{unit_id:str}", operation_id="edit_unit")

@@ -82,7 +82,7 @@ class UnitView(Unit):
     passed_commit: str | None
     """Where the code that it changes or removes was last seen to pass."""
     waits_for: UnitWait | None = Field(default=None, exclude_if=lambda wait: wait is None)
-    """Why a pending unit cannot be claimed. Only `GET /units` and `GET /units/{id}` give it."""
+    """Why a pending unit cannot be claimed. It is given only with `?waits=true`."""
 
 
 class StoryView(Model):

@@ -3,7 +3,7 @@ import { html, useState } from "../lib/html.js";
 import { refresh } from "../lib/live.js";
 import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
-import { here, link, route } from "../lib/route.js";
+import { here, link, route, withQuery } from "../lib/route.js";
 import { translate } from "../lib/translate.js";
 import { fieldName, number, say, term } from "../lib/words.js";
 
@@ -54,8 +54,8 @@ export function Loaded({ from: { data, problem }, children }) {
 }
 
 /** One of a project's records, by its id. */
-export function Detail({ of, id, children }) {
-  const record = useLoad(`${useProject().api}/${of}/${id}`);
+export function Detail({ of, id, query = {}, children }) {
+  const record = useLoad(withQuery(`${useProject().api}/${of}/${id}`, query));
   return html`${!record.data && record.problem && html`<${Head} title=${id} />`}<${Loaded} from=${record}>${children}<//>`;
 }
 

@@ -27,7 +27,8 @@ function Rows({ view, items }) {
 export function Records({ view, total }) {
   const { status, module } = route.get().query;
   const picked = status === "flagged" ? { flagged: true } : { status };
-  const page = useLoad(withQuery(`${useProject().api}/${view}`, { ...picked, module, limit: PAGE, after: offset() }));
+  const waits = view === "units";
+  const page = useLoad(withQuery(`${useProject().api}/${view}`, { ...picked, waits, module, limit: PAGE, after: offset() }));
   return html`
     <${Loaded} from=${page}>${({ items, next }) => html`
       ${items.length ? html`<${Rows} view=${view} items=${items} />` : html`<${Empty} text=${say("nothing_matches")} />`}

@@ -101,4 +101,4 @@ function Shown({ unit }) {
 }
 
 export const Unit = ({ id }) => html`
-  <${Detail} of="units" id=${id}>${(one) => html`<${Shown} unit=${one} />`}<//>`;
+  <${Detail} of="units" id=${id} query=${{ waits: true }}>${(one) => html`<${Shown} unit=${one} />`}<//>`;

@@ -13,7 +13,7 @@ const CARDS = 12;
 
 function Column({ status, count }) {
   const { api, pid } = useProject();
-  const page = useLoad(count && `${api}/units?status=${status}&limit=${CARDS}`);
+  const page = useLoad(count && `${api}/units?status=${status}&limit=${CARDS}&waits=true`);
   const card = (one) => html`
     <li key=${one.id}>
       <a class="card" href=${link(pid, "units", one.id)}>

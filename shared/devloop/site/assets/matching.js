@@ -1,7 +1,6 @@
 // Which entries of the search index match what was typed.
 const HAN = /[\u3400-\u9fff]/;
 const ITEM_ID = /^[A-Z]+-\d+$/;
-const IDS_IN_TEXT = /\b([a-z]+)-(\d+)\b/g;
 const TYPED_ID = /^([a-z]+)[- ]?(\d+)$/;
 // Letters and digits, with the signs that may stand inside a word or a number: sign-in, can't, 99.5, 1,000, 9:30.
 const WORD = /[\p{L}\p{M}\p{N}]+(?:(?:[-']|(?<=\d)[.,:](?=\d))[\p{L}\p{M}\p{N}]+)*/gu;
@@ -16,12 +15,11 @@ function fold(text) {
 
 /** R-007, r7 and R 07 are the same id. */
 const idKey = (letters, digits) => `${letters}-${Number(digits)}`;
-const idsIn = (text) => Array.from(text.matchAll(IDS_IN_TEXT), ([, letters, digits]) => idKey(letters, digits));
 
 function searchable(entry) {
   const ownId = ITEM_ID.test(entry.anchor) ? fold(entry.anchor) : "";
   const heading = fold(entry.title);
-  return { ...entry, heading, id: idsIn(ownId)[0], body: `${heading} ${fold(entry.text)} ${ownId}` };
+  return { ...entry, heading, id: ownId && idKey(...ownId.split("-")), body: `${heading} ${fold(entry.text)} ${ownId}` };
 }
 
 /** Chinese has no spaces, so the browser finds its words. */
@@ -43,9 +41,11 @@ function sourceOf(word) {
 }
 
 /** The item of that id, even a retired one, and then those that name it. */
-function findById(entries, id) {
+function findById(entries, letters, digits) {
+  const id = idKey(letters, digits);
+  const named = new RegExp(`\\b${letters}-0*${Number(digits)}\\b`);
   const own = entries.filter((entry) => entry.id === id);
-  const naming = entries.filter((entry) => entry.id !== id && !entry.status && idsIn(entry.body).includes(id));
+  const naming = entries.filter((entry) => entry.id !== id && !entry.status && named.test(entry.body));
   return [...own, ...naming];
 }
 
@@ -54,8 +54,8 @@ function findByWords(entries, typed, words, phrase) {
   function score({ heading, body, anchor }) {
     let points = -Math.min(body.length / 1000, 1);
     if (heading === typed) points += 8;
-    if (phrase.test(body)) points += 4;
-    if (body.includes(typed)) points += 2;
+    if (body.includes(typed)) points += 6;
+    else if (phrase.test(body)) points += 4;
     if (phrase.test(heading)) points += 2;
     if (anchor.startsWith("R-")) points += 1;
     if (anchor.startsWith("s-")) points -= 3;
@@ -78,7 +78,7 @@ function find(entries, input) {
   const words = typedWords.map((word) => sourceOf(word.replace(ENDING, "$1")));
   const phrase = new RegExp(`(${typedWords.map(sourceOf).join(BETWEEN_WORDS)})`, "iu");
   const id = typedWords.join(" ").match(TYPED_ID);
-  const byId = id ? findById(entries, idKey(id[1], id[2])) : [];
+  const byId = id ? findById(entries, id[1], id[2]) : [];
   if (byId.length) return { hits: byId, marks: [phrase] };
   return { hits: findByWords(entries, typed, words, phrase), marks: [phrase, new RegExp(`(${words.join("|")})`, "iu")] };
 }
