@@ -23,6 +23,11 @@ def _key(proposal: Proposal) -> tuple[str, int]:
     return proposal.source.call_id, proposal.number
 
 
+def _is_refiled(old: Requirement, new: Requirement) -> bool:
+    """Its story must follow it to another feature or actor."""
+    return (old.feature_id, old.actor) != (new.feature_id, new.actor)
+
+
 class Amendment:
     def __init__(self, prd: Prd, agenda: Agenda, verdict: Verdict, waiting: Collection[str]) -> None:
         """`waiting` are the calls that other open disputes hold statements of."""
@@ -74,7 +79,10 @@ class Amendment:
         return {
             key
             for key, new in self.requirements.items()
-            if (old := before.get(key)) and (_MEANING(old) != _MEANING(new) or self.is_imported_now(new))
+            if (old := before.get(key))
+            if _MEANING(old) != _MEANING(new)
+            or self.is_imported_now(new)
+            or (not self._moves and _is_refiled(old, new))
         }
 
     def is_imported_now(self, new: Requirement) -> bool:
@@ -113,6 +121,7 @@ class Amendment:
             old = replaced if (replaced.kind == "out_of_scope") == (proposal.kind == "out_of_scope") else None
         reworded = old if motion.wording and not proposal.edits else None
         text, kind = (motion.wording, reworded.kind) if reworded else (proposal.text, proposal.kind)
+        is_moved = proposal.merged and proposal.edits is not None
         record = Requirement(
             id=old.id if old else self.numbering.next(Requirement),
             rev=self.numbering.rev,
@@ -120,7 +129,7 @@ class Amendment:
             text=text,
             kind=kind,
             priority=old.priority if old and not proposal.edits and proposal.priority == "unset" else proposal.priority,
-            feature_id=old.feature_id if old and not self._moves else self._feature(proposal.feature),
+            feature_id=old.feature_id if old and not (self._moves or is_moved) else self._feature(proposal.feature),
             actor=(reworded or proposal).actor,
             inferred=proposal.inferred,
             source=proposal.source,

@@ -13,6 +13,7 @@ from devloop_pm.agenda import Agenda
 from devloop_pm.amendment import Amendment
 from devloop_pm.drafts import StoryDraft
 from devloop_pm.material import Outline
+from devloop_pm.resent.story import with_edits_of
 from devloop_pm.rules.chapters.stories import story_of
 from devloop_pm.words import words
 
@@ -109,7 +110,10 @@ class Chapters(ABC):
         basis: Basis = "confirmed" if self.amendment.is_imported_now(requirement) else "stated"
         criteria = tuple(records.Criterion(text=text, basis=basis) for text in told.criteria)
         fields = draft.model_dump() | {"title": told.title or draft.title, "criteria": criteria}
-        return Story(**fields, id="", rev=self.rev, feature_id=requirement.feature_id, basis=basis)
+        story = Story(**fields, id="", rev=self.rev, feature_id=requirement.feature_id, basis=basis)
+        old = self.prd.all(Requirement).get(requirement.id)
+        stories = [now for now in self.prd.stories_of.get(requirement.id, ()) if now.basis == "confirmed"]
+        return with_edits_of(stories[0], old, story) if old and stories and basis == "confirmed" else story
 
     def retired(self, finding: Finding) -> Item:
         return finding.model_copy(update={"rev": self.rev, **REMOVED})

@@ -1,6 +1,5 @@
 """The ways out of a dispute, and what each asks of a run."""
 
-from dataclasses import replace
 
 from devloop.contracts.assessment import Assessment, Dispute, Intake, Proposal
 from devloop.contracts.prd import Requirement
@@ -17,7 +16,11 @@ MOST_NAMED = 8
 
 def rewords(proposals: tuple[Proposal, ...], retired: int) -> bool:
     """One requirement that takes the place of one other keeps its id."""
-    return retired == len(proposals) == 1 and proposals[0].kind != "out_of_scope" and not proposals[0].edits
+    return (
+        retired == len(proposals) == 1
+        and proposals[0].kind != "out_of_scope"
+        and (proposals[0].merged or not proposals[0].edits)
+    )
 
 
 def name_ids(say: Words, ids: list[str]) -> str:
@@ -26,7 +29,9 @@ def name_ids(say: Words, ids: list[str]) -> str:
 
 def options(say: Words, dispute: Dispute) -> tuple[Option, ...]:
     what = name_ids(say, [one.id for one in dispute.against])
-    if not dispute.against:
+    if not (dispute.against or dispute.rivals):
+        labels = say("option_return"), say("option_leave_out")
+    elif not dispute.against:
         labels = say("option_later"), say("option_earlier")
     elif dispute.targets:
         labels = say("option_accept_all"), say("option_keep", what=what)
@@ -66,6 +71,8 @@ def detail(say: Words, dispute: Dispute) -> str:
         return shorten(" · ".join(changes(say, dispute)), 2000)
     earlier = [f"{one.id} “{shorten(one.text, 120)}”" for one in dispute.against[:MOST_NAMED]]
     earlier += [f"“{shorten(one.text, 120)}”" for one in dispute.rivals[:MOST_NAMED]]
+    if not earlier:
+        return f"“{shorten(dispute.proposals[0].text, 200)}” {dispute.why}"
     if not dispute.proposals:
         return f"{say.join(earlier)} {dispute.why}"
     return say("conflict_detail", said=shorten(dispute.proposals[0].text, 200), what=say.join(earlier), why=dispute.why)
@@ -105,7 +112,7 @@ def decide(
             first = dispute.proposals[0]
             kind = "functional" if first.kind == "out_of_scope" else first.kind
             reworded = first.model_copy(update={"text": reading.text, "kind": kind, "edits": None})
-            chosen = _refreshed(prd, first) if reading.text == first.text else reworded
+            chosen = _refreshed(prd, first) if reading.text == first.text and not first.merged else reworded
             agenda.motions = [Motion(chosen, retires, seen=seen)]
         else:
             agenda.retires = retires
@@ -114,7 +121,7 @@ def decide(
         if intake.input.call_id not in prd.inputs:
             rest = agenda_of(intake)
             agenda.intakes += rest.intakes
-            agenda.motions += [replace(motion, seen=seen) for motion in rest.motions]
+            agenda.motions += [Motion(_refreshed(prd, motion.proposal), seen=seen) for motion in rest.motions]
     agenda.intakes += [answer] if answer else []
     return agenda
 

@@ -24,7 +24,7 @@ from devloop_pm.intake import check_length, make_intake
 from devloop_pm.material import Brief, Known
 from devloop_pm.redraft import redraft_agenda
 from devloop_pm.reporter import Reporter
-from devloop_pm.revised import compare_with_earlier, with_sorted
+from devloop_pm.resent.differences import Differences
 from devloop_pm.sorted_statements import sorting_agenda
 from devloop_pm.specs.planning import plan_brief
 from devloop_pm.weighing import shortlist_of
@@ -58,21 +58,22 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
         if isinstance(request, events.RequirementReceived) and request.filename and is_import(text):
             return await asyncio.to_thread(import_intake, request, brief, prd, list(project.runs))
         await asyncio.to_thread(check_length, statements)
-        copy = await asyncio.to_thread(compare_with_earlier, prd, list(project.runs), request.filename, statements)
+        copy = Differences(prd, statements)
         if isinstance(request, events.RequirementReceived):
-            copy = await asyncio.to_thread(with_sorted, prd, copy, statements)
+            changes = [publication.revision.change for publication in project.publications]
+            await asyncio.to_thread(copy.compare, list(project.runs), request.filename, changes)
         brief = replace(
             brief,
             filename=request.filename,
-            settled=frozenset(copy.carried),
-            sorted_as={number: entry.sorted_as for number, entry in copy.carried.items() if entry.sorted_as},
-            lost=list(copy.lost),
+            settled=frozenset(copy.settled),
+            sorted_as=copy.sorted_as,
+            lost=copy.lost,
             edits=edits,
             conventions={memory.id: memory.text for memory in memories},
             question=question,
         )
         plan = NO_PLAN
-        if planned and len(copy.carried) < len(statements):
+        if planned and len(copy.settled) < len(statements):
             plan = await (engine.plan(brief) if edits else plan_brief(engine, brief))
         return await asyncio.to_thread(make_intake, request, brief, plan, copy)
 

@@ -1,6 +1,6 @@
 """From a plan to proposals: quotes are copied, and what the plan says of each statement is noted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from devloop.contracts import limits
 from devloop.contracts.assessment import Convention, Heading, Intake, Proposal, Sketch
@@ -11,7 +11,9 @@ from devloop.project.errors import TooLarge
 from devloop.text.phrases import shorten
 from devloop_pm.drafts import PlanDraft, RequirementDraft
 from devloop_pm.material import Brief
-from devloop_pm.revised import Copy
+from devloop_pm.resent.differences import Differences
+from devloop_pm.resent.merging import merge
+from devloop_pm.words import words
 
 # These say nothing by themselves, so an engine need not mention them.
 CONTEXT_BY_FORM: dict[Form, Role] = {"heading": "heading", "code": "example", "image": "reference"}
@@ -26,19 +28,30 @@ def check_length(statements: Sequence[Statement]) -> None:
         raise TooLarge(cause, remedy="Split the project.")
 
 
-def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> Intake:
+def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Differences) -> Intake:
     title = " ".join((brief.name or plan.title).split())
     headings = [
         Heading(name=one.name.strip() or title, area=one.area.strip(), summary=one.summary) for one in plan.features
     ]
-    proposals = tuple(_proposals(request, brief, plan, headings, copy))
+
+    def quoted(draft: RequirementDraft, heading: Heading, number: int) -> Proposal:
+        said = [brief.statements[place - 1] for place in draft.statements]
+        return propose(request, brief.text, said, draft, heading, number)
+
+    planned = [
+        quoted(draft, heading, number).model_copy(update={"repeats": tuple(draft.repeats)})
+        for number, draft, heading in _news(brief, plan, headings, copy)
+    ]
+    proposals, carried, dropped = merge(words(brief.language), copy, planned, list(plan.guesses), quoted)
     # What is unsure is asked about by sorting it, and needs no second question.
     questions = plan.questions if proposals or not (brief.known and plan.guesses) else []
     return Intake(
-        input=Input(**request.model_dump(), ledger=tuple(_context(brief, plan, proposals, copy))),
+        input=Input(
+            **request.model_dump(), ledger=tuple(_context(brief, plan, proposals, carried, copy)), resent=copy.resent
+        ),
         statements=tuple(brief.statements),
         proposals=proposals,
-        dropped=tuple(copy.lost),
+        dropped=dropped,
         withdrawn=copy.withdrawn,
         lapsed=copy.lapsed,
         title=shorten(title, 120),
@@ -57,36 +70,34 @@ def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Copy) -> 
         conventions=tuple(
             Convention(topic=shorten(one.topic, 80), text=shorten(brief.statements[one.statement - 1].text, 500))
             for one in plan.conventions[:20]
-            if 1 <= one.statement <= len(brief.statements) and one.statement not in copy.carried
+            if 1 <= one.statement <= len(brief.statements) and one.statement not in carried
         ),
         questions=tuple(shorten(question, 500) for question in questions[:10] if question.strip()),
         prepared=plan.prepared,
     )
 
 
-def _proposals(
-    request: Request, brief: Brief, plan: PlanDraft, headings: Sequence[Heading], copy: Copy
-) -> Iterator[Proposal]:
+def _news(
+    brief: Brief, plan: PlanDraft, headings: Sequence[Heading], copy: Differences
+) -> Iterator[tuple[int, RequirementDraft, Heading]]:
+    """The plan's drafts with their numbers, less those that only cite settled statements."""
+
     def real(numbers: Sequence[int]) -> list[int]:
         return sorted({number for number in numbers if 1 <= number <= len(brief.statements)})
 
-    drafts = [(heading, one) for heading, own in zip(headings, plan.features, strict=True) for one in own.requirements]
-    rewordings = copy.rewordings([draft.text for _, draft in drafts])
-    for number, ((heading, draft), follows) in enumerate(zip(drafts, rewordings, strict=True), 1):
-        statements, repeats = real(draft.statements), [one for one in real(draft.repeats) if one not in copy.carried]
+    features = zip(headings, plan.features, strict=True)
+    drafts = ((heading, draft) for heading, feature in features for draft in feature.requirements)
+    for number, (heading, draft) in enumerate(drafts, 1):
+        statements, repeats = real(draft.statements), [said for said in real(draft.repeats) if said not in copy.settled]
         inferred = draft.inferred or not statements
-        if not inferred and copy.carried.keys() >= set(statements):
+        if not inferred and copy.settled.keys() >= set(statements):
             statements, repeats = repeats[:1], repeats[1:]
-        if not draft.text.strip() or not (inferred or statements):
-            continue
-        # A list that gained an entry is the requirement that it was, reworded.
-        same = [set(copy.carried[one].requirement_ids) for one in statements if one in copy.carried]
-        follows = follows or (tuple(sorted(set.intersection(*same))) if len(same) > 1 else ())
-        said = [brief.statements[number - 1] for number in statements]
-        yield propose(request, brief.text, said, draft, heading, number).model_copy(
-            # A model has seen the PRD, and has said itself what a text replaces.
-            update={"repeats": () if inferred else tuple(repeats), "follows": () if draft.compared else follows}
-        )
+        if draft.text.strip() and (inferred or statements):
+            yield (
+                number,
+                draft.model_copy(update={"statements": statements, "repeats": [] if inferred else repeats}),
+                heading,
+            )
 
 
 def propose(
@@ -121,15 +132,17 @@ def _quote(text: str, said: Sequence[Statement]) -> str:
     return text[said[first].start : said[-1].end]
 
 
-def _context(brief: Brief, plan: PlanDraft, proposals: Sequence[Proposal], copy: Copy) -> Iterator[LedgerEntry]:
+def _context(
+    brief: Brief, plan: PlanDraft, proposals: Sequence[Proposal], carried: Mapping[int, LedgerEntry], copy: Differences
+) -> Iterator[LedgerEntry]:
     """A statement that the plan forgot gets no entry, which is what the validator looks for."""
     cited = {number for one in proposals for number in (*one.statements, *one.repeats)}
     roles = {number: context.role for context in plan.context for number in context.statements}
     for statement in brief.statements:
         if statement.number in cited:
             continue
-        if statement.number in copy.carried:
-            yield copy.carried[statement.number]
+        if statement.number in carried:
+            yield carried[statement.number]
         elif role := roles.get(statement.number) or CONTEXT_BY_FORM.get(statement.form):
             guess = plan.guesses.get(statement.number)
             waits_already = guess is not None and statement.number in copy.unsure

@@ -130,6 +130,8 @@ def _is_news(request: events.Request, agenda: Agenda, verdict: Verdict, amendmen
     if verdict.disputes and not isinstance(request, events.DecisionReceived | events.SortingReceived):
         return False
     restates = any(sent.call_id in amendment.prd.inputs for sent in amendment.inputs)
+    # A version whose changes were all refused is recorded, so that it does not ask again.
+    restates |= isinstance(request, events.DecisionReceived) and any(sent.resent for sent in amendment.inputs)
     told = any(map(revising.tells_something, agenda.intakes))
     return bool(
         amendment.requirements or amendment.new_features or agenda.records or agenda.answers or restates or told

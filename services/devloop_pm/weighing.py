@@ -106,6 +106,8 @@ class _Scales:
                 # In a spec, a name says which requirement it is. Two may read alike, and differ in their scenarios.
                 self.shown[key] = {one for one in proposal.follows if one in self.active} - ignored
                 continue
+            if proposal.merged and proposal.edits and (proposal.text == proposal.edits.text or self._excludes(key)):
+                continue
             if not proposal.edits and (twin := self._twin(proposal, shortlist)) and twin not in motion.retires:
                 self.twins[key] = twin
                 continue
@@ -165,16 +167,22 @@ class _Scales:
                 verdict.retires += motion.retires
             elif key in self.outvoted:
                 verdict.declined.append(motion.proposal)
+            elif key not in self.quarrels and motion.proposal.returns:
+                asked = motion.proposal.model_copy(update={"returns": False})
+                verdict.disputes.append(
+                    Dispute(call_id=asked.source.call_id, proposals=(asked,), against=(), why=asked.why)
+                )
             elif key not in self.quarrels:
                 verdict.admitted.append(motion)
         quarrels = {id(quarrel): quarrel for quarrel in self.quarrels.values()}
-        verdict.disputes = [*_gathered(list(map(self._dispute, quarrels.values()))), *self._dropped()]
+        verdict.disputes += [*_gathered(list(map(self._dispute, quarrels.values()))), *self._dropped()]
         verdict.doubts = list(self._doubted(verdict))
         return verdict
 
     def _doubted(self, verdict: Verdict) -> Iterator[tuple[str | Proposal, Proposal]]:
         """A proposal is asked about once: beside the nearest of the others that is to be in the PRD."""
         absent = {*self.twins, *self.outvoted, *self.quarrels.keys() - self.active.keys(), *verdict.retires}
+        absent.update(key for key, motion in self.motions.items() if motion.proposal.returns)
         absent.update(key for motion in verdict.admitted for key in motion.retires)
         for key, others in self.doubts.items():
             other = next((other for other in others if other not in absent), None)
@@ -212,10 +220,13 @@ class _Scales:
             self.twins[key] = self.twins.get(twin, twin)
             return self._sharpen(key)
         both = ReadingDraft(label=self.say("option_both"), retires=[], text=proposal.text)
-        why = " ".join((self.say("why_revised"), *differences(self.prd, proposal)))
-        revised = RelationDraft(new=key, why=why, relation="conflict", earlier=[], wording="", readings=[both])
+        is_reworded = not (proposal.edits and (proposal.edits.text == proposal.text or self._excludes(key)))
+        why = " ".join((proposal.why or self.say("why_revised"), *differences(self.prd, proposal)))
+        revised = RelationDraft(
+            new=key, why=why, relation="conflict", earlier=[], wording="", readings=[both] * is_reworded
+        )
         for other in proposal.follows:
-            if other in self.shown.get(key, ()) and other not in retires:
+            if other in self.active and other not in (*retires, *motion.seen, *self.agenda.retires):
                 # The document has the whole new text, so no rewording is wanted.
                 clashes[other] = clashes[other].model_copy(update={"wording": ""}) if other in clashes else revised
         self.motions[key] = replace(motion, retires=tuple(dict.fromkeys(retires)))

@@ -9,7 +9,7 @@ from devloop_pm.agenda import agenda_of
 from devloop_pm.amendment import Amendment
 from devloop_pm.intake import make_intake
 from devloop_pm.material import Brief
-from devloop_pm.revised import Copy
+from devloop_pm.resent.differences import Differences
 from devloop_pm.rules.engine import RulesEngine
 from devloop_pm.weighing import weigh
 from devloop_pm.words import words
@@ -24,7 +24,7 @@ async def draft_prd(text, filename=None):
         call_id="call-1", text_hash="", excerpt="", origin="tester", iso_ts="2027-01-01T09:00:00Z", filename=filename
     )
     brief = Brief(text, split_statements(text), say.language, filename=filename)
-    agenda = agenda_of(make_intake(request, brief, await engine.plan(brief), Copy()))
+    agenda = agenda_of(make_intake(request, brief, await engine.plan(brief), Differences()))
     amendment = Amendment(Prd(), agenda, await weigh(engine, say, Prd(), agenda, ()), ())
     chapters = revising.chapters_for(engine, say, agenda, amendment, {request.call_id: text})
     return revising.make_change(request, "rules", agenda, chapters, await chapters.draft(ignore))

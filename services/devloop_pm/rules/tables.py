@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -25,6 +26,7 @@ _MODAL = re.compile(r"(?i)\b(?:can|must|shall|should|wants?)\b|可以|必须|应
 _UNFINISHED = re.compile(r"\b(?:is|are|be|least|most|than|after|below|above|under|within)$")
 _HISTORY = re.compile(r"(?i)date|author|\bby\b|日期|时间|作者|人$")
 _OWN_ID = re.compile(r"[A-Za-z][\w.-]{0,30}\d|\d{3,12}")
+_COUNTER = re.compile(r"(?i)#|n[or]\.?|序号")
 _SAMPLE = 50
 
 
@@ -58,6 +60,17 @@ class Table:
         """Of the document's versions."""
         versioned = any(re.match(r"(?i)version|rev(ision)?\b|版本", name) for name in self.header[:2])
         return versioned and not self.is_backlog and any(map(_HISTORY.search, self.header))
+
+    @property
+    def gives_kind(self) -> bool:
+        """Whether a column can say what kind of requirement a row is, or that it is refused."""
+        return not {"type", "status", "priority", "in_scope", "refused"}.isdisjoint(self.columns)
+
+    def without_counter(self, row: str) -> str:
+        """A row of data with its running number blanked. A backlog's text never has its id."""
+        cells = zip_longest(row.split(CELL_BORDER), self.header[:1], fillvalue="")
+        kept = ("" if _COUNTER.fullmatch(name) and cell.isdigit() else cell for cell, name in cells)
+        return row if self.is_backlog else CELL_BORDER.join(kept)
 
     def read(self, row: str, scope: Scope) -> tuple[str, Scope]:
         """A row as one requirement's text, and its scope with what the other columns say."""

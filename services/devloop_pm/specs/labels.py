@@ -9,6 +9,7 @@ OWN_ID = re.compile(rf"[\[【]?({_KEY})(?:[\]】][:：]?|[:：]|\.(?!\w)| [-–�
 NUMBERED = re.compile(
     r"\[?((N?)FR[-_ ]?[A-Z]{0,6}-?\d++(?:[.-]\d++)*+[a-z]?)\]?(?:[:：.]| [-–—] | (?![a-z→]))\s*+(?=\S)"
 )
+KEYWORD = re.compile(r"\b(?:MUST|SHOULD|MAY)\b")
 STORY_HEADING = re.compile(
     r"\W*+(?:(?P<word>(?i:(?:user )?story|requirement|task|rule)|(?:用户)?故事|需求|任务)"
     rf"(?: ?#?(?P<number>\d++(?:\.\d++)*+[a-z]?)| (?P<tag>{_KEY})|(?=[:：] ?\S))|(?P<key>{_KEY})\]?)"

@@ -8,8 +8,6 @@ from devloop.contracts.prd import Kind, Priority
 from devloop_pm.specs import criteria, labels
 from devloop_pm.specs.paragraphs import CRITERIA_LABEL, Paragraph
 
-_KEYWORD = re.compile(r"\b(?:MUST|SHOULD|MAY)\b")
-
 
 @dataclass
 class Written:
@@ -207,7 +205,7 @@ def _identified(body: list[Paragraph], text: str, parts: list[Paragraph], criter
     written = Written(body, text, criteria=criteria, parts=parts)
     if numbered := labels.NUMBERED.match(text):
         written.kind = "non_functional" if numbered[2] else "functional"
-        written.priority = labels.priority_of(keyword[0]) if (keyword := _KEYWORD.search(text)) else "unset"
+        written.priority = labels.priority_of(keyword[0]) if (keyword := labels.KEYWORD.search(text)) else "unset"
     if (key := numbered or labels.OWN_ID.match(text)) and text[key.end() :]:
         written.own_id, written.text = key[1], text[key.end() :]
     return written

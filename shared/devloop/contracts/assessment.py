@@ -53,6 +53,12 @@ class Proposal(Model):
     """The requirement whose new text it is, by the person's own say."""
     follows: tuple[str, ...] = ()
     """The requirements that stood in its place in an earlier copy of the document."""
+    merged: bool = False
+    """It is a revised document's change to `edits`, with people's changes kept. Its feature holds too."""
+    returns: bool = False
+    """A revised document asks again for what a person removed or refused, so it waits for a decision."""
+    why: str = ""
+    """What the person is told of one that follows or returns."""
 
     title: str = ""
     definition: str = ""

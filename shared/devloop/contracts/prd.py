@@ -14,6 +14,7 @@ Priority = Literal["must", "should", "could", "unset"]
 Basis = Literal["stated", "derived", "inferred", "confirmed"]
 """A person's own words; worked out from them by rules; added by a model; or confirmed or written since by a person."""
 Chapter = Literal["background", "personas", "scope", "metrics", "glossary", "flows", "views"]
+Resent = Literal["whole", "excerpt"]
 StepKind = Literal["action", "system", "decision"]
 ViewKind = Literal["screen", "api", "cli"]
 ElementKind = Literal["nav", "search", "form", "list", "table", "detail", "buttons", "chart", "media", "operation"]
@@ -52,6 +53,9 @@ class Input(Model):
     ledger: tuple[LedgerEntry, ...] = ()
     specs: tuple[ImportedSpec, ...] = ()
     """If it is an import from OpenSpec."""
+
+    resent: Resent | None = None
+    """If it is a new version of an earlier text, or of a part of one."""
 
 
 class Source(Model):

@@ -42,6 +42,8 @@ class LedgerEntry(Model):
     """Given if a person sorted it. No engine may sort it again."""
     carried: bool = False
     """An earlier copy of the same document had it, and this entry repeats that one's."""
+    carried_from: tuple[str, int] | None = None
+    """The call that first had it, and its number there."""
 
 
 class StatementView(Model):
