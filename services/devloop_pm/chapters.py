@@ -113,7 +113,7 @@ class Chapters(ABC):
         story = Story(**fields, id="", rev=self.rev, feature_id=requirement.feature_id, basis=basis)
         old = self.prd.all(Requirement).get(requirement.id)
         stories = [now for now in self.prd.stories_of.get(requirement.id, ()) if now.basis == "confirmed"]
-        return with_edits_of(stories[0], old, story) if old and stories and basis == "confirmed" else story
+        return with_edits_of(self.prd, stories[0], old, story) if old and stories and basis == "confirmed" else story
 
     def retired(self, finding: Finding) -> Item:
         return finding.model_copy(update={"rev": self.rev, **REMOVED})

@@ -1,6 +1,5 @@
 """The ways out of a dispute, and what each asks of a run."""
 
-
 from devloop.contracts.assessment import Assessment, Dispute, Intake, Proposal
 from devloop.contracts.prd import Requirement
 from devloop.contracts.runs import Option

@@ -65,7 +65,7 @@ async def hear(reporter: Reporter, engine: Engine, say: Words, text: str, memori
         brief = replace(
             brief,
             filename=request.filename,
-            settled=frozenset(copy.settled),
+            settled=copy.settled,
             sorted_as=copy.sorted_as,
             lost=copy.lost,
             edits=edits,

@@ -90,7 +90,7 @@ def _news(
     for number, (heading, draft) in enumerate(drafts, 1):
         statements, repeats = real(draft.statements), [said for said in real(draft.repeats) if said not in copy.settled]
         inferred = draft.inferred or not statements
-        if not inferred and copy.settled.keys() >= set(statements):
+        if not inferred and copy.settled.issuperset(statements):
             statements, repeats = repeats[:1], repeats[1:]
         if draft.text.strip() and (inferred or statements):
             yield (

@@ -50,8 +50,11 @@ class Differences:
         self.stale: dict[str, list[OldLine]] = {}
         """Requirement id → those of its lines that were changed or dropped."""
 
-        self.settled: dict[int, Original] = {}
-        """By number, the statements that need no plan."""
+        self.kept: dict[int, Original] = {}
+        """By number, the statements that keep what became of them before."""
+
+        self.headings: set[int] = set()
+        """The new header rows, and the new headings that have nothing new under them."""
 
         self.unsure: set[int] = set()
         """The statements that another text had, and that still wait to be sorted."""
@@ -67,26 +70,32 @@ class Differences:
             self._pair(version)
             self.changed = {number for number, old in self.was.items() if self._differs(self.lines[number - 1], old)}
             self._find_stale()
-            self.settled = {
+            self.kept = {
                 number: old.original
                 for number, old in self.was.items()
                 if number not in self.changed and self.stale.keys().isdisjoint(old.entry.requirement_ids)
             }
+            self._find_headings()
         # A statement that comes again, in any text, keeps the role that a person gave it.
         for number, original in sorted_before(self.prd, self.statements).items():
             if original.entry.guess:
                 self.unsure.add(number)
             elif number not in self.was:
-                self.settled[number] = original
+                self.kept[number] = original
 
     @cached_property
     def histories(self) -> dict[str, History]:
         return histories(self.prd, self._changes)
 
+    @cached_property
+    def settled(self) -> frozenset[int]:
+        """The statements that need no plan."""
+        return frozenset((*self.kept, *self.headings))
+
     @property
     def sorted_as(self) -> dict[int, Sort]:
         """By number, the roles that people gave to settled statements."""
-        return {number: entry.sorted_as for number, (_, entry) in self.settled.items() if entry.sorted_as}
+        return {number: entry.sorted_as for number, (_, entry) in self.kept.items() if entry.sorted_as}
 
     @property
     def lost(self) -> list[str]:
@@ -102,7 +111,7 @@ class Differences:
     @property
     def lapsed(self) -> tuple[Input, ...]:
         """The unsure statements that are gone, restated as ones that need no sorting."""
-        waiting = {self.lines[number - 1].key for number in (*self.settled, *self.unsure)} if self.resent else ()
+        waiting = {self.lines[number - 1].key for number in (*self.kept, *self.unsure)} if self.resent else ()
         return without_guesses(old.original for old in self._gone if old.entry.guess and old.line.key not in waiting)
 
     def leans_on_parent(self, old: OldLine) -> bool:
@@ -149,7 +158,8 @@ class Differences:
         if line.form == "heading" and self.statements[line.number - 1].form == "row":
             return False
         is_gone = entry.became != "context" and self.prd.wordings.keys().isdisjoint(entry.requirement_ids)
-        if line.key != was.key or (old.is_former and is_gone):
+        is_asked_anew = not entry.requirement_ids and line.priority not in ("unset", was.priority)
+        if line.key != was.key or (is_gone and (old.is_former or is_asked_anew)):
             return True
         if line.kind is None or was.kind is None or entry.sorted_as:
             return False
@@ -158,6 +168,18 @@ class Differences:
             return True
         parent = self.lines[line.parent - 1] if line.parent else None
         return bool(parent and old.parent and parent.key != old.parent.key and self.leans_on_parent(old))
+
+    def _find_headings(self) -> None:
+        parents, above_news = set(), set()
+        for line in reversed(self.lines):
+            old = self.was.get(line.number)
+            is_header = self.statements[line.number - 1].form == "row"
+            is_bare = line.form == "heading" and line.number in parents and (is_header or line.number not in above_news)
+            if line.number not in self.kept and is_bare and not (old and old.entry.requirement_ids):
+                self.headings.add(line.number)
+            elif line.number not in self.kept:
+                above_news.add(line.parent)
+            parents.add(line.parent)
 
     def _find_stale(self) -> None:
         """A requirement that the text says twice is not stale while either line stands."""

@@ -27,7 +27,12 @@ def histories(prd: Prd, changes: Iterable[Change]) -> dict[str, History]:
     for change in changes:
         for record in change.requirements:
             records[record.id].append((change, record))
-    return {key: _history(prd, own) for key, own in records.items()}
+    found = {key: _history(prd, own) for key, own in records.items()}
+    # To refuse a document's change is to make the requirement differ from the document.
+    for entry in (entry for sent in prd.inputs.values() if sent.resent for entry in sent.ledger):
+        for key in entry.requirement_ids if entry.became == "declined" else ():
+            found[key].edited |= {"text", "priority"}
+    return found
 
 
 def _history(prd: Prd, records: list[tuple[Change, Requirement]]) -> History:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from devloop.contracts.prd import Input
+from devloop.contracts.prd import Input, Requirement
 from devloop.contracts.statements import LedgerEntry, Statement
 from devloop.project.prd import Prd
 from devloop.project.statements import stated_by
 from devloop.text.shortlist import canonical
+from devloop_pm.resent.pairing import likeness
 
 
 class Original(NamedTuple):
@@ -34,6 +35,15 @@ class Originals:
         )
 
     def of(self, sent: Input, entry: LedgerEntry) -> Original:
+        """A line that was refused with others may cite all that they lost to. It stands for the likest of those."""
+        sent, entry = self._first(sent, entry)
+        if entry.became == "declined" and entry.requirement_ids[1:]:
+            requirements, said = self._prd.all(Requirement), entry.statement.text
+            key = max(entry.requirement_ids, key=lambda key: likeness(said, requirements[key].text))
+            entry = entry.model_copy(update={"requirement_ids": (key,)})
+        return Original(sent, entry)
+
+    def _first(self, sent: Input, entry: LedgerEntry) -> Original:
         if entry.carried_from:
             first = self._prd.inputs[entry.carried_from[0]]
             return Original(first, first.ledger[entry.carried_from[1] - 1])

@@ -33,6 +33,8 @@ class Line(Struct, frozen=True, gc=False):
     text: str
     key: str
     """Equal for two lines that say the same."""
+    gist: str
+    """The key, less what a row's other cells add to its text."""
     label: str
     """What the document calls it, such as FR-3."""
     priority: Priority
@@ -72,10 +74,10 @@ class _Reader:
         if stated := {only_priority(child.text) for child in children} - {"unset"}:
             scope = replace(scope, priority=min(stated))
         kind: Kind | None = "functional" if statement.parent else None
-        epic = ""
+        epic = gist = ""
         if table := self._tables.get(statement.parent):
             text, scope = table.read(table.without_counter(text), replace(scope, feature=""))
-            label, epic = scope.own_id, scope.feature
+            label, epic, gist = scope.own_id, scope.feature, table.gist(statement.text)
             kind = _ROW_KINDS.get(scope.section, "functional") if table.gives_kind else None
         elif form == "row":
             self._tables[statement.number] = Table.headed(text, [child.text for child in children])
@@ -89,6 +91,7 @@ class _Reader:
             form=form,
             text=text,
             key=text if form == "code" else canonical(text),
+            gist=canonical(gist or text),
             label=label,
             priority=scope.priority if (own := self._priority(statement, text)) == "unset" else own,
             kind="out_of_scope" if scope.section == "out_of_scope" else kind,

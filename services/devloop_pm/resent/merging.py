@@ -40,6 +40,8 @@ def merge(
     carried = {
         number: original.carried_to(differences.statements[number - 1]) for number, original in merger.kept.items()
     }
+    for number in differences.headings:
+        carried[number] = LedgerEntry(statement=differences.statements[number - 1], became="context", role="heading")
     return Merged(proposals, carried, tuple(merger.dropped()))
 
 
@@ -48,7 +50,7 @@ class _Merger:
         self._say, self._differences, self._propose = say, differences, propose
         self._prd, self._numbers = differences.prd, count(first_number)
         self._claimed: set[str] = set()
-        self.kept = dict(differences.settled)
+        self.kept = dict(differences.kept)
         self._surviving: dict[str, list[int]] = defaultdict(list)
         """Requirement id → the numbers of the new lines that its lines became."""
 
@@ -74,7 +76,7 @@ class _Merger:
     def dropped(self) -> Iterator[str]:
         """If a person has put a requirement out of scope, the document only agrees."""
         differences = self._differences
-        kept = {key for original in differences.settled.values() for key in original.entry.requirement_ids}
+        kept = {key for original in differences.kept.values() for key in original.entry.requirement_ids}
         for key in (key for key in differences.lost if key not in self._claimed and key not in kept):
             is_excluded = self._prd.all(Requirement)[key].kind == "out_of_scope"
             if not (is_excluded and "kind" in differences.histories[key].edited):
@@ -131,10 +133,9 @@ class _Merger:
         old, new, is_partial = self._versions(key, own, numbers, planned)
         current, history = self._heir(key), differences.histories[key]
         olds = [differences.was[number] for number in own]
-        if current.id != key or is_partial or any(was.entry.became == "declined" for was in olds):
-            # It says something other than its lines did, by a person's choice.
-            edited = {"text", "priority"} if current.text != old.text else {"priority"}
-            history = replace(history, edited=history.edited | edited)
+        if current.id != key or is_partial:
+            # It says more than these lines did, or something else.
+            history = replace(history, edited=history.edited | {"text", "priority"})
         if planned is None:
             planned = self._unplanned(current, numbers, new.text if key in differences.stale else current.text)
         is_the_same = old == new and not any(was.is_former for was in olds)

@@ -43,6 +43,7 @@ _IDENTITIES: tuple[Callable[[Line, Sequence[Line]], Hashable], ...] = (
     lambda line, lines: (line.key, _above(line, lines), line.epic, line.kind, line.priority),
     lambda line, _: (line.key, line.epic, line.kind),
     lambda line, _: line.key,
+    lambda line, _: (line.gist, line.actor),
 )
 
 

@@ -1,7 +1,7 @@
 """Merges one requirement, field by field: what the document changed, onto what the requirement is now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from devloop.contracts.assessment import Heading, Proposal
@@ -29,6 +29,7 @@ class Stated:
     actor: str
     epic: str
     criteria: tuple[str, ...]
+    label: str = field(compare=False)
 
     @classmethod
     def by(cls, lines: Sequence[Line], worded_by: Sequence[Line]) -> "Stated":
@@ -38,7 +39,8 @@ class Stated:
             is_listed = before and before.form == line.form == "item" and before.parent == line.parent
             text += (("；" if is_listed else "") if HAN.search(text[-2:]) else "; " if is_listed else " ") + line.text
         priority = next((line.priority for line in lines if line.priority != "unset"), "unset")
-        return cls(text.strip(), priority, lines[-1].kind, lines[-1].actor, lines[-1].epic, lines[-1].criteria)
+        last = lines[-1]
+        return cls(text.strip(), priority, last.kind, last.actor, last.epic, last.criteria, lines[0].label)
 
 
 @dataclass
@@ -130,7 +132,9 @@ class RequirementMerge:
         elif self._is_edited or (merged and "kind" in self.history.edited):
             text = merged or (ours if canonical(self.new.text) in canonical(ours) else "")
         else:
-            text = planned
+            # A label that has only shifted stays as it was.
+            is_relabelled = self.new.label in planned and self.new.label not in ours
+            text = merged if merged and is_relabelled else planned
         return (ours if canonical(text) == canonical(ours) else text) or None
 
     @property

@@ -26,6 +26,9 @@ class Version:
     pairs: dict[int, int]
     """The number of a line of the new text → its number here."""
 
+    shared: int
+    """How many of those are no headings."""
+
     is_whole: bool
     """False if the new text is only an excerpt."""
 
@@ -37,16 +40,16 @@ def lines_of(sent: Input) -> Sequence[Line]:
 def earlier_version(prd: Prd, arrivals: Sequence[str], filename: str | None, new: Sequence[Line]) -> Version | None:
     """The latest one, unless an older text has far more of the new one. `arrivals` are call ids, oldest first."""
     best: Version | None = None
-    said = {line.key for line in new if line.form != "heading"}
+    said = {line.gist for line in new if line.form != "heading"}
     for sent in _documents(prd, arrivals):
         same_name = filename is not None and sent.filename == filename != STANDARD_INPUT
         old = lines_of(sent)
-        if not same_name and said.isdisjoint([line.key for line in old]):
+        if not same_name and said.isdisjoint([line.gist for line in old]):
             continue
         found = _as_version(sent, old, new, same_name=same_name)
-        if found and (best is None or len(found.pairs) > 2 * len(best.pairs)):
+        if found and (best is None or found.shared > 2 * best.shared):
             best = found
-        if best and 2 * len(best.pairs) >= len(new):
+        if best and 2 * best.shared >= len(said):
             break
     return best
 
@@ -75,13 +78,14 @@ def _as_version(sent: Input, old: Sequence[Line], new: Sequence[Line], *, same_n
     if same_name:
         if len(shared) < SHARED_UNDER_ITS_NAME * min(len(had), len(said)):
             return None
-        return Version(sent, old, pairs, is_whole=len(said) >= SHARED_BY_AN_EXCERPT * len(had))
-    if sum(line.key == was.key for line, was in shared) < UNCHANGED_UNDER_ANOTHER * len(shared):
+        is_whole = len(said) >= SHARED_BY_AN_EXCERPT * len(had) and not _is_cut_out(old, new, pairs)
+        return Version(sent, old, pairs, len(shared), is_whole)
+    if sum(line.gist == was.gist for line, was in shared) < UNCHANGED_UNDER_ANOTHER * len(shared):
         return None
     if len(shared) >= SHARED_UNDER_ANOTHER * len(had):
-        return Version(sent, old, pairs, is_whole=not _is_cut_out(old, new, pairs))
+        return Version(sent, old, pairs, len(shared), is_whole=not _is_cut_out(old, new, pairs))
     is_excerpt = len(pairs) > 1 and len(shared) >= SHARED_BY_AN_EXCERPT * len(said)
-    return Version(sent, old, pairs, is_whole=False) if is_excerpt else None
+    return Version(sent, old, pairs, len(shared), is_whole=False) if is_excerpt else None
 
 
 def _is_cut_out(old: Sequence[Line], new: Sequence[Line], pairs: dict[int, int]) -> bool:

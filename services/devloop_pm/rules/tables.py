@@ -66,6 +66,11 @@ class Table:
         """Whether a column can say what kind of requirement a row is, or that it is refused."""
         return not {"type", "status", "priority", "in_scope", "refused"}.isdisjoint(self.columns)
 
+    def gist(self, row: str) -> str:
+        """What a backlog's row asks for, without what its other cells add. Empty for a row of data."""
+        cells = zip(self.columns, cells_of(row), strict=False) if self.is_backlog else ()
+        return max((cell for column, cell in cells if column in ("title", "description")), key=len, default="")
+
     def without_counter(self, row: str) -> str:
         """A row of data with its running number blanked. A backlog's text never has its id."""
         cells = zip_longest(row.split(CELL_BORDER), self.header[:1], fillvalue="")

@@ -12,8 +12,9 @@ _COLUMNS = {
     "priority": r"priority|moscow|^prio$|importance|优先|重要",
     "status": r"status$|^state$|resolution|decision|状态$|结论",
     "filing": r"^(project|board|parent) |\b(assign\w+|owner|reporter|author|team|points|estimate|effort|sprint|created"
-    r"|updated|due|labels?|tags|votes|release|milestone|requested by)\b|^(date|version|source)$"
-    r"|负责人|提出人|工时|迭代|进度|^(日期|版本|来源)$",
+    r"|updated|modified|due|labels?|tags|votes|release|milestone|requested by)\b"
+    r"|^(date|version|source|rank|progress|last (edited|changed).*)$"
+    r"|负责人|提出人|工时|迭代|进度|^(日期|版本|来源|(创建|更新|修改)(人|时间|日期))$",
     "id": r"\b(id|key|ref)$|^(#|no|nr|num|number)$|[编序]号",
     "type": r"\b(type|kind)$|类型",
     "feature": r"\b(epic|module|components?|area|category|theme|group)\b|模块|分类|类别|史诗",
