@@ -1,8 +1,9 @@
 """OpenSpec's main specs, taken in as they are. Their structure is the plan, so no engine is asked for one."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from devloop.contracts.assessment import Heading, Intake, Proposal, Sketch
@@ -14,11 +15,14 @@ from devloop.openspec.parsing import SpecFile
 from devloop.openspec.reading import read_spec
 from devloop.project.prd import Prd
 from devloop.text.phrases import shorten
-from devloop.tree.openspec.imports import LONE_SPEC, Span, imported, split_specs, told_by
+from devloop.tree.openspec.imports import LONE_SPEC, Span, Told, imported, split_specs, told_by
 from devloop.tree.openspec.specs import Capability, Speller, capability_names
+from devloop_pm.agenda import cite
 from devloop_pm.intake import CONTEXT_BY_FORM
 from devloop_pm.material import Brief
+from devloop_pm.resent.three_way import merge_words
 from devloop_pm.rules.screens import views_of
+from devloop_pm.words import words
 
 
 class Before(NamedTuple):
@@ -26,6 +30,8 @@ class Before(NamedTuple):
 
     mark: str
     entry: LedgerEntry
+    wording: str
+    """Its statements, less its name and its scenarios."""
 
 
 def import_intake(request: Request, brief: Brief, prd: Prd, arrivals: Sequence[str]) -> Intake:
@@ -92,7 +98,7 @@ class _Taking:
                 # An unchanged copy must not bring back what a person has since declined, retired or reworded.
                 self._carry(statements, became=last.entry.became, requirement_ids=last.entry.requirement_ids)
             else:
-                self._propose(span, statements, heading, key)
+                self._propose(span, statements, heading, key, last)
             kept.update(filter(None, [key]))
         # What feedback has added since the last import was never in the person's folder.
         stated = _ids(before) if capability in self.before else [key for key, _ in now.values()]
@@ -117,7 +123,9 @@ class _Taking:
         for one in statements:
             self.carried[one.number] = LedgerEntry.model_validate({"statement": one, "carried": True, **fate})
 
-    def _propose(self, span: Span, statements: Sequence[Statement], heading: Heading, follows: str | None) -> None:
+    def _propose(
+        self, span: Span, statements: Sequence[Statement], heading: Heading, follows: str | None, last: Before | None
+    ) -> None:
         quote = self.brief.text[span.start : span.end]
         told = told_by(quote)
         assert told is not None
@@ -133,7 +141,30 @@ class _Taking:
             statements=tuple(one.number for one in statements),
             follows=(follows,) if follows else (),
         )
-        self.proposals.append(proposal)
+        self.proposals.append(self._merged(proposal, told, _wording(statements), last) if last else proposal)
+
+    def _merged(self, proposal: Proposal, told: Told, wording: str, last: Before) -> Proposal:
+        """With what people have done to the requirement since its last import."""
+        say = words(self.brief.language)
+        if not proposal.follows:
+            is_ours = last.entry.requirement_ids or last.entry.became == "declined"
+            return (
+                proposal.model_copy(update={"returns": True, "why": say("why_refused_before")}) if is_ours else proposal
+            )
+        current = self.prd.all(Requirement)[proposal.follows[0]]
+        if imported(current.text, current.source.quote) or current.text == told.text:
+            return proposal
+        if (text := merge_words(last.wording, current.text, wording)) is None:
+            return proposal.model_copy(update={"why": say("why_both_reworded", was=shorten(last.wording, 200))})
+        kept = {"text": text, "priority": current.priority, "actor": current.actor, "edits": cite(current)}
+        spelled = {"title": told.title, "criteria": told.criteria, "merged": True, "why": say("why_merged")}
+        return proposal.model_copy(update=kept | spelled)
+
+
+def _wording(statements: Iterable[Statement]) -> str:
+    """Of the requirement whose header is the first statement."""
+    body = takewhile(lambda statement: statement.form != "heading", islice(statements, 1, None))
+    return " ".join(statement.text for statement in body)
 
 
 def differences(prd: Prd, proposal: Proposal) -> list[str]:
@@ -160,6 +191,7 @@ def _last_imported(earlier: Sequence[Input]) -> Iterator[tuple[str, dict[str, Be
     settled: dict[tuple[str, str, str], LedgerEntry] = {}
     for sent in earlier:
         entries = {entry.statement.number: entry for entry in sent.ledger}
+        said = [entry.statement for entry in sent.ledger]
         for spec in sent.specs:
             found = {}
             for name, one in spec.requirements.items():
@@ -167,7 +199,9 @@ def _last_imported(earlier: Sequence[Input]) -> Iterator[tuple[str, dict[str, Be
                     key = spec.frame.capability, name, one.mark
                     if not (entry.carried and entry.became == "disputed" and key in settled):
                         settled[key] = entry
-                    found[name] = Before(one.mark, settled[key])
+                    found[name] = Before(
+                        one.mark, settled[key], _wording(said[place] for place in range(one.statement - 1, len(said)))
+                    )
             yield spec.frame.capability, found
 
 

@@ -81,6 +81,13 @@ class _Scales:
             for intake in agenda.intakes
             if intake.dropped or any(entry.carried for entry in intake.input.ledger)
         }
+        self.restated = {
+            key: (intake.input.call_id, entry.statement.parent, entry.statement.form == "row")
+            for intake in agenda.intakes
+            for entry in intake.input.ledger
+            for key in entry.requirement_ids * (entry.carried and entry.became == "requirement")
+        }
+        """Where a revised document still has each requirement, so that its new lines are weighed as its own."""
         self.doubts: dict[str, list[str]] = {}
         self.shown: dict[str, set[str]] = {}
         self.twins: dict[str, str] = {}
@@ -116,7 +123,7 @@ class _Scales:
             near = shortlist.nearest(claim.text, NEAREST if self.prd.rev else NEAREST_IN_FIRST_BRIEF)
             others = spoken.apart_from(proposal, dict.fromkeys([*proposal.follows, *near]))
             earlier = [
-                claims.get(other) or _claim(self.active[other])
+                claims.get(other) or _claim(self.active[other], *self.restated.get(other, ()))
                 for other in others
                 if other not in hidden and (other in claims or other in self.active)
             ]
@@ -312,8 +319,8 @@ class _Scales:
         return None
 
 
-def _claim(requirement: Requirement) -> Claim:
-    return Claim(requirement.id, requirement.text, requirement.kind, requirement.source.call_id)
+def _claim(old: Requirement, call_id: str = "", under: int | None = None, is_row: bool = False) -> Claim:
+    return Claim(old.id, old.text, old.kind, call_id or old.source.call_id, under, is_row)
 
 
 def _gathered(disputes: list[Dispute]) -> list[Dispute]:

@@ -130,7 +130,7 @@ class OfflineProject:
         assessment = revising.assess(say, agenda, verdict, publishing=publishing)
         own.assessment = assessment.model_dump_json()
         for place, dispute in enumerate(assessment.disputes):
-            ids = tuple(cited.id for cited in dispute.against)
+            ids = tuple(cited.id for cited in (*dispute.against, *(new.edits for new in dispute.proposals)) if cited)
             asked = SimpleNamespace(call_id=request.call_id, dispute=place, requirement_ids=ids, about=dispute)
             self.interventions[f"{request.call_id}-{place}"] = asked
         if publishing:

@@ -1,6 +1,5 @@
 """A document's statements, less what does not matter between two versions: labels, and columns that only file a row."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from threading import Lock
@@ -18,10 +17,6 @@ from devloop_pm.rules.scopes import CONTEXT, Scope, section_of, under
 from devloop_pm.rules.tables import Table
 from devloop_pm.specs import labels
 
-_COUNTER = re.compile(r"([A-Z]{1,9}[-_]?|\d{1,3}\.|(?i:(?:user )?story|requirement|task) |(?:用户)?故事 ?|需求 ?)")
-_BARE_LABEL = re.compile(
-    rf"(?P<series>{_COUNTER.pattern}(?:\d++\.)*)(?P<count>\d++)(?:[:：.]| [-–—])? ?(?<=[ ：])(?=\S)"
-)
 _ROW_KINDS: dict[str, Kind] = {"non_functional": "non_functional", "constraint": "constraint"}
 
 
@@ -64,7 +59,7 @@ class _Reader:
             self._children[statement.parent].append(statement)
         self._scopes: dict[int | None, Scope] = {None: Scope()}
         self._tables: dict[int | None, Table] = {}
-        self._series = _series(statements)
+        self._series = labels.series_in(statement.text for statement in statements)
         self._highest = int(not any("P0" in statement.text for statement in statements))
         self.lines = tuple(map(self._line, statements))
 
@@ -83,7 +78,7 @@ class _Reader:
             self._tables[statement.number] = Table.headed(text, [child.text for child in children])
             form = "heading"
         elif form != "code":
-            label, text = self._unlabelled(text)
+            label, text = labels.split_own_id(text, self._series)
         self._scopes[statement.number] = self._below(statement, scope) if children else scope
         return Line(
             number=statement.number,
@@ -101,13 +96,6 @@ class _Reader:
             criteria=scope.criteria,
         )
 
-    def _unlabelled(self, text: str) -> tuple[str, str]:
-        """Without a colon, "REQ-2" is a label only in a numbered series, which "SHA-256" is not."""
-        if (bare := _BARE_LABEL.match(text)) and bare["series"] in self._series:
-            return bare["series"] + bare["count"], text[bare.end() :]
-        found = labels.NUMBERED.match(text) or labels.OWN_ID.match(text)
-        return (found[1], text[found.end() :]) if found and text[found.end() :] else ("", text)
-
     def _priority(self, statement: Statement, text: str) -> Priority:
         if statement.form == "heading" and (ranked := labels.RANKED.search(text)):
             return labels.priority_of(ranked[1] or ranked[2], highest=self._highest)
@@ -121,10 +109,3 @@ class _Reader:
             is_title = statement.number == 1 and not section_of(name)
             return scope if is_title else under(scope, name)
         return under(scope, name, names_feature=False) if statement.form != "row" and is_label(name) else scope
-
-
-def _series(statements: Sequence[Statement]) -> set[str]:
-    """The beginnings of the labels that count up, such as "REQ-"."""
-    labelled = filter(None, (_BARE_LABEL.match(statement.text[:60]) for statement in statements))
-    counted = {(label["series"], int(label["count"])) for label in labelled}
-    return {series for series, count in counted if (series, count + 1) in counted}

@@ -1,7 +1,7 @@
 """Merges one requirement, field by field: what the document changed, onto what the requirement is now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from devloop.contracts.assessment import Heading, Proposal
@@ -29,7 +29,6 @@ class Stated:
     actor: str
     epic: str
     criteria: tuple[str, ...]
-    label: str = field(compare=False)
 
     @classmethod
     def by(cls, lines: Sequence[Line], worded_by: Sequence[Line]) -> "Stated":
@@ -40,7 +39,7 @@ class Stated:
             text += (("；" if is_listed else "") if HAN.search(text[-2:]) else "; " if is_listed else " ") + line.text
         priority = next((line.priority for line in lines if line.priority != "unset"), "unset")
         last = lines[-1]
-        return cls(text.strip(), priority, last.kind, last.actor, last.epic, last.criteria, lines[0].label)
+        return cls(text.strip(), priority, last.kind, last.actor, last.epic, last.criteria)
 
 
 @dataclass
@@ -132,9 +131,7 @@ class RequirementMerge:
         elif self._is_edited or (merged and "kind" in self.history.edited):
             text = merged or (ours if canonical(self.new.text) in canonical(ours) else "")
         else:
-            # A label that has only shifted stays as it was.
-            is_relabelled = self.new.label in planned and self.new.label not in ours
-            text = merged if merged and is_relabelled else planned
+            text = planned
         return (ours if canonical(text) == canonical(ours) else text) or None
 
     @property

@@ -1,6 +1,7 @@
 """The words by which spec-kit, Kiro, BMAD and similar documents mark their parts."""
 
 import re
+from collections.abc import Collection, Iterable
 
 from devloop.contracts.prd import Priority
 
@@ -8,6 +9,10 @@ _KEY = r"[A-Z][A-Z]{0,9}(?:-[A-Z]{1,8})?[-_]?\d++(?:[.-]\d++)*+[a-z]?"
 OWN_ID = re.compile(rf"[\[【]?({_KEY})(?:[\]】][:：]?|[:：]|\.(?!\w)| [-–—] | (?=[(（]))\s*+")
 NUMBERED = re.compile(
     r"\[?((N?)FR[-_ ]?[A-Z]{0,6}-?\d++(?:[.-]\d++)*+[a-z]?)\]?(?:[:：.]| [-–—] | (?![a-z→]))\s*+(?=\S)"
+)
+_COUNTED = re.compile(
+    r"(?P<series>(?:[A-Z]{1,9}[-_]|[A-Z]{2,9}|\d{1,3}\.|(?i:(?:user )?story|requirement|task) |(?:用户)?故事 ?|需求 ?)"
+    r"(?:\d++\.)*)(?P<count>\d{1,9})(?:：|[:.] | [-–—] | (?![a-z]))\s*+(?=\S)"
 )
 KEYWORD = re.compile(r"\b(?:MUST|SHOULD|MAY)\b")
 STORY_HEADING = re.compile(
@@ -40,6 +45,20 @@ _PRIORITIES: dict[Priority, re.Pattern[str]] = {
     "should": re.compile(r"(?i)should|medium|中"),
     "could": re.compile(r"(?i)could|may|low|低"),
 }
+
+
+def series_in(texts: Iterable[str]) -> set[str]:
+    """The beginnings of the labels that count up, such as "REQ-"."""
+    counted = {(label["series"], int(label["count"])) for label in map(_COUNTED.match, texts) if label}
+    return {series for series, count in counted if (series, count + 1) in counted}
+
+
+def split_own_id(text: str, series: Collection[str]) -> tuple[str, str]:
+    """A label, and the rest. With no colon after it, "REQ-2" is one only in a series, which "SHA-256" is not."""
+    if (counted := _COUNTED.match(text)) and counted["series"] in series:
+        return counted["series"] + counted["count"], text[counted.end() :]
+    found = NUMBERED.match(text) or OWN_ID.match(text)
+    return (found[1], text[found.end() :]) if found and text[found.end() :] else ("", text)
 
 
 def priority_of(said: str, *, highest: int = 0) -> Priority:

@@ -12,7 +12,7 @@ from devloop_pm.engine import Engine
 from devloop_pm.material import Brief
 from devloop_pm.rules.screens import views_of
 from devloop_pm.specs.criteria import split_inline
-from devloop_pm.specs.labels import OWN_ID, TEXT_LABEL
+from devloop_pm.specs.labels import OWN_ID, TEXT_LABEL, series_in, split_own_id
 from devloop_pm.specs.paragraphs import Paragraph, paragraphs_of
 from devloop_pm.specs.reading import Structure, Written
 
@@ -77,6 +77,7 @@ def _renumbered(plan: PlanDraft, numbers: Mapping[int, int]) -> PlanDraft:
 
 def _completed(plan: PlanDraft, statements: Sequence[Statement]) -> PlanDraft:
     """An engine's own requirements keep the id that they were typed with, and the criteria at their end."""
+    series = {prefix for prefix in series_in(statement.text for statement in statements) if prefix[0].isupper()}
 
     def completed(draft: RequirementDraft) -> RequirementDraft:
         said = [statements[number - 1] for number in draft.statements if 0 < number <= len(statements)]
@@ -84,6 +85,9 @@ def _completed(plan: PlanDraft, statements: Sequence[Statement]) -> PlanDraft:
         keys = (OWN_ID.match(statement.text) for statement in said if not draft.inferred)
         own_id = draft.own_id or next((key[1] for key in keys if key), "")
         text, criteria = (draft.text, draft.criteria) if draft.criteria else split_inline(draft.text)
+        if (label := split_own_id(text, series))[0].startswith(tuple(series)):
+            # The next version may number it otherwise, and its number is no amount.
+            own_id, text = own_id or label[0], label[1]
         is_same = (own_id, text) == (draft.own_id, draft.text)
         return draft if is_same else draft.model_copy(update={"own_id": own_id, "text": text, "criteria": criteria})
 

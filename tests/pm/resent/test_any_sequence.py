@@ -126,7 +126,7 @@ class Team:
     def check(self):
         standing = {
             key: (
-                found.text[found.text.index("Members") :].rstrip("."),
+                found.text.rstrip("."),
                 found.priority,
                 found.kind == "out_of_scope",
             )

@@ -294,3 +294,22 @@ def test_a_models_own_wording_is_merged_with_a_persons_edit():
         "The system shall let a member borrow a power tool for 10 days.",
         "The system shall let a member reserve a ladder by phone.",
     ]
+
+
+def test_the_number_in_a_label_is_no_amount():
+    def labelled(*lines):
+        return "\n\n".join(f"REQ-0{place} {line}" for place, line in enumerate(lines, 1))
+
+    project, lines = OfflineProject(), ("Members can sign in at a kiosk.", "Guards can see who is on the site.")
+    project.send(labelled(*lines), "gate.docx")
+
+    assert project.send(labelled("Members can scan a code from their invitation.", *lines), "gate.docx") == []
+    assert (project.requirement("kiosk").text, project.requirement("kiosk").own_id) == (lines[0], "REQ-01")
+
+
+def test_a_new_row_of_a_table_contradicts_none_of_the_others():
+    project, table = OfflineProject(), "# Plans\n\n| Plan | Storage |\n|---|---|\n| Free | 1 GB |\n| Team | 50 GB |\n"
+    project.send(table, "plans.md")
+
+    assert project.send(f"{table}| Team plus | 80 GB |\n", "plans.md") == []
+    assert len(project.texts) == 3
