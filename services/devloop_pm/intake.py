@@ -54,6 +54,7 @@ def make_intake(request: Request, brief: Brief, plan: PlanDraft, copy: Differenc
         dropped=dropped,
         withdrawn=copy.withdrawn,
         lapsed=copy.lapsed,
+        repeated=() if request.filename or proposals or dropped else copy.repeated,
         title=shorten(title, 120),
         summary=plan.summary,
         actors=tuple(plan.actors),

@@ -58,13 +58,14 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
         numbers = (number for call_id, number in sorted(held) if call_id == intake.input.call_id)
         return intake.model_copy(update={"withheld": (*intake.withheld, *numbers), "dropped": ()})
 
+    twins = (twin for _, twin in verdict.repeats if isinstance(twin, str))
     waits = verdict.disputes and not publishing
     said = [motion.proposal.text for motion in verdict.admitted if not motion.proposal.inferred]
     additions = tuple(said[:MOST_ADDITIONS]) if waits else ()
     return Assessment(
         unpublished=tuple(map(with_disputed_withheld, agenda.intakes)) if waits else (),
         disputes=tuple(dispute.model_copy(update={"additions": additions}) for dispute in verdict.disputes),
-        duplicates=tuple(dict.fromkeys(twin for _, twin in verdict.repeats if isinstance(twin, str))),
+        duplicates=tuple(dict.fromkeys(chain(twins, *(intake.repeated for intake in agenda.intakes)))),
         declined=tuple(shorten(one.text, 70) for one in verdict.declined[:3]),
         conventions=() if waits else tuple(one for intake in agenda.intakes for one in intake.conventions),
         departures=tuple(

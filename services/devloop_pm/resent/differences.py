@@ -8,6 +8,7 @@ from functools import cached_property
 from devloop.contracts.prd import Change, Input, Resent
 from devloop.contracts.statements import LedgerEntry, Sort, Statement
 from devloop.project.prd import Prd
+from devloop.project.statements import stated_by
 from devloop.text.shortlist import Shortlist
 from devloop_pm.resent.history import History, histories
 from devloop_pm.resent.ledgers import Original, Originals, sorted_before, without_guesses
@@ -101,6 +102,12 @@ class Differences:
     def lost(self) -> list[str]:
         """The active requirements whose lines were changed or dropped."""
         return [key for key in self.stale if key in self.prd.wordings]
+
+    @property
+    def repeated(self) -> tuple[str, ...]:
+        """The active requirements whose lines are unchanged."""
+        entries = (old.entry for number, old in self.was.items() if number in self.kept)
+        return tuple(requirement.id for entry in entries for requirement in stated_by(self.prd, entry))
 
     @property
     def withdrawn(self) -> tuple[str, ...]:

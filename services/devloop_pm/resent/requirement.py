@@ -37,7 +37,7 @@ class Stated:
         for before, line in zip((None, *worded_by), worded_by, strict=False):
             is_listed = before and before.form == line.form == "item" and before.parent == line.parent
             text += (("；" if is_listed else "") if HAN.search(text[-2:]) else "; " if is_listed else " ") + line.text
-        priority = next((line.priority for line in lines if line.priority != "unset"), "unset")
+        priority: Priority = next((line.priority for line in lines if line.priority != "unset"), "unset")
         last = lines[-1]
         return cls(text.strip(), priority, last.kind, last.actor, last.epic, last.criteria)
 
@@ -165,7 +165,7 @@ class RequirementMerge:
         """Those that a person wrote into the story are merged when the story is written again."""
         theirs, ours = self.new.criteria or self.planned.criteria, self.current.criteria
         if theirs in ((), ours, self.old.criteria or self.history.stated_criteria):
-            return ours
+            return ours or (theirs if self._is_reworded else ())
         return tuple(dict.fromkeys([*theirs, *(text for text in ours if text in self.history.added_criteria)]))
 
     @property

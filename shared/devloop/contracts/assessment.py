@@ -110,6 +110,8 @@ class Intake(Model):
     """Likewise its background and goals, as they were worded."""
     lapsed: tuple[Input, ...] = ()
     """Likewise its unsure statements, restated as ones that need no sorting."""
+    repeated: tuple[str, ...] = ()
+    """The requirements that a pasted copy states, if it changes nothing."""
     title: str = ""
     summary: str = ""
     actors: tuple[str, ...] = ()

@@ -87,7 +87,8 @@ class Team:
 
         assert self.project.texts == before
         asked = [wish for wish, (field, _) in news.items() if self.is_asked(wish, field, document[wish])]
-        assert sum(len(change.proposals) for change in waiting) >= len(asked) and (news or not waiting)
+        assert sum(len(change.proposals) for change in waiting) >= len(asked)
+        assert news or not waiting
         is_accepted = self.dice.random() < 0.6
         shown = {cited.id for change in waiting for cited in change.against}
         assert shown <= {self.ids[wish] for wish in news}

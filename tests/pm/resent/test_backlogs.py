@@ -76,7 +76,8 @@ def test_a_priority_that_both_changed_is_asked(backlog, option, priority):
     (change,) = backlog.send(sheet(changed(0, Priority="Should")), "shed.csv")
     backlog.decide(option)
 
-    assert "Must" in change.why and "Should" in change.why
+    assert "Must" in change.why
+    assert "Should" in change.why
     assert (backlog.requirement("borrow").id, backlog.requirement("borrow").priority) == ("R-001", priority)
 
 
@@ -149,6 +150,17 @@ def test_hand_written_criteria_outlive_a_change_of_the_documents(project):
     assert story.title == "Tool loans"
 
 
+def test_a_storys_title_follows_a_merged_rewording(project):
+    project.send(STORY.replace("a tool,", "a tool for 7 days,"), "requirements.md")
+    project.edit("R-001", "As a member, I want to borrow a power tool for 7 days, so that I need not buy it")
+
+    project.send(STORY.replace("a tool,", "a tool for 10 days,"), "requirements.md")
+    project.decide("replace")
+
+    assert "power tool for 10 days" in project.texts["R-001"]
+    assert all("10 days" in getattr(project.story_of("R-001"), name) for name in ("title", "want"))
+
+
 def test_a_story_that_a_person_reworded_takes_the_documents_new_criterion(project):
     project.send(STORY, "requirements.md")
     project.edit("R-001", text := "As a member, I want to borrow a power tool, so that I need not buy it")
@@ -156,4 +168,6 @@ def test_a_story_that_a_person_reworded_takes_the_documents_new_criterion(projec
     assert project.send(STORY.replace("7 days", "10 days").replace("Requirement 1", "Requirement 2")) == []
 
     criteria = " ".join(criterion.text for criterion in project.story_of("R-001").criteria)
-    assert project.texts == {"R-001": text} and "10 days" in criteria and "7 days" not in criteria
+    assert project.texts == {"R-001": text}
+    assert "10 days" in criteria
+    assert "7 days" not in criteria

@@ -67,7 +67,8 @@ def test_the_edit_lasts_through_a_third_and_a_fourth_version(corrected):
         corrected.send(BRIEF.replace("7 days", days), "shed.md")
         corrected.decide("replace")
         assert corrected.texts["R-001"] == f"Members can borrow a power tool for {days}."
-    assert "R-003" not in corrected.texts and len(corrected.texts) == 4
+    assert "R-003" not in corrected.texts
+    assert len(corrected.texts) == 4
 
 
 def test_a_change_of_the_same_words_shows_both(shed):
@@ -76,7 +77,8 @@ def test_a_change_of_the_same_words_shows_both(shed):
     (change,) = shed.send(BRIEF.replace("7 days", "10 days"))
 
     assert (change.against[0].text[-7:], change.proposals[0].text[-8:]) == ("5 days.", "10 days.")
-    assert "both changed" in change.why and "7 days" in change.why
+    assert "both changed" in change.why
+    assert "7 days" in change.why
 
 
 def test_a_document_that_catches_up_with_an_edit_asks_nothing(corrected):
@@ -117,7 +119,8 @@ def test_a_changed_line_whose_requirement_was_removed_asks(corrected, option, re
     second = BRIEF.replace("returned drill", "returned drill with stars")
 
     (change,) = corrected.send(second)
-    assert "R-003" in change.why and len(corrected.texts) == 4
+    assert "R-003" in change.why
+    assert len(corrected.texts) == 4
     corrected.decide(option)
 
     assert ("Members can rate a returned drill with stars." in corrected.texts.values()) == returns
@@ -153,7 +156,8 @@ def test_an_older_version_after_a_newer_one_only_asks(shed):
 
     ids, texts = asked(shed.send(BRIEF, "shed.md"))
 
-    assert sorted(ids) == ["R-001", "R-006"] and "Members can rate a returned drill." in texts
+    assert sorted(ids) == ["R-001", "R-006"]
+    assert "Members can rate a returned drill." in texts
     shed.decide("keep")
     assert shed.texts == before
 
@@ -273,7 +277,8 @@ def test_a_changed_line_that_a_person_sorted_as_context_asks(shed):
 
     assert shed.send(BRIEF) == []
     assert len(shed.send(BRIEF.replace("ladder online", "ladder online or by phone"))) == 1
-    assert "R-002" not in shed.texts and len(shed.texts) == 4
+    assert "R-002" not in shed.texts
+    assert len(shed.texts) == 4
 
 
 def test_a_document_on_the_same_pattern_about_others_is_only_added(shed):
