@@ -174,10 +174,15 @@ class _Scales:
                 verdict.retires += motion.retires
             elif key in self.outvoted:
                 verdict.declined.append(motion.proposal)
-            elif key not in self.quarrels and motion.proposal.returns:
-                asked = motion.proposal.model_copy(update={"returns": False})
+            elif key not in self.quarrels and self._returns(motion.proposal):
+                asked = motion.proposal.model_copy(update={"returns": False, "merged": False})
                 verdict.disputes.append(
-                    Dispute(call_id=asked.source.call_id, proposals=(asked,), against=(), why=asked.why)
+                    Dispute(
+                        call_id=asked.source.call_id,
+                        proposals=(asked,),
+                        against=(),
+                        why=asked.why or self.say("why_refused_before"),
+                    )
                 )
             elif key not in self.quarrels:
                 verdict.admitted.append(motion)
@@ -189,7 +194,7 @@ class _Scales:
     def _doubted(self, verdict: Verdict) -> Iterator[tuple[str | Proposal, Proposal]]:
         """A proposal is asked about once: beside the nearest of the others that is to be in the PRD."""
         absent = {*self.twins, *self.outvoted, *self.quarrels.keys() - self.active.keys(), *verdict.retires}
-        absent.update(key for key, motion in self.motions.items() if motion.proposal.returns)
+        absent.update(key for key, motion in self.motions.items() if self._returns(motion.proposal))
         absent.update(key for motion in verdict.admitted for key in motion.retires)
         for key, others in self.doubts.items():
             other = next((other for other in others if other not in absent), None)
@@ -304,6 +309,11 @@ class _Scales:
                     yield Dispute(
                         call_id=intake.input.call_id, proposals=(), against=against, why=self.say("why_dropped")
                     )
+
+    def _returns(self, proposal: Proposal) -> bool:
+        """So does a document's edit whose requirement was removed while the document waited."""
+        is_orphaned = proposal.merged and not proposal.edits and self.active.keys().isdisjoint(proposal.follows)
+        return proposal.returns or is_orphaned
 
     def _excludes(self, key: str) -> bool:
         one = self.motions[key].proposal if key in self.motions else self.active.get(key)

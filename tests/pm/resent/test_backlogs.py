@@ -133,6 +133,14 @@ def test_an_edit_made_while_a_version_waits_is_not_overwritten(backlog):
     assert backlog.requirement("borrow").priority == "should"
 
 
+def test_a_removal_made_while_a_version_waits_stands(backlog):
+    backlog.send(sheet(changed(0, Priority="Must")[:3]), "shed.csv")
+    backlog.remove("R-001")
+    backlog.decide("keep")
+
+    assert list(backlog.texts) == ["R-002", "R-003", "R-004"]
+
+
 def test_hand_written_criteria_outlive_a_change_of_the_documents(project):
     project.send(STORY, "requirements.md")
     story = project.story_of("R-001")

@@ -318,3 +318,12 @@ def test_a_new_row_of_a_table_contradicts_none_of_the_others():
 
     assert project.send(f"{table}| Team plus | 80 GB |\n", "plans.md") == []
     assert len(project.texts) == 3
+
+
+def test_keeping_both_adds_the_new_line_and_leaves_the_old_requirement(shed):
+    second = BRIEF.replace("reserve a ladder online", "reserve a ladder at the desk")
+    shed.send(second)
+    shed.decide("reading-1")
+
+    assert [shed.requirement(words).id for words in ("online", "desk")] == ["R-002", "R-006"]
+    assert shed.send(second) == []
