@@ -11,7 +11,7 @@ from devloop.project.prd import Prd
 from devloop.text.advice import advise
 from devloop.tree.openspec.imports import Told, imported
 from devloop.tree.openspec.specs import Capability
-from devloop_pm.agenda import Agenda, Motion, Redrafted, Sorted, Verdict
+from devloop_pm.agenda import Agenda, Motion, Redrafted, Sorted, Verdict, key_of
 from devloop_pm.numbering import Numbering
 from devloop_pm.rewording import Rewording
 
@@ -20,15 +20,16 @@ FATES = ("disputed", "requirement", "duplicate", "declined")
 _MEANING = attrgetter("text", "kind", "status", "definition")
 
 
-def _key(proposal: Proposal) -> tuple[str, int]:
-    return proposal.source.call_id, proposal.number
-
-
 def told_by_spec(requirement: Requirement) -> Told | None:
     """The title and the criteria that its document gave it."""
     if requirement.criteria:
         return Told(requirement.title, requirement.text, requirement.criteria)
     return imported(requirement.text, requirement.source.quote)
+
+
+def _is_refiled(old: Requirement, new: Requirement) -> bool:
+    """Its story must follow it to another feature or actor."""
+    return (old.feature_id, old.actor) != (new.feature_id, new.actor)
 
 
 class Amendment:
@@ -57,7 +58,7 @@ class Amendment:
                 retired = {"rev": self.numbering.rev, "status": "removed", "superseded_by": tuple(ids), "advice": ()}
                 self.requirements[key] = prd.all(Requirement)[key].model_copy(update=retired)
         self.doubts = [
-            (earlier if isinstance(earlier, str) else self._ids[_key(earlier)], self._ids[_key(later)])
+            (earlier if isinstance(earlier, str) else self._ids[key_of(earlier)], self._ids[key_of(later)])
             for earlier, later in verdict.doubts
         ]
         """The ids of each two requirements that may contradict each other."""
@@ -85,7 +86,10 @@ class Amendment:
         return {
             key
             for key, new in self.requirements.items()
-            if (old := before.get(key)) and (_MEANING(old) != _MEANING(new) or self.is_imported_now(new))
+            if (old := before.get(key))
+            if _MEANING(old) != _MEANING(new)
+            or self.is_imported_now(new)
+            or (not self._moves and _is_refiled(old, new))
         }
 
     def is_imported_now(self, new: Requirement) -> bool:
@@ -124,6 +128,12 @@ class Amendment:
             old = replaced if (replaced.kind == "out_of_scope") == (proposal.kind == "out_of_scope") else None
         reworded = old if motion.wording and not proposal.edits else None
         text, kind = (motion.wording, reworded.kind) if reworded else (proposal.text, proposal.kind)
+        is_moved = proposal.merged and proposal.edits is not None
+        # A remark that only gives a priority is not where the words came from.
+        is_same = (
+            old and not (old.inferred or proposal.merged) and old.text == text and old.priority != proposal.priority
+        )
+        keeps_source = is_same and proposal.edits and text not in proposal.source.quote
         record = Requirement(
             id=old.id if old else self.numbering.next(Requirement),
             rev=self.numbering.rev,
@@ -131,10 +141,10 @@ class Amendment:
             text=text,
             kind=kind,
             priority=old.priority if old and not proposal.edits and proposal.priority == "unset" else proposal.priority,
-            feature_id=old.feature_id if old and not self._moves else self._feature(proposal.feature),
+            feature_id=old.feature_id if old and not (self._moves or is_moved) else self._feature(proposal.feature),
             actor=(reworded or proposal).actor,
             inferred=proposal.inferred,
-            source=proposal.source,
+            source=old.source if old and keeps_source else proposal.source,
             advice=advise(text, kind),
             definition=proposal.definition or (old.definition if old and not self._moves else ""),
             own_id=proposal.own_id or (old.own_id if old else ""),
@@ -146,7 +156,7 @@ class Amendment:
             record = record.model_copy(update=carried)
             if not rewording.is_exact(told.criteria):
                 self.inexact.add(record.id)
-        self._ids[_key(proposal)] = record.id
+        self._ids[key_of(proposal)] = record.id
         self.requirements[record.id] = record
         if proposal.question:
             self.questions[record.id] = proposal.question
@@ -168,19 +178,19 @@ class Amendment:
 
     def _fates(self, agenda: Agenda, verdict: Verdict) -> Iterator[tuple[Proposal, str, str | None]]:
         for motion in verdict.admitted:
-            yield motion.proposal, "requirement", self._ids[_key(motion.proposal)]
+            yield motion.proposal, "requirement", self._ids[key_of(motion.proposal)]
         for proposal, twin in verdict.repeats:
-            key = twin if isinstance(twin, str) else self._ids.get(_key(twin))
+            key = twin if isinstance(twin, str) else self._ids.get(key_of(twin))
             yield proposal, "duplicate" if key else "disputed", key
         for dispute in verdict.disputes:
             yield from ((proposal, "disputed", None) for proposal in (*dispute.proposals, *dispute.rivals))
         for proposal in verdict.declined:
-            yield from ((proposal, "declined", key) for key in agenda.upheld.get(_key(proposal)) or [None])
+            yield from ((proposal, "declined", key) for key in agenda.upheld.get(key_of(proposal)) or [None])
 
     def _reread(self, redraft: Redrafted) -> Iterator[Input]:
         ledgers: dict[str, list[LedgerEntry]] = defaultdict(list)
         for reread in redraft.statements:
-            ids = (*reread.kept, *(self._ids[_key(proposal)] for proposal in reread.proposals))
+            ids = (*reread.kept, *(self._ids[key_of(proposal)] for proposal in reread.proposals))
             as_context = LedgerEntry(statement=reread.statement, became="context", role=reread.role)
             entry = _entry(reread.statement, [("requirement", key) for key in ids]) if ids else as_context
             ledgers[reread.call_id].append(entry)

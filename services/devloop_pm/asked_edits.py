@@ -3,21 +3,37 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from devloop.contracts.assessment import Answered, Dispute, Heading, Proposal, Reading, TermEdit
+from devloop.contracts.assessment import Answered, Dispute, Heading, Intake, Proposal, Reading, TermEdit
 from devloop.contracts.events import Request
 from devloop.contracts.prd import Feature, Question, Requirement, Source, Term
 from devloop.text.clauses import actor_of
 from devloop.text.phrases import shorten
 from devloop_pm.agenda import cite
-from devloop_pm.drafts import EditDraft
+from devloop_pm.drafts import EditDraft, PlanDraft
 from devloop_pm.material import Brief, Known
 from devloop_pm.words import words
 
 LONGEST_QUOTE = 300
 
 
-def lines_of(request: Request, brief: Brief, known: Known, edits: Sequence[EditDraft], taken: int) -> Iterator[Dispute]:
-    """`taken` is how many proposals the text has besides."""
+def with_edits(intake: Intake, request: Request, brief: Brief, known: Known, plan: PlanDraft) -> Intake:
+    taken = max((proposal.number for proposal in intake.proposals), default=0)
+    changes = tuple(_lines(request, brief, known, plan.edits, taken))
+    edited = tuple(proposal for line in changes for proposal in line.proposals)
+    cited = {number for proposal in edited for number in proposal.statements}
+    ledger = tuple(entry for entry in intake.input.ledger if entry.statement.number not in cited)
+    fields = {
+        "input": intake.input.model_copy(update={"ledger": ledger}),
+        "proposals": intake.proposals + edited,
+        "withheld": tuple(proposal.number for proposal in edited),
+        "changes": changes,
+        "nearest": tuple(cite(known.prd.all(Requirement)[key]) for key in plan.nearest),
+    }
+    return intake.model_copy(update=fields)
+
+
+def _lines(request: Request, brief: Brief, known: Known, edits: Sequence[EditDraft], taken: int) -> Iterator[Dispute]:
+    """`taken` is the last number of the text's other proposals."""
     say, numbers = words(brief.language), count(taken + 1)
     for edit in edits:
         said = [brief.statements[number - 1] for number in sorted(edit.statements)]

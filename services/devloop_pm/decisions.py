@@ -39,7 +39,7 @@ def decide(
     for intake in (intake for intake in held.unpublished if intake.input.call_id not in prd.inputs):
         agenda.intakes.append(intake)
         rest = (motion for motion in agenda_of(intake).motions if key_of(motion.proposal) not in declined)
-        agenda.motions += [replace(motion, seen=frozenset(seen)) for motion in rest]
+        agenda.motions += [Motion(_refreshed(prd, motion.proposal), seen=frozenset(seen)) for motion in rest]
     agenda.intakes += [answer] if answer else []
     return agenda
 
@@ -66,7 +66,7 @@ def _take(agenda: Agenda, prd: Prd, choice: Choice) -> None:
     elif choice.option != ACCEPT:
         agenda.motions += [Motion(_refreshed(prd, rival), seen=frozenset(standing)) for rival in line.rivals]
         _decline(agenda, line.proposals, line)
-    elif not line.is_addition:
+    elif not line.is_uncontested:
         wording = line.wording if standing else ""
         agenda.motions += [_replacing(_refreshed(prd, proposal), standing, wording) for proposal in line.proposals]
         agenda.retires += () if line.proposals else standing
@@ -86,7 +86,7 @@ def _take_reading(agenda: Agenda, prd: Prd, line: Dispute, reading: Reading) -> 
         first = line.proposals[0]
         kind = "functional" if first.kind == "out_of_scope" else first.kind
         added = first.model_copy(update={"text": reading.text, "kind": kind, "edits": None})
-        is_as_asked = reading.text == first.text and first.edits not in line.against
+        is_as_asked = reading.text == first.text and not (first.merged or first.edits in line.against)
         agenda.motions.append(Motion(_refreshed(prd, first) if is_as_asked else added, retires, seen=seen))
     else:
         agenda.retires += retires

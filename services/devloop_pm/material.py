@@ -47,6 +47,8 @@ class Brief:
     """Statements that an earlier copy of the document had. What a plan makes of these alone is ignored."""
     written: Sequence[str] = ()
     """The requirements that code has read from the document's structure. Their statements are settled."""
+    is_resent: bool = False
+    """It is a new version of an earlier text, or of a part of one."""
     lost: Sequence[str] = ()
     """The requirements whose statements an earlier copy had, and this one has not."""
 

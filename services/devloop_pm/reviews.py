@@ -11,18 +11,22 @@ from devloop.text.phrases import Words, shorten
 MOST_NAMED, MOST_DESCRIBED, LONGEST_DETAIL = 8, 100, 2000
 
 
-def gathered(disputes: Sequence[Dispute], additions: Sequence[Proposal]) -> list[Dispute]:
-    """One review for each text, and one for each contradiction inside a text. Any of them would land the additions."""
-    added = tuple(Dispute(call_id=proposal.source.call_id, proposals=(proposal,)) for proposal in additions)
+def gathered(disputes: Sequence[Dispute], uncontested: Sequence[Proposal]) -> list[Dispute]:
+    """One review for each text, and one for each contradiction inside a text. Each has the `uncontested` lines."""
+    others = tuple(
+        Dispute(
+            call_id=new.source.call_id, proposals=(new,), against=tuple(filter(None, [new.edits])), is_uncontested=True
+        )
+        for new in uncontested
+    )
     changes: dict[str, list[Dispute]] = defaultdict(list)
     for dispute in (dispute for dispute in disputes if not dispute.rivals):
         changes[dispute.call_id].append(dispute)
     groups = [*changes.values(), *([dispute] for dispute in disputes if dispute.rivals)]
-    if added and not groups:
-        return [Dispute(call_id=added[0].call_id, proposals=tuple(additions), lines=added)]
+    if others and not groups:
+        return [_summed(others).model_copy(update={"lines": others, "is_uncontested": True})]
     return [
-        _summed(lines).model_copy(update={"lines": (*lines, *added)}) if lines[1:] or added else lines[0]
-        for lines in groups
+        _summed(lines).model_copy(update={"lines": (*lines, *others) * bool(lines[1:] or others)}) for lines in groups
     ]
 
 
@@ -44,7 +48,7 @@ def name_ids(say: Words, ids: Sequence[str]) -> str:
 
 
 def _changes(review: Dispute) -> list[Dispute]:
-    return [line for line in review.lines if not line.is_addition] or list(review.lines) or [review]
+    return [line for line in review.lines if not line.is_uncontested] or list(review.lines) or [review]
 
 
 def options(say: Words, review: Dispute) -> tuple[Option, ...]:
@@ -52,6 +56,8 @@ def options(say: Words, review: Dispute) -> tuple[Option, ...]:
     keep = say("option_keep", what=what) if what else say("option_refuse")
     if review.rivals and not review.against:
         replace, keep = say("option_later"), say("option_earlier")
+    elif operation_of(first) == "add" and not (more or first.is_uncontested):
+        replace, keep = say("option_return"), say("option_leave_out")
     elif more or not what or operation_of(first) == "reprioritise":
         replace = say("option_accept_all" if more else "option_accept")
     elif _rewords(review):
@@ -99,7 +105,7 @@ def detail(say: Words, review: Dispute) -> str:
         numbered = (f"{number}. {described(say, line)}" for number, line in enumerate(review.lines[:MOST_DESCRIBED], 1))
         return shorten(" · ".join(numbered), LONGEST_DETAIL)
     if not review.rivals and (not review.against or any(asked.edits in review.against for asked in review.proposals)):
-        return shorten(described(say, review), LONGEST_DETAIL)
+        return shorten(f"{described(say, review)} {review.why}", LONGEST_DETAIL)
     earlier = [f"{cited.id} “{shorten(cited.text, 120)}”" for cited in review.against[:MOST_NAMED]]
     earlier += [f"“{shorten(rival.text, 120)}”" for rival in review.rivals[:MOST_NAMED]]
     if not review.proposals:

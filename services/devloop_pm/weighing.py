@@ -81,6 +81,13 @@ class _Scales:
             for intake in agenda.intakes
             if intake.dropped or any(entry.carried for entry in intake.input.ledger)
         }
+        self.restated = {
+            key: (intake.input.call_id, entry.statement.parent, entry.statement.form == "row")
+            for intake in agenda.intakes
+            for entry in intake.input.ledger
+            for key in entry.requirement_ids * (entry.carried and entry.became == "requirement")
+        }
+        """Where a revised document still has each requirement, so that its new lines are weighed as its own."""
         self.doubts: dict[str, list[str]] = {}
         self.shown: dict[str, set[str]] = {}
         self.twins: dict[str, str] = {}
@@ -106,6 +113,8 @@ class _Scales:
                 # In a spec, a name says which requirement it is. Two may read alike, and differ in their scenarios.
                 self.shown[key] = {one for one in proposal.follows if one in self.active} - ignored
                 continue
+            if proposal.merged and proposal.edits and (proposal.text == proposal.edits.text or self._excludes(key)):
+                continue
             if not proposal.edits and (twin := self._twin(proposal, shortlist)) and twin not in motion.retires:
                 self.twins[key] = twin
                 continue
@@ -114,7 +123,7 @@ class _Scales:
             near = shortlist.nearest(claim.text, NEAREST if self.prd.rev else NEAREST_IN_FIRST_BRIEF)
             others = spoken.apart_from(proposal, dict.fromkeys([*proposal.follows, *near]))
             earlier = [
-                claims.get(other) or _claim(self.active[other])
+                claims.get(other) or _claim(self.active[other], *self.restated.get(other, ()))
                 for other in others
                 if other not in hidden and (other in claims or other in self.active)
             ]
@@ -165,16 +174,32 @@ class _Scales:
                 verdict.retires += motion.retires
             elif key in self.outvoted:
                 verdict.declined.append(motion.proposal)
+            elif key not in self.quarrels and self._returns(motion.proposal):
+                asked = motion.proposal.model_copy(update={"returns": False, "merged": False})
+                verdict.disputes.append(
+                    Dispute(
+                        call_id=asked.source.call_id,
+                        proposals=(asked,),
+                        against=(),
+                        why=asked.why or self.say("why_refused_before"),
+                    )
+                )
             elif key not in self.quarrels:
                 verdict.admitted.append(motion)
         quarrels = {id(quarrel): quarrel for quarrel in self.quarrels.values()}
-        verdict.disputes = [*self.agenda.changes, *map(self._dispute, quarrels.values()), *self._dropped()]
+        verdict.disputes = [
+            *self.agenda.changes,
+            *verdict.disputes,
+            *map(self._dispute, quarrels.values()),
+            *self._dropped(),
+        ]
         verdict.doubts = list(self._doubted(verdict))
         return verdict
 
     def _doubted(self, verdict: Verdict) -> Iterator[tuple[str | Proposal, Proposal]]:
         """A proposal is asked about once: beside the nearest of the others that is to be in the PRD."""
         absent = {*self.twins, *self.outvoted, *self.quarrels.keys() - self.active.keys(), *verdict.retires}
+        absent.update(key for key, motion in self.motions.items() if self._returns(motion.proposal))
         absent.update(key for motion in verdict.admitted for key in motion.retires)
         for key, others in self.doubts.items():
             other = next((other for other in others if other not in absent), None)
@@ -212,10 +237,13 @@ class _Scales:
             self.twins[key] = self.twins.get(twin, twin)
             return self._sharpen(key)
         both = ReadingDraft(label=self.say("option_both"), retires=[], text=proposal.text)
-        why = " ".join((self.say("why_revised"), *differences(self.prd, proposal)))
-        revised = RelationDraft(new=key, why=why, relation="conflict", earlier=[], wording="", readings=[both])
+        is_reworded = not (proposal.edits and (proposal.edits.text == proposal.text or self._excludes(key)))
+        why = " ".join((proposal.why or self.say("why_revised"), *differences(self.prd, proposal)))
+        revised = RelationDraft(
+            new=key, why=why, relation="conflict", earlier=[], wording="", readings=[both] * is_reworded
+        )
         for other in proposal.follows:
-            if other in self.shown.get(key, ()) and other not in retires:
+            if other in self.active and other not in (*retires, *motion.seen, *self.agenda.retires):
                 # The document has the whole new text, so no rewording is wanted.
                 clashes[other] = clashes[other].model_copy(update={"wording": ""}) if other in clashes else revised
         self.motions[key] = replace(motion, retires=tuple(dict.fromkeys(retires)))
@@ -298,6 +326,11 @@ class _Scales:
                         call_id=intake.input.call_id, proposals=(), against=against, why=self.say("why_dropped")
                     )
 
+    def _returns(self, proposal: Proposal) -> bool:
+        """So does a document's edit whose requirement was removed while the document waited."""
+        is_orphaned = proposal.merged and not proposal.edits and self.active.keys().isdisjoint(proposal.follows)
+        return proposal.returns or is_orphaned
+
     def _excludes(self, key: str) -> bool:
         one = self.motions[key].proposal if key in self.motions else self.active.get(key)
         return one is not None and one.kind == "out_of_scope"
@@ -312,8 +345,8 @@ class _Scales:
         return None
 
 
-def _claim(requirement: Requirement) -> Claim:
-    return Claim(requirement.id, requirement.text, requirement.kind, requirement.source.call_id)
+def _claim(old: Requirement, call_id: str = "", under: int | None = None, is_row: bool = False) -> Claim:
+    return Claim(old.id, old.text, old.kind, call_id or old.source.call_id, under, is_row)
 
 
 def _stood_beside(was: str, now: str, other: Claim) -> bool:

@@ -1,6 +1,7 @@
 """A brief with every kind of chapter, and a PRD that takes edits with no bus."""
 
 from bs4 import BeautifulSoup
+from devloop_pm.revised import Copy
 
 from devloop.contracts.commands import RequirementFields, StoryFields
 from devloop.contracts.events import EditReceived, RequirementReceived
@@ -13,7 +14,6 @@ from devloop_pm.amendment import Amendment
 from devloop_pm.edits import edit_agenda
 from devloop_pm.intake import make_intake
 from devloop_pm.material import Brief
-from devloop_pm.revised import Copy
 from devloop_pm.rules.engine import RulesEngine
 from devloop_pm.words import words
 from devloop_validator.content import check_content

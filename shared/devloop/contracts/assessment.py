@@ -53,6 +53,12 @@ class Proposal(Model):
     """The requirement whose new text it is, by the person's own say."""
     follows: tuple[str, ...] = ()
     """The requirements that stood in its place in an earlier copy of the document."""
+    merged: bool = False
+    """It is a revised document's change to `edits`, with people's changes kept. Its feature holds too."""
+    returns: bool = False
+    """A revised document asks again for what a person removed or refused, so it waits for a decision."""
+    why: str = ""
+    """What the person is told of one that follows or returns."""
 
     title: str = ""
     definition: str = ""
@@ -132,10 +138,8 @@ class Dispute(Model):
 
     lines: tuple["Dispute", ...] = ()
     """If it is a review of several changes and additions. Its other fields then sum up the changes."""
-
-    @property
-    def is_addition(self) -> bool:
-        return not (self.against or self.rivals or self.term or self.answered)
+    is_uncontested: bool = False
+    """It would need no decision by itself, as a new requirement does not. It lands with any option for its review."""
 
 
 class Intake(Model):
@@ -156,6 +160,8 @@ class Intake(Model):
     """Likewise its background and goals, as they were worded."""
     lapsed: tuple[Input, ...] = ()
     """Likewise its unsure statements, restated as ones that need no sorting."""
+    repeated: tuple[str, ...] = ()
+    """The requirements that a pasted copy states, if it changes nothing."""
     title: str = ""
     summary: str = ""
     actors: tuple[str, ...] = ()

@@ -13,7 +13,7 @@ from devloop.project.changes import UNAPPROVED
 from devloop.project.jobs import Job
 from devloop.project.pending import design_status
 from devloop.project.requests import RESUME_PREFIX
-from devloop.project.review import line_views, stands
+from devloop.project.review import line_views, open_lines, stands
 from devloop.project.state import Project
 
 PAUSES = ("token_budget", "cost_budget")
@@ -83,12 +83,12 @@ def conflict_of(project: Project, dispute: Dispute) -> Conflict:
         return _side(one, id=one.id, ts=project.publications[one.rev - 1].ts)
 
     active = (now[one.id] for one in dispute.against if now[one.id].status == "active")
-    lines = tuple(line_views(project.prd, dispute))
+    others = (line for line in open_lines(project.prd, dispute).values() if line.is_uncontested)
     return Conflict(
         says=(*map(written, active), *map(said, dispute.rivals)),
-        additions=tuple(added.text for line in lines if line.operation == "add" for added in line.after),
+        additions=tuple(added.text for line in others for added in line.proposals),
         asked=tuple(map(said, dispute.proposals)),
-        lines=lines,
+        lines=tuple(line_views(project.prd, dispute)),
         origin=request.origin,
         ts=request.iso_ts,
         why=dispute.why,

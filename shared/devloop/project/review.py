@@ -36,9 +36,9 @@ def stands(prd: Prd, cited: Cited) -> bool:
 
 
 def open_lines(prd: Prd, review: Dispute) -> dict[int, Dispute]:
-    """By number. The additions go once a decision on another part of the same text has published them."""
+    """By number. The uncontested ones go once a decision on another part of the same text has published them."""
     numbered = enumerate(review.lines or (review,), 1)
-    return {number: line for number, line in numbered if not (line.is_addition and line.call_id in prd.inputs)}
+    return {number: line for number, line in numbered if not (line.is_uncontested and line.call_id in prd.inputs)}
 
 
 def is_moot(prd: Prd, review: Dispute) -> bool:
@@ -67,7 +67,7 @@ def _is_moot(prd: Prd, line: Dispute) -> bool:
 def operation_of(line: Dispute) -> Operation:
     if line.term or line.answered:
         return "redefine" if line.term else "answer"
-    if line.is_addition:
+    if not (line.against or line.rivals):
         return "add"
     excluded = all(cited.kind == "out_of_scope" for cited in line.against)
     if not line.proposals or (not excluded and all(proposal.kind == "out_of_scope" for proposal in line.proposals)):
@@ -132,9 +132,11 @@ def check_answers(prd: Prd, review: Dispute, answers: Sequence[LineAnswer]) -> N
 
 
 def choices(prd: Prd, review: Dispute, option: str | None, answers: Sequence[LineAnswer] = ()) -> list[Choice]:
-    """An option for the whole review decides its changes. Its additions land with any, unless they are all there is."""
+    """An option for the whole review decides its contested lines. The others land with any, unless there are no such."""
     lines = open_lines(prd, review)
     if answers:
         return [Choice(lines[said.line], said.option, said.text or "") for said in answers if said.line in lines]
     chosen = {"replace": ACCEPT, "keep": REFUSE}.get(option or "", option)
-    return [Choice(line, ACCEPT if line.is_addition and not review.is_addition else chosen) for line in lines.values()]
+    return [
+        Choice(line, ACCEPT if line.is_uncontested and not review.is_uncontested else chosen) for line in lines.values()
+    ]

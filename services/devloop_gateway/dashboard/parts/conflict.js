@@ -1,6 +1,6 @@
 // What the PRD says, beside what is asked for.
 import { html } from "../lib/html.js";
-import { moment, say } from "../lib/words.js";
+import { moment, say, who } from "../lib/words.js";
 import { Id, Ids, Some } from "./basics.js";
 import { Against } from "./wording.js";
 
@@ -11,7 +11,7 @@ function Sides({ says, asked }) {
   const shown = (line, other) => html`
     <p>${marked(line.text, other?.text)}</p>
     ${line.definition && html`<pre class="definition" tabindex="0">${marked(line.definition, other?.definition)}</pre>`}
-    <p class="line soft">${line.id && html`<${Id} id=${line.id} />`}<span>${line.origin} · ${moment(line.ts)}</span></p>`;
+    <p class="line soft">${line.id && html`<${Id} id=${line.id} />`}<span>${who(line.origin)} · ${moment(line.ts)}</span></p>`;
   const side = (title, own, others) => html`
     <div class="side">
       <h3>${say(title)}</h3>

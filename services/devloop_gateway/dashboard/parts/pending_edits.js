@@ -34,7 +34,9 @@ export function PendingEdits({ requirement }) {
   const { pid } = useProject();
   const items = usePendingEdits().get(requirement.id) ?? [];
   function wordings(item) {
-    const own = askedIn(item).filter(({ id, replaces }) => id === requirement.id || replaces.includes(requirement.id));
+    const lines = (item.conflict?.lines ?? []).filter(({ before }) => before.some(({ id }) => id === requirement.id));
+    const edits = askedIn(item).filter(({ id }) => id === requirement.id);
+    const own = edits.length ? edits : lines.flatMap(({ after }) => after);
     if (!own.length) return html`<p>${item.title}</p>`;
     return own.map(({ text }) => html`<p><${Against} text=${text} other=${requirement.text} mark="mark" /></p>`);
   }

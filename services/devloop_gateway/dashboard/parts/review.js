@@ -4,7 +4,7 @@ import { useDraft } from "../lib/drafts.js";
 import { html, useId } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useCan, useProject } from "../lib/project.js";
-import { moment, say, term } from "../lib/words.js";
+import { moment, say, term, who } from "../lib/words.js";
 import { Id } from "./basics.js";
 import { Outdated } from "./conflict.js";
 import { Field, Form } from "./controls.js";
@@ -105,7 +105,7 @@ export function Review({ item }) {
           onChange=${(answer) => draft.change({ [line.number]: answer })} />`}
     <//>`);
   return html`
-    <p class="soft">${origin} · ${moment(ts)}</p>
+    <p class="soft">${who(origin)} · ${moment(ts)}</p>
     <${Outdated} ids=${outdated} />
     ${canDecide
       ? html`<${Form} op="resolve" send=${send} submit=${say("decide")}>${shown}<//>`

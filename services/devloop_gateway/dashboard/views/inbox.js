@@ -5,6 +5,7 @@ import { html, useEffect, useRef } from "../lib/html.js";
 import { useLoad } from "../lib/load.js";
 import { useProject } from "../lib/project.js";
 import { go, link, route } from "../lib/route.js";
+import { translate } from "../lib/translate.js";
 import { moment, say, term } from "../lib/words.js";
 import { AdrActions } from "../parts/adr.js";
 import { Answer, hasProposal, Unsent } from "../parts/answer.js";
@@ -48,14 +49,14 @@ function Approval({ item }) {
 }
 
 const Action = ({ item }) => html`
-  <p class=${item.status === "failed" ? "fault" : ""}>${item.detail}</p>
+  <p class=${item.status === "failed" ? "fault" : ""}>${translate(item.detail)}</p>
   <${AdrActions} adr=${item.adr_id} action=${item.id} />`;
 
 function Stopped({ item }) {
   const { api } = useProject();
   const dismiss = () => post(`${api}/runs/${item.id}/cancel`);
   return html`
-    <p class="fault">${item.detail}</p>
+    <p class="fault">${translate(item.detail)}</p>
     <div class="actions">
       ${item.agent === "pm" && html`
         <${Act} op="cancel_run" label=${say("dismiss")} confirm=${say("dismiss_warning")} send=${dismiss} />`}

@@ -41,13 +41,15 @@ class Message:
 
 
 def read_message(brief: Brief) -> Message:
-    is_document = brief.filename or brief.settled or brief.lost or len(brief.statements) > LONGEST_NOTE
+    is_document = brief.filename or brief.is_resent or len(brief.statements) > LONGEST_NOTE
     if brief.known is None or is_document or brief.edits or brief.redraft:
         return Message()
     remarks = [
         said
         for said in brief.statements
-        if said.form in ("sentence", "item") and said.number not in brief.sorted_as and len(said.text) <= LONGEST_REMARK
+        if said.form in ("sentence", "item")
+        and said.number not in (*brief.sorted_as, *brief.settled)
+        and len(said.text) <= LONGEST_REMARK
     ]
     return _Reader(brief, brief.known).read(remarks)
 
