@@ -34,14 +34,13 @@ def test_each_conflict_has_its_own_aside_and_other_feedback_goes_on(gym):
     assert "data-conflict" not in gym.page("index.html", rev=2)
 
 
-def test_the_rest_of_held_feedback_is_applied_whatever_is_decided(gym):
+def test_each_change_of_held_feedback_is_decided_by_itself(gym):
     conflict = gym.say(f"{THREE_ATTEMPTS} Members can rate a trainer. Switch the back end to MongoDB.")
-    lockout, database = gym.items("/interventions")
+    (review,) = gym.items("/inbox")[:1]
     assert (conflict["outcome"], gym.rev) == ("conflict", 1)
 
-    gym.decide(lockout, "keep")
+    gym.review(review, {"5 failed": "refuse", "MongoDB": "accept", "rate a trainer": "accept"})
     assert gym.requirement("rate a trainer")["source"]["call_id"] == conflict["call_id"]
-    gym.decide(database, "replace")
 
     said = " ".join(gym.texts.values())
     assert ("5 failed" in said, "MongoDB" in said, "PostgreSQL" in said) == (True, True, False)

@@ -24,12 +24,14 @@ def test_a_unit_that_cannot_go_on_asks_a_person(shop, status):
     assert claim(shop) is None
 
 
-def test_the_answer_becomes_feedback_frees_the_unit_and_reaches_its_next_executor(shop):
+def test_an_answer_reaches_the_next_executor_and_what_it_adds_to_the_prd_is_reviewed(shop):
     unit_id, asked = block(shop)
 
     result = shop.decide(asked, text="Every table must be backed up for 7 years.")
 
-    assert (result["outcome"], shop.requirement("7 years")["rev"]) == ("published", 2)
+    assert (result["outcome"], shop.rev) == ("conflict", 1)
+    shop.decide(result, "replace")
+    assert shop.requirement("7 years")["rev"] == 2
     claimed = claim(shop)
     assert (claimed["unit"]["id"], shop.items("/interventions")) == (unit_id, [])
     assert claimed["context"]["answers"] == [
@@ -42,6 +44,7 @@ def test_the_answer_becomes_feedback_frees_the_unit_and_reaches_its_next_executo
     "answer",
     [
         {"text": "Try again, the database was down."},
+        {"text": "I fixed the test database, try again"},
         {"text": "Version 16 is fine, go ahead."},
         {"text": "用 16 就行。"},
         {"option": "retry"},
@@ -75,3 +78,34 @@ def test_an_answer_that_is_overruled_never_reaches_the_executor(shop):
     shop.decide(shop.decide(asked, text="The back end must use MySQL."), "keep")
 
     assert "MySQL" not in claim(shop)["markdown"]
+
+
+def lending(server, question):
+    project = server.project("A loan lasts 7 days.", "A reservation is held for 7 days.")
+    project.accept()
+    project.approve_change()
+    unit = project.unit_of("loan lasts")
+    finish(project, claim(project, unit_id=unit["id"]), "blocked", detail=question)
+    return project, project.items("/interventions")[0]
+
+
+def test_an_answer_is_read_with_its_question_and_reaches_the_executor_once_its_edit_is_accepted(server):
+    project, asked = lending(server, "Should a loan last longer than 7 days?")
+
+    project.decide(project.decide(asked, text="Yes, make it 14"), "replace")
+
+    assert sorted(project.texts.values()) == ["A loan lasts 14 days.", "A reservation is held for 7 days."]
+    project.settled()
+    project.approve_change()
+    claimed = claim(project, unit_id=asked["unit_id"])
+    assert [answer["answer"] for answer in claimed["context"]["answers"]] == ["Yes, make it 14"]
+
+
+def test_skip_it_drops_the_unit(server):
+    project, asked = lending(server, "The calendar service is gone. What now?")
+
+    project.decide(project.decide(asked, text="Skip it"), "replace")
+    project.settled()
+
+    assert not project.texts.keys() & set(asked["requirement_ids"])
+    assert asked["unit_id"] not in project.units

@@ -148,6 +148,18 @@ class Project:
         key = (result_or_intervention.get("intervention") or result_or_intervention)["id"]
         return self.run("POST", f"/interventions/{key}/resolve", option=option, text=text)
 
+    def review(self, result_or_item, answers):
+        """Answers each line by words that it has. An answer is an option, or the text that the line is to have."""
+        key = (result_or_item.get("intervention") or result_or_item)["id"]
+        (item,) = [item for item in self.items("/inbox") if item["id"] == key]
+        lines = [
+            {"line": line["number"], "option" if answer.isascii() and " " not in answer else "text": answer}
+            for line in item["conflict"]["lines"]
+            for words, answer in answers.items()
+            if any(words in side["text"] for side in line["before"] + line["after"])
+        ]
+        return self.run("POST", f"/interventions/{key}/resolve", lines=lines)
+
     def edit(self, key, **fields):
         kind = "stories" if key.startswith("S-") else "requirements"
         return self.run("PATCH", f"/{kind}/{key}", **{"base_rev": self.rev, **fields})

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from devloop.contracts.prd import Feature, Requirement, Source, View
+from devloop.contracts.prd import Change, Feature, Requirement, Source, View
 from devloop.contracts.statements import LedgerEntry
 from devloop.project.prd import Prd
 from devloop.text.language import detect_language
@@ -72,6 +72,7 @@ class Drafted:
             }
             return sorted(filter(shared.get, shared), key=shared.get, reverse=True)
 
-        return Known(
-            Prd(), self.plan.title, self.outline.features, self.plan.actors, self.plan.terms, self.views, nearest
-        )
+        records = {"features": self.outline.features.values(), "requirements": self.outline.requirements.values()}
+        sent = {"call_id": "call", "origin": "tester", "iso_ts": "", "language": self.brief.language}
+        prd = Prd().after(Change(rev=1, engine="rules", title=self.plan.title, summary="", **sent, **records))
+        return Known(prd, prd.title, self.outline.features, self.plan.actors, self.plan.terms, self.views, nearest)

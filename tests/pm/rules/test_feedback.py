@@ -8,8 +8,6 @@ CLUB = Drafted("- Paddlers can rent a kayak.\n- A kayak is held for 20 minutes.\
 @pytest.mark.parametrize(
     "text",
     [
-        "The kayak hold is too short. Make it 45 minutes.",
-        "Paddlers complain about the hold, just drop it.",
         "Could the route page show the distance?",
         "下雨天经常忘带雨具，能不能加个天气提醒？",
     ],
@@ -34,8 +32,10 @@ def test_vague_words_ask_for_nothing(text):
 
 
 def test_an_exclusion_does_not_take_in_the_wish_after_it():
-    said = ["Voucher tracking is out of scope.", "Drop the route."]
-    assert Drafted(" ".join(said), after=CLUB).texts == said
+    drafted = Drafted("Voucher tracking is out of scope. Drop the route.", after=CLUB)
+
+    assert drafted.texts == ["Voucher tracking is out of scope."]
+    assert [(edit.operation, edit.target) for edit in drafted.plan.edits] == [("retire", "R-3")]
 
 
 @pytest.mark.parametrize("text", ["The horn must sound twice.", "A kayak is held for a while."])

@@ -15,6 +15,7 @@ from devloop_pm.rules.lexicon import SIGNS
 
 WEIGHTS = "intent.json.gz"
 _READ = 400
+_COURTESY = re.compile(r"(?i)[,，] ?(?:thanks|thank you|cheers|ta|谢谢|辛苦了?)\W*$")
 _HAN, _PAUSE = re.compile(r"[\u4e00-\u9fff]+"), re.compile(r"[,;](?!\d)|[，；]| but | so ")
 
 
@@ -54,7 +55,7 @@ def features(text: str) -> tuple[set[str], float, set[str]]:
 
 @lru_cache(maxsize=4096)
 def intent_of(text: str) -> Intent:
-    own, share, cues = features(text)
+    own, share, cues = features(_COURTESY.sub("", text) or text)
     sums = zip(_sums(own, _weights()), _sums(cues, _weights()), strict=True)
     return Intent(*_softmax((share * first + second) / SCALE for first, second in sums))
 

@@ -19,6 +19,10 @@ LONGEST_NOTE, LONGEST_REMARK = 40, 400
 """A text of more statements is a document, and a sentence of more characters is no remark."""
 
 _MOST_JOINTS = 6
+_SKIP = re.compile(
+    r"(?i)(?:(?:ok|just|then|let'?s|please),? )*(?:skip|drop|forget|scrap)(?: (?:it|this|that)(?: one| unit)?)?(?:[.,!]|$| for now)"
+    r"|(?:那就|先|这个)*(?:跳过|不做了|别做了)吧?(?:[，。！]|$)"
+)
 _JOINT = re.compile(
     r"(?i)[,;] (?:oh )?(?:and |also |plus )*| (?:and|plus) (?:also )?|[，；,](?!\d)(?:另外|还有|然后|同时|并且)?"
 )
@@ -61,6 +65,11 @@ class _Reader:
 
     def read(self, remarks: Sequence[Statement]) -> Message:
         message = self._message
+        is_for_unit = self._brief.asked and self._brief.asked.kind == "unit"
+        if is_for_unit and (skip := next((said.number for said in remarks if _SKIP.match(said.text)), None)):
+            wanted = (key for key in self._about if key in self._known.prd.wordings)
+            edits = [EditDraft(operation="retire", target=key, statements=[skip]) for key in wanted]
+            return Message(edits, talk={said.number for said in remarks})
         # A person who picks one of the requirements offered adds a line with its id.
         picks = [said for said in remarks if ID.fullmatch(said.text) and named_in(self._known, said.text)]
         pick = f" {picks[-1].text}" if picks else ""
@@ -73,7 +82,7 @@ class _Reader:
             reading = alone[said.number]
             near = [other for other in remarks if abs(other.number - said.number) <= 2 and other is not said]
             around = [other.text for other in near if alone[other.number].kind in ("talk", "unclear")]
-            around += [self._brief.question] if self._brief.asked and self._brief.asked.kind == "unit" else []
+            around += [self._brief.question] if is_for_unit else []
             if reading.kind == "unclear" and around:
                 reading = Remark(said.text + pick, self._known, around, self._about).read()
             self._take(said, self._parts(said.text) or [(said.text, reading)])
@@ -84,7 +93,8 @@ class _Reader:
             )
         edited = {number for edit in message.edits for number in edit.statements}
         beside = (said for said in remarks if edited & {said.number - 1, said.number + 1} and said.number not in edited)
-        reasons = {said.number for said in beside if _is_reason(said.text)}
+        doubted = message.unclear | message.additions.keys()
+        reasons = {said.number for said in beside if said.number in doubted and _is_reason(said.text)}
         message.additions = {number: parts for number, parts in message.additions.items() if number not in reasons}
         message.talk, message.unclear = message.talk | reasons, message.unclear - reasons
         if len(self._brief.statements) > LONGEST_MESSAGE:

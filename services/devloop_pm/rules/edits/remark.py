@@ -90,7 +90,10 @@ class Remark:
             return Reading("statement" if self._tells_something() else "talk")
         if self._is_new():
             return Reading("addition")
-        if self._tells_something():
+        is_doubtful = max(intent._replace(add=0)) < 0.5 and not (
+            self._rewording or is_refusal or _POINTS.search(self._text)
+        )
+        if self._tells_something() or (is_doubtful and self._closeness < 0.75):
             return Reading("statement")
         return Reading("unclear", nearest=[match.id for match in self._matches[:MOST_OFFERED] if match.score > 0.2])
 
@@ -151,9 +154,7 @@ class Remark:
         intent = self._intent
         if intent.retire < 0.5 or max(intent.none, intent.add) > 0.3 or intent.change > 0.15:
             return []
-        # "Skip it" names nothing, and means all that was asked about.
-        is_all = self._about and not self._named and self._closeness < 1
-        return [self._edit("retire", key) for key in (self._about if is_all else self._targets())]
+        return [self._edit("retire", key) for key in self._targets()]
 
     def _reworded(self) -> list[EditDraft]:
         if not self._rewording:

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from devloop.text.language import HAN
-from devloop.text.quantities import fold
+from devloop.text.quantities import fold, without_amounts
 from devloop.text.tokens import LONGEST, tokenize
 from devloop.text.words import stem
 
@@ -42,11 +42,27 @@ def nearness(text: str, other: str) -> float:
     share = 2 * shared / (_size(ours) + _size(theirs))
     # With another subject and another amount, it is a rule of its own.
     has_amount = any(piece[0].isdigit() for *_, first, last in changed for piece in ours[first:last])
-    is_one_detail = len(changed) == 1 or (len(changed) == 2 and min(sizes) <= 1 and share > 0.72 and not has_amount)
+    if (
+        has_amount
+        and since < until
+        and start < end
+        and _pieces(without_amounts(text)) != _pieces(without_amounts(other))
+    ):
+        return 0
+    is_one_detail = len(changed) == 1 or (len(changed) == 2 and _is_verb(theirs, *changed[0][:2]) and not has_amount)
     if shared < FEWEST_SHARED or share < SHARED or max(sizes) > LONGEST_DETAIL or not is_one_detail:
         return 0
     is_swap = start < end and since < until and not has_amount
     return 0 if _adds(text, other) or (is_swap and _is_other_function(theirs, start, end)) else share
+
+
+def _is_verb(pieces: tuple[str, ...], start: int, end: int) -> bool:
+    """Whether those words are likely only another way to say it, as "get a" is for "receive a"."""
+    return (
+        0 < start <= end < len(pieces)
+        and end - start <= 2
+        and pieces[end] in _PREPOSITIONS | {"a", "an", "the", "everi"}
+    )
 
 
 def _adds(text: str, other: str) -> bool:

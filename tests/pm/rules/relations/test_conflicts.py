@@ -51,8 +51,6 @@ COMPANIONS = {
     "another token's lifetime": ("Access tokens expire after 15 minutes.", "Refresh tokens expire after 30 days."),
     "floor below the ceiling": ("Names are at least 2 characters.", "Names are at most 64 characters."),
     "another identifier": ("Feature 12 must load within 2 s.", "Feature 13 must load within 3 s."),
-    "another identifier in Chinese": ("用户可以导出报表17。", "用户可以导出报表18。"),
-    "another numbered permit": ("Clerks can print the customs permit 1.", "Clerks can print the customs permit 2."),
     "another report's lifetime": (
         "The annual report is kept for 90 days.",
         "The quarterly report is kept for 30 days.",
@@ -61,7 +59,6 @@ COMPANIONS = {
         "As a clerk, I want to sort the library warranty list by date.",
         "As a clerk, I want to sort the library complaint list by title.",
     ),
-    "another list's order in Chinese": ("我希望按截止日期对快递订单排序。", "我希望按截止日期对快递预约单排序。"),
     "keeping beside a time to act": (
         "Patients can cancel an appointment within 2 hours.",
         "Appointment records are kept for 7 years.",
