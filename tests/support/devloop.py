@@ -207,14 +207,20 @@ class Project:
     def report(self, unit, status, **fields):
         return self.post(f"/units/{unit['id']}/status", status=status, contract_hash=unit["contract_hash"], **fields)
 
-    def approve_change(self):
-        """Validates and approves the latest change."""
-        key = self.items("/changes")[-1]["id"]
+    def approve_change(self, key=None):
+        """Validates and approves a change, by default the latest."""
+        key = key or self.items("/changes")[-1]["id"]
         validated = self.post(f"/changes/{key}/validate")
         assert validated["valid"], validated["issues"]
         return self.post(f"/changes/{key}/approve")
 
+    def approve_changes(self):
+        for change in self.items("/changes"):
+            if change["status"] in ("draft", "waiting_approval", "failed"):
+                self.approve_change(change["id"])
+
     def pass_all_units(self):
+        self.approve_changes()
         for unit in self.items("/units"):
             self.report(unit, "passed")
 

@@ -9,6 +9,7 @@ from devloop.contracts.prd import Requirement
 from devloop.project import graph
 from devloop.project.actions import action_id
 from devloop.project.outdated import Outdated, drafted_lines
+from devloop.project.stories import grouped_by_story
 from devloop.text.amounts import written_in
 from devloop.text.quantities import without_amounts
 from devloop_architect import records, retiring
@@ -44,16 +45,7 @@ class Scope:
     @cached_property
     def stories(self) -> list[list[Requirement]]:
         """The requirements to place, with those that share a story together."""
-        free, stories_of = {requirement.id for requirement in self.to_place}, self.survey.prd.stories_of
-        siblings = {
-            key: [other for story in stories_of.get(key, ()) for other in story.requirement_ids if other in free]
-            for key in free
-        }
-        groups = []
-        for requirement in (requirement for requirement in self.to_place if requirement.id in free):
-            free -= (group := graph.reachable(siblings, [requirement.id]))
-            groups.append(self.survey.requirements(sorted(group, key=lambda key: (len(key), key))))
-        return groups
+        return grouped_by_story(self.survey.prd, self.to_place)
 
     @cached_property
     def notes(self) -> list[Note]:

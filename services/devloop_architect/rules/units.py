@@ -7,6 +7,7 @@ from devloop.contracts.design import Contract, Unit
 from devloop.contracts.prd import Requirement
 from devloop.project.contract import contract_hash, criteria, held
 from devloop.project.graph import untangled
+from devloop.project.stories import grouped_by_story
 from devloop.text.clauses import story_parts, title_of
 from devloop.text.phrases import Words, shorten
 from devloop_architect.blueprint import Blueprint
@@ -69,13 +70,8 @@ def _groups(survey: Survey, setups: Sequence[str]) -> dict[str, list[Requirement
     A story's requirements stay together. Apart, each unit would hold its criteria, and one change would reset all.
     """
     groups = {setups[0]: survey.requirements(setups)} if setups else {}
-    first_of, taken = dict[str, str](), set(setups)
-    for new in sorted((own for own in survey.fresh if own.id not in taken), key=lambda own: own.kind != "functional"):
-        stories = [story.id for story in survey.prd.stories_of.get(new.id, ())]
-        first = next((first_of[key] for key in stories if key in first_of), new.id)
-        first_of |= dict.fromkeys(stories, first)
-        groups.setdefault(first, []).append(new)
-    return groups
+    rest = sorted((own for own in survey.fresh if own.id not in setups), key=lambda own: own.kind != "functional")
+    return groups | {group[0].id: group for group in grouped_by_story(survey.prd, rest)}
 
 
 def _draft(say: Words, survey: Survey, requirements: Sequence[Requirement]) -> tuple[str, Contract]:

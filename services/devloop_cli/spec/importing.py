@@ -79,7 +79,7 @@ async def _archive(desk: Desk, brief: SendDocument) -> None:
     """These specs are in force already, so the change that holds them, and nothing else, needs no review."""
     project = snapshot(await desk.project(DRAFT))
     waiting = [one for one in changes.chain(project.work) if one.status != "archived"]
-    if len(waiting) != 1 or (change := waiting[0]).rewritten:
+    if len(waiting) != 1 or (change := waiting[0]).rewritten or change.inherited:
         return
     since = project.editions[change.base_rev - 1].change.prd_rev if change.base_rev else 0
     if [one.revision.change.call_id for one in project.publications[since : change.prd_rev]] != [brief.call_id]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, Never, TypeVar
 
 from devloop.client.api import Api
+from devloop.contracts.commands import new_call_id
 from devloop.contracts.context import Claim
 from devloop.contracts.design_views import UnitView
 from devloop.contracts.queries import ProjectView
@@ -50,9 +51,11 @@ class Gateway:
         return list(map(UnitView.model_validate, listed))
 
     async def claim(self) -> Claim | None:
-        # A name for each claim, so that a job sees when its unit has gone to another job of this runner.
-        body = ClaimUnit(executor=f"{self._executor}, job {self._claims + 1}", lease_seconds=self._lease_seconds)
-        found = await self._call("POST", "units", "claim", body=body.model_dump())
+        try:
+            found = await self._ask_for_unit()
+        except Refused:
+            # The request was repeated after an outage, and the lease that it first got has ended since.
+            found = await self._ask_for_unit()
         self._claims += bool(found)
         return Claim.model_validate(found) if found else None
 
@@ -81,6 +84,12 @@ class Gateway:
                     await self.report(claim, "pending", claim.unit.detail, claim.unit.evidence)
             return True
         return False
+
+    async def _ask_for_unit(self) -> Any:
+        # A name for each claim, so that a job sees when its unit has gone to another job of this runner.
+        executor = f"{self._executor}, job {self._claims + 1}"
+        body = ClaimUnit(executor=executor, lease_seconds=self._lease_seconds, call_id=new_call_id())
+        return await self._call("POST", "units", "claim", body=body.model_dump())
 
     async def _looks_held(self, claim: Claim) -> bool:
         with suppress(NotFound):

@@ -75,12 +75,11 @@ def change_to_finish(project: Project) -> SpecChange | None:
     for change in standing:
         if change.status == "archived":
             continue
-        units = changes.units_of(change, project.design.units.values())
-        is_built = all(project.work.progress(unit.id).status == "passed" for unit in units)
+        is_built = not changes.unfinished(project, change)
         if not (change.status == "synced" or (change.status in changes.UNDER_WAY and is_built)):
             break
         # One whose units a later change has taken over is finished with that change.
-        if units or change is approved[-1]:
+        if changes.units_of(change, project.design.units.values()) or change is approved[-1]:
             found = change
     return found
 

@@ -72,7 +72,7 @@ async def get_queue(project: Loaded) -> QueueView:
 
 @post("/units/claim", operation_id="claim_unit", status_code=200, responses=NOTHING)
 async def claim_unit(desk: GivenDesk, key: GivenKey, data: JSONBody[ClaimUnit]) -> Response[Claim]:
-    """Takes a unit of an approved change whose dependencies have passed."""
+    """Takes a unit of an approved change whose dependencies have passed. With a `call_id`, it is safe to repeat."""
     claim = await operations.claim(desk, key, data)
     return Response(claim, status_code=200 if claim else 204)  # type: ignore[arg-type]
 
@@ -85,7 +85,10 @@ async def renew_lease(desk: GivenDesk, key: GivenKey, unit_id: FromPath[str], da
 
 @post("/units/{unit_id:str}/status", operation_id="report_unit", status_code=200)
 async def report_unit(desk: GivenDesk, key: GivenKey, unit_id: FromPath[str], data: JSONBody[ReportUnit]) -> UnitView:
-    """Says how the work on a contract stands. 409 for a stale `contract_hash`, or another's lease."""
+    """Says how the work on a contract stands. 409 for a stale `contract_hash`, or another's lease.
+
+    With no lease, also for `running`, for a cancelled unit, and for `passed` before its change is approved.
+    """
     return await operations.report(desk, key, unit_id, data)
 
 

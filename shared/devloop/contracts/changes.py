@@ -28,6 +28,15 @@ Artifact = Literal["proposal.md", "design.md"]
 """What people may rewrite. The specs and the tasks follow the PRD and the units."""
 
 
+class Rewrite(Model):
+    """What a person wrote for an artifact of a change that led from `base_rev` to `design_rev`."""
+
+    artifact: Artifact
+    text_hash: Hash
+    base_rev: int
+    design_rev: int
+
+
 class SpecChange(Model):
     """It leads from design revision `base_rev`, where the change before it ends, to `design_rev`."""
 
@@ -42,6 +51,10 @@ class SpecChange(Model):
     """Of that, its base and its rewritten artifacts. Validation and approval hold for one such hash."""
     status: ChangeStatus = "draft"
     rewritten: dict[Artifact, Hash] = {}  # noqa: RUF012
+    inherited: tuple[Rewrite, ...] = ()
+    """What people wrote in the changes that it took in. Each stays in its file until that is rewritten."""
+    taken_in_by: str | None = None
+    """The change that holds what a superseded or cancelled one held."""
     issues: tuple[str, ...] = ()
     """What the last validation found."""
     approved_by: str | None = None

@@ -9,7 +9,7 @@ from devloop.contracts import limits
 from devloop.contracts.base import Model
 from devloop.contracts.commands import Signed
 from devloop.contracts.design_commands import UnitStatus
-from devloop.contracts.fields import Label, Printed
+from devloop.contracts.fields import Id, Label, Printed
 
 Wait = Literal["approval", "dependencies", "design", "conflict"]
 """Its change is not approved; a dependency has not passed; its requirements have moved on; they are disputed."""
@@ -32,6 +32,8 @@ class ClaimUnit(Model):
     lease_seconds: float = Field(default=300, ge=1, le=limits.LEASE_SECONDS)
     budget: int = Field(default=limits.CONTEXT_TOKENS, ge=200, le=1_000_000)
     """Tokens for the context package."""
+    call_id: Id | None = None
+    """The same executor gets the same unit and lease again for it. So make it hard to guess."""
 
 
 class Heartbeat(Model):

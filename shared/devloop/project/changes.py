@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from devloop.contracts import events
-from devloop.contracts.changes import Artifact, ChangeStatus, MoveChange, SpecChange, Step
+from devloop.contracts.changes import Artifact, ChangeStatus, MoveChange, Rewrite, SpecChange, Step
 from devloop.contracts.design import DesignChange, Unit
 from devloop.contracts.fields import Hash
 from devloop.contracts.prd import Requirement
@@ -73,6 +73,12 @@ def units_of(change: SpecChange, units: Iterable[Unit]) -> list[Unit]:
     return [unit for unit in units if change.base_rev < unit.rev <= change.design_rev]
 
 
+def unfinished(project: Project, change: SpecChange) -> list[str]:
+    """The ids of the units that must pass before it is verified."""
+    work = project.work
+    return [key for key, unit in project.design.units.items() if _waits_for(work, change, unit)]
+
+
 def reopen(project: Project, by: str) -> events.ChangeOpened:
     """After a cancellation, a new change for the design as it stands."""
     standing = chain(project.still_open().work)
@@ -118,11 +124,9 @@ def move(project: Project, key: str, step: Step, command: MoveChange) -> events.
         raise Refused(f"{key} stands on {behind[0]}, which is not {rule.to}.", remedy=f"{step.title()} them in order.")
     if step == "cancel" and (later := [one.id for one in standing[len(earlier) + 1 :] if one.status in APPROVED]):
         raise Refused(f"{later[-1]} is approved, and stands on {key}.", remedy="Cancel that one first.")
-    if step == "verify":
-        units = units_of(change, project.design.units.values())
-        if open_ := [unit.id for unit in units if project.work.progress(unit.id).status != "passed"]:
-            cause = f"{len(open_):,} of its units have not passed: {', '.join(open_[:MOST_NAMED])}."
-            raise Refused(cause, remedy="Finish them, or fail the change.")
+    if step == "verify" and (open_ := unfinished(project, change)):
+        cause = f"{len(open_):,} of its units have not passed: {', '.join(open_[:MOST_NAMED])}."
+        raise Refused(cause, remedy="Finish them, or fail the change.")
     fields = {"change_id": key, "content_hash": change.content_hash, "note": command.note, "by": command.origin}
     return events.ChangeMoved(type=f"change.{'approved' if step == 'approve' else rule.to}", **fields)
 
@@ -149,22 +153,27 @@ def has_news(project: Project, was: Prd, change: DesignChange) -> bool:
 
 
 def open_change(work: Work, edition: Edition, ts: str) -> None:
-    """It takes in the changes at the end of the chain that nobody has approved."""
+    """It takes in the cancelled changes, and those at the end of the chain that nobody has approved."""
     standing = chain(work)
     while standing and standing[-1].status in UNAPPROVED:
         _set(work, standing.pop(), status="superseded")
     key, base = f"change-{len(work.changes) + 1:03}", standing[-1].design_rev if standing else 0
     revs = {"base_rev": base, "design_rev": edition.change.rev, "prd_rev": edition.change.prd_rev}
-    _set(work, SpecChange(id=key, ts=ts, design_hash=edition.hash, content_hash="", **revs), rewritten={})
+    dropped = [change for change in work.changes.values() if change.status in DROPPED and not change.taken_in_by]
+    for change in dropped:
+        _set(work, change, taken_in_by=key)
+    inherited = tuple(rewrite for change in dropped for rewrite in _rewrites(change))
+    opened = SpecChange(id=key, ts=ts, design_hash=edition.hash, content_hash="", inherited=inherited, **revs)
+    _set(work, opened, rewritten={})
 
 
 def follow_unit(work: Work, unit: Unit) -> None:
     """A change is being implemented once work on a unit begins, and is verified only while all have passed."""
-    status = work.progress(unit.id).status
-    before = {"running": ("ready", "verified"), "passed": ("ready",)}.get(status, ("verified",))
-    for change in (one for one in work.changes.values() if one.status in before and units_of(one, [unit])):
-        return _set(work, change, status="implementing")
-    return None
+    has_begun = work.progress(unit.id).status in ("running", "passed")
+    for change in work.changes.values():
+        begins = change.status == "ready" and has_begun and units_of(change, [unit])
+        if begins or (change.status == "verified" and _waits_for(work, change, unit)):
+            _set(work, change, status="implementing")
 
 
 def evolve(project: Project, event: events.ChangeEvent, ts: str) -> None:
@@ -175,7 +184,8 @@ def evolve(project: Project, event: events.ChangeEvent, ts: str) -> None:
     match event:
         case events.ChangeRevised():
             rewritten = {**change.rewritten, event.artifact: event.text_hash}
-            _set(work, change, rewritten=rewritten, status="draft", issues=(), approved_by=None)
+            inherited = tuple(rewrite for rewrite in change.inherited if rewrite.artifact != event.artifact)
+            _set(work, change, rewritten=rewritten, inherited=inherited, status="draft", issues=(), approved_by=None)
             _end_leases(project, change)
         case events.ChangeValidated():
             _set(work, change, issues=event.issues, status="draft" if event.issues else "waiting_approval")
@@ -191,6 +201,19 @@ def evolve(project: Project, event: events.ChangeEvent, ts: str) -> None:
                 # What stood on it has lost its base.
                 open_change(work, project.editions[-1], ts)
     return None
+
+
+def _waits_for(work: Work, change: SpecChange, unit: Unit) -> bool:
+    """A contract that a later change replaced before it passed is met when the later one passes."""
+    progress = work.progress(unit.id)
+    revs = () if progress.status == "passed" else (unit.rev, *progress.unbuilt_revs)
+    return any(change.base_rev < rev <= change.design_rev for rev in revs)
+
+
+def _rewrites(change: SpecChange) -> list[Rewrite]:
+    revs = {"base_rev": change.base_rev, "design_rev": change.design_rev}
+    own = (Rewrite(artifact=artifact, text_hash=name, **revs) for artifact, name in change.rewritten.items())
+    return [*change.inherited, *own]
 
 
 def _end_leases(project: Project, change: SpecChange) -> None:

@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 
 from devloop.contracts import events
 from devloop.contracts.design import Unit
-from devloop.contracts.design_commands import UnitStatus
 from devloop.contracts.prd import Requirement
 from devloop.contracts.queue import ClaimUnit, QueueView, ReportUnit, Wait
 from devloop.contracts.runs import Option
@@ -68,7 +67,8 @@ def claim(project: Project, command: ClaimUnit, token: str, now: datetime) -> ev
 
     def is_free(unit: Unit) -> bool:
         progress = work.progress(unit.id)
-        return progress.status == "pending" or (progress.lease is not None and progress.lease.expires_at <= now)
+        # An earlier release let a unit be running with no lease.
+        return progress.lease.expires_at <= now if progress.lease else progress.status in ("pending", "running")
 
     if command.unit_id is None:
         unit = next((one for one in design.units.values() if is_free(one) and not why(one)), None)
@@ -107,9 +107,8 @@ def report(project: Project, key: str, command: ReportUnit) -> events.UnitReport
         raise Superseded("The same report came before.")
     if command.lease or progress.lease:
         by = _held(project, unit, command.lease).executor
-    elif progress.status == "passed" != command.status and progress.ended_by:
-        # It would most likely come from an executor whose own lease had expired.
-        raise Refused(f"Another executor has passed {key} under a lease.", remedy="To reopen it, retry it.")
+    else:
+        _check_report_by_hand(project, unit, command)
     fields = {"status": command.status, "detail": command.detail or "", "evidence": command.evidence}
     return events.UnitReported(unit_id=key, contract_hash=unit.contract_hash, by=by, **fields)
 
@@ -117,9 +116,9 @@ def report(project: Project, key: str, command: ReportUnit) -> events.UnitReport
 def cancel(project: Project, key: str, by: str) -> events.UnitReleased:
     """It counts as failed, or the next executor would take it straight away."""
     unit = unit_of(project.still_open().design, key)
-    if (status := project.work.progress(unit.id).status) == "failed":
-        raise Superseded("It is stopped already.")
-    if status == "passed":
+    if (progress := project.work.progress(unit.id)).is_cancelled:
+        raise Superseded("It is cancelled already.")
+    if progress.status == "passed":
         raise Refused(f"{key} has passed.", remedy="To have it done again, retry it.")
     return events.UnitReleased(type="unit.cancelled", unit_id=key, by=by)
 
@@ -138,9 +137,15 @@ def lease_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def leased_unit(project: Project, token: str) -> str | None:
+    """The id of the unit that this lease still holds."""
+    wanted = lease_hash(token)
+    return next((key for key, held in project.work.units.items() if held.lease and held.lease.hash == wanted), None)
+
+
 def evolve(project: Project, event: events.UnitEvent, seq: int) -> None:
     work, unit = project.work, project.design.units[event.unit_id]
-    was = work.progress(unit.id)
+    was = replace(work.progress(unit.id), is_cancelled=False)
     match event:
         case events.UnitClaimed():
             lease = Lease(event.executor, event.lease_hash, event.seconds, event.expires_at, seq, was.flagged_by)
@@ -150,7 +155,9 @@ def evolve(project: Project, event: events.UnitEvent, seq: int) -> None:
         case events.LeaseExpired() | events.UnitReleased(type="unit.retried"):
             now = replace(was, status="pending", lease=None)
         case events.UnitReleased():
-            now = replace(was, status="failed", lease=None, detail=f"{event.by} cancelled it.")
+            failure = was.detail if was.status == "failed" else ""
+            detail = f"{event.by} cancelled it. {failure}".strip()
+            now = replace(was, status="failed", lease=None, is_cancelled=True, detail=detail)
         case events.UnitReported():
             now = _reported(was, unit, event)
             work.passes += [(unit.id, now.commit)] * (now.status == "passed")
@@ -176,13 +183,12 @@ def follow_design(project: Project, before: Design) -> None:
     design, work = project.design, project.work
     undone: set[str] = set()
     disturbed = set(design.diff.removed)
-    for unit in (design.units[key] for key in design.diff.changed):
-        was = work.progress(unit.id)
-        # A change that is taken back before its work has passed leaves the code as it should be.
-        is_built = was.built is not None and contract_hash(was.built) == unit.contract_hash
-        (undone if is_built else disturbed).add(unit.id)
-        status: UnitStatus = "passed" if is_built else "pending"
-        set_progress(project, unit.id, replace(was, status=status, detail="", lease=None, ended_by=None))
+    replaced = (before.units[key] for key in (*design.diff.changed, *design.diff.removed))
+    work.passed_contracts |= {(old.id, old.rev) for old in replaced if work.progress(old.id).status == "passed"}
+    for key in design.diff.changed:
+        progress = _under_new_contract(work.progress(key), before.units[key], design.units[key])
+        (undone if progress.status == "passed" else disturbed).add(key)
+        set_progress(project, key, progress)
     for unit in (design.units[key] for key in design.diff.added):
         if unit.removes:
             work.units[unit.id] = Progress(commit=work.progress(unit.removes).commit)
@@ -205,6 +211,30 @@ def answered(project: Project, asked: events.InterventionNeeded, run: Run) -> No
     set_progress(project, asked.unit_id or "", replace(was, status="pending", answers=answers))
 
 
+def _under_new_contract(was: Progress, old: Unit, new: Unit) -> Progress:
+    unbuilt_revs = () if was.status == "passed" else (*was.unbuilt_revs, old.rev)
+    now = replace(was, detail="", lease=None, ended_by=None, is_cancelled=False, unbuilt_revs=unbuilt_revs)
+    # A change that is taken back before its work has passed leaves the code as it should be.
+    if was.built is not None and contract_hash(was.built) == new.contract_hash:
+        return replace(now, status="passed", evidence=was.built_evidence)
+    return replace(now, status="pending")
+
+
+def _check_report_by_hand(project: Project, unit: Unit, command: ReportUnit) -> None:
+    """A report with no lease records work done outside the queue. It overrules nobody."""
+    progress = project.work.progress(unit.id)
+    if progress.is_cancelled:
+        raise Refused(f"{unit.id} was cancelled.", remedy="Retry it first.")
+    if command.status == "running":
+        raise Refused(f"{unit.id} can only be running under a lease.", remedy="Claim it.")
+    if command.status == "passed" != progress.status and not changes.approval(project.work)(unit):
+        cause, remedy = _WHY["approval"]
+        raise Refused(f"{unit.id} cannot pass: {cause}.", remedy=remedy)
+    if progress.status == "passed" != command.status and progress.ended_by:
+        # It would most likely come from an executor whose own lease had expired.
+        raise Refused(f"Another executor has passed {unit.id} under a lease.", remedy="To reopen it, retry it.")
+
+
 def _reported(was: Progress, unit: Unit, event: events.UnitReported) -> Progress:
     now = replace(was, status="blocked" if event.status == "exhausted" else event.status, detail=event.detail)
     if event.status == "running":
@@ -215,9 +245,8 @@ def _reported(was: Progress, unit: Unit, event: events.UnitReported) -> Progress
         return now
     # A dependency that changed during the work was not seen by it.
     unseen = tuple(key for key in was.flagged_by if was.lease and key not in was.lease.flagged_by)
-    return replace(
-        now, built=unit.contract, commit=event.evidence.commit if event.evidence else None, flagged_by=unseen
-    )
+    commit = event.evidence.commit if event.evidence else None
+    return replace(now, built=unit.contract, built_evidence=event.evidence, commit=commit, flagged_by=unseen)
 
 
 def _question(project: Project, unit: Unit, event: events.UnitReported, seq: int) -> events.InterventionNeeded:

@@ -1,6 +1,6 @@
 """A story's way from draft to done, checked against the module map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -12,6 +12,8 @@ from devloop.contracts.prd import Priority, Requirement, Story
 from devloop.project.contract import plain
 from devloop.project.design import Design
 from devloop.project.errors import Refused, Unsound
+from devloop.project.graph import reachable
+from devloop.project.prd import Prd
 from devloop.project.requests import item_of
 from devloop.project.state import Project
 from devloop.project.work import Standing, Work
@@ -64,6 +66,20 @@ def planned(standing: Standing, news: StoryPlan) -> Standing:
 def modules_of(work: Work, design: Design, story_id: str) -> tuple[str, ...]:
     chosen = work.standing(story_id).plan.module_ids
     return design.assignments.get(story_id, ()) if chosen is None else chosen
+
+
+def grouped_by_story(prd: Prd, requirements: Sequence[Requirement]) -> list[list[Requirement]]:
+    """In the given order. Stories that share a requirement make one group."""
+    places = {requirement.id: place for place, requirement in enumerate(requirements)}
+    siblings = {
+        key: [other for story in prd.stories_of.get(key, ()) for other in story.requirement_ids if other in places]
+        for key in places
+    }
+    groups, grouped = [], set[str]()
+    for key in (key for key in places if key not in grouped):
+        grouped |= (group := reachable(siblings, [key]))
+        groups.append([requirements[place] for place in sorted(places[member] for member in group)])
+    return groups
 
 
 def story_view(project: Project, story: Story) -> StoryView:

@@ -39,6 +39,12 @@ class Progress:
     ended_by: tuple[str, str] | None = None
     """The lease and the status of the last report, so that a repeat of it is no error."""
     evidence: Evidence | None = None
+    built_evidence: Evidence | None = None
+    """That of its last pass."""
+    is_cancelled: bool = False
+    """A person stopped it, and it has not moved since."""
+    unbuilt_revs: tuple[int, ...] = ()
+    """The revisions whose contracts were replaced before they passed. Their changes wait for the present one."""
     answers: tuple[tuple[str, Request], ...] = ()
     """What executors have asked, and what people answered."""
 
@@ -89,6 +95,8 @@ class Work:
     accepted_adrs: set[str] = field(default_factory=set)
     passes: list[tuple[str, str | None]] = field(default_factory=list)
     """Every pass in order: its unit, and the commit as it was reported."""
+    passed_contracts: set[tuple[str, int]] = field(default_factory=set)
+    """The unit and the revision of each contract that had passed when it was replaced or removed."""
     first_built_rev: int = 0
     """The design's revision when the first unit passed. No code follows an older one."""
     changed: dict[str, Changed] = field(default_factory=dict)

@@ -22,6 +22,7 @@ from devloop.sdd.site import Drawn
 from devloop.site.search import index_of_packs
 from devloop.text.phrases import words_of
 from devloop.tree.design_files import design_files, pretty, snapshot
+from devloop.tree.joined import Joined
 from devloop.tree.openspec.folder import openspec_files
 
 MOST_UNFOLDED = 2
@@ -31,12 +32,6 @@ MOST_UNFOLDED = 2
 class SearchIndex(NamedTuple):
     path: str
     packs: tuple[Hash, ...]
-
-
-class Joined(NamedTuple):
-    """Blobs, with some bytes between them."""
-
-    parts: tuple[tuple[Hash, ...] | bytes, ...]
 
 
 class Lines(NamedTuple):

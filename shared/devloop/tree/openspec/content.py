@@ -17,7 +17,7 @@ from devloop.project.state import Project
 from devloop.text.phrases import Words
 from devloop.tree.openspec import documents
 from devloop.tree.openspec.deltas import DeltaSpec, deltas_between
-from devloop.tree.openspec.documents import Task
+from devloop.tree.openspec.documents import Task, TaskState
 from devloop.tree.openspec.specs import Specs, Speller, words
 
 CACHED_PROJECTS = 32
@@ -37,7 +37,7 @@ class Content:
     tasks: list[Task]
     fixed: dict[str, str]
     """The files that no work on it changes, by their paths inside it."""
-    _ticked: tuple[list[str], str] | None = field(default=None, repr=False)
+    _ticked: tuple[list[TaskState], str] | None = field(default=None, repr=False)
 
     def files(self, project: Project, change: SpecChange) -> dict[str, str]:
         """As they are generated. What a person rewrote is in the blob store."""
@@ -128,7 +128,7 @@ def _content(project: Project, change: SpecChange, before: Point, after: Point) 
     return Content(say, deltas, [Task(one.id, one.rev, one.module, f"{one.id} {one.title}") for one in units], files)
 
 
-def _state(project: Project, task: Task) -> str:
+def _state(project: Project, task: Task) -> TaskState:
     if (unit := project.design.units.get(task.unit_id)) is None or unit.rev != task.rev:
-        return "replaced"
+        return "replaced" if (task.unit_id, task.rev) in project.work.passed_contracts else "skipped"
     return "passed" if project.work.progress(unit.id).status == "passed" else "open"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Change, Requirement
@@ -21,6 +21,9 @@ T = TypeVar("T")
 # OpenSpec warns of a Why that is past 1,000 characters.
 MOST_REASONS, LONGEST_REASON = 4, 140
 MOST_LISTED = 20
+
+TaskState = Literal["open", "passed", "replaced", "skipped"]
+"""The last two are of a contract that a later change replaced or removed: after it had passed, or before."""
 
 
 class Task(NamedTuple):
@@ -93,13 +96,22 @@ def _entities(say: Words, before: Design, after: Design) -> Iterator[str]:
             yield diff_markdown(say.language, diff)
 
 
-def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:
-    """A state is `open`, `passed` or `replaced`."""
+def tasks(say: Words, listed: Sequence[Task], states: Sequence[TaskState]) -> str:
+    """A skipped task has no box: a tick would be untrue, and an empty box would ask for the work."""
     groups: dict[str, list[tuple[str, bool]]] = {}
+    skipped = []
     for task, state in zip(listed, states, strict=True):
-        text = say("task_replaced", text=task.text) if state == "replaced" else task.text
-        groups.setdefault(task.module, []).append((text, state != "open"))
-    return write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n"
+        if state == "skipped":
+            skipped.append(f"\n{say('task_skipped', text=escape(tidy(task.text)))}\n")
+        else:
+            text = say("task_replaced", text=task.text) if state == "replaced" else task.text
+            groups.setdefault(task.module, []).append((text, state != "open"))
+    return "".join([write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n", *skipped])
+
+
+def added_since(say: Words, generated: str) -> str:
+    """What follows a person's text in a change that holds more than they wrote about."""
+    return f"\n---\n\n{say('added_since')}\n\n{generated}"
 
 
 def _reasons(change: Change, before: Prd) -> Iterable[str]:
