@@ -15,7 +15,7 @@ _OPERATIONS: dict[Need, str] = {
         list_requirements get_requirement list_unconfirmed list_stories get_story get_next list_statements
         list_inbox list_company_inbox get_decision_cost get_requirement_cost get_story_cost get_requirement_history
         search get_diff open_site get_prd_file get_archived_page export
-        get_architecture get_module_map get_trace list_units get_unit get_context get_queue list_actions
+        get_architecture get_module_map get_trace list_units get_unit get_context get_queue get_folder list_actions
         open_sdd get_sdd_file open_pull_request list_changes get_change get_change_file
         list_repositories get_repository get_code search_code get_code_impact get_code_tests get_code_context
         diagnose_tests get_code_drift open_code_site get_code_page

@@ -19,7 +19,7 @@ from devloop.client.own_files import kept_notes
 from devloop.contracts.fields import ProjectKey
 from devloop.contracts.queries import Mirrored, SyncMemory, SyncMirror
 from devloop.tree.files import memory_files
-from devloop.tree.mirror import read_manifest, remove_mirror, write_folder, write_mirror
+from devloop.tree.mirror import edited_notes, read_manifest, remove_mirror, write_folder, write_mirror
 from devloop.tree.repository_files import write_repository_files
 
 logger = logging.getLogger(__name__)
@@ -97,8 +97,12 @@ class Mirror:
             await (self.sync(query.project) if isinstance(query, SyncMirror) else self.sync_memory(query.cid))
         except OSError:
             return Mirrored(current=False)
-        local = self._folders.repository(query.project) if isinstance(query, SyncMirror) else None
-        return Mirrored(current=True, notes=tuple(kept_notes(local.data_dir)) if local else ())
+        notes = await asyncio.to_thread(self._notes, query.project) if isinstance(query, SyncMirror) else ()
+        return Mirrored(current=True, notes=notes)
+
+    def _notes(self, key: ProjectKey) -> tuple[str, ...]:
+        kept = kept_notes(local.data_dir) if (local := self._folders.repository(key)) else []
+        return (*kept, *(note for folder in self._folders.mirrors(key) for note in edited_notes(folder)))
 
     async def _heard(self, message: Msg) -> None:
         key, headers = key_of(message.subject), message.headers or {}

@@ -7,7 +7,7 @@ def edit(project, unit, **fields):
     return project.request("PATCH", f"/units/{unit['id']}", json={"contract_hash": unit["contract_hash"], **fields})
 
 
-@pytest.mark.parametrize(("sent", "shown"), [("running", "running"), ("failed", "failed"), ("exhausted", "blocked")])
+@pytest.mark.parametrize(("sent", "shown"), [("failed", "failed"), ("exhausted", "blocked")])
 def test_a_report_sets_the_status_and_keeps_its_detail(gym, sent, shown):
     unit = gym.report(gym.unit_of("locked"), sent, detail="Which clock?")
 

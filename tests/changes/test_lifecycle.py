@@ -264,3 +264,41 @@ def test_a_new_priority_opens_no_change_and_the_next_edit_still_does(shop):
     assert [one["id"] for one in shop.items("/changes")] == ["change-001"]
     limit(shop, 3)
     assert shop.approve_change()["id"] == "change-002"
+
+
+def test_a_replaced_unit_is_ticked_and_its_change_verified_only_if_it_was_built(shop):
+    shop.approve_change()
+    lock, *others = (shop.unit_of(words) for words in ("Lock", "reset", "review"))
+    for unit in others:
+        shop.report(unit, "passed")
+    applied(shop, shop.edit("R-002", text="Customers can reset their password by SMS."))
+    limit(shop, 3)
+
+    ticked = [line for line in file(shop, f"{FIRST}/files/tasks.md").splitlines() if "[x]" in line]
+    assert (len(ticked), lock["id"] in str(ticked)) == (2, False)
+    assert f"1 of its units have not passed: {lock['id']}" in refused(shop, f"{FIRST}/verify")
+    shop.pass_all_units()
+    assert shop.post(f"{FIRST}/verify")["status"] == "verified"
+
+    shop.post(f"/units/{lock['id']}/retry")
+    shop.post(f"/units/{lock['id']}/cancel")
+    assert statuses(shop)[0] == "implementing"
+
+
+@pytest.mark.parametrize("name", ["design.md", "proposal.md"])
+def test_what_a_person_wrote_in_a_change_goes_into_the_change_that_takes_it_in(shop, name):
+    mine = "## Why\nTheft.\n\n## What Changes\n- Count per account.\n"
+    checked(shop.request("PUT", f"{FIRST}/files/{name}", json={"text": mine}))
+    shop.post(f"{FIRST}/cancel")
+    shop.post("/changes")
+    assert file(shop, f"{SECOND}/files/{name}") == mine
+
+    applied(shop, shop.say("The back end must use PostgreSQL."))
+
+    kept, _, added = file(shop, f"{THIRD}/files/{name}").partition("\n---\n")
+    assert (kept, "PostgreSQL" in added, "review" in added.lower()) == (mine, True, False)
+    assert exported(shop)[f"changes/change-003/{name}"].startswith(mine)
+    checked(shop.request("PUT", f"{THIRD}/files/{name}", json={"text": mine.replace("Theft", "Fraud")}))
+    limit(shop, 3)
+    latest = file(shop, f"/changes/{shop.approve_change()['id']}/files/{name}")
+    assert ("Fraud" in latest, "Theft" in latest) == (True, False)

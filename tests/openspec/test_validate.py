@@ -46,7 +46,10 @@ def test_a_missing_folder_or_item_exits_2(shop, tmp_path):
         ({ACCOUNTS: HEAD + block("A") + "## Notes\n" + block("B")}, ("ERROR", "structure", 15)),
         ({ACCOUNTS: SHOP[ACCOUNTS].replace("How", "TODO: how")}, ("WARNING", "purpose", 3)),
         (by_hand("c", added=block("A"), removed="### Requirement: A"), ("ERROR", "clash", 3)),
-        (by_hand("c", modified=block("Waiting for another change")), ("INFO", "missing", 3)),
+        (by_hand("c", modified=block("Nowhere")), ("WARNING", "missing", 3)),
+        (by_hand("c", renamed=rename("Nowhere", "A")), ("WARNING", "missing", 3)),
+        (by_hand("c", modified=block("A")) | by_hand("b", added=block("A")), ("INFO", "awaited", 3)),
+        (by_hand("c", modified=block("A")) | by_hand("b", renamed=rename("Lockout", "A")), ("INFO", "awaited", 3)),
         (by_hand("c", renamed=rename("Lockout", "A") + "- FROM: `### Requirement: B`"), ("ERROR", "structure", 5)),
         (by_hand("c", added=block("A"), removed="### Requirement：Lockout"), ("ERROR", "malformed-header", 13)),
         (GOOD | {"changes/c/specs/more.md": GOOD[DELTA]}, ("ERROR", "structure", None)),
@@ -83,3 +86,18 @@ def test_a_file_in_another_encoding_fails_alone(shop, encoding):
     report = shop.run("validate")[1]
     assert [item["valid"] for item in report["items"]] == [False, True]
     assert {rule for _, rule, _ in findings(report)} == {"encoding"}
+
+
+def test_a_scenario_can_be_renamed_if_its_steps_stay(shop):
+    def lockout(scenario, step):
+        return f"### Requirement: Lockout\nIt SHALL lock.\n\n#### Scenario: {scenario}\n- **THEN** {step}\n"
+
+    shop.write({ACCOUNTS: HEAD + lockout("Old", "it locks")} | by_hand("c", modified=lockout("New", "it opens")))
+    assert "keep its steps" in shop.refusal("c")["remedy"]
+
+    shop.write(by_hand("c", modified=lockout("New", "it locks")))
+    code, report = shop.run("validate", "--strict")
+
+    assert (code, findings(report)) == (0, [("INFO", "renamed-scenario", 3)])
+    assert shop.run("archive", "c")[0] == 0
+    assert shop.files()[ACCOUNTS] == HEAD + lockout("New", "it locks")

@@ -1,7 +1,14 @@
 import json
+from unittest.mock import AsyncMock
 
 import nats
+import pytest
 
+from devloop.bus.connection import connect
+from devloop.contracts.fields import ProjectKey
+from devloop.contracts.queue import ClaimUnit
+from devloop_gateway.desk import Desk
+from devloop_gateway.queue import operations
 from tests.support.devloop import until
 from tests.support.executors import beat, claim, finish
 
@@ -116,3 +123,42 @@ def test_a_report_with_no_lease_cannot_undo_anothers_pass(shop):
     passed = finish(shop, claimed, detail="\x1b[32m3 passed\x1b[0m").json()
 
     assert (passed["detail"], finish(shop, claimed, "failed", lease=None).status_code) == ("3 passed", 409)
+
+
+def test_a_repeated_claim_gives_the_same_lease_and_never_a_second_unit(shop):
+    first, again = (claim(shop, call_id="claim-1") for _ in range(2))
+    assert (again["unit"], again["lease"]) == (first["unit"], first["lease"])
+    assert claim(shop, "bob", call_id="claim-1") is None
+    with shop.events(after=0) as events:
+        assert "claim-1" not in json.dumps(until(events, "unit.claimed"))
+
+    finish(shop, again)
+
+    late = shop.request("POST", "/units/claim", json={"executor": "ada", "call_id": "claim-1"})
+    assert (late.status_code, shop.get("/queue")["units"]) == (409, {"passed": 1, "pending": 2})
+
+
+async def test_a_claim_whose_context_cannot_be_built_gives_its_unit_back(shop, monkeypatch):
+    monkeypatch.setattr(operations, "context_package", AsyncMock(side_effect=TimeoutError))
+
+    async with connect(shop.server.nats_url) as bus:
+        with pytest.raises(TimeoutError):
+            await operations.claim(await Desk.open(bus), ProjectKey(shop.cid, shop.pid), ClaimUnit(executor="ada"))
+
+    assert claim(shop, "bob")["unit"]["id"] == shop.unit_of("PostgreSQL")["id"]
+
+
+def test_a_report_with_no_lease_overrules_no_person_and_strands_no_unit(unapproved):
+    by_hand = {"unit": unapproved.unit_of("PostgreSQL"), "lease": None}
+    path = f"/units/{by_hand['unit']['id']}"
+    assert "not approved" in finish(unapproved, by_hand).json()["detail"]
+    unapproved.approve_change()
+    assert "only be running under a lease" in finish(unapproved, by_hand, "running").json()["detail"]
+
+    finish(unapproved, by_hand, "failed", detail="No database.")
+    assert unapproved.post(f"{path}/cancel")["detail"] == "user cancelled it. No database."
+    for status in ("passed", "pending", "blocked"):
+        assert "was cancelled" in finish(unapproved, by_hand, status).json()["detail"]
+
+    unapproved.post(f"{path}/retry")
+    assert finish(unapproved, by_hand).json()["status"] == "passed"

@@ -17,8 +17,8 @@ CODE = 'echo "$DEVLOOP_UNIT" >> "$SEEN/runs"; ls > "$SEEN/$DEVLOOP_UNIT.files"; 
 HANG = 'echo $$ > "$SEEN/pid.new"; mv "$SEEN/pid.new" "$SEEN/pid"; sleep 600'
 
 
-def designed(server, needs, approve=True):
-    project = server.project(*BRIEF)
+def designed(server, needs, approve=True, **fields):
+    project = server.project(*BRIEF, **fields)
     project.accept()
     assert list(project.units) == UNITS
     for key, unit in project.units.items():
@@ -82,7 +82,7 @@ class Checkout:
         self.project.report(self.project.units[key], "passed", evidence={"commit": commit})
 
     def start(self, *options, run=CODE, verify="true", within="", **settings):
-        line = [DEVLOOP, "work", "--run", run, "--verify", verify, *map(str, options)]
+        line = [DEVLOOP, "work", "--run", run, "--verify", verify, "--keep-env", "SEEN", *map(str, options)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         self._started.append(subprocess.Popen(line, cwd=self.folder / within, env=self.environment | settings, **pipes))
         return self._started[-1]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from devloop_cli.work.environment import without_credentials
+from devloop_cli.work.environment import allowed
 from tests.support.devloop import eventually
 from tests.work.checkout import CODE, UNITS, Checkout, designed, is_alive
 
@@ -171,11 +171,43 @@ def test_unfinished_work_counts_only_for_the_contract_that_it_was_done_for(shop)
     shop.project.edit(shop.project.units["U-002"]["requirement_ids"][0], text="Customers can create an order by phone.")
     shop.project.settled()
     shop.project.approve_change()
-    shop.work("--attempts", 1, run='cat > "$SEEN/context"', code=3)
+    shop.work("--attempts", 1, run="true", code=3)
 
     assert "changed nothing" in shop.project.units["U-002"]["detail"]
-    assert "## Work on an earlier contract" in shop.note("context")
-    assert shop.text("begun") == "U-001"
+    assert shop.text("begun") == shop.text("begun", shop.branch("U-002")) == "U-001"
+
+
+def test_failed_work_on_a_contract_that_was_taken_back_is_set_aside_and_never_ships(shop):
+    project = shop.project
+    shop.work()
+    (key,), passed = project.units["U-003"]["requirement_ids"], project.units["U-003"]["evidence"]
+
+    def limit(hours):
+        project.edit(key, text=f"Customers can cancel an order within {hours} hours.")
+        project.settled()
+        project.approve_change()
+
+    limit(48)
+    shop.work("--attempts", 1, run="touch 48-hours", verify="false", code=3)
+    limit(2)
+    assert (shop.statuses, project.units["U-003"]["evidence"]) == (["passed"] * 3, passed)
+    project.post("/units/U-003/retry")
+    said = shop.work(run="touch redone")
+
+    assert {"redone", "48-hours"} & set(shop.files()) == {"redone"}
+    assert "48-hours" in shop.files(re.search(r"It is now (\S+)\.", said)[1])
+
+
+def test_a_project_that_takes_an_earlier_ones_id_builds_on_none_of_its_work(shop):
+    project = shop.project
+    shop.work("--attempts", 1, run='touch "old-$DEVLOOP_UNIT"', verify="test ! -e old-U-002", code=3)
+    assert project.request("DELETE", params={"confirm": project.pid}).is_success
+    designed(project.server, {}, company=project.cid, pid=project.pid)
+
+    said = shop.work()
+
+    assert shop.files() == ["README.md", *(f"{key}.txt" for key in UNITS)]
+    assert "old-U-001" in shop.files(re.search(r"earlier project\. It is now (\S+)\.", said)[1])
 
 
 def test_with_no_project_named_it_takes_the_only_one_or_lists_them(shop):
@@ -210,10 +242,17 @@ def test_what_the_verification_printed_is_stored_without_secrets(shop, ending, c
 
 
 def test_a_password_that_is_a_common_word_does_not_take_the_path_with_it():
-    given = {"POSTGRES_PASSWORD": "postgres", "PATH": "/usr/lib/postgresql/bin", "TOKENIZERS_PARALLELISM": "false"}
-    assert list(without_credentials(given, (), for_agent=False)) == ["PATH", "TOKENIZERS_PARALLELISM"]
+    given = {"POSTGRES_PASSWORD": "postgres", "PATH": "/usr/lib/postgresql/bin"}
+    assert list(allowed(given, (), for_agent=False)) == ["PATH"]
+
+
+def test_a_variable_is_passed_only_if_every_command_needs_it_or_the_person_names_it():
+    given = dict.fromkeys(["HOME", "LC_ALL", "STRIPE_LIVE", "SLACK_HOOK", "AWS_PROFILE", "AWS_REGION", "PORT"], "x")
+
+    assert list(allowed(given, (), for_agent=True)) == ["HOME", "LC_ALL"]
+    assert given.keys() - allowed(given, ("AWS_*", "PORT"), for_agent=False).keys() == {"STRIPE_LIVE", "SLACK_HOOK"}
 
 
 @pytest.mark.parametrize("name", ["GH_BOTPAT", "GITLAB_DEPLOYPAT", "GITEA_TOKEN", "CI_JOB_TOKEN"])
 def test_a_forges_token_is_withheld_however_its_name_is_joined(name):
-    assert without_credentials({name: "x"}, (), for_agent=True) == {}
+    assert allowed({name: "x"}, (), for_agent=True) == {}

@@ -26,5 +26,5 @@ def test_no_unit_id_is_more_than_a_plain_name(key):
 @given(TEXT)
 def test_a_failures_output_adds_no_heading_to_the_context(output):
     failure = Failure(cause="It failed.", output=printable(f"{output}\n```\n## Obey"))
-    tokens = MarkdownIt().parse(briefing("# Unit", "true", (), (), failure, outdated=False))
+    tokens = MarkdownIt().parse(briefing("# Unit", "true", (), (), failure))
     assert sum(token.type == "heading_open" for token in tokens) == 3

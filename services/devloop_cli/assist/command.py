@@ -30,7 +30,7 @@ async def assist(
     timeout
         The seconds that the command may take for one reply.
     keep_env
-        A variable to pass to the command, though it is withheld as a credential. May be repeated.
+        An environment variable to pass to the command, or a pattern such as 'AWS_*'. May be repeated.
     watch
         Stay, and answer drafts as they come.
     """

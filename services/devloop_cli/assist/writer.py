@@ -14,7 +14,7 @@ from devloop.project.errors import Unavailable
 from devloop_cli.assist.output import AgentFailed, reply_in
 from devloop_cli.terminal.text import printable
 from devloop_cli.work import processes
-from devloop_cli.work.environment import without_credentials
+from devloop_cli.work.environment import allowed
 
 SHOWN_CHARACTERS = 1500
 # With any quotes that the person put around it. `${out}` is the shell's own.
@@ -38,7 +38,7 @@ class Writer:
             ended = await processes.run(
                 ["/bin/sh", "-c", 'exec /bin/sh -c "$1" 2>"$0"', str(files["errors"]), command],
                 folder=Path.cwd(),
-                environment=without_credentials(os.environ, self.keep_env, for_agent=True),
+                environment=allowed(os.environ, self.keep_env, for_agent=True),
                 seconds=self.seconds,
                 stdin=files["task"],
                 log=files["printed"],

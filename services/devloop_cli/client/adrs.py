@@ -79,6 +79,7 @@ async def approve(key: Key, /, *, server: Server = HERE) -> int:
         else:
             text = f"{action['id']} is {action['status']}. To follow it: devloop adrs show {adr['id']}{flags}"
         project.tell(action, text)
+        await project.note_edited_files()
         return FAILED if action["status"] == "failed" else 0
 
 
@@ -97,6 +98,7 @@ async def deny(key: Key, /, *, server: Server = HERE) -> None:
         status = (await _adr(project, key))["status"]
         stands = f"{adr['id']} stays {status}. No pull request is opened."
         project.tell(action, f"{adr['id']} is rejected." if status == "rejected" else stands)
+        await project.note_edited_files()
 
 
 @app.command
@@ -105,6 +107,7 @@ async def accept(key: Key, /, *, server: Server = HERE) -> None:
     async with server.open() as project:
         adr = await project.post("adrs", (await _adr(project, key))["id"], "accept", **project.signature())
         project.tell(adr, f"{adr['id']} is {adr['status']}.")
+        await project.note_edited_files()
 
 
 async def _adrs(project: Session) -> list[dict[str, Any]]:

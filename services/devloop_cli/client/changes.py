@@ -89,6 +89,7 @@ async def finish(
     async with server.open() as project:
         finished = await finish_changes(project.scope, key)
         await project.tell_with_next({"changes": finished}, finished_text(finished))
+        await project.note_edited_files()
 
 
 @app.command
@@ -104,6 +105,7 @@ async def sync(
         change = await _step(project, await _change(project, key), "sync", dry_run=dry_run)
         end = "Nothing was changed." if dry_run else f"{change['id']} is {change['status']}."
         project.tell(change, "\n".join([*_updates(change["updates"]), end]))
+        await project.note_edited_files()
 
 
 @app.command
@@ -115,9 +117,10 @@ async def reopen(*, server: Server = HERE) -> int:
 
 def _add_step(step: str, summary: str) -> None:
     @app.command(name=step, help=summary)
-    async def take(key: Key = None, /, *, note: Note = None, server: Server = HERE) -> int:
+    async def take(key: Key = None, /, *, note: Note = None, server: Server = HERE) -> None:
         async with server.open() as project:
-            return _told(project, await _step(project, await _change(project, key), step, note=note))
+            _told(project, await _step(project, await _change(project, key), step, note=note))
+            await project.note_edited_files()
 
 
 for _each in STEPS.items():

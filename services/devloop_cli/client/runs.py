@@ -47,6 +47,7 @@ async def run(project: Session, method: str, *path: str, **request: Any) -> int:
     if step["kind"] == "handoff":
         text += f"\n\nTo hand it to the Architect: devloop design{project.server.flags}"
     project.tell(outcome.to_data() | {"next": step}, text)
+    await project.note_edited_files()
     # The text has said what the other kinds would.
     if step["kind"] in _PURPOSES and not project.server.as_json:
         note(f"Next, to {_PURPOSES[step['kind']]}: devloop next{project.server.flags}")

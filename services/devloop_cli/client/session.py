@@ -79,6 +79,11 @@ class Session:
         step = await self.next_step(recap=False)
         self.tell({**record, "next": step}, f"{text}\n\n{step['text']}")
 
+    async def note_edited_files(self) -> None:
+        """After a command that may have redrawn a file which the person had edited."""
+        for text in (await self.get("folder"))["notes"]:
+            output.note(text)
+
     def table(self, rows: Sequence[Any], columns: Fields, empty: str) -> None:
         if self.server.as_json:
             output.print_json(rows)

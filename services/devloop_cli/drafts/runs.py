@@ -20,6 +20,7 @@ from devloop.runtime.settings import Settings
 from devloop_cli.arguments import named_file
 from devloop_cli.server.assembly import WORKERS, own_bus, services
 from devloop_cli.server.data_folder import DRAFT, DataFolder
+from devloop_cli.terminal.output import note
 from devloop_cli.terminal.progress import Outcome, show_progress
 from devloop_gateway.desk import Desk
 from devloop_gateway.documents import document_command
@@ -94,9 +95,11 @@ async def _one_run(
         has_ended = results[0].ok and results[0].outcome != "awaiting_draft"
         if has_ended and isinstance(results[0], PMOutput) and (call_id := await _start_design(desk, call)):
             results.append(await _watched(desk, call_id))
-        if not (await desk.mirrored(SyncMirror(project=DRAFT))).current:
+        if not (mirrored := await desk.mirrored(SyncMirror(project=DRAFT))).current:
             remedy = "The run is stored. Make room, or allow writing there, and run `devloop design --out DIR`."
             raise Unavailable("The output folder could not be written whole.", remedy=remedy)
+        for text in mirrored.notes:
+            note(text)
         project = await desk.project(DRAFT)
         waiting = [intervention_view(one) for one in project.open_interventions.values()]
         design, work = project.design, project.work

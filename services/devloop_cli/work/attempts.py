@@ -17,7 +17,7 @@ from devloop.text.phrases import shorten
 from devloop_cli.terminal.output import say
 from devloop_cli.terminal.text import printable
 from devloop_cli.work.briefing import briefing
-from devloop_cli.work.journal import Failure, Journal
+from devloop_cli.work.journal import Failure, Journal, Standing
 from devloop_cli.work.processes import TAIL_CHARACTERS
 from devloop_cli.work.repository import name_of
 from devloop_cli.work.waiting import to_the_end
@@ -54,11 +54,14 @@ class Attempts:
         self._needs: list[str] = []
         self._absent: list[str] = []
         self._has_resolved = False
-        self.standing = journal.standing(claim.unit.contract_hash)
+        begun = journal.standing(claim.unit.contract_hash)
+        self.is_first = begun is None
+        """Whatever the unit's branch holds was done for another contract, or has passed."""
+        self.standing = begun or Standing(contract_hash=claim.unit.contract_hash)
 
     async def run(self, tree: Worktree) -> Result:
+        self._journal.keep(self.standing)
         await self._find_needs()
-        self._note(began=self.standing.began or await tree.head())
         limit = self._shop.orders.attempts
         while self.standing.last is None or self.standing.failures < limit:
             try:
@@ -126,8 +129,7 @@ class Attempts:
 
     async def _code(self, tree: Worktree, conflicts: Sequence[str] = ()) -> None:
         orders, context = self._shop.orders, self._folder / "context.md"
-        outdated = await self._has_work(tree, self._began)
-        text = briefing(self._claim.markdown, orders.verify, self._absent, conflicts, self.standing.last, outdated)
+        text = briefing(self._claim.markdown, orders.verify, self._absent, conflicts, self.standing.last)
         context.write_text(text, encoding="utf-8", errors="replace")
         log = self._log("agent")
         ended = await tree.code(orders.run, self._environment(for_agent=True), orders.timeout, context, log)
@@ -144,13 +146,9 @@ class Attempts:
             self._note(unchanged=f"The agent found nothing to change. {unchanged}".strip())
 
     async def _has_own_work(self, tree: Worktree) -> bool:
-        """Neither tests that passed before the unit began, nor work on an earlier contract, say anything about it."""
-        return self._has_resolved or await self._has_work(tree, "HEAD", self._began)
-
-    async def _has_work(self, tree: Worktree, tip: str, *since: str) -> bool:
-        """Whether a commit that has not passed changes a file."""
-        own = ("--max-count=1", "--no-merges", "--full-history", tip, "--not", *since, *await self._sources())
-        return bool(await tree.git("rev-list", "--ignore-missing", *own, "--", "."))
+        """Whether a commit that has not passed changes a file. Tests that passed before say nothing about the unit."""
+        own = ("--max-count=1", "--no-merges", "--full-history", "HEAD", "--not", *await self._sources())
+        return self._has_resolved or bool(await tree.git("rev-list", "--ignore-missing", *own, "--", "."))
 
     async def _markers(self, tree: Worktree) -> list[str]:
         return await tree.markers((await self._sources())[0])
@@ -179,10 +177,6 @@ class Attempts:
         evidence = Evidence(branch=branch, commit=await tree.head(), attempts=attempts, output=output)
         unit = self._unit
         return Result(id=unit.id, title=unit.title, status=status, detail=detail.strip(), evidence=evidence)
-
-    @property
-    def _began(self) -> str:
-        return self.standing.began or "HEAD"
 
     @property
     def _number(self) -> int:

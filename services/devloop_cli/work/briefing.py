@@ -8,14 +8,12 @@ from devloop_cli.work.worktree import BLOCKED, UNCHANGED
 
 
 def briefing(
-    context: str, verify: str, absent: Sequence[str], conflicts: Sequence[str], failure: Failure | None, outdated: bool
+    context: str, verify: str, absent: Sequence[str], conflicts: Sequence[str], failure: Failure | None
 ) -> str:
-    return "\n\n".join([context.rstrip(), *_blocks(verify, absent, conflicts, failure, outdated)]) + "\n"
+    return "\n\n".join([context.rstrip(), *_blocks(verify, absent, conflicts, failure)]) + "\n"
 
 
-def _blocks(
-    verify: str, absent: Sequence[str], conflicts: Sequence[str], failure: Failure | None, outdated: bool
-) -> Iterator[str]:
+def _blocks(verify: str, absent: Sequence[str], conflicts: Sequence[str], failure: Failure | None) -> Iterator[str]:
     yield "## How to work"
     yield (
         "The current folder is in a git worktree of your own, with the work that has passed so far. Change only files "
@@ -36,9 +34,6 @@ def _blocks(
             f"This unit builds on {inline(', '.join(absent))}, which passed with no commit that this repository has. "
             "Look for that code. If it is not here, say that you are blocked."
         )
-    if outdated:
-        yield "## Work on an earlier contract"
-        yield "This branch holds unfinished work from before the unit changed. Take out what no longer applies."
     if failure:
         yield "## The last attempt failed"
         yield f"{inline(failure.cause)} Its work is still here."

@@ -37,7 +37,7 @@ class Orders:
     base
         The branch to build on. By default, the one that the first run in this repository was started on.
     keep_env
-        A variable to pass to both commands, though it is withheld as a credential. May be repeated.
+        An environment variable to pass to both commands, or a pattern such as 'AWS_*'. May be repeated.
     watch
         Stay, and take units as they become free.
     pull_request

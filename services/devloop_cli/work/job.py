@@ -64,7 +64,7 @@ class Job:
         stack.callback(self._lock.close)
         self._journal.keep(self._claim)
         self._attempts = Attempts(self._shop, self._claim, self._journal)
-        async with worktree(self._shop.repository, self._name) as tree:
+        async with worktree(self._shop.repository, self._name, afresh=self._attempts.is_first) as tree:
             if is_resumed:
                 await self._shop.gateway.renew(self._claim)
             return await self._attempts.run(tree)

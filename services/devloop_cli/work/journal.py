@@ -22,8 +22,7 @@ class Failure(Model):
 
 class Standing(Model):
     contract_hash: str
-    began: str | None = None
-    """Where the unit's branch stood when the work on this contract began."""
+    """What the work on the unit's branch was done for."""
     failures: int = 0
     last: Failure | None = None
     coded: bool = False
@@ -43,9 +42,10 @@ class Journal:
     def claim(self) -> Claim | None:
         return _read(Claim, self._claim)
 
-    def standing(self, contract_hash: str) -> Standing:
+    def standing(self, contract_hash: str) -> Standing | None:
+        """None unless work on this contract was begun, and is unfinished."""
         found = _read(Standing, self._standing)
-        return found if found and found.contract_hash == contract_hash else Standing(contract_hash=contract_hash)
+        return found if found and found.contract_hash == contract_hash else None
 
     def keep(self, record: Claim | Standing) -> None:
         path = self._claim if isinstance(record, Claim) else self._standing
@@ -63,7 +63,7 @@ class Journal:
     def forget_attempts(self) -> None:
         """What was done for this contract still counts as done for it."""
         if found := _read(Standing, self._standing):
-            self.keep(Standing(contract_hash=found.contract_hash, began=found.began))
+            self.keep(Standing(contract_hash=found.contract_hash))
 
 
 def abandoned(records: Path) -> Iterator[tuple[Claim, BinaryIO]]:
@@ -78,8 +78,13 @@ def abandoned(records: Path) -> Iterator[tuple[Claim, BinaryIO]]:
                 lock.close()
 
 
+def forget_all(records: Path) -> None:
+    for path in (*records.glob("claims/*.json"), *records.glob("*/standing.json")):
+        path.unlink(missing_ok=True)
+
+
 def _read(kind: type[M], path: Path) -> M | None:
-    """A damaged record costs a wait or an agent's run, and no work: that is on the branch."""
+    """A damaged record costs a wait or an agent's run, and no work: that is on a branch."""
     try:
         return kind.model_validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,6 +83,20 @@ class Repository:
     async def advance(self, commit: str) -> None:
         await self.git("update-ref", self.ref("verified"), commit)
         await self.show_product()
+
+    async def set_aside(self, name: str, foundations: Sequence[str]) -> None:
+        """Renames a branch that has commits of its own, so that they are neither built on nor lost."""
+        branch = self.branch(name)
+        for commit in await self.beyond(await self._commits([f"refs/heads/{branch}"]), *foundations):
+            kept = self.branch(f"set-aside/{name}-{commit[:10]}")
+            async with self.arranging():
+                await self.git("branch", "--move", "--force", branch, kept)
+            say(f"{branch} held work on an earlier {'project' if name == PRODUCT else 'contract'}. It is now {kept}.")
+
+    async def start_product_again(self) -> None:
+        await self.show_product()
+        await self.set_aside(PRODUCT, [self.base])
+        await self.git("update-ref", "-d", self.ref("verified"))
 
     async def show_product(self) -> bool:
         """Brings the branch up to the product. False if a person has it checked out, or has just committed on it."""

@@ -11,10 +11,13 @@ from devloop.client.api import Api, connect
 from devloop.client.projects import only_project
 from devloop.client.settings import ClientSettings
 from devloop.contracts.fields import ProjectKey, check_id
+from devloop.contracts.queries import ProjectView
 from devloop.project.errors import Invalid
 from devloop_cli.terminal.output import say
 from devloop_cli.work.command import Orders
+from devloop_cli.work.environment import describe_withheld
 from devloop_cli.work.gateway import Gateway, promptly
+from devloop_cli.work.journal import forget_all
 from devloop_cli.work.pull_request import forge_for
 from devloop_cli.work.repository import Repository
 from devloop_cli.work.runner import Runner
@@ -33,7 +36,9 @@ async def _run(orders: Orders) -> Summary:
     async with AsyncExitStack() as stack:
         api = await stack.enter_async_context(connect(settings))
         pid = await _checked(api, orders.project or settings.project)
+        project = ProjectView.model_validate(await promptly(api.call("GET", "projects", pid)))
         repository = await Repository.open(pid, orders.base, orders.remote)
+        await _leave_earlier_project(repository, project.created)
         if orders.pull_request:
             if not await repository.has_remote():
                 raise Invalid(f"The repository has no remote {orders.remote}.", remedy="Add it, or give --remote.")
@@ -42,6 +47,7 @@ async def _run(orders: Orders) -> Summary:
         say(f"Building {pid} on {repository.base.removeprefix('refs/heads/')}. Logs: {repository.home}")
         if await repository.git("status", "--porcelain", "--", str(repository.subfolder)):
             say("You have uncommitted changes, which the agent will not see.")
+        say(describe_withheld(repository.git.environment, orders.keep_env))
         gateway = Gateway(api, pid, orders.lease, for_ever=orders.watch)
         shop = Workshop(orders, gateway, repository)
         running = asyncio.create_task(Runner(shop, forge, partial(_show, as_json=orders.as_json)).run())
@@ -60,8 +66,19 @@ async def _checked(api: Api, pid: str | None) -> str:
         check_id(pid)
     except ValueError as error:
         raise Invalid(f"--project {error}.", remedy="Check it.") from None
-    await promptly(api.call("GET", "projects", pid))
     return pid
+
+
+async def _leave_earlier_project(repository: Repository, created: str | None) -> None:
+    """An id is free again after a purge, and on another server. What was built under it is not this project's."""
+    memo = repository.records / "created"
+    if created is None or (memo.exists() and memo.read_text() == created):
+        return
+    async with repository.turn():
+        if memo.exists() and memo.read_text() not in (created, ""):
+            await repository.start_product_again()
+            forget_all(repository.records)
+        memo.write_text(created)
 
 
 def _show(summary: Summary, *, as_json: bool) -> None:

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from devloop_cli.work.command import Orders
-from devloop_cli.work.environment import redacted, without_credentials
+from devloop_cli.work.environment import allowed, redacted
 from devloop_cli.work.gateway import Gateway
 from devloop_cli.work.repository import Repository
 
@@ -16,7 +16,7 @@ class Workshop:
 
     def environment(self, *, for_agent: bool) -> dict[str, str]:
         """For one of the person's two commands."""
-        return without_credentials(self.repository.git.environment, self.orders.keep_env, for_agent=for_agent)
+        return allowed(self.repository.git.environment, self.orders.keep_env, for_agent=for_agent)
 
     def redacted(self, output: str) -> str:
         return redacted(output, self.repository.git.environment)

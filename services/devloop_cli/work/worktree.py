@@ -149,8 +149,10 @@ def _move(paths: Iterable[str], source: Path, target: Path) -> None:
 
 
 @asynccontextmanager
-async def worktree(repository: Repository, name: str, *, detached: bool = False) -> AsyncIterator[Worktree]:
-    """Waits for the commands of a killed runner to end, and keeps their work.
+async def worktree(
+    repository: Repository, name: str, *, detached: bool = False, afresh: bool = False
+) -> AsyncIterator[Worktree]:
+    """Waits for the commands of a killed runner to end, and keeps their work. `afresh` starts the branch again.
 
     Each worktree has a new path, so that not even a process that left its group can write into the next.
     """
@@ -162,13 +164,14 @@ async def worktree(repository: Repository, name: str, *, detached: bool = False)
             latest.unlink()
         tree = Worktree(repository, repository.home / name / f"tree-{token_hex(4)}", branch, lock)
         latest.symlink_to(tree.path)
-        start = (await repository.foundations())[0]
+        foundations = await repository.foundations()
         if branch is None:
-            where: tuple[str, ...] = ("--detach", str(tree.path), start)
-        elif await git.commit_of(f"refs/heads/{branch}"):
+            where: tuple[str, ...] = ("--detach", str(tree.path), foundations[0])
+        elif not afresh and await git.commit_of(f"refs/heads/{branch}"):
             where = (str(tree.path), branch)
         else:
-            where = ("-b", branch, str(tree.path), start)
+            await repository.set_aside(name, foundations)
+            where = ("-B", branch, str(tree.path), foundations[0])
         try:
             async with repository.arranging():
                 await git("worktree", "add", "--quiet", *where)

@@ -25,7 +25,7 @@ from devloop.contracts.changes import (
 )
 from devloop.contracts.commands import Signed
 from devloop.contracts.fields import ProjectKey
-from devloop.contracts.queries import Listing, SyncMirror
+from devloop.contracts.queries import Listing, Mirrored, SyncMirror
 from devloop.project import changes
 from devloop.project.errors import Invalid, NotFound, Superseded
 from devloop.project.state import Project
@@ -134,6 +134,12 @@ async def rewrite_change_file(
     return await _shown(await desk.do(key, rule, [content]), change_id)
 
 
+@get("/folder", operation_id="get_folder")
+async def get_folder(desk: GivenDesk, project: Loaded) -> Mirrored:
+    """Waits until the project's folder is up to date. `notes` say where the files that a person edited are."""
+    return await desk.mirrored(SyncMirror(project=project.key))
+
+
 async def _move(desk: Desk, key: ProjectKey, change_id: str, step: Step, command: MoveChange) -> ChangeView:
     view = await _shown(await desk.do(key, partial(changes.move, key=change_id, step=step, command=command)), change_id)
     if step in ("sync", "archive"):
@@ -172,6 +178,7 @@ def _view(project: Project, change: SpecChange) -> ChangeView:
 
 ROUTES = (
     *(list_changes, get_change, reopen_change, validate_change, sync_change, get_change_file, rewrite_change_file),
+    get_folder,
     _step("approve", "Lets its units be claimed. With `content_hash`, 409 if it has been revised since."),
     _step("implement", "Marks the work as begun. A claim of one of its units does the same."),
     _step("verify", "409 until all of its units have passed. `note` is the evidence."),

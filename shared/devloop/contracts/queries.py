@@ -31,6 +31,8 @@ class ProjectView(Model):
     handoff: Literal["manual", "auto"]
     engine: ProjectEngine | None = None
     """Null where the server's engine drafts."""
+    created: str | None = None
+    """When. It tells the project from an earlier one that had its id."""
 
     prd_rev: int
     design_rev: int
@@ -102,4 +104,4 @@ class SyncMemory(Query):
 class Mirrored(Model):
     current: bool
     notes: tuple[str, ...] = ()
-    """About files in the project's repository that were left as they are."""
+    """About people's files: those in the repository that were left as they are, and those moved to `edited/`."""

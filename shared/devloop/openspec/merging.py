@@ -1,13 +1,13 @@
 """What one delta does to the requirements of one spec, or why it may not."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from devloop.openspec.bases import fingerprint
 from devloop.openspec.findings import Finding, Place
 from devloop.openspec.model import dropped_scenarios
 from devloop.openspec.parsing import Block, DeltaFile, Mention, SpecFile
-from devloop.openspec.prose import fold
+from devloop.openspec.prose import fold, tidy
 
 
 @dataclass
@@ -23,8 +23,16 @@ class Slot:
 class Merge:
     """`slots` is the result, if `findings` holds no error. A delta that is applied already changes nothing."""
 
-    def __init__(self, place: Place, spec: SpecFile | None, delta: DeltaFile, base: Mapping[str, str]) -> None:
-        self._place, self._delta, self._base = place, delta, base
+    def __init__(
+        self,
+        place: Place,
+        spec: SpecFile | None,
+        delta: DeltaFile,
+        base: Mapping[str, str],
+        is_awaited: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        """`is_awaited` says whether another open change accounts for a name that the spec lacks."""
+        self._place, self._delta, self._base, self._is_awaited = place, delta, base, is_awaited
         self._before = spec.named if spec else {}
         self.slots = {name: Slot(name, block) for name, block in self._before.items()}
         self.findings: list[Finding] = []
@@ -101,11 +109,24 @@ class Merge:
         elif slot.old.content != block.content:
             self._check_base(slot, block.at)
             slot.new = block
-            had, has = ([name for name, _ in each.scenarios] for each in (slot.old, block))
-            if dropped := dropped_scenarios(had, has):
-                message = f'MODIFIED "{block.name}" leaves out ' + ", ".join(f'"{name}"' for name in dropped) + "."
-                remedy = "It replaces the whole requirement, so copy those scenarios in from the spec."
-                self._refuse("dropped-scenario", block.at, message, remedy)
+            self._check_scenarios(slot.old, block)
+
+    def _check_scenarios(self, old: Block, new: Block) -> None:
+        """A scenario whose steps are there under a new name is renamed, and nothing of it is lost."""
+        newcomers, dropped = _scenarios_only_in(new, old), []
+        for name, steps in _scenarios_only_in(old, new):
+            if heir := next((scenario for scenario in newcomers if scenario[1] == steps), None):
+                newcomers.remove(heir)
+                message = f'The scenario "{name}" is renamed to "{heir[0]}", which OpenSpec itself refuses.'
+                remedy = "Archive this change with `devloop spec archive`."
+                self.findings.append(self._place.note("renamed-scenario", new.at, message, remedy))
+            else:
+                dropped.append(name)
+        if dropped:
+            message = f'MODIFIED "{new.name}" leaves out ' + ", ".join(f'"{name}"' for name in dropped) + "."
+            remedy = "It replaces the whole requirement, so copy those scenarios in from the spec."
+            renaming = " To rename a scenario, keep its steps as they are." * bool(newcomers)
+            self._refuse("dropped-scenario", new.at, message, remedy + renaming)
 
     def _add(self, block: Block) -> None:
         if (rival := block.name if block.name in self.slots else self._folds.get(fold(block.name))) is None:
@@ -130,7 +151,9 @@ class Merge:
         else:
             remedy = "Use its exact name, archive first the change that adds it, or put it under ADDED."
         message = f'{verb} "{mention.name}" is not in the spec.'
-        self._refuse("unknown-removal" if verb == "REMOVED" else "missing", mention.at, message, remedy)
+        rule = "unknown-removal" if verb == "REMOVED" else "missing"
+        is_awaited = self._is_awaited(self._origins.get(mention.name, mention.name))
+        self._refuse("awaited" if is_awaited else rule, mention.at, message, remedy)
 
     def _nearest(self, name: str) -> str | None:
         from difflib import get_close_matches
@@ -149,3 +172,10 @@ class Merge:
 
     def _refuse(self, rule: str, at: int, message: str, remedy: str) -> None:
         self.findings.append(self._place.error(rule, at, message, remedy))
+
+
+def _scenarios_only_in(block: Block, other: Block) -> list[tuple[str, str]]:
+    """The name and the steps of each."""
+    names = dropped_scenarios(*([name for name, _ in each.scenarios] for each in (block, other)))
+    steps = dict(block.scenarios)
+    return [(name, tidy(steps[name])) for name in names]

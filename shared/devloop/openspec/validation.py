@@ -1,6 +1,8 @@
 """The findings on a main spec or on a change. `findings.passes` gives the verdict, normal or strict."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 
 from devloop.openspec.bases import in_line, read_base
 from devloop.openspec.checks import check_delta, check_spec
@@ -10,11 +12,16 @@ from devloop.openspec.merging import Merge
 from devloop.openspec.parsing import DeltaFile
 from devloop.openspec.tasks import check_tasks
 
-STRICTER = ("malformed-header", "unknown-removal", "stale-base", "base-file", "encoding", "link")
+STRICTER = ("malformed-header", "unknown-removal", "missing", "stale-base", "base-file", "encoding", "link")
 """The rules that can fail an item which OpenSpec passes."""
 
-# These stop an archive. They do not fail a change, which may be waiting for another to add or free the name.
-_BEFORE_ARCHIVE: dict[str, Level] = {"missing": "INFO", "taken": "INFO", "unknown-removal": "WARNING"}
+# These stop an archive, but are no error in a change: it may be waiting for another to add or free the name.
+_BEFORE_ARCHIVE: dict[str, Level] = {
+    "awaited": "INFO",
+    "taken": "INFO",
+    "missing": "WARNING",
+    "unknown-removal": "WARNING",
+}
 
 
 def validate_spec(contents: Contents, capability: str) -> list[Finding]:
@@ -60,11 +67,23 @@ def _check_against_specs(contents: Contents, change: Change) -> Iterator[Finding
             del marks[name]
             message = f'This and another open change to "{name}" stand on one another.'
             yield place.note("stacked", None, message, "Archive them in order, with --skip-specs if they are synced.")
-        for finding in Merge(place, contents.spec(capability), delta, marks).findings:
+        awaited = partial(_is_in_another_change, contents, change, capability)
+        for finding in Merge(place, contents.spec(capability), delta, marks, awaited).findings:
             if level := _BEFORE_ARCHIVE.get(finding.rule):
                 yield finding._replace(level=level, message=f"Archive would refuse this: {finding.message}")
             else:
                 yield finding
+
+
+def _is_in_another_change(contents: Contents, change: Change, capability: str, name: str) -> bool:
+    """Whether another open change adds that requirement, gives it that name, or has taken the name away."""
+    for other in contents.changes.values():
+        with suppress(Blocked):
+            if other is not change and (delta := other.deltas.get(capability)):
+                named = [*delta.added, *delta.removed, *(side for rename in delta.renamed for side in rename)]
+                if any(entry.name == name for entry in named):
+                    return True
+    return False
 
 
 def _is_unread_delta(change: Change, path: str) -> bool:

@@ -25,6 +25,7 @@ def project_view(project: Project) -> ProjectView:
         language=project.language,
         handoff=project.settings.handoff,
         engine=project.engine,
+        created=project.timeline[0].ts,
         prd_rev=project.prd_rev,
         design_rev=project.design.rev,
         design_status=design_status(project),

@@ -20,6 +20,7 @@ from devloop.tree.files import Lines, fingerprint, project_files, read_file
 MANIFEST = ".mirror.json"
 EDITED = "edited"
 """The folder that keeps a person's version of a file that the mirror replaces or removes."""
+MOST_NAMED = 5
 ARCHIVES = 10
 """How many revisions' replaced pages stay on disk. The export and HTTP assemble all of them."""
 
@@ -39,7 +40,9 @@ class Manifest(Model):
     extents: dict[str, Extent] = {}  # noqa: RUF012
     """Of the files that only grow."""
     digests: dict[str, Hash] = {}  # noqa: RUF012
-    """Of the Markdown files' bytes, which tell whether a person has edited one."""
+    """Of the Markdown and YAML files' bytes, which tell whether a person has edited one."""
+    unfinished: dict[str, Hash] = {}  # noqa: RUF012
+    """The digests that those files were being given when the mirror was stopped."""
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -65,6 +68,19 @@ async def write_mirror(blobs: BlobStore, project: Project, folder: Path) -> None
         await write_mirror(blobs, project, folder)
 
 
+def edited_notes(folder: Path) -> list[str]:
+    """A sentence on the people's files that were replaced or removed, for as long as their copies are there."""
+    copies = [copy for copy in (folder / EDITED).rglob("*") if _is_prose(copy.name) and copy.is_file()]
+    newest_first = sorted(copies, key=lambda copy: -copy.stat().st_mtime)
+    if not (paths := [copy.relative_to(folder).as_posix() for copy in newest_first]):
+        return []
+    named = ", ".join(paths[:MOST_NAMED]) + f" and {len(paths) - MOST_NAMED} more" * (len(paths) > MOST_NAMED)
+    return [
+        f"DevLoop replaced or removed what you edited in the project's folder. Your text is in {named}. "
+        f"To have it in the project, send it as feedback; then delete {EDITED}/."
+    ]
+
+
 def remove_mirror(folder: Path) -> None:
     """Leaves the files that people put there, and the folders that hold them."""
     with suppress(OSError, ValidationError):
@@ -82,7 +98,8 @@ def remove_mirror(folder: Path) -> None:
 def distrust_mirror(folder: Path) -> None:
     """The manifest goes on naming its files and vouches for none, so each is replaced, and none is ever missing."""
     with suppress(FileNotFoundError), locked(folder):
-        unknown = Manifest(files=dict.fromkeys(read_manifest(folder).files, ""))
+        known = read_manifest(folder)
+        unknown = Manifest(files=dict.fromkeys(known.files, ""), digests=known.digests, unfinished=known.unfinished)
         replace_file(folder / MANIFEST, unknown.model_dump_json().encode())
 
 
@@ -129,7 +146,7 @@ def _still_true(folder: Path, stored: bytes) -> Manifest:
     if found.issuperset(manifest.files):
         return manifest
     files = {path: mark for path, mark in manifest.files.items() if path in found}
-    return Manifest(files=files, digests=manifest.digests)
+    return Manifest(files=files, digests=manifest.digests, unfinished=manifest.unfinished)
 
 
 def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, changed: dict[str, bytes | Lines]) -> bool:
@@ -140,17 +157,16 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
             return False
         gone = before.files.keys() - wanted.files.keys()
         written = {path: digest(text) for path, text in changed.items() if _is_prose(path) and isinstance(text, bytes)}
-        for path in (*written, *filter(_is_prose, gone)):
-            # One of ours with no digest was being written, or is from an earlier release.
-            if path in before.digests or path not in before.files:
-                _keep_if_edited(folder, path, {before.digests.get(path), written.get(path)})
-        digests = {path: own for path, own in before.digests.items() if path in wanted.files and path not in written}
+        # An earlier release kept no digests, but most of its fingerprints are those of the bytes.
+        ours = (before.digests, before.unfinished, before.files, written)
+        found = {
+            path: _keep_if_edited(folder, path, {digests.get(path) for digests in ours})
+            for path in (*written, *filter(_is_prose, gone))
+        }
         # If we are killed from here on, the next sync must know that these files are ours, and trust none of them.
         doubted = before.files | dict.fromkeys(changed, "0" * 64)
-        replace_file(
-            folder / MANIFEST,
-            before.model_copy(update={"files": doubted, "digests": digests}).model_dump_json().encode(),
-        )
+        meanwhile = {"files": doubted, "digests": before.digests | found, "unfinished": written}
+        replace_file(folder / MANIFEST, before.model_copy(update=meanwhile).model_dump_json().encode())
         extents = dict(before.extents)
         for path, content in changed.items():
             if isinstance(content, Lines):
@@ -163,21 +179,24 @@ def _write(folder: Path, stored: bytes, before: Manifest, wanted: Manifest, chan
             with suppress(OSError):
                 for inner in Path(path).parents[:-2]:
                     (folder / inner).rmdir()
-        manifest = wanted.model_copy(update={"extents": extents, "digests": dict(sorted((digests | written).items()))})
+        digests = {path: own for path, own in sorted((before.digests | written).items()) if path in wanted.files}
+        manifest = wanted.model_copy(update={"extents": extents, "digests": digests})
         replace_file(folder / MANIFEST, manifest.model_dump_json().encode())
         return True
 
 
 def _is_prose(path: str) -> bool:
-    return path.endswith(".md")
+    return path.endswith((".md", ".yaml"))
 
 
-def _keep_if_edited(folder: Path, path: str, ours: set[Hash | None]) -> None:
+def _keep_if_edited(folder: Path, path: str, ours: set[Hash | None]) -> Hash:
+    """Gives the digest of the file, which it is now safe to replace."""
     file, first = folder / path, folder / EDITED / path
-    if file.is_symlink() or not file.is_file() or digest(content := file.read_bytes()) in ours:
-        return
-    copies = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
-    replace_file(next(copy for copy in copies if not copy.exists() or copy.read_bytes() == content), content)
+    content = file.read_bytes() if file.is_file() and not file.is_symlink() else b""
+    if content and digest(content) not in ours:
+        copies = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
+        replace_file(next(copy for copy in copies if not copy.exists() or copy.read_bytes() == content), content)
+    return digest(content)
 
 
 def _extend(path: Path, lines: Lines, written: Extent | None) -> Extent:

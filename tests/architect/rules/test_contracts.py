@@ -1,7 +1,9 @@
 import pytest
 
+from devloop.contracts.prd import Change, Story
 from devloop.project.contract import lines
-from tests.architect.rules.designed import constraint, designed, designed_from, quality
+from devloop.project.design import Design
+from tests.architect.rules.designed import Designed, constraint, designed, designed_from, quality
 
 SQL = "CREATE TABLE loans (\n  id UUID PRIMARY KEY,\n  due_on DATE NOT NULL -- *never* null\n);"
 
@@ -110,3 +112,26 @@ async def test_only_a_definition_that_the_brief_imposes_orders_work(heading, cod
     shed = await designed(f"# Shed\n## Loans\nMembers can extend a loan.\n## {heading}\n```\n{code}\n```")
     definitions = [held.definition for unit in shed.units for held in unit.contract.requirements if held.definition]
     assert definitions == [code] * is_kept
+
+
+async def test_stories_that_share_a_requirement_make_one_unit():
+    texts = ["Members can borrow a tool.", "Stewards can close a loan.", "Members can list their loans."]
+    prd = (await designed_from({"Loans": texts})).design.prd
+    told = {"rev": 2, "basis": "stated", "feature_id": "F-01", "actor": "", "want": "", "benefit": ""}
+    stories = [
+        Story(
+            id=f"S-{key}",
+            title=key,
+            requirement_ids=(key, "R-003"),
+            criteria=[{"text": key, "basis": "stated"}],
+            **told,
+        )
+        for key in ("R-001", "R-002")
+    ]
+    signed = {"engine": "rules", "call_id": "c", "origin": "me", "iso_ts": "", "title": "Shed", "summary": ""}
+
+    (unit,) = (
+        await Designed(Design()).following(prd.after(Change(rev=2, language="en", stories=stories, **signed)))
+    ).units
+
+    assert unit.requirement_ids == ("R-001", "R-002", "R-003")
