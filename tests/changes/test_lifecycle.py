@@ -296,7 +296,7 @@ def test_what_a_person_wrote_in_a_change_goes_into_the_change_that_takes_it_in(s
     applied(shop, shop.say("The back end must use PostgreSQL."))
 
     kept, _, added = file(shop, f"{THIRD}/files/{name}").partition("\n---\n")
-    assert (kept, "PostgreSQL" in added, "review" in added.lower()) == (mine, True, False)
+    assert (kept, "PostgreSQL" in added, "failed logins" in added) == (mine, True, False)
     assert exported(shop)[f"changes/change-003/{name}"].startswith(mine)
     checked(shop.request("PUT", f"{THIRD}/files/{name}", json={"text": mine.replace("Theft", "Fraud")}))
     limit(shop, 3)

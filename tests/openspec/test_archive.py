@@ -65,7 +65,7 @@ def test_a_mistyped_removal_is_refused_with_the_name_that_was_meant(shop, others
         ({"renamed": rename("Lockout", "Sign in")}, "taken"),
         ({"renamed": rename("Nothing", "Something")}, "missing"),
         ({"modified": block("lockout")}, "missing"),
-        ({"modified": block("Lockout", scenario="Another")}, "dropped-scenario"),
+        ({"modified": block("Lockout", scenario="Another").replace("done", "refused")}, "dropped-scenario"),
         ({"modified": block("Lockout") + "```\nnever closed"}, "structure"),
         ({"removed": "### Requirement: Something else"}, "unknown-removal"),
         ({"removed": EVERYTHING}, "retire"),

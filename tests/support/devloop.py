@@ -205,6 +205,9 @@ class Project:
         return checked(self.request("POST", path, json=body)).json()
 
     def report(self, unit, status, **fields):
+        """A pass by hand first gets the approvals that it needs."""
+        if status == "passed" and "lease" not in fields and "approval" in self.get("/queue")["waiting"]:
+            self.approve_changes()
         return self.post(f"/units/{unit['id']}/status", status=status, contract_hash=unit["contract_hash"], **fields)
 
     def approve_change(self, key=None):
@@ -222,7 +225,7 @@ class Project:
     def pass_all_units(self):
         self.approve_changes()
         for unit in self.items("/units"):
-            self.report(unit, "passed")
+            self.post(f"/units/{unit['id']}/status", status="passed", contract_hash=unit["contract_hash"])
 
     def page(self, path, **query):
         return checked(self.request("GET", f"/prd/{path}", params=query)).text

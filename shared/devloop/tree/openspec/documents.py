@@ -41,7 +41,7 @@ def proposal(
     deltas: Sequence[DeltaSpec],
     units: Sequence[Unit],
 ) -> str:
-    reasons = [(one.origin, text) for one in revisions for text in _reasons(one, before.prd)]
+    reasons = [(one.origin, text) for one in revisions for text in _reasons(one, before.prd, after.prd)]
     lead = say("why_said" if reasons else "why_design", prd_rev=after.prd.rev, design_rev=after.rev)
     changes = [*(line for one in deltas for line in _changes(say, one)), *_exclusions(say, before, after, revisions)]
     sections = {
@@ -114,11 +114,13 @@ def added_since(say: Words, generated: str) -> str:
     return f"\n---\n\n{say('added_since')}\n\n{generated}"
 
 
-def _reasons(change: Change, before: Prd) -> Iterable[str]:
+def _reasons(change: Change, before: Prd, after: Prd) -> Iterable[str]:
+    """What people said in one revision, less what a later revision of the same change has taken back."""
     goals = [
         one.text for one in change.passages if one.role == "goal" and one.basis == "stated" and one.status == "active"
     ]
-    said = (one for one in change.requirements if one.status == "active" and not one.inferred)
+    standing = (one for one in change.requirements if after.wordings.get(one.id) == one.text)
+    said = (one for one in standing if one.status == "active" and not one.inferred)
     # To accept a proposed answer is no reason for a change.
     known = before.all(Requirement)
     quotes = [
