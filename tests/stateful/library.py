@@ -58,7 +58,9 @@ class Library:
         return [change for change in self.changes if change["status"] not in (*DROPPED, "archived")]
 
     def say(self, sentence):
-        assert self.project.say(sentence.format(next(self._amounts)))["ok"]
+        """Gives the conflict that it raised, if any."""
+        assert (result := self.project.say(sentence.format(next(self._amounts))))["ok"]
+        return result["intervention"] if result["outcome"] == "conflict" else None
 
     def send_document(self, revised_line=None, name="library.md"):
         if revised_line is not None:
@@ -124,6 +126,13 @@ class Library:
             if self.units.get(unit["id"], unit)["status"] != "passed":
                 self._check_allowed(unit)
             self.passes.add((unit["id"], unit["contract_hash"]))
+
+    def approve_and_build(self):
+        self.project.post("/changes")
+        self.project.approve_changes()
+        self.look()
+        while claimed := self.claim():
+            self.report(claimed, "passed")
 
     def release(self, unit, step):
         if accepted(self.project.request("POST", f"/units/{unit['id']}/{step}")):

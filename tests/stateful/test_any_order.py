@@ -12,9 +12,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.changes.exports import exported, main_specs
-from tests.stateful.library import APPROVED, DROPPED, IN_THE_DOCUMENT, SENTENCES, Library, accepted, amounts
+from tests.stateful.library import APPROVED, DROPPED, IN_THE_DOCUMENT, SENTENCES, Library, amounts
 
 PLACES = st.integers(0, 11)
+OPTIONS = st.sampled_from(["replace", "keep"])
 REPORTS = st.sampled_from(["passed", "failed", "blocked", "pending", "running"])
 STEPS = ("approve", "validate", "implement", "verify", "sync", "archive", "fail", "cancel")
 RECORDS_OF_THE_PAST = ("changelog", "original-req", "revisions")
@@ -31,6 +32,8 @@ def shown_as_current(page):
     tree = LexborHTMLParser(page.read_text())
     for past in tree.css("del, .was, .source, #panel-recent, [data-changelog]"):
         past.decompose()
+    for marked in tree.css("[data-story]:has(.advice) h4"):
+        marked.decompose()  # The page asks for this story to be reviewed.
     latest = {}
     for section in tree.css("section[data-rev]"):
         is_retired = section.attributes.get("data-group") in ("retired", "lapsed")
@@ -48,15 +51,16 @@ class AnyOrder(RuleBasedStateMachine):
         self.project, self.checked_revs = self.library.project, None
         self.library.move_change(self.library.changes[0], "approve")
 
-    @rule(sentence=st.sampled_from(SENTENCES))
-    def give_feedback(self, sentence):
-        self.library.say(sentence)
+    @rule(sentence=st.sampled_from(SENTENCES), option=st.none() | OPTIONS)
+    def give_feedback(self, sentence, option):
+        if (conflict := self.library.say(sentence)) and option:
+            self.library.decide(conflict, option)
 
     @rule(line=st.none() | st.integers(0, IN_THE_DOCUMENT - 1), name=st.sampled_from(["library.md", "copy.md"]))
     def send_the_document_again(self, line, name):
         self.library.send_document(line, name)
 
-    @rule(place=PLACES, option=st.sampled_from(["replace", "keep"]))
+    @rule(place=PLACES, option=OPTIONS)
     def decide(self, place, option):
         for conflict in pick(self.library.conflicts, place):
             self.library.decide(conflict, option)
@@ -86,9 +90,11 @@ class AnyOrder(RuleBasedStateMachine):
         for change in pick(self.library.open_changes, place):
             self.library.move_change(change, step)
 
-    @rule()
-    def reopen_a_change(self):
-        assert accepted(self.project.request("POST", "/changes"))
+    @rule(step=st.sampled_from(["verify", "sync"]))
+    def build_all_that_is_designed(self, step):
+        self.library.approve_and_build()
+        for change in self.library.open_changes:
+            self.library.move_change(change, step)
 
     @rule(status=st.none() | REPORTS)
     def claim(self, status):
@@ -171,16 +177,12 @@ class AnyOrder(RuleBasedStateMachine):
         while library.conflicts:
             library.decide(library.conflicts[0], "keep")
             library.look()
-        project.post("/changes")
-        project.approve_changes()
-        library.look()
         for unit in library.units.values():
             if unit["status"] in ("failed", "blocked"):
                 library.release(unit, "retry")
             elif unit["status"] == "running":
                 library.report(library.holder_of(unit), "passed")
-        while claimed := library.claim():
-            library.report(claimed, "passed")
+        library.approve_and_build()
         assert {unit["status"] for unit in project.units.values()} <= {"passed"}, project.get("/queue")
         for change in (change for change in library.changes if change["status"] not in DROPPED):
             for step in ("verify", "sync", "archive"):

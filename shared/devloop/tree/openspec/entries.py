@@ -44,6 +44,7 @@ class Entry(NamedTuple):
 
 def entry_of(say: Words, requirement: Requirement, stories: Sequence[Story]) -> Entry:
     titled = [one for one in stories if one.basis == "confirmed" and one.requirement_ids == (requirement.id,)]
+    titled = [story for story in titled if not _has_old_number(story, requirement)]
     name = tidy(titled[0].title) if titled else f"{requirement.title or _title(requirement.text)} ({requirement.id})"
     name = name if requirement.own_id in name else f"{tidy(requirement.own_id)}: {name}"
     told = imported(requirement.text, requirement.source.quote)
@@ -59,6 +60,10 @@ def entry_of(say: Words, requirement: Requirement, stories: Sequence[Story]) -> 
         statement, mark, rest = body.partition("\n\n#### Scenario:")
         body = f"{statement}\n\n{fenced(requirement.definition)}{mark}{rest}"
     return Entry(escape(tidy(name)), body, tuple(escape(one.name) for one in scenarios))
+
+
+def _has_old_number(story: Story, requirement: Requirement) -> bool:
+    return story.needs_review and not set(_NUMBER.findall(story.title)) <= set(_NUMBER.findall(requirement.text))
 
 
 def _as_typed(say: Words, block: Block) -> str | None:
