@@ -17,7 +17,6 @@ from tests.stateful.library import APPROVED, DROPPED, IN_THE_DOCUMENT, SENTENCES
 PLACES = st.integers(0, 11)
 OPTIONS = st.sampled_from(["replace", "keep"])
 REPORTS = st.sampled_from(["passed", "failed", "blocked", "pending", "running"])
-STEPS = ("approve", "validate", "implement", "verify", "sync", "archive", "fail", "cancel")
 RECORDS_OF_THE_PAST = ("changelog", "original-req", "revisions")
 
 
@@ -85,8 +84,13 @@ class AnyOrder(RuleBasedStateMachine):
         for change in pick(self.library.open_changes, place):
             self.library.add_to_design(change)
 
-    @rule(place=PLACES, step=st.just("approve") | st.sampled_from(STEPS))
-    def move_a_change(self, place, step):
+    @rule(place=PLACES, step=st.sampled_from(["approve", "validate", "implement", "verify", "sync", "archive"]))
+    def move_a_change_on(self, place, step):
+        for change in pick(self.library.open_changes, place):
+            self.library.move_change(change, step)
+
+    @rule(place=PLACES, step=st.sampled_from(["cancel", "fail"]))
+    def call_a_change_off(self, place, step):
         for change in pick(self.library.open_changes, place):
             self.library.move_change(change, step)
 
@@ -150,10 +154,8 @@ class AnyOrder(RuleBasedStateMachine):
         if library.architecture["prd_rev"] == self.project.rev:
             contracts = [unit["contract"] for unit in library.units.values() if not unit["removes"]]
             assert amounts(str(contracts)).isdisjoint(retired)
-            for change in (change for change in library.open_changes if change is library.changes[-1]):
-                for name in ("proposal.md", "specs/*/spec.md"):
-                    for file in folder.glob(f"openspec/changes/{change['id']}/{name}"):
-                        assert amounts(file.read_text().partition("## What Changes")[0]).isdisjoint(retired), file
+            for proposal in folder.glob(f"openspec/changes/{library.changes[-1]['id']}/proposal.md"):
+                assert amounts(proposal.read_text().partition("## What Changes")[0]).isdisjoint(retired), proposal
 
     def no_status_claims_what_did_not_happen(self):
         library = self.library

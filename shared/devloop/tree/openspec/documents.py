@@ -119,8 +119,10 @@ def _reasons(change: Change, before: Prd, after: Prd) -> Iterable[str]:
     goals = [
         one.text for one in change.passages if one.role == "goal" and one.basis == "stated" and one.status == "active"
     ]
-    standing = (one for one in change.requirements if after.wordings.get(one.id) == one.text)
-    said = (one for one in standing if one.status == "active" and not one.inferred)
+    written = [requirement for requirement in change.requirements if requirement.status == "active"]
+    standing = [requirement for requirement in written if after.wordings.get(requirement.id) == requirement.text]
+    said = (requirement for requirement in standing if not requirement.inferred)
+    decision = change.decision if standing == written else ""
     # To accept a proposed answer is no reason for a change.
     known = before.all(Requirement)
     quotes = [
@@ -131,7 +133,7 @@ def _reasons(change: Change, before: Prd, after: Prd) -> Iterable[str]:
     # Requirements that come from neighbouring sentences quote some of the same words.
     quotes = [quote for quote, following in pairwise([*quotes, ""]) if quote not in following]
     # A decision may be only the label of an option, so it is quoted only for lack of their own words.
-    return dict.fromkeys(filter(None, (*goals, *(quotes or [change.decision]))))
+    return dict.fromkeys(filter(None, (*goals, *(quotes or [decision]))))
 
 
 def _said(reason: tuple[str, str]) -> str:
