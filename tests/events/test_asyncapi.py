@@ -118,7 +118,7 @@ async def live_through(server, client):
     unit, lease = claimed["unit"], claimed["lease"]
     await ask(f"{unit['id']}.heartbeat", lease=lease)
     await ask(f"{unit['id']}.status", status="blocked", contract_hash=unit["contract_hash"], lease=lease, detail="How?")
-    for operation in (f"{unit['id']}.retry", f"{unit['id']}.cancel", "U-999.cancel"):
+    for operation in (f"{unit['id']}.retry", f"{unit['id']}.cancel", f"{unit['id']}.retry", "U-999.cancel"):
         await ask(operation)
     shop.pass_all_units()
     for step in ("verify", "sync", "archive"):

@@ -198,13 +198,14 @@ def test_every_command_is_recorded_under_the_tokens_user(server, gateway):
     removal = {"base_rev": mine.rev, "wait": "true", **other}
     checked(mine.request("DELETE", f"/requirements/{mine.requirement('timetable')['id']}", params=removal))
     mine.accept()
+    mine.approve_change()
     mine.report(mine.unit_of("book"), "passed", **other)
     checked(mine.request("POST", "/abandon"))
 
     with mine.events(after=0) as events:
         heard = until(events, "project.abandoned")
     signed = [data[field] for _, _, data in heard for field in ("origin", "by") if field in data]
-    assert signed == ["the maintainer"] * 8
+    assert signed == ["the maintainer"] * 10
 
 
 def test_the_reference_shows_each_operations_role(server, routes):
