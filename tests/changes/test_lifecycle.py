@@ -296,9 +296,19 @@ def test_what_a_person_wrote_in_a_change_goes_into_the_change_that_takes_it_in(s
     applied(shop, shop.say("The back end must use PostgreSQL."))
 
     kept, _, added = file(shop, f"{THIRD}/files/{name}").partition("\n---\n")
-    assert (kept, "PostgreSQL" in added, "failed logins" in added) == (mine, True, False)
+    assert (kept, "PostgreSQL" in added, "(R-001)" in added) == (mine, True, False)
     assert exported(shop)[f"changes/change-003/{name}"].startswith(mine)
     checked(shop.request("PUT", f"{THIRD}/files/{name}", json={"text": mine.replace("Theft", "Fraud")}))
     limit(shop, 3)
     latest = file(shop, f"/changes/{shop.approve_change()['id']}/files/{name}")
     assert ("Fraud" in latest, "Theft" in latest) == (True, False)
+
+
+def test_a_change_neither_quotes_nor_names_a_limit_that_has_gone(shop):
+    shop.edit(shop.story_of("R-001")["id"], title="Lock after 5 tries")
+    applied(shop, shop.say("Lock an account after 4 failed logins."))
+    limit(shop, 3)
+
+    latest = f"/changes/{shop.approve_change()['id']}/files"
+    said = file(shop, f"{latest}/proposal.md") + file(shop, f"{latest}/specs/accounts/spec.md")
+    assert [f"after {failures}" in said for failures in (5, 4, 3)] == [False, False, True]

@@ -59,7 +59,8 @@ class Library:
 
     def say(self, sentence):
         """Gives the conflict that it raised, if any."""
-        assert (result := self.project.say(sentence.format(next(self._amounts))))["ok"]
+        result = self.project.say(sentence.format(next(self._amounts)))
+        assert result["ok"], result
         return result["intervention"] if result["outcome"] == "conflict" else None
 
     def send_document(self, revised_line=None, name="library.md"):

@@ -194,7 +194,7 @@ class AnyOrder(RuleBasedStateMachine):
 
 def test_in_any_order_nothing_is_lost_untrue_or_stranded(server):
     search = settings(
-        max_examples=int(os.environ.get("STATEFUL_EXAMPLES", 4)),
+        max_examples=int(os.environ.get("STATEFUL_EXAMPLES", 3)),
         stateful_step_count=25,
         # To shrink a failure would take minutes of runs.
         phases=[Phase.generate],

@@ -80,8 +80,8 @@ def _is_in_another_change(contents: Contents, change: Change, capability: str, n
     for other in contents.changes.values():
         with suppress(Blocked):
             if other is not change and (delta := other.deltas.get(capability)):
-                named = [*delta.added, *delta.removed, *(side for rename in delta.renamed for side in rename)]
-                if any(entry.name == name for entry in named):
+                mentions = [*delta.removed, *(side for rename in delta.renamed for side in rename)]
+                if name in (*(block.name for block in delta.added), *(mention.name for mention in mentions)):
                     return True
     return False
 
