@@ -23,8 +23,8 @@ def amounts(text):
 
 
 def accepted(response):
-    """A step may be refused, but not fail."""
-    assert response.status_code in (200, 409), f"{response.status_code} {response.text}"
+    """A step may be refused, or find its unit removed, but not fail."""
+    assert response.status_code in (200, 404, 409), f"{response.status_code} {response.text}"
     return response.status_code == 200
 
 
