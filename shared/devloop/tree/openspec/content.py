@@ -17,7 +17,7 @@ from devloop.project.state import Project
 from devloop.text.phrases import Words
 from devloop.tree.openspec import documents
 from devloop.tree.openspec.deltas import DeltaSpec, deltas_between
-from devloop.tree.openspec.documents import Task
+from devloop.tree.openspec.documents import Task, TaskState
 from devloop.tree.openspec.specs import Specs, Speller, words
 
 CACHED_PROJECTS = 32
@@ -39,7 +39,7 @@ class Content:
     """The files that no work on it changes, by their paths inside it."""
     restored: frozenset[str] = frozenset()
     """The units whose contracts end as they began."""
-    _ticked: tuple[list[str], str] | None = field(default=None, repr=False)
+    _ticked: tuple[list[TaskState], str] | None = field(default=None, repr=False)
 
     def unit_ids(self, project: Project) -> tuple[str, ...]:
         """Those that it asks work of. An edit that was taken back asks none of a unit that had passed."""
@@ -137,7 +137,7 @@ def _content(project: Project, change: SpecChange, before: Point, after: Point) 
     return Content(say, deltas, tasks, files, restored)
 
 
-def _state(project: Project, task: Task) -> str:
+def _state(project: Project, task: Task) -> TaskState:
     if (unit := project.design.units.get(task.unit_id)) is None or unit.rev != task.rev:
-        return "replaced"
+        return "replaced" if (task.unit_id, task.rev) in project.work.passed_contracts else "skipped"
     return "passed" if project.work.progress(unit.id).status == "passed" else "open"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Change, Passage, Requirement
@@ -21,6 +21,9 @@ T = TypeVar("T")
 # OpenSpec warns of a Why that is past 1,000 characters.
 MOST_REASONS, LONGEST_REASON = 4, 140
 MOST_LISTED = 20
+
+TaskState = Literal["open", "passed", "replaced", "skipped"]
+"""The last two are of a contract that a later change replaced or removed: after it had passed, or before."""
 
 
 class Task(NamedTuple):
@@ -98,22 +101,34 @@ def _entities(say: Words, before: Design, after: Design) -> Iterator[str]:
             yield diff_markdown(say.language, diff)
 
 
-def tasks(say: Words, listed: Sequence[Task], states: Sequence[str]) -> str:
-    """A state is `open`, `passed` or `replaced`."""
+def tasks(say: Words, listed: Sequence[Task], states: Sequence[TaskState]) -> str:
+    """A skipped task has no box: a tick would be untrue, and an empty box would ask for the work."""
     groups: dict[str, list[tuple[str, bool]]] = {}
+    skipped = []
     for task, state in zip(listed, states, strict=True):
-        text = say("task_replaced", text=task.text) if state == "replaced" else task.text
-        groups.setdefault(task.module, []).append((text, state != "open"))
-    return write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n"
+        if state == "skipped":
+            skipped.append(f"\n{say('task_skipped', text=escape(tidy(task.text)))}\n")
+        else:
+            text = say("task_replaced", text=task.text) if state == "replaced" else task.text
+            groups.setdefault(task.module, []).append((text, state != "open"))
+    return "".join([write_tasks(list(groups.items())) if groups else f"{say('no_work')}\n", *skipped])
+
+
+def added_since(say: Words, generated: str) -> str:
+    """What follows a person's text in a change that holds more than they wrote about."""
+    return f"\n---\n\n{say('added_since')}\n\n{generated}"
 
 
 def _reasons(change: Change, before: Prd, after: Prd) -> Iterable[str]:
-    """Without what a later revision has taken back."""
-    standing = (after.standing(Passage).get(passage.id) for passage in change.passages)
+    """What people said in one revision, less what a later revision of the same change has taken back."""
+    passages = (after.standing(Passage).get(passage.id) for passage in change.passages)
     goals = [
-        goal.text for goal in standing if goal and (goal.role, goal.basis) == ("goal", "stated") and not goal.outdated
+        goal.text for goal in passages if goal and (goal.role, goal.basis) == ("goal", "stated") and not goal.outdated
     ]
-    said = (one for one in change.requirements if after.wordings.get(one.id) == one.text and not one.inferred)
+    written = [requirement for requirement in change.requirements if requirement.status == "active"]
+    standing = [requirement for requirement in written if after.wordings.get(requirement.id) == requirement.text]
+    said = (requirement for requirement in standing if not requirement.inferred)
+    decision = change.decision if standing == written else ""
     # To accept a proposed answer is no reason for a change.
     known = before.all(Requirement)
     quotes = [
@@ -124,7 +139,7 @@ def _reasons(change: Change, before: Prd, after: Prd) -> Iterable[str]:
     # Requirements that come from neighbouring sentences quote some of the same words.
     quotes = [quote for quote, following in pairwise([*quotes, ""]) if quote not in following]
     # A decision may be only the label of an option, so it is quoted only for lack of their own words.
-    return dict.fromkeys(filter(None, (*goals, *(quotes or [change.decision]))))
+    return dict.fromkeys(filter(None, (*goals, *(quotes or [decision]))))
 
 
 def _said(reason: tuple[str, str]) -> str:
