@@ -26,10 +26,7 @@ def outcomes(document):
             yield "need" if label in "FNKR" else label, outcome, guess == "requirement"
 
 
-def report(folder):
-    briefs = [document for file in sorted(folder.glob("*.txt")) for document in documents(file)]
-    found = Counter(outcome for document in briefs for outcome in outcomes(document))
-
+def report(title, found):
     def count(label=None, outcome=None, guessed=None):
         wanted = (label, outcome, guessed)
         return sum(n for key, n in found.items() if all(a in (None, b) for a, b in zip(wanted, key, strict=True)))
@@ -43,10 +40,12 @@ def report(folder):
         "needs dropped without asking": (count("need", "other"), needs),
         "exclusions ordered as work": (count("X", "work"), count("X")),
     }
-    print(f"\nSorting: {len(briefs)} briefs in {folder.name}")
+    print(f"\nSorting: {title}")
     for name, (part, whole) in rows.items():
         print(f"  {name:<40} {part}/{whole} = {part / max(whole, 1):.3f}")
 
 
 if __name__ == "__main__":
-    report(Path(sys.argv[1]) if sys.argv[1:] else HELD_OUT)
+    folder = Path(sys.argv[1]) if sys.argv[1:] else HELD_OUT
+    briefs = [document for file in sorted(folder.glob("*.txt")) for document in documents(file)]
+    report(f"{len(briefs)} briefs in {folder.name}", Counter(found for brief in briefs for found in outcomes(brief)))

@@ -11,14 +11,13 @@ from devloop_pm.material import Brief, Case, Outline
 from devloop_pm.rules.chapters.writer import RulesChapters
 from devloop_pm.rules.plan import plan
 from devloop_pm.rules.relations.compare import compare
-from devloop_pm.rules.verbatim import with_definitions
 
 
 class RulesEngine:
     name: EngineName = "rules"
 
     async def plan(self, brief: Brief) -> drafts.PlanDraft:
-        return await asyncio.to_thread(lambda: with_definitions(brief, plan(brief)))
+        return await asyncio.to_thread(plan, brief)
 
     async def compare(self, language: Language, cases: Sequence[Case]) -> drafts.ComparisonDraft:
         return await asyncio.to_thread(compare, language, cases)

@@ -11,7 +11,8 @@ from devloop.text.word_lists import first_in
 from devloop.text.words import jieba, search_terms, stem
 from devloop_pm.material import Brief, Known
 from devloop_pm.rules.asks import Ask
-from devloop_pm.rules.lexicon import AREAS, CUES, say
+from devloop_pm.rules.lexicon import AREAS, say
+from devloop_pm.rules.scopes import is_subject
 
 Place = tuple[str, str]
 """An area, and a feature's name."""
@@ -49,7 +50,9 @@ def group(asks: Sequence[Ask], brief: Brief) -> list[Group]:
     places = [(known and _known_place(ask, known, brief)) or _own_place(ask, brief) for ask in asks]
     loose = [ask for ask, place in zip(asks, places, strict=True) if not place]
     headed = {place[1]: place for ask, place in zip(asks, places, strict=True) if place and ask.kind == "functional"}
-    found = iter(_by_subject(loose, brief, headed))
+    # Where headings name the features, a guessed one would stand beside them as if the person had chosen it.
+    guesses = sum(ask.kind == "functional" for ask in asks) < 2 * len(loose) and len(headed) < 3
+    found = iter(_by_subject(loose, brief, headed, guesses=guesses or bool(brief.known)))
     groups: dict[Place, Group] = {}
     for ask, place in zip(asks, places, strict=True):
         area, name = place or next(found)
@@ -69,11 +72,10 @@ def _own_place(ask: Ask, brief: Brief) -> Place | None:
     if ask.kind != "functional":
         return say(brief.language, "qualities"), say(brief.language, ask.kind)
     # A heading that only says whose stories follow names no feature.
-    is_subject = scope.feature and stem(scope.feature) != stem(ask.actor)
-    return (scope.area, scope.feature) if is_subject else None
+    return (scope.area, scope.feature) if scope.feature and stem(scope.feature) != stem(ask.actor) else None
 
 
-def _by_subject(asks: Sequence[Ask], brief: Brief, headed: dict[str, Place]) -> list[Place]:
+def _by_subject(asks: Sequence[Ask], brief: Brief, headed: dict[str, Place], *, guesses: bool) -> list[Place]:
     """A subject that too few share is no feature, since a few broad ones are better than many false ones."""
     actors = {term for actor in {ask.actor for ask in asks} for term in search_terms(actor)}
     wishes = [_wish(ask) for ask in asks]
@@ -93,7 +95,7 @@ def _by_subject(asks: Sequence[Ask], brief: Brief, headed: dict[str, Place]) -> 
     places = {place: homes[key] for key in members.keys() & homes for place in members[key]}
     # What most of a long list mentions is the product itself. A usual area goes before any noun.
     wanted = [key for key, own in members.items() if len(own) >= fewest and len(own) < max(_MANY, len(asks) / 2)]
-    for _ in range(_MOST_GROUPS):
+    for _ in range(_MOST_GROUPS * guesses):
         free = {key: left for key in wanted if len(left := members[key] - places.keys()) >= fewest}
         if best := max(free, key=lambda key: (key not in nouns, len(free[key])), default=""):
             places |= dict.fromkeys(free[best], ("", nouns.get(best, best)))
@@ -115,7 +117,7 @@ def _nouns(texts: Sequence[str], actors: Collection[str]) -> dict[str, str]:
         else:
             found.update((first or second).lower() for first, second in _NOUN.findall(f"to {text}"))
     # Among many, a word that only once looked like a noun may be none.
-    nouns = (noun for noun in sorted(found, key=lambda noun: noun.endswith("s")) if noun not in CUES["no_subject"])
+    nouns = (noun for noun in sorted(found, key=lambda noun: noun.endswith("s")) if is_subject(noun, 0.5))
     times = Counter(stem(noun) for noun in found.elements())
     kept = {stem(noun): noun.capitalize() for noun in nouns if times[stem(noun)] > (len(texts) >= _MANY)}
     return {term: name for term, name in kept.items() if term not in actors}

@@ -16,7 +16,7 @@ _LISTS = {
     name: {key: WordList(listed) for key, listed in table.items()}
     for name, table in (_load("sections") | _load("signs")).items()
 }
-CUES, SECTIONS, AREAS, SIGNS = _LISTS["cues"], _LISTS["sections"], _LISTS["areas"], _LISTS["signs"]
+CUES, AREAS, SIGNS = _LISTS["cues"], _LISTS["areas"], _LISTS["signs"]
 TECHNOLOGIES, PRIORITIES = _LISTS["technologies"], _LISTS["priorities"]
 MESSAGES, _PHRASES = _load("messages"), _load("phrases")
 

@@ -6,7 +6,9 @@ from itertools import islice
 
 from devloop.contracts.statements import Statement
 from devloop.text.clauses import actor_of, split_label
+from devloop.text.columns import lists_work
 from devloop.text.language import HAN, width
+from devloop.text.statements import CELL_BORDER
 from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.scopes import Scope
 
@@ -20,6 +22,7 @@ _HOLDS = re.compile(
     r"(?i)\b(?:shows?|ha(?:s|ve)|includes?|contains?|fields?|columns?|stores?|records?|enters?|displays?|lists?)\b"
     r"|显示|展示|包[括含]|字段|填写|记录|信息|属性"
 )
+_FIELD = re.compile(r"(?i)(?:field|column|attribute|property|parameter)s?(?: name)?|(?:字段|属性|参数|列)名?称?")
 _OF_FEATURES = re.compile(r"(?i)features?|functions?|requirements?|things|功能|需求|模块|操作")
 _SENTENCE = re.compile(r"(?i)[,，。;；.!?]|\b(?:can|must|shall|should|will|is|are|needs?|want)\b|可以|必须|需要|支持.")
 _LONGEST_LEAD, _WIDEST_LABEL, _WIDEST_FIELD, _MOST_FIELDS = 120, 32, 36, 40
@@ -67,6 +70,16 @@ def folded(items: Sequence[Statement], children: Children) -> str:
         names.append((item.text.rstrip(".。;；,，:：") or item.text) + brackets.format(inner) * bool(inner))
     chinese, english = ("；", "; ") if any(re.search("[,，、]", name) for name in names) else ("、", ", ")
     return (chinese if any(map(HAN.search, names)) else english).join(names)
+
+
+def has_fields(header: Sequence[str], rows: Sequence[Statement]) -> bool:
+    """Whether a table lists the fields of one thing, so that no row is work by itself."""
+    return len(rows) > 1 and bool(_FIELD.fullmatch(header[0])) and not lists_work(header)
+
+
+def folded_rows(rows: Sequence[Statement]) -> str:
+    cells = (list(filter(None, row.text.split(CELL_BORDER))) or [row.text] for row in rows)
+    return "; ".join(f"{name} ({', '.join(rest)})" if rest else name for name, *rest in cells)
 
 
 def _descendants(items: Iterable[Statement], children: Children) -> Iterator[Statement]:

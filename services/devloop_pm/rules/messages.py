@@ -6,7 +6,7 @@ from devloop.text.classifier import Sentence, classify
 from devloop.text.clauses import actor_of
 from devloop.text.words import search_terms
 from devloop_pm.material import Known
-from devloop_pm.rules.lexicon import CUES
+from devloop_pm.rules.lexicon import CUES, SIGNS
 
 ASKS_FOR_PRODUCT = re.compile(r"(?i)(?:build|create|make|write|develop) an? |(?:做|开发|写)一?个")
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|them|that|this|those|instead)\b|它|这个|那个|改成|改为")
@@ -22,8 +22,13 @@ def is_vague(text: str) -> bool:
     return not any(map(str.isalnum, CUES["vague"].without(text[:_LONGEST])))
 
 
-def echoes_prd(text: str, known: Known) -> bool:
-    """Whether it has half the words of a requirement, as one that repeats or changes it does."""
+def shows_a_wish(text: str, known: Known | None) -> bool:
+    """By an amount, a demand or a sign of change; or by half the words of a requirement, as an edit of it has."""
+    signs = (CUES["demands"], CUES["convention"], *(SIGNS[name] for name in ("change", "addition", "leave", "grant", "ban")))
+    if any(map(str.isdigit, text)) or any(sign.find(text[:400]) for sign in signs):
+        return True
+    if not known:
+        return bool(ASKS_FOR_PRODUCT.match(text))
     said = set(search_terms(text[:_LONGEST]))
     nearest = (set(search_terms(near.text)) for near in known.nearest(text)[:3])
     return any(2 * len(terms & said) >= max(len(terms), 4) for terms in nearest)

@@ -57,6 +57,7 @@ def _feature(found: Group) -> drafts.FeatureDraft:
             inferred=False,
             own_id=ask.scope.own_id,
             criteria=ask.scope.criteria,
+            verbatim=ask.scope.verbatim,
         )
         for ask in found.asks
     ]

@@ -1,7 +1,6 @@
 """What the headings and lead-ins above a statement say about it."""
 
 import re
-from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,13 +9,12 @@ from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
 from devloop.text.classifier import classify_heading
 from devloop.text.clauses import split_label, title_of, without_brackets
-from devloop.text.word_lists import first_in
 from devloop_pm.material import Brief
-from devloop_pm.rules.lexicon import CUES, SECTIONS
+from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.priorities import priority_in, priority_named
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
-_CLEAR = 0.8
+_CLEAR, _CERTAIN = 0.75, 0.9
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
     r"(?i)^(?:(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s|[a-z]{1,4}-\d++[:：]\s?|\([a-z]\)\s)"
@@ -28,7 +26,7 @@ _WHOSE = re.compile(r"(?i)for (\w+s)|(\w{1,4}[员户者家生师客])(?:端|侧|
 
 class Scope(Struct, frozen=True, gc=False):
     section: str = ""
-    """A name from `[sections]`; empty outside any."""
+    """A role of `training/headings`; empty outside any."""
     feature: str = ""
     area: str = ""
     actor: str = ""
@@ -47,19 +45,19 @@ class Scope(Struct, frozen=True, gc=False):
     """From a row's own cell."""
     own_id: str = ""
     """What a row calls itself, such as a Jira key."""
+    verbatim: bool = False
+    """Whether the statement is a definition, to be kept exactly as it was typed."""
 
 
-@lru_cache(maxsize=4096)
-def section_of(title: str) -> str:
-    """Empty for a title that names a subject of its own, such as "User management"."""
-    if len(title) > 80:
-        return ""
-    rest = title = without_brackets(title).replace("\u2011", "-")
-    if not (section := first_in(SECTIONS, title)):
-        return ""
-    for words in (*SECTIONS.values(), CUES["heading_filler"]):
-        rest = words.without(rest)
-    return "" if any(map(str.isalpha, rest)) else section
+def section_of(title: str, least: float = _CERTAIN) -> str:
+    """Empty for a title that names a subject of its own, such as "User management", and for one that says nothing."""
+    chances = classify_heading(without_brackets(title).strip(" :：") or title) if 0 < len(title) <= 80 else {}
+    return next((role for role, chance in chances.items() if chance >= least and role not in ("subject", "talk")), "")
+
+
+def is_subject(title: str, least: float = 0.3) -> bool:
+    """As "Bookings" is, and "The idea" and "Items" are not."""
+    return classify_heading(without_brackets(title).strip() or title)["subject"] > least
 
 
 def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
@@ -67,11 +65,16 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     stated = priority_named(title) if section_of(title) else priority_in(title)
     scope = replace(scope, lead="", cites=(), nested=False, priority=scope.priority if stated == "unset" else stated)
     name = title_of(_NUMBERING.sub("", _PICTURES.sub("", title).strip()) or title, 60)
-    section = section_of(name) or section_of(split_label(name)[0])
+    section = section_of(name, _CLEAR) or section_of(split_label(name)[0])
     # Among features, "Users" and "Notes" are things that the product manages.
     if scope.section == "features" and name in CUES["also_features"]:
         section = ""
-    elif not section and (scope.section in CONTEXT or (section := _guessed_section(name, scope)) == "talk"):
+    elif section != section_of(name) and scope.section in (*CONTEXT, "out_of_scope"):
+        return scope
+    elif section == "out_of_scope" and not (section_of(name) or section_of(split_label(name)[0])):
+        # A guess rules nothing out. What stands under a note is put to a person.
+        section = "note"
+    elif not section and (scope.section in CONTEXT or not is_subject(name, 0.1 if scope.section == "features" else 0.3)):
         return scope
     if section == "features" and scope.section in _NOT_FEATURES:
         return scope
@@ -86,24 +89,12 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     )
 
 
-def _guessed_section(title: str, scope: Scope) -> str:
-    """Empty for a subject, such as "Bookings", and `talk` for a heading that says nothing, such as "The idea"."""
-    chances = classify_heading(title)
-    role = max(chances, key=chances.__getitem__)
-    if chances["subject"] > (0.15 if scope.section == "features" else 0.3):
-        return ""
-    if chances[role] < _CLEAR or scope.section == "out_of_scope":
-        return "talk"
-    # A guess rules nothing out. What stands under a note is put to a person.
-    return "note" if role == "out_of_scope" else role
-
-
 def title_heading(brief: Brief) -> Statement | None:
     """The opening heading, if it names the document rather than the first of its parts."""
-    tops = [one for one in brief.statements if one.form == "heading" and one.parent is None]
+    tops = [said for said in brief.statements if said.form == "heading" and said.parent is None]
     if not tops or tops[0].number > (3 if len(tops) == 1 else 1) or section_of(tops[0].text):
         return None
     if brief.known is not None:
         return tops[0] if brief.known.title.casefold() in tops[0].text.casefold() else None
     names_document = re.search(r"(?i)\b(?:prd|requirements|brief|spec)\b|需求", tops[0].text)
-    return tops[0] if len(tops) == 1 or names_document or section_of(tops[1].text) else None
+    return tops[0] if len(tops) == 1 or names_document or section_of(tops[1].text, _CLEAR) else None

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from devloop.contracts.prd import Kind
 from devloop.contracts.statements import Role, Sort, Statement
-from devloop.text.clauses import split_label, story_parts, title_of
+from devloop.text.clauses import is_negated, split_label, story_parts, title_of
 from devloop.text.language import HAN
+from devloop.text.phrases import shorten
 from devloop_pm.material import Brief
 from devloop_pm.rules import lists
 from devloop_pm.rules.asks import Ask, labelled
-from devloop_pm.rules.lexicon import CUES, SECTIONS, say
+from devloop_pm.rules.lexicon import CUES, say
 from devloop_pm.rules.messages import leans_on, separate_wishes
 from devloop_pm.rules.metadata import front_matter, only_names_product
 from devloop_pm.rules.priorities import only_priority
@@ -25,6 +26,12 @@ _MOST_JOINED = 6
 _STRUCK = re.compile(r"~~[^~]++~~(?:\W*+$| ?[(（|])")
 _TAG = re.compile(r"</?[\w-]++>")
 _SYNTAX = re.compile(r"(?:\$ |\./)?[\w./-]+ .*(?:\[[^]]+]|<[\w -]+>)")
+# The opening words of SQL, OpenAPI, Protocol Buffers, GraphQL, Prisma and a list of routes.
+_DEFINES = re.compile(
+    r"(?m)^[ \t]*+((?i:(?:create|alter) (?:unique )?(?:table|index|view|type) (?:if not exists )?)[^\s(]+"
+    r"|(?:openapi|swagger|asyncapi)(?=: )|(?:message|service|type|input|model) \w+(?= \{)"
+    r"|(?:GET|POST|PUT|PATCH|DELETE) +/\S*)"
+)
 
 
 class Sorter:
@@ -77,9 +84,14 @@ class Sorter:
             self._sentence(statement, scope)
 
     def _code(self, statement: Statement, scope: Scope) -> None:
-        """A command's syntax under its name is a requirement. `verbatim` takes the definitions among the rest."""
+        """A definition is a constraint, and a command's syntax under its name is a function."""
+        above = self.brief.statements[statement.parent - 1].text if (statement.parent or 0) > bool(self.title) else ""
+        is_imposed = scope.section not in ("example", "note", "out_of_scope") and not CUES["not_imposed"].find(above)
         is_syntax = "\n" not in statement.text and scope.subject and _SYNTAX.match(statement.text)
-        if is_syntax and scope.section not in (*CONTEXT, "out_of_scope"):
+        if is_imposed and not is_negated(above) and (openings := _DEFINES.findall(statement.text)):
+            text = shorten("; ".join(dict.fromkeys(openings)), 300)
+            self._ask(text, "constraint", Scope(verbatim=True), [statement.number])
+        elif is_syntax and scope.section not in (*CONTEXT, "out_of_scope"):
             self._ask(labelled(scope.subject, statement.text), "functional", scope, [statement.number])
         else:
             self.context[statement.number] = "example"
@@ -108,8 +120,14 @@ class Sorter:
 
     def _row(self, row: Statement, scope: Scope) -> None:
         if (table := self._tables.get(row.parent)) is None:
-            self._tables[row.number] = Table.headed(row.text, [child.text for child in self._children[row.number]])
+            rows = self._children[row.number]
+            table = self._tables[row.number] = Table.headed(row.text, [child.text for child in rows])
             self.context[row.number] = "heading"
+            if row.parent and scope.section not in (*CONTEXT, "out_of_scope") and lists.has_fields(table.header, rows):
+                self._taken.update(numbers := [field.number for field in rows])
+                name = self.brief.statements[row.parent - 1].text.rstrip(":：")
+                text = labelled(name, lists.folded_rows(rows))
+                self._take(rows[0], text, self._verdicts.of(rows[0], scope, text), scope, *numbers[1:])
         elif table.is_history or (scope.section in CONTEXT and not table.is_backlog):
             self.context[row.number] = "note" if table.is_history else cast(Role, scope.section)
         else:
@@ -121,7 +139,10 @@ class Sorter:
         items = [child for child in self._children[lead.number] if child.form != "sentence" or lead.form != "item"]
         text, has_colon = lead.text.rstrip(":： "), lead.text.endswith((":", "："))
         if not (items or has_colon):
-            return False
+            # A caption, as in "- **Faster.** Cut the time…", is the subject of the sentences after it.
+            is_bold = self.brief.text.endswith("**", 0, lead.end) and self._children[lead.number]
+            if not (is_bold and lists.is_label(text := text.rstrip(".。"))):
+                return False
         is_free = not section_of(text) and scope.section not in (*CONTEXT, "out_of_scope")
         if is_free and has_colon and items and lists.is_unfinished(text):
             self._scopes[lead.number] = replace(scope, lead=text, cites=(lead.number,), nested=False)
@@ -135,7 +156,7 @@ class Sorter:
             self._scopes[lead.number] = replace(below, nested=below.subject == text != below.feature)
         else:
             verdict = self._verdicts.of(lead, scope)
-            if verdict.sort == "exclusion" or SECTIONS["out_of_scope"].find(text):
+            if section_of(text) == "out_of_scope" or (verdict.sort == "exclusion" and CUES["excludes"].find(text)):
                 self._scopes[lead.number] = replace(scope, section="out_of_scope")
             elif verdict.sort == "requirement" and not has_colon:
                 self._scopes[lead.number] = replace(scope, subject=title_of(text, 40), nested=True, lead="", cites=())

@@ -70,7 +70,7 @@ def joined(paragraphs: Sequence[Paragraph]) -> tuple[str, ...]:
         else:
             continues = bool(_AND.match(text) or THEN.match(text)) or paragraph.parent in held
         if continues:
-            mark = ":" if is_caption else "" if _is_step(text) else ";"
+            mark = ":" if is_caption else "," if _is_step(text) else ";"
             criteria[-1] += f"{mark * (last[-1] not in ':：;；,，.。')} {text}"
             held.append(paragraph)
         else:

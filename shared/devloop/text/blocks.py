@@ -21,7 +21,7 @@ _MARKER = re.compile(
     r"|(?P<outline>\d{1,2}(?:\.\d{1,2}){1,5}+[.、]?(?:[ \t]++(?![a-z秒倍万元%])|(?=[\u3400-\u9fff])(?![秒倍万元分小])))"
     r"|(?P<number>\d{1,5}(?:\\?\.(?:[ \t]++|(?=[\u3400-\u9fffA-Z]))|[、．][ \t]*+|\s·\s))"
     r"|(?P<bracket>[(（]?\d{1,3}\.?[)）][ \t]*+|[①-⑳][ \t]*+)"
-    r"|(?P<letter>\(?[a-z][.)][ \t]++)"
+    r"|(?P<letter>\(?[a-z][.)][ \t]++)|(?P<capital>\(?[A-H](?:[.)][ \t]++|[、．]))"
     rf"|(?P<chapter>第(?:{_NUMERAL}|\d{{1,2}})(?:章|节|部分)[ \t、：:]*+)"
     rf"|(?P<numeral>{_NUMERAL}[、.．][ \t]*+)"
     rf"|(?P<subnumeral>[(（]{_NUMERAL}[)）][ \t]*+)"
@@ -30,6 +30,7 @@ _CHECKBOX = re.compile(r"(?:\[[ xX]\] ++(?=\S))?")
 _MARGIN = re.compile(r"\s*+(?:>\s++|>(?!\S))*+")
 _HASHES = re.compile(r"(#{1,6})[ \t]*+")
 _BANNER = re.compile(r"\*\*[^*]{1,80}+\*\*[:：]?|【[^【】]{1,30}+】[:：]?")
+_CAPTION = re.compile(r"(\*\*(?:[^*\s]++ ){0,6}[^*\s]{1,24}[.。]\*\*)\s*+(?=\w)")
 _DANGLING = re.compile(r"(?:[,，、(（]|\b(?:and|or|the|a|an|of|to|with|for|that|by|from|is|are|be|must|shall|can))$")
 _SAYS_SOMETHING = re.compile(
     r"(?i)[,，:：;；。.!?！？]|\b(?:can|must|shall|should|will|is|are)\b|可以|支持|必须|需要|能够"
@@ -39,7 +40,7 @@ _SPEAKER = re.compile(
     r"\[[\d/.,: APM-]{4,24}\]|(?:\d[\d/.,: -]{4,24})?(?:[A-Z]\w{0,20}(?: [A-Z]\w{0,20})?|[\u3400-\u9fff]{1,6})[:：]"
 )
 _STOPS = tuple(".!?。！？")
-_RANKS = {"chapter": 7, "numeral": 8, "subnumeral": 9, "number": 10, "outline": 10}
+_RANKS = {"chapter": 7, "numeral": 8, "subnumeral": 9, "number": 10, "outline": 10, "capital": 16, "letter": 17}
 _BANNER_RANK = 20
 
 
@@ -107,6 +108,9 @@ def _lines(text: str) -> Iterator[Block]:
             if token and token.map == [number, number + 2] and block.kind == "text":
                 block.kind, block.rank = "heading", int(token.tag[1])
             block.spaced = spaced
+            if block.kind == "text" and spaced and (caption := _CAPTION.match(text, start, end)):
+                yield Block("heading", start, start, caption.end(1), _BANNER_RANK + 1, spaced=True)
+                block.start = block.body = caption.end()
             yield block
         spaced = False
 
@@ -164,7 +168,7 @@ def _promote(text: str, before: Block | None, block: Block, after: Block) -> Non
     family = block.style.rstrip("0123456789")
     if block.kind == "item" and family in _RANKS and block.rank == 0:
         among_items = before and before.kind == "item" and before.style == block.style
-        if after.style != block.style and (family not in ("number", "outline") or not among_items):
+        if after.style != block.style and (_RANKS[family] < _RANKS["number"] or not among_items):
             block.kind, block.rank = "heading", _RANKS[family] + int(block.style[len(family) :] or 0)
     elif block.kind == "text" and block.spaced and not title.endswith((":", "：")):
         named = width(title) <= 20 if HAN.search(title) else title.istitle() or title.isupper() or _is_label(title)

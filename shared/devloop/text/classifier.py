@@ -9,13 +9,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import mul
 from typing import NamedTuple
 
 import msgspec
 
 from devloop.text.clauses import actor_of
+from devloop.text.tokens import Token, tokenize
+from devloop.text.vocabulary import FAMILIES
 
 WEIGHTS = "classifier.json.gz"
 SCALE = 100
@@ -55,26 +57,37 @@ class Weights(msgspec.Struct):
     """A feature's weight for each of those roles."""
 
 
-def features_of(sentence: Sentence) -> tuple[set[str], float, set[str]]:
-    """Its words, their pairs and their ends; the weight of each of those; and its heading, length and form."""
-    words = ["^", *_words(sentence.text), "$"]
-    own = {*words, *map(" ".join, pairwise(words))}
+def word_features(text: str) -> dict[str, float]:
+    """Its words, their pairs and their ends, and the whole of it if it is short."""
+    words = ["^", *_words(text), "$"]
+    own = {*words, *map(" ".join, pairwise(words)), " ".join(words) if len(words) < 9 else "^"}
     own.update(end for word in words if len(word) > 4 for end in (f"{word[:4]}-", f"-{word[-3:]}", f"-{word[-2:]}"))
-    form = (f"@item {sentence.is_item}", f"@length {min(len(words) // 4, 8)}", f"@{bool(actor_of(sentence.text))}")
-    return own, 4 / math.sqrt(len(own)), {*form, *_of_heading(sentence.heading)}
+    return _shared(own, 4)
+
+
+def topics_of(text: str) -> set[str]:
+    return {f"%{token.topic}" for token in tokenize(text[:_READ]) if token.kind in ("word", "light")}
+
+
+def features_of(sentence: Sentence) -> dict[str, float]:
+    """Its words; their topics and shapes, which carry over to unseen words; its form; and its heading."""
+    text = sentence.text[:_READ]
+    shapes = ["^", *(shape for shape, _ in groupby(_shape(token, text) for token in tokenize(text))), "$"]
+    runs = {"~" + " ".join(shapes[start : start + size]) for size in (1, 2, 3) for start in range(len(shapes))}
+    form = (f"@item {sentence.is_item}", f"@length {min(len(_words(text)) // 4, 8)}", f"@{bool(actor_of(text))}")
+    own = word_features(text) | _shared(topics_of(text), 2) | _shared(runs, 2.5)
+    return own | dict.fromkeys(form, 1) | _of_heading(sentence.heading[-80:])
 
 
 def classify(sentence: Sentence) -> Chances:
-    own, share, around = features_of(sentence)
-    sums = zip(_sums(own, _weights().words), _sums(around, _weights().words), strict=True)
-    return Chances(*_softmax((share * first + second) / SCALE for first, second in sums))
+    return Chances(*_chances(features_of(sentence), weights().words))
 
 
 def classify_together(sentences: Sequence[Sentence]) -> Iterator[Chances]:
     """For the sentences of one document, in its order."""
     alone = list(map(classify, sentences))
     for own, evidence in zip(alone, surroundings(sentences, alone), strict=True):
-        wanted, exclusion, question, context = _softmax(sum(map(mul, row, evidence)) for row in _weights().neighbours)
+        wanted, exclusion, question, context = _softmax(sum(map(mul, row, evidence)) for row in weights().neighbours)
         share = wanted / own.requirement
         yield Chances(share * own[0], share * own[1], share * own[2], exclusion, question, context)
 
@@ -100,9 +113,7 @@ def surroundings(sentences: Sequence[Sentence], alone: Sequence[Chances]) -> Ite
 @lru_cache(maxsize=4096)
 def classify_heading(title: str) -> dict[str, float]:
     """The chance of each role. `subject` names a part of the product, and `talk` says nothing."""
-    own, share, _ = features_of(Sentence(title))
-    chances = _softmax(share * score / SCALE for score in _sums(own, _weights().headings))
-    return dict(zip(_weights().heading_roles, chances, strict=True))
+    return dict(zip(weights().heading_roles, _chances(word_features(title), weights().headings), strict=True))
 
 
 def _softmax(scores: Iterable[float]) -> list[float]:
@@ -110,20 +121,38 @@ def _softmax(scores: Iterable[float]) -> list[float]:
     return [value / total for value in odds]
 
 
-def _sums(features: set[str], weights: dict[str, tuple[int, ...]]) -> list[int]:
-    return list(map(sum, zip(*filter(None, map(weights.get, features)), strict=True)))
+def _chances(features: dict[str, float], table: dict[str, tuple[int, ...]]) -> list[float]:
+    # In order, since a sum of floats depends on it.
+    known = sorted(features.keys() & table.keys())
+    values = [features[name] for name in known]
+    return _softmax(sum(map(mul, column, values)) / SCALE for column in zip(*map(table.__getitem__, known), strict=True))
+
+
+def _shared(features: set[str], length: float) -> dict[str, float]:
+    return dict.fromkeys(features, length / math.sqrt(len(features) or 1))
+
+
+def _shape(token: Token, text: str) -> str:
+    """What kind of word it is: a role, a modal, a duration, a database, or any other word with its ending."""
+    if token.quantity or token.topic in FAMILIES:
+        return token.quantity.dimension if token.quantity else min(FAMILIES[token.topic])
+    word = text[token.start : token.end].lower()
+    if token.kind in ("word", "light"):
+        return next((end for end in ("ed", "ing", "ly", "s") if word.endswith(end)), "word" if word.isascii() else "字")
+    return word if token.kind in ("stop", "end") else token.kind
 
 
 def _words(text: str) -> list[str]:
-    return _TOKEN.findall(_DIGITS.sub("0", text[:_READ].lower().replace("’", "'")))
+    return _TOKEN.findall(_DIGITS.sub("0", text[:_READ].lower().replace("’", "'").replace("\u2011", "-")))
 
 
 @lru_cache(maxsize=256)
-def _of_heading(heading: str) -> tuple[str, ...]:
-    words = _words(heading[-80:])
-    return tuple(f"#{part}" for part in (*words, *map("".join, pairwise(words))))
+def _of_heading(heading: str) -> dict[str, float]:
+    words, roles = _words(heading), classify_heading(heading) if heading else {}
+    parts = _shared({f"#{part}" for part in (*words, *map("".join, pairwise(words)))}, 1)
+    return parts | {f"@{role}": 2 * chance for role, chance in roles.items()}
 
 
 @cache
-def _weights() -> Weights:
+def weights() -> Weights:
     return msgspec.json.decode(gzip.decompress((files(__package__) / WEIGHTS).read_bytes()), type=Weights)
