@@ -236,8 +236,8 @@ def test_a_bmad_story_has_whole_scenarios_and_its_epic_as_feature():
 
     assert (story.own_id, story.title, story.feature) == ("Story 2.3", "Scan a Ticket", "Boarding")
     assert story.criteria == (
-        "Given a valid ticket When I scan it Then the screen shows: the name; the seat And the gate opens",
-        "Given a used ticket When I scan it Then the gate stays shut",
+        "Given a valid ticket, When I scan it, Then the screen shows: the name; the seat, And the gate opens",
+        "Given a used ticket, When I scan it, Then the gate stays shut",
     )
 
 
@@ -250,9 +250,9 @@ def test_a_gherkin_scenario_keeps_its_background_examples_and_doc_string():
         "Lorries go last",
     )
     assert car.criteria + lorries.criteria == (
-        "Scenario Outline: By height: Given a deck with *2* lanes When a car of <height> m arrives "
-        "Then it goes to <lane> Examples: [height, lane] [1.5, low]",
-        'Scenario: A lorry: Given a deck with *2* lanes When it shows the note "fuel\\nonly" Then it waits',
+        "Scenario Outline: By height: Given a deck with *2* lanes, When a car of <height> m arrives, "
+        "Then it goes to <lane>, Examples: [height, lane] [1.5, low]",
+        'Scenario: A lorry: Given a deck with *2* lanes, When it shows the note "fuel\\nonly", Then it waits',
     )
 
 
@@ -282,7 +282,7 @@ def test_chinese_stories_keep_their_criteria():
     (story,) = written(text)
 
     assert (story.own_id, story.title, story.priority) == ("用户故事 2", "退票", "must")
-    assert story.criteria == ("假如票未使用 当我退票 那么票款退回", "座位释放")
+    assert story.criteria == ("假如票未使用，当我退票，那么票款退回", "座位释放")
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,10 @@ from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.priorities import priority_in, priority_named
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
-_CLEAR, _CERTAIN = 0.75, 0.9
+_CLEAR, _CERTAIN = 0.75, 0.93
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
-    r"(?i)^(?:(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s|[a-z]{1,4}-\d++[:：]\s?|\([a-z]\)\s)"
+    r"(?i)^(?:/+\s|(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s|[a-z]{1,4}-\d++[:：]\s?|\([a-z]\)\s)"
     r"|\s?[(（\[【]P\d[)）\]】]"
 )
 _PICTURES = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff]++")
@@ -27,6 +27,8 @@ _WHOSE = re.compile(r"(?i)for (\w+s)|(\w{1,4}[员户者家生师客])(?:端|侧|
 class Scope(Struct, frozen=True, gc=False):
     section: str = ""
     """A role of `training/headings`; empty outside any."""
+    is_guess: bool = False
+    """Whether the section may be misread, so that a need under it is put to a person."""
     feature: str = ""
     area: str = ""
     actor: str = ""
@@ -64,23 +66,24 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     """The scope below a heading, or below a label that acts as one."""
     stated = priority_named(title) if section_of(title) else priority_in(title)
     scope = replace(scope, lead="", cites=(), nested=False, priority=scope.priority if stated == "unset" else stated)
-    name = title_of(_NUMBERING.sub("", _PICTURES.sub("", title).strip()) or title, 60)
-    section = section_of(name, _CLEAR) or section_of(split_label(name)[0])
-    # Among features, "Users" and "Notes" are things that the product manages.
-    if scope.section == "features" and name in CUES["also_features"]:
-        section = ""
-    elif section != section_of(name) and scope.section in (*CONTEXT, "out_of_scope"):
+    name = title_of(_NUMBERING.sub("", _PICTURES.sub("", title).strip()).strip() or title, 60)
+    known = section_of(name) or section_of(split_label(name)[0])
+    # A guess does not overrule the section that it stands in.
+    section = known or section_of(name, _CLEAR) * (scope.is_guess or scope.section in ("", "features"))
+    if scope.section == "features" and (name in CUES["also_features"] or (not known and section != "features")):
+        # Among features, "Users" and "Notes" are things that the product manages, and so is whatever is in doubt.
+        if not known and classify_heading(name)["talk"] > _CLEAR:
+            return scope
+    elif section == "features" and scope.section in _NOT_FEATURES:
         return scope
-    elif section == "out_of_scope" and not (section_of(name) or section_of(split_label(name)[0])):
-        # A guess rules nothing out. What stands under a note is put to a person.
-        section = "note"
-    elif not section and (scope.section in CONTEXT or not is_subject(name, 0.1 if scope.section == "features" else 0.3)):
+    elif section:
+        # The purpose of one feature is no goal of the product, and a guess rules nothing out.
+        is_note = (section == "goal" and scope.feature) or (section == "out_of_scope" and not known)
+        return replace(scope, section="note" if is_note else section, is_guess=not known)
+    elif scope.is_guess and scope.section in CONTEXT and is_subject(name, _CERTAIN):
+        scope = replace(scope, section="", is_guess=False)
+    elif scope.section in CONTEXT or not is_subject(name):
         return scope
-    if section == "features" and scope.section in _NOT_FEATURES:
-        return scope
-    if section:
-        # The purpose of one feature is no goal of the product.
-        return replace(scope, section="note" if section == "goal" and scope.feature else section)
     if not names_feature or scope.section in _NOT_FEATURES:
         return replace(scope, subject=name)
     actor = found[1] or found[2] if (found := _WHOSE.fullmatch(name)) else ""

@@ -24,7 +24,7 @@ from devloop_pm.rules.verdicts import Verdict, Verdicts
 
 _MOST_JOINED = 6
 _STRUCK = re.compile(r"~~[^~]++~~(?:\W*+$| ?[(（|])")
-_TAG = re.compile(r"</?[\w-]++>")
+_MARKUP = re.compile(r"</?[\w-]++>$|[│├└]")
 _SYNTAX = re.compile(r"(?:\$ |\./)?[\w./-]+ .*(?:\[[^]]+]|<[\w -]+>)")
 # The opening words of SQL, OpenAPI, Protocol Buffers, GraphQL, Prisma and a list of routes.
 _DEFINES = re.compile(
@@ -70,7 +70,7 @@ class Sorter:
         elif _STRUCK.match(statement.text) and statement.form != "heading":
             self.context[statement.number] = "note"
             self._scopes[statement.number] = replace(scope, section="note")
-        elif statement.form != "row" and (_TAG.fullmatch(statement.text) or only_priority(statement.text) != "unset"):
+        elif statement.form != "row" and (_MARKUP.match(statement.text) or only_priority(statement.text) != "unset"):
             self.context[statement.number] = "note"
         elif statement.form == "code":
             self._code(statement, scope)
@@ -116,7 +116,7 @@ class Sorter:
         if heading is self.title or (is_only_top and any(section_of(part.text) for part in parts)):
             return scope
         outer = Scope() if heading.parent == 1 and scope.section == "background" else scope
-        return under(outer, heading.text)
+        return under(outer, heading.text, names_feature=not (outer.feature and heading.text.endswith((":", "："))))
 
     def _row(self, row: Statement, scope: Scope) -> None:
         if (table := self._tables.get(row.parent)) is None:
@@ -160,7 +160,8 @@ class Sorter:
                 self._scopes[lead.number] = replace(scope, section="out_of_scope")
             elif verdict.sort == "requirement" and not has_colon:
                 self._scopes[lead.number] = replace(scope, subject=title_of(text, 40), nested=True, lead="", cites=())
-            if not (has_colon and items):
+            following = self.brief.statements[lead.number : lead.number + 1]
+            if not (has_colon and (items or any(said.form == "heading" for said in following))):
                 return False
         self.context[lead.number] = "heading"
         return True
@@ -168,7 +169,7 @@ class Sorter:
     def _sentence(self, statement: Statement, scope: Scope) -> None:
         text, label = statement.text, split_label(statement.text)[0]
         if label and scope.section not in CONTEXT and section_of(label) and label not in CUES["also_features"]:
-            scope = under(scope, label)
+            scope = replace(under(scope, label), is_guess=bool(scope.feature))
         if scope.lead and statement.form == "item":
             text = lists.completed(scope.lead, text)
         verdict = self._verdicts.of(statement, scope, text * (text != statement.text))

@@ -115,7 +115,7 @@ def _criteria(cell: str) -> list[str]:
     found: list[str] = []
     for line in _lines(cell):
         if found and (found[-1].endswith(":") or (_STEP.match(line) and _SCENARIO.search(found[-1]))):
-            found[-1] += f" {line}"
+            found[-1] += "," * found[-1][-1].isalnum() + f" {line}"
         else:
             found.append(line)
     return found

@@ -74,7 +74,8 @@ class Verdicts:
         among_needs = self._only_lists_needs or (is_listed and scope.section in _LISTS_NEEDS)
         if among_needs and not (text.endswith(("?", "？")) or (chances.exclusion > _SLIGHT and _rules_out(text))):
             return Verdict("requirement", True, kind)
-        return _by_odds(chances, kind, _FILED if demands or is_filed else 1)
+        is_described = self._is_orderly and scope.section == "features" and bool(scope.feature)
+        return _by_odds(chances, kind, (_FILED if demands or is_filed else 1) * (_FILED if is_described else 1))
 
     def _in_message(self, text: str, chances: Chances, kind: Kind) -> Verdict | None:
         """A few words typed to DevLoop nearly always ask for something, and give a model little to go on."""
@@ -95,10 +96,11 @@ class Verdicts:
         is_portrait = scope.section == "persona" and is_role(split_label(text)[0])
         if demands and chances.requirement > SURELY_OTHER and scope.section not in ("example", "reference"):
             return Verdict("requirement", scope.section != "goal" or not self._is_orderly, kind)
-        if not (self._is_orderly or is_measure or is_portrait or scope.section in ("example", "term")):
+        is_trusted = (self._is_orderly or scope.section in ("example", "term")) and not scope.is_guess
+        if not (is_trusted or is_measure or is_portrait):
             excluded = chances.exclusion if _rules_out(text) else 0
             if chances.requirement + excluded > (SURELY_NOT_WANTED if scope.section == "note" else 0.3):
-                is_sure = chances.requirement > CERTAIN and scope.section != "persona"
+                is_sure = chances.requirement > CERTAIN and scope.section != "persona" and not self._is_orderly
                 return Verdict("requirement" if chances.requirement > excluded else "exclusion", is_sure, kind)
         return Verdict("question" if chances.question > SURELY_OTHER else "context", True, kind)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from devloop.text.language import HAN
 from devloop_pm.specs.labels import NOTE, NUMBERED, STORY, STORY_HEADING
 from devloop_pm.specs.paragraphs import CRITERIA_LABEL, CRITERIA_WORDS, Paragraph
 
@@ -71,7 +72,8 @@ def joined(paragraphs: Sequence[Paragraph]) -> tuple[str, ...]:
             continues = bool(_AND.match(text) or THEN.match(text)) or paragraph.parent in held
         if continues:
             mark = ":" if is_caption else "," if _is_step(text) else ";"
-            criteria[-1] += f"{mark * (last[-1] not in ':：;；,，.。')} {text}"
+            gap = "，" if mark == "," and HAN.match(text) else f"{mark} "
+            criteria[-1] += (" " if last[-1] in ":：;；,，.。" else gap) + text
             held.append(paragraph)
         else:
             criteria.append(text)

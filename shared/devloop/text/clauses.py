@@ -104,9 +104,7 @@ def title_of(text: str, most: int = 80) -> str:
         clause = found[1]
         if opening := _WANT_TO.match(clause):
             clause = clause[(_ABLE.match(clause, opening.end()) or opening).end() :]
-            clause = (
-                clause[0].upper() + clause[1:] if clause.split(" ")[0].isalpha() and clause[1:2].islower() else clause
-            )
+            clause = re.sub(r"^[a-z](?=[a-z]+(?:[ ,]|$))", lambda first: first[0].upper(), clause)
     else:
         clause = _PURPOSE.split(_first_sentence(text), maxsplit=1)[0].rstrip(_STOPS)
     return _shorten(clause or text.strip(), most)

@@ -153,8 +153,8 @@ def test_a_plain_sentence_is_one_requirement_in_the_same_words(text, kind):
 @pytest.mark.parametrize(
     ("text", "kinds"),
     [
-        ("做一个 TODO 列表 API + 简单 Vue 前端,能新增/列出。", ["functional"] * 2),
-        ("再加 GitHub OAuth 登录,token 自动刷新 ≤ 5s", ["functional"] * 2),
+        ("做一个 TODO 列表 API + 简单 Vue 前端,能新增/列出。", ["functional", "constraint"]),
+        ("再加 GitHub OAuth 登录,token 自动刷新 ≤ 5s", ["functional", "non_functional"]),
         ("Drop sign-in and add CSV export", ["functional", "out_of_scope"]),
         ("Add and remove tags", ["functional"]),
         ("医生可以写病历；前台可以收费。", ["functional"] * 2),

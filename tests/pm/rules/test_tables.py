@@ -63,7 +63,7 @@ def test_criteria_and_the_id_stand_beside_the_text():
     text, scope = read("Key | Story | Acceptance criteria", f"MENU-7 | Print a menu | {cell}")
 
     assert (text, scope.own_id) == ("Print a menu", "MENU-7")
-    assert scope.criteria == ("It fits on A4", "Given a menu When I print Then prices show", "Allergens are bold")
+    assert scope.criteria == ("It fits on A4", "Given a menu, When I print, Then prices show", "Allergens are bold")
 
 
 def test_criteria_are_found_inside_a_description_and_a_row_number_is_no_id():
