@@ -18,7 +18,9 @@ from training.documents import LABELS, documents, sentences
 
 HERE, SMALLEST_WEIGHT = Path(__file__).parent, 6
 FOLDS = 4
-WORTH = {"interleaved": 6} | dict.fromkeys(("messages", "contrasts", "en-business-systems", "en-tenders", "en-procurement"), 0)
+WORTH = {"interleaved": 6} | dict.fromkeys(
+    ("messages", "contrasts", "en-business-systems", "en-tenders", "en-procurement"), 0
+)
 """How much a file teaches about neighbours, where that is not 1. Most writers keep like with like more than people
 do. Messages and loose lists of requirements have no neighbours."""
 STRESSED = ("contrasts", "en-procurement")
@@ -80,6 +82,8 @@ def heading_weights(folder):
     # A subject stays one with such a word after it, as in "Booking requirements".
     dice, subjects = random.Random(1), [title for role, title in pairs if role == "subject"]
     pairs += [("subject", title + dice.choice(AFTER_SUBJECT[title.isascii()])) for title in subjects[::4]]
+    # A cover page's labels end in a colon, which must not be all that marks them.
+    pairs += [(role, f"{title}:") for role, title in pairs[::3] if role != "metadata" and len(title) < 20]
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform([classifier.word_features(title) for _, title in pairs])
     model = LogisticRegression(C=30, fit_intercept=False, max_iter=1000, tol=1e-5)
@@ -126,5 +130,7 @@ if __name__ == "__main__":
     unseen = train(corpus)
     stored = msgspec.json.encode(classifier.weights())
     Path(classifier.__file__).with_name(classifier.WEIGHTS).write_bytes(gzip.compress(stored, mtime=0))
-    print(f"{sum(len(document.labels) for document in corpus):,} sentences, {len(classifier.weights().words):,} features")
+    print(
+        f"{sum(len(document.labels) for document in corpus):,} sentences, {len(classifier.weights().words):,} features"
+    )
     cross_validate(corpus, unseen)

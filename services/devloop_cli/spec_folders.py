@@ -1,5 +1,6 @@
 """A folder of spec-kit's or Kiro's specs as one document."""
 
+import re
 from pathlib import Path
 
 from devloop.contracts import limits
@@ -7,6 +8,7 @@ from devloop.project.errors import NotFound
 
 # A feature's own folder, the folder of features, or the project.
 _PLACES = ("", "*/", "specs/*/", ".kiro/specs/*/")
+_UNTITLED = re.compile(r"(?i)\A\s*# (?:requirements(?: document)?|需求文档)[ \t]*(?=\r?\n)".encode())
 
 
 def joined_specs(folder: Path) -> tuple[str, bytes]:
@@ -19,5 +21,8 @@ def joined_specs(folder: Path) -> tuple[str, bytes]:
 
 
 def _content(path: Path) -> bytes:
+    """Kiro calls each file "Requirements Document", and names the feature by its folder."""
     with path.open("rb") as file:
-        return file.read(limits.DOCUMENT_BYTES + 1).removeprefix(b"\xef\xbb\xbf")
+        content = file.read(limits.DOCUMENT_BYTES + 1).removeprefix(b"\xef\xbb\xbf")
+    name = re.sub(r"[-_\s]+", " ", path.resolve().parent.name)
+    return _UNTITLED.sub(lambda _: f"# Feature: {name[:1].upper()}{name[1:]}".encode(errors="replace"), content)

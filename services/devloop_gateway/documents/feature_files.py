@@ -46,14 +46,20 @@ def _blocks(node: Node, inherited: Sequence[Node]) -> Iterator[str]:
 def _scenario(scenario: Node, background: Sequence[Node]) -> Iterator[str]:
     yield f"{scenario['keyword']}: {scenario['name']}:" if scenario["name"] else f"{scenario['keyword']}:"
     yield scenario["description"]
-    for step in (*background, *scenario["steps"]):
-        yield step["keyword"] + step["text"]
-        if "docString" in step:
-            yield json.dumps(step["docString"]["content"], ensure_ascii=False)
-        yield from map(_row, step.get("dataTable", {}).get("rows", ()))
+    parts = [" ".join(_step(step)) for step in (*background, *scenario["steps"])]
     for examples in (examples for examples in scenario["examples"] if examples.get("tableHeader")):
-        yield f"{examples['keyword']}:"
-        yield from map(_row, (examples["tableHeader"], *examples["tableBody"]))
+        parts.append(
+            " ".join([f"{examples['keyword']}:", *map(_row, (examples["tableHeader"], *examples["tableBody"]))])
+        )
+    yield from (part + "," * (part[-1] not in ",;.，；。") for part in parts[:-1])
+    yield from parts[-1:]
+
+
+def _step(step: Node) -> Iterator[str]:
+    yield step["keyword"] + step["text"]
+    if "docString" in step:
+        yield json.dumps(step["docString"]["content"], ensure_ascii=False)
+    yield from map(_row, step.get("dataTable", {}).get("rows", ()))
 
 
 def _row(row: Node) -> str:

@@ -24,7 +24,11 @@ def is_vague(text: str) -> bool:
 
 def shows_a_wish(text: str, known: Known | None) -> bool:
     """By an amount, a demand or a sign of change; or by half the words of a requirement, as an edit of it has."""
-    signs = (CUES["demands"], CUES["convention"], *(SIGNS[name] for name in ("change", "addition", "leave", "grant", "ban")))
+    signs = (
+        CUES["demands"],
+        CUES["convention"],
+        *(SIGNS[name] for name in ("change", "addition", "leave", "grant", "ban")),
+    )
     if any(map(str.isdigit, text)) or any(sign.find(text[:400]) for sign in signs):
         return True
     if not known:

@@ -15,6 +15,7 @@ from devloop_pm.rules.priorities import priority_in, priority_named
 
 CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "reference", "note")
 _CLEAR, _CERTAIN = 0.75, 0.93
+_NO_SECTIONS = ("subject", "talk", "metadata")
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
 _NUMBERING = re.compile(
     r"(?i)^(?:/+\s|(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s|[a-z]{1,4}-\d++[:：]\s?|\([a-z]\)\s)"
@@ -54,7 +55,7 @@ class Scope(Struct, frozen=True, gc=False):
 def section_of(title: str, least: float = _CERTAIN) -> str:
     """Empty for a title that names a subject of its own, such as "User management", and for one that says nothing."""
     chances = classify_heading(without_brackets(title).strip(" :：") or title) if 0 < len(title) <= 80 else {}
-    return next((role for role, chance in chances.items() if chance >= least and role not in ("subject", "talk")), "")
+    return next((role for role, chance in chances.items() if chance >= least and role not in _NO_SECTIONS), "")
 
 
 def is_subject(title: str, least: float = 0.3) -> bool:
@@ -76,6 +77,9 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
             return scope
     elif section == "features" and scope.section in _NOT_FEATURES:
         return scope
+    elif section == "features" and scope.section == "note":
+        # A roadmap and a checklist speak of features too.
+        return replace(scope, is_guess=True)
     elif section:
         # The purpose of one feature is no goal of the product, and a guess rules nothing out.
         is_note = (section == "goal" and scope.feature) or (section == "out_of_scope" and not known)
@@ -84,12 +88,12 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
         scope = replace(scope, section="", is_guess=False)
     elif scope.section in CONTEXT or not is_subject(name):
         return scope
-    if not names_feature or scope.section in _NOT_FEATURES:
+    is_part = scope.section not in _NOT_FEATURES or (scope.section == "constraint" and is_subject(name, _CERTAIN))
+    if not (names_feature and is_part):
         return replace(scope, subject=name)
     actor = found[1] or found[2] if (found := _WHOSE.fullmatch(name)) else ""
-    return replace(
-        scope, feature=name, area=scope.area or scope.feature, actor=actor or scope.actor, subject="" if actor else name
-    )
+    subject = "" if actor else without_brackets(name).strip()
+    return replace(scope, feature=name, area=scope.area or scope.feature, actor=actor or scope.actor, subject=subject)
 
 
 def title_heading(brief: Brief) -> Statement | None:

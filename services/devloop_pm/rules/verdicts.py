@@ -84,7 +84,11 @@ class Verdicts:
         if chances.exclusion > SURELY_OTHER or CUES["drops"].find(text):
             return Verdict("exclusion", True, kind)
         if text.endswith(("?", "？")):
-            return Verdict("requirement", True, kind) if CUES["asks_nicely"].find(text) else _other(chances, is_sure=chances.requirement < 0.3)
+            return (
+                Verdict("requirement", True, kind)
+                if CUES["asks_nicely"].find(text)
+                else _other(chances, is_sure=chances.requirement < 0.3)
+            )
         most_context = 0.85 if len(self._brief.statements) <= LONGEST_REQUEST else 0.7
         # The PRD is searched last, since that costs most.
         is_wish = chances.context < 0.35 or (chances.context < most_context and shows_a_wish(text, self._brief.known))

@@ -80,7 +80,7 @@ def features_of(sentence: Sentence) -> dict[str, float]:
 
 
 def classify(sentence: Sentence) -> Chances:
-    return Chances(*_chances(features_of(sentence), weights().words))
+    return Chances(*chances_of(features_of(sentence), weights().words))
 
 
 def classify_together(sentences: Sequence[Sentence]) -> Iterator[Chances]:
@@ -113,7 +113,7 @@ def surroundings(sentences: Sequence[Sentence], alone: Sequence[Chances]) -> Ite
 @lru_cache(maxsize=4096)
 def classify_heading(title: str) -> dict[str, float]:
     """The chance of each role. `subject` names a part of the product, and `talk` says nothing."""
-    return dict(zip(weights().heading_roles, _chances(word_features(title), weights().headings), strict=True))
+    return dict(zip(weights().heading_roles, chances_of(word_features(title), weights().headings), strict=True))
 
 
 def _softmax(scores: Iterable[float]) -> list[float]:
@@ -121,11 +121,13 @@ def _softmax(scores: Iterable[float]) -> list[float]:
     return [value / total for value in odds]
 
 
-def _chances(features: dict[str, float], table: dict[str, tuple[int, ...]]) -> list[float]:
-    # In order, since a sum of floats depends on it.
+def chances_of(features: dict[str, float], table: dict[str, tuple[int, ...]]) -> list[float]:
+    """Of each label, by a linear model's weights. The features are sorted, since a sum of floats depends on its order."""
     known = sorted(features.keys() & table.keys())
     values = [features[name] for name in known]
-    return _softmax(sum(map(mul, column, values)) / SCALE for column in zip(*map(table.__getitem__, known), strict=True))
+    return _softmax(
+        sum(map(mul, column, values)) / SCALE for column in zip(*map(table.__getitem__, known), strict=True)
+    )
 
 
 def _shared(features: set[str], length: float) -> dict[str, float]:
