@@ -327,3 +327,11 @@ def test_a_spec_kit_folder_is_one_document_without_its_plans(tmp_path):
 
     for text in (named_file(str(tmp_path))[1].decode(), specs.read(zipped.getvalue())):
         assert [found.feature for found in written(text)] == ["Ferry Tickets"] * 4 + ["Cars"]
+
+
+def test_an_untitled_kiro_spec_is_named_by_its_folder(tmp_path):
+    (folder := tmp_path / ".kiro/specs/car-lanes").mkdir(parents=True)
+    story = "### Requirement 1\n\n**User Story:** As a driver, I want to pick a lane."
+    (folder / "requirements.md").write_text(f"# Requirements Document\n\n## Requirements\n\n{story}")
+
+    assert [found.feature for found in written(named_file(str(tmp_path))[1].decode())] == ["Car lanes"]

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from devloop.text.clauses import story_parts
 from devloop.text.language import HAN
+from devloop.text.tokens import tokenize
+from devloop.text.vocabulary import GROUPS
 from devloop.text.word_lists import first_in
 from devloop.text.words import jieba, search_terms, stem
 from devloop_pm.material import Brief, Known
@@ -117,10 +119,16 @@ def _nouns(texts: Sequence[str], actors: Collection[str]) -> dict[str, str]:
         else:
             found.update((first or second).lower() for first, second in _NOUN.findall(f"to {text}"))
     # Among many, a word that only once looked like a noun may be none.
-    nouns = (noun for noun in sorted(found, key=lambda noun: noun.endswith("s")) if is_subject(noun, 0.5))
+    nouns = filter(_names_a_thing, sorted(found, key=lambda noun: noun.endswith("s")))
     times = Counter(stem(noun) for noun in found.elements())
     kept = {stem(noun): noun.capitalize() for noun in nouns if times[stem(noun)] > (len(texts) >= _MANY)}
     return {term: name for term, name in kept.items() if term not in actors}
+
+
+def _names_a_thing(noun: str) -> bool:
+    """As "Recipes" does, and "Items", "Three" and "Shows" do not."""
+    is_plain = all(token.kind != "word" or token.topic in GROUPS["plain"] for token in tokenize(noun))
+    return not is_plain and is_subject(noun, 0.5) and is_subject(noun.removesuffix("s"))
 
 
 def _known_place(ask: Ask, known: Known, brief: Brief) -> Place | None:

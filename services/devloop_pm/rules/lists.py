@@ -15,7 +15,7 @@ from devloop_pm.rules.scopes import Scope
 Children = Mapping[int | None, Sequence[Statement]]
 
 _OPEN_ENDED = re.compile(
-    r"(?i)(?:\b(?:can|cannot|may|must|shall|should|will|to|not|never)|可以|能够|[^功性]能|必须|需要|不得|禁止)$"
+    r"(?i)(?:\b(?:can|cannot|may|must|shall|should|will|to|with|not|never)|可以|能够|[^功性]能|必须|需要|不得|禁止)$"
     r"|^(?:if|when|for each|如果|当)[^,，]*$"
 )
 _HOLDS = re.compile(

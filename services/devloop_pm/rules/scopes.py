@@ -9,6 +9,7 @@ from devloop.contracts.prd import Priority
 from devloop.contracts.statements import Statement
 from devloop.text.classifier import classify_heading
 from devloop.text.clauses import split_label, title_of, without_brackets
+from devloop.text.language import width
 from devloop_pm.material import Brief
 from devloop_pm.rules.lexicon import CUES
 from devloop_pm.rules.priorities import priority_in, priority_named
@@ -17,6 +18,7 @@ CONTEXT = ("background", "goal", "persona", "term", "scenario", "example", "refe
 _CLEAR, _CERTAIN = 0.75, 0.93
 _NO_SECTIONS = ("subject", "talk", "metadata")
 _NOT_FEATURES = ("out_of_scope", "non_functional", "constraint", "acceptance")
+_LISTS = ("features", *_NOT_FEATURES)
 _NUMBERING = re.compile(
     r"(?i)^(?:/+\s|(?:feature|epic|module|story|功能|模块)\s?\d*+\s?[:：.]\s?|[\d.]++\s|[a-z]{1,4}-\d++[:：]\s?|\([a-z]\)\s)"
     r"|\s?[(（\[【]P\d[)）\]】]"
@@ -92,14 +94,17 @@ def under(scope: Scope, title: str, *, names_feature: bool = True) -> Scope:
     if not (names_feature and is_part):
         return replace(scope, subject=name)
     actor = found[1] or found[2] if (found := _WHOSE.fullmatch(name)) else ""
-    subject = "" if actor else without_brackets(name).strip()
+    subject = "" if actor else without_brackets(split_label(name)[0] or name).strip()
     return replace(scope, feature=name, area=scope.area or scope.feature, actor=actor or scope.actor, subject=subject)
 
 
 def title_heading(brief: Brief) -> Statement | None:
     """The opening heading, if it names the document rather than the first of its parts."""
     tops = [said for said in brief.statements if said.form == "heading" and said.parent is None]
-    if not tops or tops[0].number > (3 if len(tops) == 1 else 1) or section_of(tops[0].text):
+    if not tops or tops[0].number > (3 if len(tops) == 1 else 1):
+        return None
+    # A lone heading of several words, such as "Marketing plan builder", is a name whatever its words suggest.
+    if section_of(tops[0].text) in (CONTEXT if len(tops) > 1 or width(tops[0].text) < 20 else ()) + _LISTS:
         return None
     if brief.known is not None:
         return tops[0] if brief.known.title.casefold() in tops[0].text.casefold() else None

@@ -111,9 +111,11 @@ class Sorter:
 
     def _below(self, heading: Statement, scope: Scope) -> Scope:
         """A first heading such as "Requirements" or "Introduction" often has the whole document nested under it."""
-        is_only_top = heading.number == 1 and len(self._children[None]) == 1
+        is_only_top = heading.number <= 1 + bool(self.title) and len(self._children[heading.parent]) == 1
         parts = (child for child in self._children[heading.number] if child.form == "heading")
-        if heading is self.title or (is_only_top and any(section_of(part.text) for part in parts)):
+        if heading is self.title or (
+            is_only_top and sum(bool(section_of(part.text)) for part in parts) >= heading.number
+        ):
             return scope
         outer = Scope() if heading.parent == 1 and scope.section == "background" else scope
         return under(outer, heading.text, names_feature=not (outer.feature and heading.text.endswith((":", "："))))

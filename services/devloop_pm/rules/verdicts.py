@@ -104,7 +104,7 @@ class Verdicts:
         if not (is_trusted or is_measure or is_portrait):
             excluded = chances.exclusion if _rules_out(text) else 0
             if chances.requirement + excluded > (SURELY_NOT_WANTED if scope.section == "note" else 0.3):
-                is_sure = chances.requirement > CERTAIN and scope.section != "persona" and not self._is_orderly
+                is_sure = chances.requirement > 0.8 and scope.section != "persona" and not self._is_orderly
                 return Verdict("requirement" if chances.requirement > excluded else "exclusion", is_sure, kind)
         return Verdict("question" if chances.question > SURELY_OTHER else "context", True, kind)
 

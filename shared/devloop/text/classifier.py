@@ -23,7 +23,7 @@ WEIGHTS = "classifier.json.gz"
 SCALE = 100
 """Weights are stored as whole hundredths."""
 
-_READ, _REACH = 400, 4
+_READ, _REACH, _DOUBTFUL = 400, 4, 0.45
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|\S")
 _DIGITS = re.compile(r"\d+")
 
@@ -86,9 +86,11 @@ def classify(sentence: Sentence) -> Chances:
 def classify_together(sentences: Sequence[Sentence]) -> Iterator[Chances]:
     """For the sentences of one document, in its order."""
     alone = list(map(classify, sentences))
-    for own, evidence in zip(alone, surroundings(sentences, alone), strict=True):
+    for sentence, own, evidence in zip(sentences, alone, surroundings(sentences, alone), strict=True):
         wanted, exclusion, question, context = _softmax(sum(map(mul, row, evidence)) for row in weights().neighbours)
-        share = wanted / own.requirement
+        # Prose mixes anecdotes with needs, so there neighbours can raise a doubt, but cannot overrule the words.
+        share = min(wanted, 1 if sentence.is_item else max(2 * own.requirement, _DOUBTFUL)) / own.requirement
+        context += wanted - share * own.requirement
         yield Chances(share * own[0], share * own[1], share * own[2], exclusion, question, context)
 
 
@@ -122,7 +124,7 @@ def _softmax(scores: Iterable[float]) -> list[float]:
 
 
 def chances_of(features: dict[str, float], table: dict[str, tuple[int, ...]]) -> list[float]:
-    """Of each label, by a linear model's weights. The features are sorted, since a sum of floats depends on its order."""
+    """Of each label, by a linear model's weights. Features are sorted, since a float sum depends on its order."""
     known = sorted(features.keys() & table.keys())
     values = [features[name] for name in known]
     return _softmax(

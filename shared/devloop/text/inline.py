@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 # Every repeat is possessive and stops at its own opener, so that no input makes a scan start over.
-_CODE = re.compile(r"`([^`]++)`")
+_CODE = re.compile(r"``?([^`]++)``?")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\(([^()]*+)\)")
 _STRONG = re.compile(r"\*\*(?=[^\s*])([^*]++)\*\*|(?<!\w)__([^_]++)__(?= \w|[:：])")
 _EMPHASIS = re.compile(r"(?<![\w*\\])\*(?=[^\s*.])([^*]++)(?<!\s)\*(?![\w*])")
