@@ -38,7 +38,8 @@ _NAMES = (
 _DESCRIBES = re.compile(r"(?i)\b(?:aims to|is designed to)\b|旨在|致力于")
 _DOCUMENT = (
     r"(?:(?:product|software|functional) )?requirements?(?: document| specification)?|prd|brief|spec|specification"
-    r"|backlog|user stories|\.md|readme|notes|draft|v\d[\d.]*|(?:产品|软件)?需求(?:规格)?(?:说明书?|文档|分析|列表|清单)?"
+    r"|backlog|user stories|\.md|readme|notes|draft"
+    r"|v\d[\d.]*|(?:产品|软件)?需求(?:规格)?(?:说明书?|文档|分析|列表|清单)?"
 )
 _DOCUMENT_WORDS = re.compile(
     rf"(?ia)^(?:(?:{_DOCUMENT})(?![a-z])(?: for\b)?[ :：()（）–—|-]*)+"
