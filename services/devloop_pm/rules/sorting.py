@@ -85,7 +85,7 @@ class Sorter:
 
     def _code(self, statement: Statement, scope: Scope) -> None:
         """A definition is a constraint, and a command's syntax under its name is a function."""
-        above = self.brief.statements[statement.parent - 1].text if (statement.parent or 0) > bool(self.title) else ""
+        above = self.brief.statements[parent - 1].text if (parent := statement.parent or 0) > bool(self.title) else ""
         is_imposed = scope.section not in ("example", "note", "out_of_scope") and not CUES["not_imposed"].find(above)
         is_syntax = "\n" not in statement.text and scope.subject and _SYNTAX.match(statement.text)
         if is_imposed and not is_negated(above) and (openings := _DEFINES.findall(statement.text)):
@@ -125,11 +125,14 @@ class Sorter:
             rows = self._children[row.number]
             table = self._tables[row.number] = Table.headed(row.text, [child.text for child in rows])
             self.context[row.number] = "heading"
-            if row.parent and scope.section not in (*CONTEXT, "out_of_scope") and lists.has_fields(table.header, rows):
+            is_free = scope.section not in (*CONTEXT, "out_of_scope")
+            is_unsorted = self.brief.sorted_as.keys().isdisjoint(field.number for field in rows)
+            if row.parent and is_free and is_unsorted and lists.has_fields(table.header, rows):
                 self._taken.update(numbers := [field.number for field in rows])
                 name = self.brief.statements[row.parent - 1].text.rstrip(":：")
                 text = labelled(name, lists.folded_rows(rows))
-                self._take(rows[0], text, self._verdicts.of(rows[0], scope, text), scope, *numbers[1:])
+                kind = "constraint" if scope.section == "constraint" else self._verdicts.of(rows[0], scope, text).kind
+                self._ask(text, kind, scope, numbers)
         elif table.is_history or (scope.section in CONTEXT and not table.is_backlog):
             self.context[row.number] = "note" if table.is_history else cast(Role, scope.section)
         else:

@@ -98,7 +98,8 @@ class Verdicts:
         """The person's own heading says that it is context. A need may still have strayed there."""
         is_measure = scope.section == "goal" and ("%" in text or "％" in text)
         is_portrait = scope.section == "persona" and is_role(split_label(text)[0])
-        if demands and chances.requirement > SURELY_OTHER and scope.section not in ("example", "reference"):
+        least = 0.3 if actor_of(text) else SURELY_OTHER
+        if demands and chances.requirement > least and scope.section not in ("example", "reference"):
             return Verdict("requirement", scope.section != "goal" or not self._is_orderly, kind)
         is_trusted = (self._is_orderly or scope.section in ("example", "term")) and not scope.is_guess
         if not (is_trusted or is_measure or is_portrait):
