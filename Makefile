@@ -42,10 +42,12 @@ bench: setup
 eval: setup
 	$(BIN)/python -m bench.quality $(if $(DATA),--data $(DATA)) $(EVAL)
 	$(BIN)/python -m bench.sorting
+	$(BIN)/python -m bench.remarks
 
 train: .venv/installed
 	$(BIN)/uv pip install -q --python $(BIN)/python 'scikit-learn>=1.5,<2'
 	$(BIN)/python -m training.train
+	$(BIN)/python -m training.intents
 
 lock: .venv/installed
 	$(BIN)/uv pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 --generate-hashes --no-header -o requirements.lock

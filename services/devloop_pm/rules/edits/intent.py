@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from devloop.text.classifier import SCALE, Sentence, _softmax, _sums, features_of
 from devloop.text.tokens import tokenize
 from devloop_pm.rules.lexicon import SIGNS
 
 WEIGHTS = "intent.json.gz"
 _READ = 400
+_SILENT = ("stop", "a", "light")
 _COURTESY = re.compile(r"(?i)[,，] ?(?:thanks|thank you|cheers|ta|谢谢|辛苦了?)\W*$")
 _HAN, _PAUSE = re.compile(r"[\u4e00-\u9fff]+"), re.compile(r"[,;](?!\d)|[，；]| but | so ")
 
@@ -38,26 +38,23 @@ class Intent(NamedTuple):
         return self.must + self.should + self.could
 
 
-def features(text: str) -> tuple[set[str], float, set[str]]:
-    """Its words, as the sentence classifier has them, and their weight; and the kinds of cue that it has."""
-    own, share, _ = features_of(Sentence(text))
-    letters = _HAN.findall(text[:_READ])
-    own |= {run[place : place + 3] for run in letters for place in range(len(run) - 2)}
-    # A last clause may take back all that came before it.
-    if len(clauses := _PAUSE.split(text[:_READ].rstrip(".。!！"))) > 1:
-        own |= {f">{feature}" for feature in features_of(Sentence(clauses[-1]))[0] if "-" not in feature}
-    kinds = [token.kind for token in tokenize(text) if token.kind not in ("stop", "a", "light")]
-    shape = ["^", *(kind for kind, _ in groupby("word" if kind == "role" else kind for kind in kinds)), "$"]
-    own |= {f"%{first} {second}" for first, second in pairwise(shape)}
-    signs = (name for name, sign in SIGNS.items() if sign.find(text))
-    return own, share, {f"%{name}" for name in (*shape, *(f"{name} sign" for name in signs))}
+def features(text: str) -> dict[str, float]:
+    """Its words, those of its last clause, which may take back all before it, and the kinds of cue that it has."""
+    text = _COURTESY.sub("", text[:_READ]) or text
+    words = word_features(text)
+    more = {run[place : place + 3] for run in _HAN.findall(text) for place in range(len(run) - 2)}
+    if len(clauses := _PAUSE.split(text.rstrip(".。!！"))) > 1:
+        more |= {f">{feature}" for feature in word_features(clauses[-1]) if "-" not in feature}
+    kinds = ("word" if token.kind == "role" else token.kind for token in tokenize(text) if token.kind not in _SILENT)
+    shape = ["^", *(kind for kind, _ in groupby(kinds)), "$"]
+    more |= {f"%{first} {second}" for first, second in pairwise(shape)}
+    cues = [*shape, *(f"{name} sign" for name, sign in SIGNS.items() if sign.find(text))]
+    return words | dict.fromkeys(more, words["^"]) | {f"%{cue}": 1 for cue in cues}
 
 
 @lru_cache(maxsize=4096)
 def intent_of(text: str) -> Intent:
-    own, share, cues = features(_COURTESY.sub("", text) or text)
-    sums = zip(_sums(own, _weights()), _sums(cues, _weights()), strict=True)
-    return Intent(*_softmax((share * first + second) / SCALE for first, second in sums))
+    return Intent(*chances_of(features(text), _weights()))
 
 
 @cache
