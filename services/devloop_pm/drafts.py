@@ -71,7 +71,7 @@ class EditDraft(Model):
     target: str
     """The id of a requirement, a term or an open question."""
 
-    statements: list[int]
+    statements: list[int] = Field(default_factory=list)
     text: str = ""
     """A requirement's whole new text, a term's definition, or the requirement that an answer makes."""
 

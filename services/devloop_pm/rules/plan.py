@@ -54,12 +54,12 @@ def plan(brief: Brief) -> drafts.PlanDraft:
 
 def _sorted(brief: Brief, message: Message) -> Sorter:
     """What the message's remarks leave is sorted as any text. An unclear one beside others waits to be sorted."""
-    settled: dict[int, Sort] = dict.fromkeys(message.settled, "context")
+    settled: dict[int, Sort] = dict.fromkeys({*message.talk, *message.unclear, *message.edited}, "context")
     sorter = Sorter(replace(brief, sorted_as={**settled, **brief.sorted_as}) if settled else brief)
     sorter.context |= dict.fromkeys(settled, "note")
     cited = {number for ask in sorter.asks for number in ask.statements}
-    for number in message.additions.keys() - cited:
-        sorter.asks += (Ask(text, "functional", Scope(), [number]) for text in message.additions[number])
+    for number in message.requirements.keys() - cited:
+        sorter.asks += (Ask(text, "functional", Scope(), [number]) for text in message.requirements[number])
     is_answered = brief.asked and brief.asked.kind in ("clarification", "unit")
     if (sorter.asks or message.edits) and not is_answered:
         sorter.guesses |= dict.fromkeys(message.unclear, "requirement")

@@ -132,7 +132,7 @@ def check_answers(prd: Prd, review: Dispute, answers: Sequence[LineAnswer]) -> N
 
 
 def choices(prd: Prd, review: Dispute, option: str | None, answers: Sequence[LineAnswer] = ()) -> list[Choice]:
-    """An option for the whole review decides its contested lines. The others land with any, unless there are no such."""
+    """An option for the whole review decides its contested lines, if it has any. The others then land with it."""
     lines = open_lines(prd, review)
     if answers:
         return [Choice(lines[said.line], said.option, said.text or "") for said in answers if said.line in lines]

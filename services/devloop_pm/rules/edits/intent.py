@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from devloop.text.classifier import chances_of, word_features
 from devloop.text.tokens import tokenize
 from devloop_pm.rules.lexicon import SIGNS
 

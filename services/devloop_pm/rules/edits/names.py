@@ -153,7 +153,7 @@ def _by_old_words(remark: str, requirement: str) -> Substitution | None:
 
 def _shared(side: str, requirement: str, *, at_end: bool) -> Phrase | None:
     """The longest phrase at that end of a side of a remark that the requirement has once."""
-    words = [token for token in tokenize(side)]
+    words = tokenize(side)
     named = list(takewhile(lambda token: token.kind in ("word", "role", "light"), words[::-1] if at_end else words))
     for last in reversed(named[: _MOST_WORDS + 1]):
         start, end = (last.start, named[0].end) if at_end else (named[0].start, last.end)

@@ -4,11 +4,13 @@ import re
 from typing import NamedTuple
 
 _BEFORE_OLD = re.compile(
-    r"(?i)(?:\b(?:instead of|rather than|in place of|as opposed to|not|(?:over|changed?|up|down|moved?|away) from|was|used to be|no longer|says?|said|replace|swap)"
+    r"(?i)(?:\b(?:instead of|rather than|in place of|as opposed to|not|"
+    r"(?:over|changed?|up|down|moved?|away) from|was|used to be|no longer|says?|said|replace|swap)"
     r"|不是|从|原来的?是?|之前的?是?|不用|别[让用走]?|不要|[代取]替|取代)(?: (?:the|an?|by|on|at|in|to))* ?$"
 )
 _AFTER_OLD = re.compile(
-    r"(?i) ?(?:[a-z]+ )?(?:-+>|=>|→|(?:is|are|was|'s) (?:\w+ )?too|isn'?t|is not|to \S?\d)|[^，。\d]{0,3}(?:太|不够|[改调提降涨][整高低]?[成为到至]|换成)"
+    r"(?i) ?(?:[a-z]+ )?(?:-+>|=>|→|(?:is|are|was|'s) (?:\w+ )?too|isn'?t|is not|to \S?\d)"
+    r"|[^，。\d]{0,3}(?:太|不够|[改调提降涨][整高低]?[成为到至]|换成)"
     r"|\W+(?:sorry|no wait|actually|i mean|不对)"
 )
 _BEFORE_NEW = re.compile(
