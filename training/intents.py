@@ -34,6 +34,6 @@ if __name__ == "__main__":
     labels = np.array([intent.Intent._fields.index(label) for label, _ in remarks])
     uses, vectorizer = Counter(feature for row in rows for feature in row), DictVectorizer()
     matrix = vectorizer.fit_transform([{key: row[key] for key in row if uses[key] >= FEWEST_USES} for row in rows])
-    weights = table_of(vectorizer.feature_names_, fitted(matrix, labels, np.full(len(labels), 0.5)))
+    weights = table_of(vectorizer.feature_names_, fitted(matrix, labels, np.full(len(labels), 0.2), power=0.5))
     Path(intent.__file__).with_name(intent.WEIGHTS).write_bytes(gzip.compress(msgspec.json.encode(weights), mtime=0))
     print(f"{len(remarks):,} remarks, {len(weights):,} features")

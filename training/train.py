@@ -50,12 +50,12 @@ def table_of(names, coefficients):
     return {name: own for name, own in pairs if max(map(abs, own)) >= SMALLEST_WEIGHT or name[0] in "^@"}
 
 
-def fitted(matrix, labels, stress):
+def fitted(matrix, labels, stress, power=0.25):
     """A feature that tells the labels apart by itself is penalised less, as in NBSVM (Wang and Manning, 2012)."""
     prior = (np.bincount(labels) / len(labels))[:, None]
     uses = np.vstack([(matrix[labels == label] > 0).sum(0).A1 for label in range(len(prior))])
     shares = (uses + 3 * prior) / (uses.sum(0) + 3)
-    scale = np.maximum((shares * np.log(shares / prior)).sum(0), 1e-4) ** 0.25
+    scale = np.maximum((shares * np.log(shares / prior)).sum(0), 1e-4) ** power
     scale /= np.average(scale, weights=uses.sum(0))
     model = LogisticRegression(fit_intercept=False, max_iter=300, tol=2e-4)
     return model.fit(matrix.multiply(scale).tocsr(), labels, stress).coef_ * scale

@@ -30,6 +30,9 @@ class Meaning(NamedTuple):
     nearest: Sequence[str] = ()
     """The requirements that an unclear one may be about."""
 
+    may_be_new: bool = False
+    """If an unclear one is all that was sent, it is taken as a statement."""
+
 
 def meaning_of(remark: Remark) -> Meaning:
     """Whatever is near a requirement, and not plainly one thing, is unclear: to ask costs less than a wrong edit."""
@@ -52,9 +55,10 @@ def meaning_of(remark: Remark) -> Meaning:
         return Meaning("statement" if tells_something else "talk")
     if _is_new(remark):
         return Meaning("requirement")
-    if tells_something or (_is_about_nothing_known(remark) and not is_refusal):
+    if tells_something:
         return Meaning("statement")
-    return Meaning("unclear", nearest=[match.id for match in remark.matches[:MOST_OFFERED] if match.score > 0.2])
+    nearest = [match.id for match in remark.matches[:MOST_OFFERED] if match.score > 0.2]
+    return Meaning("unclear", nearest=nearest, may_be_new=_is_about_nothing_known(remark) and not is_refusal)
 
 
 def is_wish(text: str) -> bool:
@@ -105,4 +109,4 @@ def _is_new(remark: Remark) -> bool:
 def _is_about_nothing_known(remark: Remark) -> bool:
     """As a few words such as "Export to CSV" are."""
     is_far = remark.closeness < 0.75 and not (remark.rewording or _POINTS.search(remark.text))
-    return is_far and max(remark.intent._replace(add=0)) < 0.5
+    return is_far and max(remark.intent._replace(add=0)) < 0.5 and remark.intent.unclear < 0.2

@@ -118,7 +118,8 @@ def _remark_by_remark(brief: Brief, known: Known, remarks: Sequence[Statement]) 
         near = (other for other in remarks if 0 < abs(other.number - said.number) <= 2)
         around = [other.text for other in near if alone[other.number].kind in ("talk", "unclear")] + question
         meaning = read(said, around) if around and alone[said.number].kind == "unclear" else alone[said.number]
-        message.take(said.number, _parts(said.text, known) or [(said.text, meaning)])
+        if not (meaning.may_be_new and len(remarks) == 1):
+            message.take(said.number, _parts(said.text, known) or [(said.text, meaning)])
     if (message.edits or message.requirements) and _is_taken_back(remarks):
         targets = [edit.target for edit in message.edits if edit.target in known.prd.wordings]
         return Message(unclear={said.number for said in remarks}, nearest=targets)

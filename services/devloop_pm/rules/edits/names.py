@@ -103,7 +103,7 @@ def _phrase_at(text: str, start: int, kind: str) -> Phrase | None:
         tagged = list(takewhile(lambda pair: pair[0].isalnum(), jieba().tag(text[start : start + 16], True)))
         length = 0
         for word, tag in tagged:
-            if (length >= 2 and tag[0] not in "nbj") or tag[0] in "uyrdftp":
+            if (length >= 2 and tag[0] not in "nbj") or tag[0] in "uyrdftpmq":
                 break
             length += len(word)
         return Phrase(kind, start, start + length, text[start : start + length]) if 2 <= length <= 8 else None

@@ -13,7 +13,7 @@ SHARED = 0.6
 FEWEST_SHARED, LONGEST_DETAIL = 2.5, 3
 """In English words. Two Chinese characters count as one."""
 
-_PIECE = re.compile(r"\d+(?:[.,:]\d+)*|[a-z]+|[^\W_]")
+_PIECE = re.compile(r"\d+(?:[.,:]\d+)*|[a-z]+\d*|[^\W_]")
 _ABLE = frozenset({"can", "may", "abl", "以", "能", "可", "持"})
 _PREPOSITIONS = frozenset(
     {"by", "via", "in", "on", "at", "to", "as", "with", "from", "for", "through", "为", "到", "成", "给"}
