@@ -4,14 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from devloop.contracts.prd import Requirement
 from devloop.text.classifier import Sentence, classify
 from devloop.text.clauses import actor_of
 from devloop.text.shortlist import canonical
 from devloop.text.tokens import tokenize
 from devloop_pm.drafts import EditDraft
+from devloop_pm.material import Case, Claim
 from devloop_pm.rules.edits import operations
 from devloop_pm.rules.edits.remark import ENOUGH, Remark
 from devloop_pm.rules.lexicon import CUES, SIGNS
+from devloop_pm.rules.relations.compare import compare
 from devloop_pm.rules.relations.near_copies import nearness
 
 MOST_OFFERED = 3
@@ -19,6 +22,7 @@ _POINTS = re.compile(
     r"(?i)^(?:(?!need|want)\w+ )?(?:it|they)\b(?! would|'d)|\b(?:that|this) one\b|^add (?:that|this|it)\b|[那这]条"
 )
 _TALK = re.compile(r"(?i)\b(?:i|we|our|my|you|it|that|they|will|please)\b|[,:;–—?'’] |'[sl]|[我咱你，：了吧啊呢哈]|,\D")
+_RULING = frozenset({"only", "never", "can", "unlimited", "without"})
 _EDITING = frozenset({"becomes", "now", "instead", "replace", "change", "drop", "exclude", "needless"})
 
 
@@ -55,7 +59,7 @@ def meaning_of(remark: Remark) -> Meaning:
         return Meaning("statement" if tells_something else "talk")
     if _is_new(remark):
         return Meaning("requirement")
-    if tells_something:
+    if tells_something or (not is_refusal and _contradicts(remark)):
         return Meaning("statement")
     nearest = [match.id for match in remark.matches[:MOST_OFFERED] if match.score > 0.2]
     return Meaning("unclear", nearest=nearest, may_be_new=_is_about_nothing_known(remark) and not is_refusal)
@@ -104,6 +108,16 @@ def _is_new(remark: Remark) -> bool:
     if remark.named or is_about_term or may_reword or _POINTS.search(remark.text):
         return False
     return remark.intent.add > min(0.7 + 0.1 * remark.closeness, 0.95) - 0.2 * is_wish(remark.text)
+
+
+def _contradicts(remark: Remark) -> bool:
+    """Whether it sets a rule of its own, or rules something out, against a requirement."""
+    cues = {token.kind for token in tokenize(remark.text)}
+    if remark.rewording or _POINTS.search(remark.text) or remark.alone.none > 0.5 or cues.isdisjoint(_RULING):
+        return False
+    earlier = [Claim(key, text, remark.prd.all(Requirement)[key].kind) for key, text in remark.candidates.items()]
+    relations = compare(remark.prd.language, [Case(Claim("", remark.text, "functional"), earlier)]).relations
+    return any(relation.relation == "conflict" and len(relation.earlier) == 1 for relation in relations)
 
 
 def _is_about_nothing_known(remark: Remark) -> bool:
