@@ -56,8 +56,7 @@ def _lines(request: Request, brief: Brief, known: Known, edits: Sequence[EditDra
 
 def _proposal(known: Known, edit: EditDraft, source: Source, number: int) -> Proposal:
     old = known.prd.all(Requirement).get(edit.target)
-    near = old or next(iter(known.nearest(edit.text)), None)
-    feature = known.prd.all(Feature)[near.feature_id] if near else next(iter(known.features.values()))
+    feature = known.prd.all(Feature)[old.feature_id] if old else Heading(name=edit.feature)
     keeps_actor = old and old.actor.casefold() in (edit.text or old.text).casefold()
     return Proposal(
         number=number,

@@ -77,7 +77,8 @@ class EditDraft(Model):
 
     priority: Priority = "unset"
     kind: Kind = "functional"
-    """Of an answer's requirement."""
+    feature: str = ""
+    """The kind and the feature's name of an answer's requirement."""
 
     may_be_new: bool = False
     """The new text may be meant to stand beside the old one."""

@@ -54,6 +54,8 @@ def _changes(review: Dispute) -> list[Dispute]:
 def options(say: Words, review: Dispute) -> tuple[Option, ...]:
     what, (first, *more) = name_ids(say, [cited.id for cited in review.against]), _changes(review)
     keep = say("option_keep", what=what) if what else say("option_refuse")
+    if not review.is_uncontested and any(line.is_uncontested for line in review.lines):
+        keep = say("option_only_add")
     if review.rivals and not review.against:
         replace, keep = say("option_later"), say("option_earlier")
     elif operation_of(first) == "add" and not (more or first.is_uncontested):
@@ -86,6 +88,7 @@ def described(say: Words, line: Dispute) -> str:
         sides |= {"what": line.term.name, "text": line.term.after}
     if line.answered:
         sides |= {"what": line.answered.id, "was": line.answered.text}
+        sides["text"] = sides["text"].removeprefix(line.answered.text).strip()
     if (operation := operation_of(line)) == "reprioritise":
         sides["priority"] = say(line.proposals[0].priority)
     return say(f"line_{operation}", **sides).strip()

@@ -108,7 +108,7 @@ async def test_a_conflict_shows_each_requirement_before_and_after(server, page):
 
     await expect(page.locator(".pair", has_text="R-001").locator("mark")).to_have_text(["7", "14"])
     await expect(page.locator(".pair", has_text="R-002").locator("mark")).to_have_text(["2", "4"])
-    await expect(card(page, "Added whatever you decide")).to_contain_text("Members can join a waiting list.")
+    await expect(page.get_by_role("group", name="3. Add")).to_contain_text("Members can join a waiting list.")
     await expect(page.get_by_role("article").last).to_contain_text("How do members sign in?")
     assert not await scrolls_sideways(page)
     assert await accessibility_faults(page, axe_source()) == []

@@ -31,8 +31,6 @@ def shown_as_current(page):
     tree = LexborHTMLParser(page.read_text())
     for past in tree.css("del, .was, .source, #panel-recent, [data-changelog]"):
         past.decompose()
-    for marked in tree.css("[data-story]:has(.advice) h4"):
-        marked.decompose()  # The page asks for this story to be reviewed.
     latest = {}
     for section in tree.css("section[data-rev]"):
         is_retired = section.attributes.get("data-group") in ("retired", "lapsed")

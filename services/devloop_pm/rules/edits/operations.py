@@ -8,7 +8,7 @@ from devloop.text.language import HAN
 from devloop_pm.drafts import EditDraft
 from devloop_pm.rules.edits.remark import Remark
 from devloop_pm.rules.edits.targets import clear_best, ranked
-from devloop_pm.rules.lexicon import SIGNS
+from devloop_pm.rules.lexicon import SIGNS, say
 
 _DEFINES = re.compile(r"(?i)\b(?:means?|defin\w+|counts? as)\b| = |定义|是指|指的是|[也都就]要?算")
 _BEFORE_DEFINITION = re.compile(
@@ -65,7 +65,8 @@ def answered(remark: Remark) -> list[EditDraft]:
     if key not in questions or remark.text.endswith(("?", "？")) or remark.intent.unclear > 0.5:
         return []
     kind: Kind = "out_of_scope" if _DENIES.search(remark.text) else "functional"
-    return [EditDraft(operation="answer", target=key, text=_joined(questions[key], remark.text), kind=kind)]
+    text, feature = _joined(questions[key], remark.text), say(remark.prd.language, "other")
+    return [EditDraft(operation="answer", target=key, text=text, kind=kind, feature=feature)]
 
 
 def _joined(first: str, second: str) -> str:
