@@ -93,7 +93,7 @@ def test_a_term_is_redefined_and_a_question_is_answered(server):
     project.decide(project.say("Off-peak now means after eight at night.\n\nOn towels: yes, $2 each."), "replace")
 
     markdown = project.request("GET", "/export", params={"format": "markdown"}).text
-    assert ("after eight at night" in markdown, "Before nine" in markdown) == (True, False)
+    assert ("| Off-peak | after eight at night. |" in markdown, "\n- Do we rent towels?\n" in markdown) == (True, False)
     assert project.requirement("towels")["text"] == "Do we rent towels? On towels: yes, $2 each."
 
 

@@ -113,7 +113,8 @@ def _is_new(remark: Remark) -> bool:
 def _contradicts(remark: Remark) -> bool:
     """Whether it sets a rule of its own, or rules something out, against a requirement."""
     cues = {token.kind for token in tokenize(remark.text)}
-    if remark.rewording or _POINTS.search(remark.text) or remark.alone.none > 0.5 or cues.isdisjoint(_RULING):
+    is_vague = remark.alone.none > 0.5 or remark.alone.unclear > 0.15 or _POINTS.search(remark.text)
+    if is_vague or remark.rewording or cues.isdisjoint(_RULING):
         return False
     earlier = [Claim(key, text, remark.prd.all(Requirement)[key].kind) for key, text in remark.candidates.items()]
     relations = compare(remark.prd.language, [Case(Claim("", remark.text, "functional"), earlier)]).relations
