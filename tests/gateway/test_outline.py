@@ -9,8 +9,8 @@ def test_objects_are_rows_under_one_header_and_their_long_lists_stand_below():
 
     assert text.splitlines() == [
         "language: English",
-        "flows: id > steps: cites|label|otherwise",
-        *(" FL-1", "  R-1, R-2|Pay", "  |Paid?|Retry"),
+        "flows: id > steps: label|cites|otherwise",
+        *(" FL-1", "  Pay|R-1, R-2", "  Paid?||Retry"),
         "entities: name",
         *(" Loan", "  fields:", "   id: id", "   state: enum(out|back)", "  rules:", "   It ends."),
     ]

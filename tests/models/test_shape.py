@@ -36,3 +36,10 @@ def test_maps_pairs_unions_and_a_null_that_must_be_written_are_spelled_out():
         "Change = {edit: Added|Removed, counts: {[key]: integer}, pair: [string, boolean], parent: string|null}",
         'Added = {op: "新增"}',
     ]
+
+
+def test_a_plain_type_that_only_one_list_uses_is_spelled_out_in_it():
+    class Shelf(BaseModel):
+        notes: list[Note]
+
+    assert describe(Shelf.model_json_schema()).splitlines()[1:] == ["Shelf = {notes: [{text}]}"]

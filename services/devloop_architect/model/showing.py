@@ -1,5 +1,6 @@
 """The PRD and the design as a model is shown them. Every list has a limit, so no prompt grows with the PRD."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
@@ -21,6 +22,8 @@ MOST_REQUIREMENTS, MOST_RULES, MOST_NEAR = 300, 30, 6
 MOST_MODULES, MOST_ENTITIES, MOST_UNITS, MOST_VIEWS = 40, 40, 40, 20
 MOST_CLOSE = 2
 """For each requirement to place, the units whose entities are shown in full."""
+
+_BARE_FIELD = re.compile(r"\w+: \w+(\[])?\??")
 
 
 def about(prd: Prd, **parts: object) -> Material:
@@ -93,23 +96,24 @@ def for_units(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
 
 
 def _for_amounts(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
-    """The units to revise and their entities, and of the other entities and the modules each line with a number."""
+    """The units to revise, and each line of the design with a number. Of their entities, all but bare fields."""
     revised = [blueprint.units[key] for key in share.to_revise]
     used = {entity.name for unit in revised for entity in unit.contract.data}
     left = {name for name, _, _ in scope.leftovers(blueprint)}
 
-    def has_number(text: str) -> bool:
-        return bool(find_quantities(text.replace("_", " ")))
-
     def shown(entity: EntityDefinition) -> Material | None:
-        if entity.name in used or has_number(entity.purpose):
-            return _entity(entity)
-        lines = filled(**{name: list(filter(has_number, own)) for name, own in _entity_lists(entity).items()})
+        def bears(text: str) -> bool:
+            return _has_number(text) or (entity.name in used and not _BARE_FIELD.fullmatch(text))
+
+        lines = filled(
+            purpose=_has_number(entity.purpose) and entity.purpose,
+            **{name: list(filter(bears, own)) for name, own in _entity_lists(entity).items()},
+        )
         return {"name": entity.name, **lines} if lines else None
 
     entities = sorted(blueprint.entities.values(), key=lambda entity: entity.name not in used | left)
     bearing = filter(None, map(shown, entities))
-    modules = (module for module in blueprint.modules.values() if has_number(module.responsibility))
+    modules = (module for module in blueprint.modules.values() if _has_number(module.responsibility))
     conventions = blueprint.conventions.model_dump(include={"layout", "api"}) if blueprint.conventions else {}
     return filled(
         language=LANGUAGES[blueprint.prd.language],
@@ -119,6 +123,10 @@ def _for_amounts(blueprint: Blueprint, scope: Scope, share: Share) -> Material:
         **_changes(scope),
         to_revise=[_unit(scope, unit) for unit in revised],
     )
+
+
+def _has_number(text: str) -> bool:
+    return bool(find_quantities(text.replace("_", " ")))
 
 
 def _nearest_of(scope: Scope, share: Share) -> list[Requirement]:

@@ -28,7 +28,7 @@ def draft_text(draft: Draft, how: Actions) -> str:
     if draft.faults:
         blocks.append("\n".join(["## Faults of the last reply", *(f"- {one_line(fault)}" for fault in draft.faults)]))
     stdin = " (a temporary file, or - for standard input)" if how.via == "cli" else ""
-    return "\n\n".join([*blocks, f"Write it yourself, with no indents, then: {how('answer', id=draft.id)}{stdin}"])
+    return "\n\n".join([*blocks, f"Write it yourself, on one line, then: {how('answer', id=draft.id)}{stdin}"])
 
 
 def _lines(value: object) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-LEGEND = "A list of objects names its columns once, with | between them, and after > the list that is under each row."
+LEGEND = "`a|b > c:` heads rows of the columns a and b, each with its list c below. A row may end early."
 LONGEST_INLINE = 40
 _NEEDS_QUOTES = re.compile(r'^$|^[\s"]|\s$|[\x00-\x1f]')
 
@@ -45,8 +45,9 @@ def _items(items: Sequence[Any], alike: Sequence[Any], indent: str) -> Iterator[
         return
     cells, below = _columns(alike)
     only = _joined(alike, below[0]) if len(below) == 1 else None
-    for row in items:
-        yield indent + ("|".join(_cell(row[name]) if name in row else "" for name in cells).rstrip("|") or "-")
+    for place, row in enumerate(items, 1):
+        line = "|".join(_cell(row[name]) if name in row else "" for name in cells).rstrip("|")
+        yield indent + (line or f"(entry {place})")
         for name in filter(row.__contains__, below):
             yield from _items(row[name], only, f"{indent} ") if only else _entry(name, row[name], f"{indent} ")
 
@@ -54,6 +55,8 @@ def _items(items: Sequence[Any], alike: Sequence[Any], indent: str) -> Iterator[
 def _columns(rows: Rows) -> tuple[list[str], list[str]]:
     """The names of what fits in a row's line, and of the lists that stand under it."""
     names = list(dict.fromkeys(name for row in rows for name in row))
+    # Those that some rows lack come last, so that a row ends early and has few empty cells to count.
+    names.sort(key=lambda name: sum(name not in row for row in rows))
     values = {name: [row[name] for row in rows if name in row] for name in names}
     lists = (name for name in names if all(isinstance(value, list) for value in values[name]))
     below = [name for name in lists if not all(map(_is_inline, values[name]))]

@@ -13,15 +13,17 @@ from devloop.agents.replies import filled
 from devloop.agents.shares import packed, sample
 from devloop.agents.together import together
 from devloop.contracts.assessment import Intake
-from devloop.contracts.prd import Finding, Item, Requirement, Story
+from devloop.contracts.prd import Finding, Item, Passage, Requirement, Story
 from devloop.contracts.runs import Issue
 from devloop_pm.agenda import Agenda
 from devloop_pm.amendment import Amendment, told_by_spec
 from devloop_pm.chapters import Chapters, Finished
 from devloop_pm.material import Claim, Outline
 from devloop_pm.model import replies
+from devloop_pm.model.partial import completed
 from devloop_pm.model.records import Recorder
 from devloop_pm.model.showing import CHAPTERS, by_chapter, by_feature, findings_of, requirement_line
+from devloop_pm.model.sizes import MOST_SIZES, is_size, size_faults, unkept_counts
 from devloop_pm.model.upkeep import Target, chapter_faults, dealt_with, left_in_doubt, omissions, untold
 from devloop_prompts import instructions
 
@@ -85,10 +87,11 @@ class ModelChapters(Chapters):
             change = await self._journal.read(prepared.reply_hash, replies.Change)
             terms = tuple(term for term in change.terms if term.name not in prepared.reviewed_terms)
             change = change.model_copy(update={"terms": terms})
-            reply = replies.Chapters(**_relabelled(change.model_dump(include=set(replies.Chapters.model_fields)), ids))
+            change = replies.Change(**_relabelled(change.model_dump(), ids))
+            reply, faults = completed(target, change, prepared.shown)
             rewritten = (target.findings.get(key) for key in dealt_with(target, reply))
             is_current = all(finding and finding.rev <= prepared.prd_rev for finding in rewritten)
-            if is_current and not any(chapter_faults(target, reply, prepared.shown)):
+            if is_current and not faults and not any(chapter_faults(target, reply, prepared.shown)):
                 return reply, prepared.shown
         return replies.Chapters(), ()
 
@@ -133,6 +136,13 @@ class ModelChapters(Chapters):
                 yield f"Write only {', '.join(chapters)}. Others write {', '.join(others)}."
             yield from chapter_faults(target, reply, seen)
             yield from omissions(target, reply, wanted, seen)
+            if self._whole and "passages" in chapters:
+                kept = (passage.text for passage in target.findings.values() if isinstance(passage, Passage))
+                written = (
+                    *(passage.text for passage in reply.passages),
+                    *(role.description for role in reply.personas),
+                )
+                yield from size_faults(self._counts["sizes"], (*kept, *written))
             if self._whole and "views" in chapters and not reply.views:
                 yield "Give at least one view: a screen, or for a product with none, its api or cli."
 
@@ -163,12 +173,27 @@ class ModelChapters(Chapters):
             product=outline.title,
             summary=outline.summary,
             context=overview and list(islice(context, MOST_CONTEXT)),
+            **(self._counts if self._whole and "passages" in chapters else {}),
             prd=by_feature(outline.features.values(), map(line, sorted(shown, key=lambda key: (len(key), key)))),
             read_before=not self._whole and [f"{key} {old.text}" for key, old in target.touched.items()],
             **by_chapter(doubted),
             write=self._whole and list(chapters),
             stories_for=" ".join(wanted),
         )
+
+    @cached_property
+    def _counts(self) -> dict[str, list[str]]:
+        """The statements with a count that their requirements lack: those that give sizes, and those that may."""
+        found: dict[str, list[str]] = {"sizes": [], "other_counts": []}
+        for entry in (entry for sent in self.amendment.inputs for entry in sent.ledger):
+            if entry.became in ("disputed", "declined") or entry.statement.form == "code":
+                continue
+            said = entry.statement.text
+            if unkept_counts(
+                said, (self._standing[key].text for key in entry.requirement_ids if key in self._standing)
+            ):
+                found["sizes" if is_size(said, entry.role) else "other_counts"].append(said)
+        return {name: texts[:MOST_SIZES] for name, texts in found.items()}
 
     @cached_property
     def _standing(self) -> Mapping[str, Requirement]:

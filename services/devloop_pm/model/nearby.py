@@ -1,6 +1,6 @@
 """The part of the PRD that a model is shown beside a text. Every list has a limit, so no prompt grows with the PRD."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from devloop.agents.prompt import compact
@@ -19,6 +19,8 @@ MOST_LISTED = 120
 MOST_NEAR, FEWEST_NEAR = 24, 6
 FEWEST_BYTES, BYTES_A_STATEMENT, MOST_BYTES = 8_000, 600, 18_000
 MOST_NAMES = 30
+FEWEST_WHOLE = 3
+"""Of the nearest requirements, how many have their stories shown whole."""
 
 
 class Nearby:
@@ -36,18 +38,22 @@ class Nearby:
         counted = (requirement.id for requirement in self._listed if not said.isdisjoint(_numbers(requirement.text)))
         alike = (requirement.id for requirement in sample(ranked, MOST_LISTED))
         self._near = _first(chain(named, islice(counted, FEWEST_NEAR), alike), min(FEWEST_NEAR + len(piece), MOST_NEAR))
+        self._whole = FEWEST_WHOLE + len(piece) // 2
         # The example of a rule that builds on a changed one may share no word with the feedback.
         related = sample((known.nearest(prd.wordings[key]) for key in self._near[:FEWEST_NEAR]), MOST_LISTED)
         # "599 at most" may share nothing with its requirement but that both have an amount.
         with_amounts = [requirement for requirement in self._listed if said and _numbers(requirement.text)]
         self._related = [requirement.id for requirement in sample((with_amounts, related), MOST_LISTED)]
 
-    def requirements(self, *, with_stories: bool) -> dict[str, object]:
-        prd = self._prd
+    def requirements(self, findings: Sequence[Finding] | None = None) -> dict[str, object]:
+        """Given the `findings` of a change, each requirement names those of its stories that are not among them."""
+        prd, with_stories = self._prd, findings is not None
+        seen = {finding.id for finding in findings or ()}
 
         def line(requirement: Requirement) -> tuple[str, str]:
             stories = (story.id for story in prd.stories_of.get(requirement.id, ()) if with_stories)
-            return requirement.feature_id, requirement_line(requirement, *stories, "assumed" * requirement.inferred)
+            notes = (*(key for key in stories if key not in seen), "assumed" * requirement.inferred)
+            return requirement.feature_id, requirement_line(requirement, *notes)
 
         listed = sorted(self._listed, key=lambda requirement: (len(requirement.id), requirement.id))
         return filled(
@@ -87,11 +93,21 @@ class Nearby:
         ranked.sort(key=lambda pair: MOST_NEAR - 0.5 if pair[1].id in alike else pair[0])
         return (finding for _, finding in ranked)
 
-    def chapters(self, findings: Sequence[Finding]) -> dict[str, object]:
+    def distant_stories(self, findings: Sequence[Finding]) -> set[str]:
+        """Those whose criteria are enough: their other words have no number, and retell a listed requirement."""
+        distant = {requirement.id for requirement in self._listed}.difference(self._near[: self._whole])
+        return {
+            story.id
+            for story in findings
+            if isinstance(story, Story) and story.basis != "confirmed" and distant.issuperset(story.requirement_ids)
+            if not amounts_in(story.title, story.want, story.benefit)
+        }
+
+    def chapters(self, findings: Sequence[Finding], abridged: Collection[str]) -> dict[str, object]:
         seen = {finding.id for finding in findings}
         others = (finding for finding in findings_of(self._prd) if finding.id not in seen)
         names = (f"{CHAPTERS[type(other)]}: {other.name}" for other in others if isinstance(other, Named))
-        return filled(**by_chapter(findings), not_shown=list(islice(names, MOST_NAMES)))
+        return filled(**by_chapter(findings, abridged), not_shown=list(islice(names, MOST_NAMES)))
 
 
 def _numbers(text: str) -> set[float]:

@@ -1,6 +1,7 @@
 """One plan for a whole text. Feedback gets its chapters in the same reply. A very long text goes piece by piece."""
 
 import asyncio
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
@@ -8,25 +9,30 @@ from devloop.agents.journal import LANGUAGES, Journal
 from devloop.agents.prompt import Material
 from devloop.agents.replies import filled, unknown
 from devloop.contracts.assessment import Comparison, Prepared
-from devloop.contracts.prd import Requirement, Term
+from devloop.contracts.prd import Passage, Requirement, Term
 from devloop.contracts.statements import Statement
 from devloop.project.assumptions import open_questions
 from devloop.project.prd import Prd
-from devloop.text.amounts import lost_amounts, written_in
+from devloop.text.amounts import amounts_in, lost_amounts, written_in
 from devloop.text.shortlist import Shortlist, canonical
 from devloop_pm import drafts
 from devloop_pm.material import Brief, Claim, Known, Redraft
 from devloop_pm.model import replies
 from devloop_pm.model.nearby import MOST_LISTED, Nearby
+from devloop_pm.model.partial import completed, unread_stories
 from devloop_pm.model.plan_checks import PlanChecks
 from devloop_pm.model.shared_plan import FEWEST_STATEMENTS, shared_plan
 from devloop_pm.model.showing import requirement_line, statement_line
+from devloop_pm.model.sizes import size_faults
 from devloop_pm.model.upkeep import Target, chapter_faults, omissions, summary_faults, untold
 from devloop_prompts import instructions
 
 PIECE_STATEMENTS, PIECE_CHARACTERS = 200, 30_000
 LONGEST_CHANGE = 60
 """In statements. Past it, the chapters are drafted by themselves."""
+
+_DEFINES = re.compile(r"[`{(|/_]|SQL|API")
+"""A statement with none of these holds no definition."""
 
 
 class Planner:
@@ -52,12 +58,19 @@ class Planner:
     async def _change(self, known: Known, piece: Sequence[Statement]) -> Prepared:
         nearby = await asyncio.to_thread(Nearby, self._brief, known, piece)
         findings = await asyncio.to_thread(nearby.findings)
-        material = self._material(piece, nearby.requirements(with_stories=True) | nearby.chapters(findings))
-        seen = tuple(finding.id for finding in findings)
-        check = partial(self._change_faults, self._checks(piece), seen)
-        more = ["sorted"] * bool(self._sorted(piece)) + ["answered"] * ("open_questions" in material)
-        more += ["blocked"] * ("unit_builds" in material)
-        asked = instructions("pm", "change", "requirements", "stories", *more)
+        seen, abridged = tuple(finding.id for finding in findings), nearby.distant_stories(findings)
+        material = self._material(piece, nearby.requirements(findings) | nearby.chapters(findings, abridged))
+        check = partial(self._change_faults, self._checks(piece), seen, abridged)
+        applying = {
+            "not_shown": "not_shown" in material,
+            "requirements": True,
+            "verbatim": any(statement.form == "code" or _DEFINES.search(statement.text) for statement in piece),
+            "stories": True,
+            "sorted": self._sorted(piece),
+            "answered": "open_questions" in material,
+            "blocked": "unit_builds" in material,
+        }
+        asked = instructions("pm", "change", *(name for name, applies in applying.items() if applies))
         reply, reply_hash = await self._journal.draft("change", asked, material, replies.Change, check)
         self._plans.append(reply)
         self._edits = list(self._other_edits(reply, [statement.number for statement in piece]))
@@ -66,7 +79,9 @@ class Planner:
             prd_rev=self._prd.rev,
             reply_hash=reply_hash,
             shown=seen,
-            has_chapters=any(getattr(reply, name) for name in replies.Chapters.model_fields if name != "still_true"),
+            has_chapters=any(
+                getattr(reply, name) for name in (*replies.Chapters.model_fields, "parts") if name != "still_true"
+            ),
             reviewed_terms=tuple(self._redefined(reply)),
         )
 
@@ -86,7 +101,9 @@ class Planner:
         yield from self._redefined(reply).values()
         yield from (drafts.EditDraft(operation="answer", target=key, statements=numbers) for key in reply.answered)
 
-    def _change_faults(self, checks: PlanChecks, seen: Collection[str], reply: replies.Change) -> Iterator[str]:
+    def _change_faults(
+        self, checks: PlanChecks, seen: Collection[str], abridged: Collection[str], reply: replies.Change
+    ) -> Iterator[str]:
         yield from checks.faults(reply)
         yield from unknown("`answered`", reply.answered, [asked.id for asked in open_questions(self._prd)], "open")
         if reply.context.question and not (reply.questions or reply.unclear):
@@ -97,9 +114,23 @@ class Planner:
         changed = {key: claim for key, claim in claims.items() if claim != self._existing.get(key) or key in defined}
         gone = {key for conflict in reply.conflicts for key in conflict.against if key not in claims}
         target = Target(self._prd, changed, gone)
-        yield from chapter_faults(target, reply, seen)
-        yield from omissions(target, reply, untold(target, reply), seen)
+        chapters, faults = completed(target, reply, seen)
+        yield from faults
+        if not faults:
+            yield from chapter_faults(target, chapters, seen)
+            yield from omissions(target, chapters, untold(target, chapters), seen)
+        yield from unread_stories(target, reply, set(seen).difference(abridged))
         yield from summary_faults(target, reply)
+        sizes = [statement.text for statement in checks.piece if statement.number in reply.context.background]
+        yield from size_faults(sizes, self._holders_of_sizes(reply) if sizes else ())
+
+    def _holders_of_sizes(self, reply: replies.Change) -> Iterator[str]:
+        """An old passage counts only for a size that is repeated, since it may have the size as it was."""
+        yield from (written.text for written in reply.passages)
+        yield from (requirement.text for requirement in reply.requirements)
+        yield from (persona.description for persona in reply.personas)
+        standing = (passage.text for passage in self._prd.active(Passage) if passage.id not in reply.remove)
+        yield " , ".join(amounts_in(*standing).values())
 
     async def _piece(self, piece: Sequence[Statement]) -> None:
         brief = self._brief
@@ -111,7 +142,7 @@ class Planner:
         else:
             more = ["redraft"] if brief.redraft else ["addition"] * is_addition
             more += ["sorted"] * bool(self._sorted(piece))
-            asked = instructions("pm", "plan", "features", "requirements", "questions", "conflicts", *more)
+            asked = instructions("pm", "plan", "features", "requirements", "verbatim", "questions", "conflicts", *more)
             plans = [(await self._journal.draft(step, asked, material, replies.Plan, checks.faults)).reply]
         self._plans += plans
         for requirement in (requirement for plan in plans for requirement in plan.requirements):
@@ -154,7 +185,7 @@ class Planner:
         if brief.redraft:
             known = {"drafted_before": self._drafted_before(brief.redraft, piece)}
         elif brief.known:
-            known = Nearby(brief, brief.known, piece).requirements(with_stories=False)
+            known = Nearby(brief, brief.known, piece).requirements()
         if not self._plans:
             return known
         near = list(dict.fromkeys(key for statement in piece for key in self._planned.nearest(statement.text, 2)))

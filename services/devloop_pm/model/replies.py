@@ -166,7 +166,26 @@ class Chapters(Reply):
     still_true: tuple[str, ...] = ()
 
 
+class StoryChange(Story):
+    title: Text = ""
+    actor: Text = ""
+    want: Text = ""
+
+
+class Part(Reply):
+    of: Name
+    label: Sentence
+    replaces: Text = ""
+    before: Text = ""
+    kind: Text = ""
+    items: tuple[Sentence, ...] = ()
+    otherwise: Text = ""
+    cites: tuple[str, ...] = ()
+
+
 class Change(Chapters, Plan):
+    stories: tuple[StoryChange, ...] = ()
+    parts: tuple[Part, ...] = ()
     answered: tuple[str, ...] = ()
 
 

@@ -58,7 +58,9 @@ async def _part(
         if reply.questions:
             yield "Ask no questions. Another reply does."
 
-    asked = instructions("pm", *(("wording", "conflicts") if features else ("gaps", "questions")), "requirements")
+    asked = instructions(
+        "pm", *(("wording", "conflicts") if features else ("gaps", "questions")), "requirements", "verbatim"
+    )
     shown = {**material, "first_free_id": ids[0]} | ({"yours": names} if features else {})
     return (await journal.draft("plan", asked, shown, replies.Plan, check)).reply
 

@@ -1,6 +1,6 @@
 """The PRD as a model is shown it: short lines, and findings in the form in which it would write them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from devloop.agents.replies import filled
@@ -69,10 +69,13 @@ def shown(finding: Finding) -> dict[str, Any]:
     return _citing(fields)
 
 
-def by_chapter(findings: Iterable[Finding]) -> dict[str, list[dict[str, Any]]]:
+def by_chapter(findings: Iterable[Finding], abridged: Collection[str] = ()) -> dict[str, list[dict[str, Any]]]:
+    """An `abridged` story has only its id, citations and criteria."""
     chapters: dict[str, list[dict[str, Any]]] = {}
     for finding in findings:
-        chapters.setdefault(CHAPTERS[type(finding)], []).append(shown(finding))
+        hidden = records.STORY_FIELDS if finding.id in abridged else ()
+        fields = {name: value for name, value in shown(finding).items() if name not in hidden}
+        chapters.setdefault(CHAPTERS[type(finding)], []).append(fields)
     return chapters
 
 

@@ -71,6 +71,10 @@ class Target:
         cited = finding.requirement_ids
         return not self.touched.keys().isdisjoint(cited) and not any(map(self.claim, cited))
 
+    def changes_a_rule_of(self, finding: Finding) -> bool:
+        """Whether a requirement that it cites changes in more than its amounts."""
+        return not all(self._differs_only_in_amounts(key) for key in finding.requirement_ids if key in self.touched)
+
     def without(self, ids: Iterable[str]) -> "Target":
         return replace(self, replaced={*self.replaced, *ids})
 
@@ -80,7 +84,7 @@ class Target:
         cited = [key for key in finding.requirement_ids if key in self.touched]
         if finding.id in self.outdated or (isinstance(finding, Story | records.Metric) and cited):
             return not (finding.requirement_ids and set(finding.requirement_ids) <= set(self.told))
-        return finding.basis != "confirmed" and not all(map(self._differs_only_in_amounts, cited))
+        return finding.basis != "confirmed" and self.changes_a_rule_of(finding)
 
     def _differs_only_in_amounts(self, key: str) -> bool:
         now = self.claim(key)

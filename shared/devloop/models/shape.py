@@ -11,14 +11,26 @@ Node = Mapping[str, Any]
 
 
 def describe(schema: Node) -> str:
-    """A line that explains the notation, then one line for each type. It has the word JSON, which JSON mode demands."""
+    """A line that explains the notation, then the types. It has the word JSON, which JSON mode demands."""
     types = {schema["title"]: schema, **schema.get("$defs", {})}
     has_optional = any(set(node.get("properties", ())) - set(node.get("required", ())) for node in types.values())
     legend = "Untyped fields are strings" + ("; ? is optional." if has_optional else ".")
     lines = [f"Reply with one JSON object: {schema['title']}. {legend}"]
-    for name, node in types.items():
+    for name, node in _inlined(types).items():
         lines.append(f"{name} = {_type(node)}" + (f" // {note}" if (note := _note(node)) else ""))
     return "\n".join(lines)
+
+
+def _inlined(types: Mapping[str, Node]) -> dict[str, Node]:
+    """A type that holds no other, and that only one list uses, is spelled out in that list."""
+    text = json.dumps({name: {**node, "$defs": None} for name, node in types.items()})
+    spelled = set()
+    for name, node in types.items():
+        reference, body = json.dumps({"$ref": f"#/$defs/{name}"}), json.dumps(node)
+        if text.count(reference[1:-1]) == 1 and f'"items": {reference}' in text and not ("$ref" in body or _note(node)):
+            text = text.replace(reference, body)
+            spelled.add(name)
+    return {name: node for name, node in json.loads(text).items() if name not in spelled}
 
 
 def _type(node: Node) -> str:
