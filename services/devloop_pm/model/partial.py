@@ -57,20 +57,17 @@ def completed(target: Target, change: replies.Change, seen: Collection[str]) -> 
 
 def unread_stories(target: Target, change: replies.Change, read: Collection[str]) -> Iterator[str]:
     """Faults. Words that the model has not `read` may not outlive the rule that they tell of."""
-    kept = {*change.still_true, *(story.id for story in change.stories if not _is_whole(story))}
-    for old in (target.findings.get(key) for key in sorted(kept.difference(read))):
-        if isinstance(old, Story) and target.changes_a_rule_of(old):
-            yield f"You have not seen all of {old.id}, and its requirement changes. Write it whole: {compact(shown(old))}"
-
-
-def _is_whole(story: replies.StoryChange) -> bool:
-    return bool(story.title and story.want)
+    given = {story.id: story for story in change.stories}
+    for key in sorted({*change.still_true, *given}.difference(read)):
+        old = target.findings.get(key)
+        kept = (name for name in ("title", "want", "benefit") if not getattr(given.get(key), name, ""))
+        if isinstance(old, Story) and target.changes_a_rule_of(old) and any(getattr(old, name) for name in kept):
+            yield f"You saw only part of {key}, whose requirement changes. Write it whole: {compact(shown(old))}"
 
 
 def _story(target: Target, story: replies.StoryChange) -> Fields:
     old = target.findings.get(story.id)
-    names = ("actor",) if _is_whole(story) else STORY_FIELDS
-    kept = old.model_dump(include=set(names)) if isinstance(old, Story) else {}
+    kept = old.model_dump(include=set(STORY_FIELDS)) if isinstance(old, Story) else {}
     return filled(**kept) | filled(**story.model_dump()) | story.model_dump(include={"cites"})
 
 

@@ -11,7 +11,8 @@ _PLURAL = re.compile(r"\+? (?:[a-z-]+ )?([a-z]{2,}[^\Wsui]s|people|staff|childre
 _MEASURE = re.compile(r"[多余来]?([个名位人户家辆台间所])")
 _NO_NOUN = re.compile(r"\+? (?:the|an?|and|or|of|is|was|has|it|we|to|in|on|at|for|when)\b", re.IGNORECASE)
 _OWNED = re.compile(
-    r"\bwe(?:'ve got|’ve got| have| run| serve| employ| own) (?:\w+ )?\d|(?:我们|现在|目前|一共|总共)\D{0,4}有\D{0,2}\d",
+    r"\bwe(?:'ve got|’ve got| have| run| serve| employ| own) (?:\w+ )?\d"
+    r"|(?:我们|现在|目前|一共|总共)\D{0,4}有\D{0,2}\d",
     re.IGNORECASE,
 )
 
