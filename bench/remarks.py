@@ -4,11 +4,13 @@ import argparse
 import json
 import re
 import tempfile
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench.quality import each, share
-from tests.support.devloop import running
+from tests.support.devloop import checked, running
 
 HERE = Path(__file__).parent
 HEADINGS = {
@@ -17,13 +19,13 @@ HEADINGS = {
 }
 
 
-def started(server, product):
+def started(server, product, **fields):
     """A project with the product's PRD, and the ids of its requirements in order. A person sorts what is unsure."""
     needs, glossary, questions, colon = HEADINGS[product["language"]]
     terms = [f"{name}{colon}{meaning}" for name, meaning in product["terms"].items()]
     parts = {needs: product["requirements"], glossary: terms, questions: product["questions"]}
     lists = (f"## {title}\n\n" + "\n".join(f"- {line}" for line in lines) for title, lines in parts.items())
-    project = server.project(f"# {product['name']}\n", "\n\n".join(lists))
+    project = server.project(f"# {product['name']}\n", "\n\n".join(lists), **fields)
     wrong = [
         statement["id"]
         for statement in project.items("/statements")
@@ -47,17 +49,25 @@ def has(text, operation):
     return all(word.lower() in text.lower() for word in operation.get("has", ())) and not any(lacks)
 
 
-def ending(project, ids, product, remark, finish=lambda result: result):
-    """`right`, `asked` or `wrong`, and what was done. `finish` has an agent answer the drafts of a run."""
+def finished(project, result):
+    """The run's result, once an agent has answered its drafts."""
+    while result["outcome"] == "awaiting_draft":
+        time.sleep(5)
+        result = project.get(f"/runs/{result['call_id']}")["result"] or result
+    return result
+
+
+def ending(project, ids, product, remark):
+    """`right`, `asked` or `wrong`, and what was done."""
     before, waiting = state(project), {item["id"] for item in project.items("/inbox")}
     unsure = len(project.items("/statements", sure=False))
-    result, lines = finish(project.say(remark["text"])), []
+    result, lines = finished(project, project.say(remark["text"])), []
     if result["outcome"] == "conflict":
         review = next(
             item for item in project.items("/inbox") if item["kind"] == "conflict" and item["id"] not in waiting
         )
         lines = review["conflict"]["lines"]
-        result = finish(project.decide(review, "replace"))
+        result = finished(project, project.decide(review, "replace"))
     asks = result["outcome"] in ("clarification", "conflict") or len(project.items("/statements", sure=False)) > unsure
     after = state(project)
     changed = {key: after.get(key) for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
@@ -108,19 +118,34 @@ def caught(project, ids, copy):
     return result["outcome"] == "conflict" and result["intervention"]["requirement_ids"] == [ids[copy["target"] - 1]]
 
 
+def drafted_by_an_agent(server, remarks):
+    """Each remark has a project, from `remark-1` on, whose first PRD is drafted with no model."""
+    numbered = list(enumerate(remarks, 1))
+    projects = each(lambda pair: started(server, pair[1][0], company="default", pid=f"remark-{pair[0]}"), numbered)
+    for project, _ in projects:
+        checked(project.request("PATCH", json={"engine": "agent"}))
+    print(f"Have an agent answer the drafts of each project: devloop next --url {server.url} --project remark-1")
+    with ThreadPoolExecutor(len(remarks)) as pool:
+        return list(pool.map(lambda project, case: ending(*project, *case), projects, remarks))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, nargs="?", default=HERE / "data/remarks.json")
     parser.add_argument("--show", action="store_true", help="print each remark that does not end right")
+    parser.add_argument("--agent", action="store_true", help="wait for your coding agent to answer the drafts")
     options = parser.parse_args()
     products = json.loads(options.file.read_text())["products"]
     remarks = [(product, remark) for product in products for remark in product["remarks"]]
     copies = [(product, copy) for product in products for copy in product.get("copies", ())]
     with tempfile.TemporaryDirectory() as folder, running(folder) as server:
-        endings = each(lambda case: ending(*started(server, case[0]), *case), remarks)
-        catches = each(lambda case: caught(*started(server, case[0]), case[1]), copies)
+        if options.agent:
+            endings, catches = drafted_by_an_agent(server, remarks), []
+        else:
+            endings = each(lambda case: ending(*started(server, case[0]), *case), remarks)
+            catches = each(lambda case: caught(*started(server, case[0]), case[1]), copies)
     counts = Counter(name for name, _ in endings)
-    print(f"\nEveryday remarks, with no model: {len(remarks)}")
+    print(f"\nEveryday remarks, with {'an agent' if options.agent else 'no model'}: {len(remarks)}")
     for name in ("right", "asked", "wrong"):
         print(f"  {name:<24} {share(counts[name], len(remarks))}")
     print(f"  near copies caught       {share(sum(catches), len(catches))}")
