@@ -39,8 +39,8 @@ def started(server, product, **fields):
 
 
 def state(project):
-    """Id → text, priority and kind, of the active requirements."""
-    items = project.items("/requirements", status="active")
+    """Id → text, priority and kind of the active requirements. An inferred one is only a question's proposed answer."""
+    items = [item for item in project.items("/requirements", status="active") if not item["inferred"]]
     return {item["id"]: (item["text"], item["priority"], item["kind"]) for item in items}
 
 
