@@ -8,7 +8,7 @@ from typing import cast
 
 from devloop.contracts import prd as records
 from devloop.contracts.prd import Earlier, Finding, Item, Persona, Question, Requirement, Story, Term
-from devloop.text.amounts import Amount, amounts_in
+from devloop.text.amounts import PROPER_NAME, Amount, amounts_in
 from devloop.text.tokens import tokenize
 from devloop.text.words import search_terms, stem
 from devloop_pm.amendment import Amendment
@@ -26,7 +26,6 @@ _KINDS: tuple[type[Finding], ...] = (
 )
 _TEXTS = ("name", "text", "definition", "description", "target", "method", "purpose", "label", "otherwise")
 _PARTS = ("needs", "steps", "elements")
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|(?<=[\u4e00-\u9fff]) ?[A-Za-z]{2,}", re.ASCII)
 MOST_MARKS = 8
 FEWEST_SHARED = 2
 """The words that a text must share with a requirement to be about the same thing."""
@@ -147,7 +146,7 @@ class Outdated:
         """Whether it is about the earlier text, with a word of it that no requirement has any longer."""
         shared = self._words(_text_of(finding)) & self._words(earlier.text)
         if len(shared) < FEWEST_SHARED and earlier.requirement_id not in finding.requirement_ids:
-            shared &= self._words(" ".join(_PROPER_NAME.findall(earlier.text)))
+            shared &= self._words(" ".join(PROPER_NAME.findall(earlier.text)))
         return not all(map(self._is_said, shared))
 
     def _stories_to_review(self, drafted: Collection[str]) -> Iterator[Story]:

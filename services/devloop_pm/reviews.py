@@ -11,14 +11,9 @@ from devloop.text.phrases import Words, shorten
 MOST_NAMED, MOST_DESCRIBED, LONGEST_DETAIL = 8, 100, 2000
 
 
-def gathered(disputes: Sequence[Dispute], uncontested: Sequence[Proposal]) -> list[Dispute]:
+def gathered(say: Words, disputes: Sequence[Dispute], uncontested: Sequence[Proposal]) -> list[Dispute]:
     """One review for each text, and one for each contradiction inside a text. Each has the `uncontested` lines."""
-    others = tuple(
-        Dispute(
-            call_id=new.source.call_id, proposals=(new,), against=tuple(filter(None, [new.edits])), is_uncontested=True
-        )
-        for new in uncontested
-    )
+    others = tuple(_uncontested(say, proposal) for proposal in uncontested)
     changes: dict[str, list[Dispute]] = defaultdict(list)
     for dispute in (dispute for dispute in disputes if not dispute.rivals):
         changes[dispute.call_id].append(dispute)
@@ -28,6 +23,16 @@ def gathered(disputes: Sequence[Dispute], uncontested: Sequence[Proposal]) -> li
     return [
         _summed(lines).model_copy(update={"lines": (*lines, *others) * bool(lines[1:] or others)}) for lines in groups
     ]
+
+
+def _uncontested(say: Words, proposal: Proposal) -> Dispute:
+    return Dispute(
+        call_id=proposal.source.call_id,
+        proposals=(proposal,),
+        against=(proposal.edits,) if proposal.edits else (),
+        why=say("why_proposed", question=proposal.question) if proposal.question else "",
+        is_uncontested=True,
+    )
 
 
 def _summed(lines: Sequence[Dispute]) -> Dispute:

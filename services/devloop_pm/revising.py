@@ -66,7 +66,7 @@ def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) ->
     waits = needs_review(agenda, verdict) and not publishing
     return Assessment(
         unpublished=tuple(map(with_disputed_withheld, agenda.intakes)) if waits else (),
-        disputes=tuple(gathered(verdict.disputes, [motion.proposal for motion in verdict.admitted if waits])),
+        disputes=tuple(gathered(say, verdict.disputes, [motion.proposal for motion in verdict.admitted if waits])),
         duplicates=tuple(dict.fromkeys(chain(twins, *(intake.repeated for intake in agenda.intakes)))),
         declined=tuple(shorten(one.text, 70) for one in verdict.declined[:3]),
         conventions=() if waits else tuple(one for intake in agenda.intakes for one in intake.conventions),

@@ -69,3 +69,22 @@ def test_the_sizes_of_a_business_must_reach_the_background(blank):
     answer_all(blank)
     assert "It has three vans." in current_text(blank)
     assert "It serves 22 families." in current_text(blank)
+
+
+def test_a_name_that_a_change_drops_may_stay_in_no_story(server):
+    project = designed(server, *GYM, "Members can train at the Riverside club.")
+    project.start("We have moved from Riverside to Hilltop.")
+    draft, key = next_draft(project), project.requirement("Riverside")["id"]
+    story = project.story_of(key)
+    changed = {"id": key, "statements": [1], "kind": "functional", "text": "Members can train at the Hilltop club."}
+    retold = {"id": story["id"], "cites": [key], "criteria": ["Given a member at Riverside, then the door opens."]}
+    reply = {"features": [{"name": "Classes", "requirements": [changed]}], "stories": [retold]}
+
+    assert "says Riverside, which no requirement says any longer" in faults_of(project, draft, reply)
+
+
+def test_the_summary_of_a_change_cannot_take_the_place_of_the_product_s(gym):
+    gym.start("Members can rate a trainer.")
+    draft = next_draft(gym)
+
+    assert "whole product" in faults_of(gym, draft, reply_to(draft) | {"summary": "Adds star ratings."})

@@ -9,7 +9,7 @@ from devloop.agents.shares import sample
 from devloop.contracts.prd import Feature, Finding, Named, Requirement, Story
 from devloop.contracts.statements import Statement
 from devloop.project.assumptions import open_questions
-from devloop.text.amounts import amounts_in, written_in
+from devloop.text.amounts import details_in, written_in
 from devloop.text.quantities import find_quantities
 from devloop.text.shortlist import Shortlist
 from devloop_pm.material import Brief, Known
@@ -17,7 +17,7 @@ from devloop_pm.model.showing import CHAPTERS, by_chapter, by_feature, findings_
 
 MOST_LISTED = 120
 MOST_NEAR, FEWEST_NEAR = 24, 6
-FEWEST_BYTES, BYTES_A_STATEMENT, MOST_BYTES = 8_000, 600, 18_000
+FEWEST_BYTES, BYTES_A_STATEMENT, MOST_BYTES = 12_000, 600, 22_000
 MOST_NAMES = 30
 FEWEST_WHOLE = 3
 """Of the nearest requirements, how many have their stories shown whole."""
@@ -74,12 +74,12 @@ class Nearby:
         return found
 
     def _nearest_findings(self) -> Iterator[Finding]:
-        """Those that cite the nearest requirements, share their amounts or words, or cite one like them; the rest."""
+        """Those that cite the nearest requirements, share their details or words, or cite one like them; the rest."""
         further = _first(chain(self._related, (requirement.id for requirement in self._listed)), 2 * MOST_LISTED)
         places = {key: MOST_NEAR + 1 + place for place, key in enumerate(further)}
         places |= {key: place for place, key in enumerate(self._near)}
         nearest = [self._prd.wordings[key] for key in self._near[:FEWEST_NEAR]]
-        amounts, far_stories = amounts_in(*nearest).keys(), Shortlist()
+        amounts, far_stories = details_in(*nearest).keys(), Shortlist()
         ranked = []
         for finding in findings_of(self._prd):
             cited = [places[key] for key in finding.requirement_ids if key in places]
@@ -94,13 +94,13 @@ class Nearby:
         return (finding for _, finding in ranked)
 
     def distant_stories(self, findings: Sequence[Finding]) -> set[str]:
-        """Those whose criteria are enough: their other words have no number, and retell a listed requirement."""
+        """Those whose criteria are enough: their other words have no number or name, and retell a requirement."""
         distant = {requirement.id for requirement in self._listed}.difference(self._near[: self._whole])
         return {
             story.id
             for story in findings
             if isinstance(story, Story) and story.basis != "confirmed" and distant.issuperset(story.requirement_ids)
-            if not amounts_in(story.title, story.want, story.benefit)
+            if not details_in(story.title, story.want, story.benefit)
         }
 
     def chapters(self, findings: Sequence[Finding], abridged: Collection[str]) -> dict[str, object]:

@@ -13,7 +13,7 @@ from devloop.contracts.prd import Passage, Requirement, Term
 from devloop.contracts.statements import Statement
 from devloop.project.assumptions import open_questions
 from devloop.project.prd import Prd
-from devloop.text.amounts import amounts_in, lost_amounts, written_in
+from devloop.text.amounts import amounts_in, lost_details, written_in
 from devloop.text.shortlist import Shortlist, canonical
 from devloop_pm import drafts
 from devloop_pm.material import Brief, Claim, Known, Redraft
@@ -79,9 +79,8 @@ class Planner:
             prd_rev=self._prd.rev,
             reply_hash=reply_hash,
             shown=seen,
-            has_chapters=any(
-                getattr(reply, name) for name in (*replies.Chapters.model_fields, "parts") if name != "still_true"
-            ),
+            has_chapters=reply.summary not in ("", self._prd.summary)
+            or any(getattr(reply, name) for name in (*replies.Chapters.model_fields, "parts") if name != "still_true"),
             reviewed_terms=tuple(self._redefined(reply)),
         )
 
@@ -277,12 +276,13 @@ class Planner:
         against = [*[key] * bool(old), *(other for conflict in conflicts for other in conflict.against if other != key)]
         question = next((question.text for question in plan.questions if question.proposed == key), "")
         text = self._claim(requirement).text
-        kept_title = old.title if old and not written_in([old.title], lost_amounts([old.text], [text])) else ""
+        keeps_priority = requirement.priority == "unset" and requirement.kind != "out_of_scope"
+        kept_title = old.title if old and not written_in([old.title], lost_details([old.text], [text])) else ""
         return drafts.RequirementDraft(
             text=text,
             title=requirement.title or kept_title,
             kind=requirement.kind,
-            priority=old.priority if old and requirement.priority == "unset" else requirement.priority,
+            priority=old.priority if old and keeps_priority else requirement.priority,
             actor=requirement.actor or (old.actor if old else ""),
             statements=list(requirement.statements),
             repeats=[],

@@ -77,7 +77,8 @@ class Recorder:
             # The model knew only its name, so what it gave is an addition.
             kept = self._carried(old).model_dump()
             fields |= {name: (*kept[name], *fields[name]) for name in fields.keys() & PARTS}
-            fields |= {name: kept[name] for name in fields.keys() & {"kind", "purpose", "description"}}
+            fields |= {name: fields[name] or kept[name] for name in fields.keys() & {"purpose", "description"}}
+            fields |= {name: kept[name] for name in fields.keys() & {"kind"}}
         key = old.id if old else chapters.numbering.next(kind)
         if kind is View:
             wanted = fields["slug"] or fields["name"]

@@ -10,8 +10,9 @@ from devloop.contracts import prd as records
 from devloop.contracts.prd import Finding, Named, Requirement, Story
 from devloop.project.contract import plain
 from devloop.project.prd import Prd
-from devloop.text.amounts import Amount, lost_amounts, written_in
+from devloop.text.amounts import Amount, lost_details, written_in
 from devloop.text.quantities import without_amounts
+from devloop.text.words import search_terms
 from devloop_pm.material import Claim
 from devloop_pm.model import replies
 from devloop_pm.model.showing import CHAPTERS, PARTS, findings_of, shown, texts_in, texts_of
@@ -56,8 +57,8 @@ class Target:
 
     @cached_property
     def outdated(self) -> dict[str, list[str]]:
-        """Finding id → the amounts in it that no requirement has any longer. What a person wrote is left to them."""
-        if not (lost := self.lost_amounts):
+        """Finding id → its amounts and names that no requirement has any longer. A person's own are left to them."""
+        if not (lost := self.lost_details):
             return {}
         drafted = (finding for finding in self.findings.values() if finding.basis != "confirmed")
         return {finding.id: held for finding in drafted if (held := written_in(texts_of(finding), lost))}
@@ -91,10 +92,10 @@ class Target:
         return now is not None and without_amounts(now.text) == without_amounts(self.touched[key].text)
 
     @cached_property
-    def lost_amounts(self) -> set[Amount]:
+    def lost_details(self) -> set[Amount]:
         unchanged = (text for key, text in self.prd.wordings.items() if key not in self.touched)
         standing = (claim.text for claim in self.changed.values() if claim.kind != "out_of_scope")
-        return lost_amounts((old.text for old in self.touched.values()), (*standing, *unchanged))
+        return lost_details((old.text for old in self.touched.values()), (*standing, *unchanged))
 
 
 def replaced_stories(target: Target, reply: replies.Chapters) -> list[Story]:
@@ -185,6 +186,9 @@ def omissions(target: Target, reply: replies.Chapters, wanted: Collection[str], 
 def summary_faults(target: Target, reply: replies.Change) -> Iterator[str]:
     """A summary that the reply leaves out stays as it is."""
     old = {feature.name.casefold(): feature.summary for feature in target.prd.active(records.Feature)}
+    was, now = (set(search_terms(text)) for text in (target.prd.summary, reply.summary))
+    if now and 2 * len(was & now) < min(len(was), len(now)):
+        yield "`summary` describes the whole product, not this change. Leave it out, or mend only what became untrue."
     yield from _amount_faults(target, "The product's `summary`", [reply.summary or target.prd.summary])
     for feature in reply.features:
         summary = feature.summary or old.get(feature.name.casefold(), "")
@@ -210,8 +214,8 @@ def _story_faults(target: Target, story: replies.Story, replaced: Collection[str
 
 
 def _amount_faults(target: Target, place: str, texts: Iterable[str]) -> Iterator[str]:
-    if held := written_in(texts, target.lost_amounts):
-        yield f"{place} says {', '.join(held)}, which no requirement says any longer. Use another amount."
+    if held := written_in(texts, target.lost_details):
+        yield f"{place} says {', '.join(held)}, which no requirement says any longer. Use another."
 
 
 def _citation_faults(target: Target, place: str, cited: Iterable[str]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from devloop.contracts.design import Unit
 from devloop.contracts.prd import Requirement
 from devloop.project.prd import Prd
-from devloop.text.amounts import Amount, lost_amounts, written_in
+from devloop.text.amounts import Amount, lost_details, written_in
 
 _MEANING = attrgetter("text", "kind", "status", "definition")
 
@@ -19,7 +19,7 @@ class Outdated:
         """Those that have changed or gone, as they read before."""
 
         standing = (requirement.text for requirement in prd.active(Requirement) if requirement.kind != "out_of_scope")
-        self.amounts: set[Amount] = lost_amounts((old.text for old in self.requirements.values()), standing)
+        self.amounts: set[Amount] = lost_details((old.text for old in self.requirements.values()), standing)
 
     def amounts_in(self, unit: Unit) -> list[str]:
         return written_in(drafted_lines(unit), self.amounts)

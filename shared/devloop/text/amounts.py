@@ -1,5 +1,6 @@
-"""Which amounts a change has made untrue, and where they still stand."""
+"""Which amounts and names a change has made untrue, and where they still stand."""
 
+import calendar
 import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from devloop.text.quantities import Quantity, find_quantities, fold
 
 COMMON_COUNT = 3
+PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|(?<=[\u4e00-\u9fff]) ?[A-Za-z]{2,}", re.ASCII)
+_NAME, _DATES = "name", frozenset({*calendar.day_name, *calendar.month_name})
 _COUNTED = re.compile(r"[ -]?([a-z]{3,5}|[\u4e00-\u9fff]?)")
 
 
@@ -42,14 +45,28 @@ def _counted(text: str, quantity: Quantity) -> str:
     return following[1].removesuffix("s")[:4] if following else ""
 
 
-def lost_amounts(was: Iterable[str], standing: Iterable[str]) -> set[Amount]:
+def details_in(*texts: str) -> dict[Amount, str]:
+    """The amounts and the proper names, which examples repeat as they do amounts. A day or a month is no name."""
+    names = (name for text in texts for name in PROPER_NAME.findall(text) if name.removesuffix("s") not in _DATES)
+    return amounts_in(*texts) | {Amount(0, _NAME, name.strip().casefold()): name.strip() for name in names}
+
+
+def lost_details(was: Iterable[str], standing: Iterable[str]) -> set[Amount]:
     """Those of the old texts that no standing text has."""
-    lost = set(amounts_in(*was))
+    lost = set(details_in(*was))
     for text in standing if lost else ():
-        lost -= amounts_in(text).keys()
+        lost -= _held(text, lost).keys()
     return lost
 
 
-def written_in(texts: Iterable[str], amounts: Collection[Amount]) -> list[str]:
-    """Those of the amounts that the texts hold, as they are written there."""
-    return [written for amount, written in amounts_in(*texts).items() if amount in amounts] if amounts else []
+def written_in(texts: Iterable[str], details: Collection[Amount]) -> list[str]:
+    """Those of the details that the texts hold, as they are written there."""
+    return list(_held(" \n".join(texts), details).values()) if details else []
+
+
+def _held(text: str, details: Collection[Amount]) -> dict[Amount, str]:
+    held = {amount: written for amount, written in amounts_in(text).items() if amount in details}
+    for name in (detail for detail in details if detail.dimension == _NAME):
+        if found := re.search(rf"(?i)(?<![a-z]){re.escape(name.counted)}(?![a-z])", text):
+            held[name] = found[0]
+    return held
