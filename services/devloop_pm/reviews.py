@@ -96,7 +96,9 @@ def described(say: Words, line: Dispute) -> str:
         sides["text"] = sides["text"].removeprefix(line.answered.text).strip()
     if (operation := operation_of(line)) == "reprioritise":
         sides["priority"] = say(line.proposals[0].priority)
-    return say(f"line_{operation}", **sides).strip()
+    # Where the words stay, as when a spec's scenarios change, only the reason tells what differs.
+    is_unchanged = operation == "reword" and sides["was"] == sides["text"] and line.why
+    return f"{sides['what']} {line.why}" if is_unchanged else say(f"line_{operation}", **sides).strip()
 
 
 def question(say: Words, review: Dispute) -> str:

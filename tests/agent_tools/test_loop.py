@@ -82,11 +82,11 @@ async def test_conflicts_are_told_with_their_options_and_stay_open(server):
         await agent.call("submit_feedback", text="replace")
         repeated = await agent.call("submit_feedback", text="The back end must use PostgreSQL.")
 
-    assert (heard["outcome"], "requirements" in heard, len(conflicts)) == ("conflict", False, 2)
+    assert (heard["outcome"], "requirements" in heard, len(conflicts)) == ("conflict", False, 1)
     assert [one["id"] for one in heard["for_a_person"]] == [one["id"] for one in conflicts]
     assert {"replace", "keep"} <= {option.split(":")[0] for option in heard["for_a_person"][0]["options"]}
     assert project.texts.items() >= before.items()
-    assert project.items("/interventions")[:2] == conflicts
+    assert project.items("/interventions")[:1] == conflicts
     assert repeated["requirements"] == [{"id": project.requirement("PostgreSQL")["id"], "change": "already there"}]
 
 

@@ -95,7 +95,7 @@ def test_a_revised_folder_asks_about_what_changed_or_went_and_nothing_else(serve
     result = send(project, revised)
 
     asked = sorted(one["requirement_ids"] for one in project.items("/interventions"))
-    assert (result["outcome"], asked) == ("conflict", [["R-001"], ["R-003"], ["R-007"]])
+    assert (result["outcome"], asked) == ("conflict", [["R-001", "R-003", "R-007"]])
     assert "+ “Log out” − “Sign out”" in str(project.items("/interventions"))
     applied(project, result)
     accounts, orders = archive_all(project)

@@ -140,7 +140,8 @@ def test_the_handoff_is_accepted_and_a_change_approved_only_as_it_was_shown(serv
 
 
 def test_several_ids_take_one_answer_or_none_is_sent(shop, devloop):
-    shop.say("Lock an account after 3 failed logins. Data is stored in MongoDB.")
+    shop.say("Lock an account after 3 failed logins.")
+    shop.say("Data is stored in MongoDB.")
     ids = ",".join(conflict["id"] for conflict in shop.items("/interventions"))
 
     assert "waits for no decision" in devloop("decide", f"{ids},Q-99", "keep", code=1).err
@@ -150,6 +151,16 @@ def test_several_ids_take_one_answer_or_none_is_sent(shop, devloop):
 
     assert shop.items("/interventions") == []
     assert shop.requirement("MongoDB")
+
+
+def test_a_review_is_answered_line_by_line(shop, devloop):
+    key = shop.say("Lock an account after 3 failed logins. Data is stored in MongoDB.")["intervention"]["id"]
+
+    assert "2. reword" in devloop("decide", key, code=3).out
+    assert "no answer: 2" in devloop("decide", key, "1=accept", code=1).err
+    devloop("decide", key, "1=Lock an account after 4 failed logins.; rest=refuse")
+
+    assert (bool(shop.requirement("4 failed")), bool(shop.requirement("PostgreSQL"))) == (True, True)
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def test_a_blocked_unit_is_answered_by_its_own_id(shop, devloop):
     shop.report(unit, "blocked", detail="Which file format?")
 
     assert "Which file format?" in devloop("decide", unit["id"], code=3).out
-    devloop("decide", unit["id"], "Orders are exported as CSV.")
+    devloop("decide", unit["id"], "Orders are exported as CSV.", code=3)
 
     assert "exported as CSV" in devloop("units", "context", unit["id"]).out
     assert shop.units[unit["id"]]["status"] == "pending"

@@ -61,6 +61,7 @@ async def test_a_lead_goes_from_an_empty_dashboard_to_sign_off_while_a_second_wi
         await page.reload()
         await expect(answer).to_have_value(RATING)
         await button(page, "Answer").click()
+        await page.get_by_role("article").filter(has_text="Review these changes").get_by_role("button").click()
         await shows(second, RATING)
         # The revision shows before the run ends, and it is the end that frees the unit.
         eventually(lambda: gym.units[claim["unit"]["id"]]["status"] != "blocked")

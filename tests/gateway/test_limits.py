@@ -110,7 +110,7 @@ CASES = {
         "too deeply",
     ),
     "modules": (sent("PUT", "/module-map", modules=MODULES), 400, "500"),
-    "a lease": (sent("POST", "/units/claim", executor="a", lease_seconds=limits.LEASE_SECONDS + 1), 400, "86400"),
+    "a lease": (sent("POST", "/units/claim", executor="a", lease_seconds=limits.LEASE_SECONDS + 1), 400, "86,400."),
     "a page": (lambda: ("GET", "/requirements", {"params": {"limit": limits.PAGE_SIZE + 1}}), 400, "5000"),
     "headers": (lambda: ("GET", "", {"headers": {"x-padding": "x" * 66_000}}), 431, "64 KB"),
 }

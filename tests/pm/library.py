@@ -1,7 +1,6 @@
 """A brief with every kind of chapter, and a PRD that takes edits with no bus."""
 
 from bs4 import BeautifulSoup
-from devloop_pm.revised import Copy
 
 from devloop.contracts.commands import RequirementFields, StoryFields
 from devloop.contracts.events import EditReceived, RequirementReceived
@@ -14,6 +13,7 @@ from devloop_pm.amendment import Amendment
 from devloop_pm.edits import edit_agenda
 from devloop_pm.intake import make_intake
 from devloop_pm.material import Brief
+from devloop_pm.resent.differences import Differences
 from devloop_pm.rules.engine import RulesEngine
 from devloop_pm.words import words
 from devloop_validator.content import check_content
@@ -111,7 +111,9 @@ class Edited:
         fields = {"requirement": RequirementFields(kind=kind), "story": StoryFields(**story) if story else None}
         request = EditReceived(**sent, **fields, item_id=key, base_rev=self.prd.rev, action=action)
         brief = Brief(text, split_statements(text), say.language, edits=key)
-        planned = make_intake(RequirementReceived(**sent), brief, await engine.plan(brief), Copy()) if text else None
+        planned = (
+            make_intake(RequirementReceived(**sent), brief, await engine.plan(brief), Differences()) if text else None
+        )
         await self.apply(request, edit_agenda(self.prd, self.prd.find(key), request, text, planned), text)
 
     async def apply(self, request, agenda, text=""):

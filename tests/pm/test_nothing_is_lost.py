@@ -110,9 +110,15 @@ def test_what_is_said_and_wins_its_decisions_is_in_the_prd(server, seed):
 
     for _ in range(15):
         line = sentence(dice)
-        result = project.say(line)
-        while result["intervention"]:
+        before, result = project.texts, project.say(line)
+        while result["outcome"] == "conflict":
             result = project.decide(result, "replace")
         active = {one["id"]: one for one in project.items("/requirements", status="active")}
         quoted = any(one["source"]["quote"] == line for one in active.values())
-        assert quoted or (result["duplicates"] and active.keys() >= set(result["duplicates"])), (line, result)
+        # A removal leaves no requirement of its own, and one that finds nothing to remove is asked about.
+        is_removal = line.startswith(("Drop", "Remove", "去掉", "砍掉"))
+        removed = is_removal and (before.keys() > active.keys() or result["outcome"] == "clarification")
+        assert quoted or removed or (result["duplicates"] and active.keys() >= set(result["duplicates"])), (
+            line,
+            result,
+        )

@@ -57,16 +57,16 @@ def _sorted(brief: Brief, message: Message) -> Sorter:
     settled: dict[int, Sort] = dict.fromkeys({*message.talk, *message.unclear, *message.edited}, "context")
     sorter = Sorter(replace(brief, sorted_as={**settled, **brief.sorted_as}) if settled else brief)
     sorter.context |= dict.fromkeys(settled, "note")
-    cited = {number for ask in sorter.asks for number in ask.statements}
-    for number in message.requirements.keys() - cited:
-        sorter.asks += (Ask(text, "functional", Scope(), [number]) for text in message.requirements[number])
-    is_answered = brief.asked and brief.asked.kind in ("clarification", "unit")
-    if (sorter.asks or message.edits) and not is_answered:
-        sorter.guesses |= dict.fromkeys(message.unclear, "requirement")
     if brief.asked and brief.asked.kind == "unit":
         # Its executor gets all of the answer, so nothing in it waits for a person.
         sorter.guesses.clear()
         sorter.context = dict.fromkeys(sorter.context, "note")
+        return sorter
+    cited = {number for ask in sorter.asks for number in ask.statements}
+    for number in sorted(message.requirements.keys() - cited):
+        sorter.asks += (Ask(text, "functional", Scope(), [number]) for text in message.requirements[number])
+    if (sorter.asks or message.edits) and not (brief.asked and brief.asked.kind == "clarification"):
+        sorter.guesses |= dict.fromkeys(message.unclear, "requirement")
     return sorter
 
 

@@ -67,7 +67,8 @@ def meaning_of(remark: Remark) -> Meaning:
 
 def is_wish(text: str) -> bool:
     """Whether it has a word that asks for something."""
-    return bool(actor_of(text) or CUES["demands"].find(text) or SIGNS["addition"].find(text))
+    cues = CUES["demands"], CUES["asks_nicely"], SIGNS["addition"]
+    return bool(actor_of(text)) or any(cue.find(text) for cue in cues)
 
 
 def _restates(remark: Remark) -> bool:
@@ -123,5 +124,6 @@ def _contradicts(remark: Remark) -> bool:
 
 def _is_about_nothing_known(remark: Remark) -> bool:
     """As a few words such as "Export to CSV" are."""
-    is_far = remark.closeness < 0.75 and not (remark.rewording or _POINTS.search(remark.text))
-    return is_far and max(remark.intent._replace(add=0)) < 0.5 and remark.intent.unclear < 0.2
+    may_reword = remark.rewording and remark.rewording.score > 1.2
+    is_far = remark.closeness < 0.75 and not (may_reword or remark.about or _POINTS.search(remark.text))
+    return is_far and max(remark.alone._replace(add=0)) < 0.5 and remark.intent.unclear < 0.2

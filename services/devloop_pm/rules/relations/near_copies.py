@@ -38,22 +38,15 @@ def nearness(text: str, other: str) -> float:
     shared = sum(_size(theirs[start:end]) for tag, start, end, *_ in steps if tag == "equal")
     changed = [step[1:] for step in steps if step[0] != "equal"]
     sizes = [max(_size(theirs[start:end]), _size(ours[since:until])) for start, end, since, until in changed]
-    start, end, since, until = changed[sizes.index(max(sizes))]
     share = 2 * shared / (_size(ours) + _size(theirs))
-    # With another subject and another amount, it is a rule of its own.
-    has_amount = any(piece[0].isdigit() for *_, first, last in changed for piece in ours[first:last])
-    if (
-        has_amount
-        and since < until
-        and start < end
-        and _pieces(without_amounts(text)) != _pieces(without_amounts(other))
-    ):
+    if shared < FEWEST_SHARED or share < SHARED or max(sizes) > LONGEST_DETAIL or _adds(text, other):
         return 0
-    is_one_detail = len(changed) == 1 or (len(changed) == 2 and _is_verb(theirs, *changed[0][:2]) and not has_amount)
-    if shared < FEWEST_SHARED or share < SHARED or max(sizes) > LONGEST_DETAIL or not is_one_detail:
-        return 0
-    is_swap = start < end and since < until and not has_amount
-    return 0 if _adds(text, other) or (is_swap and _is_other_function(theirs, start, end)) else share
+    swaps = [(start, end) for start, end, since, until in changed if start < end and since < until]
+    if swaps and any(piece[0].isdigit() for *_, since, until in changed for piece in ours[since:until]):
+        # With another subject as well as another amount, it is a rule of its own.
+        return share * (len(changed) == 1 and _pieces(without_amounts(text)) == _pieces(without_amounts(other)))
+    is_one_detail = len(changed) == 1 or (len(changed) == 2 and _is_verb(theirs, *changed[0][:2]))
+    return share * (is_one_detail and not any(_is_other_function(theirs, *swap) for swap in swaps))
 
 
 def _is_verb(pieces: tuple[str, ...], start: int, end: int) -> bool:
