@@ -88,7 +88,7 @@ def render(
 def render_aside(
     say: Words, site: Site, key: str, request: Request, dispute: Dispute, options: Sequence[Option]
 ) -> str:
-    wanted = {one.id for one in dispute.against}
+    wanted = {cited.id for line in (dispute, *dispute.lines) for cited in line.against}
     homes = (pair for pair in site.pages.items() if pair[0].startswith("feature/"))
     links = {item: f"{path}#{item}" for path, page in homes for item in wanted.intersection(page.items)}
     return str(_macros("aside.html").aside(say, key, request, dispute, options, links, operation_of))
