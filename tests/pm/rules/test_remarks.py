@@ -138,3 +138,8 @@ def test_a_new_amount_leaves_every_other_character_as_it_was():
         edited = with_new_amount(remark.format(old=old, new=new, unit=unit), f"{before}{old}{unit}{after}{tail}")
 
         assert edited.text == f"{before}{new}{unit}{after}{tail}"
+
+
+def test_a_sentence_with_one_unclear_part_is_asked_about_whole():
+    remark = "Make the late fee $5, and that other number needs changing"
+    assert (operations(remark), bool(read(remark).questions)) == ([], True)

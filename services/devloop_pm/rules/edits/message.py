@@ -43,7 +43,9 @@ class Message:
         return {number for edit in self.edits for number in edit.statements}
 
     def take(self, number: int, parts: Sequence[tuple[str, Meaning]]) -> None:
-        for text, meaning in parts:
+        # A statement is in one place in the ledger, so none of it is an edit while a part of it is unclear.
+        unclear = [(text, meaning) for text, meaning in parts if meaning.kind == "unclear"]
+        for text, meaning in unclear or parts:
             for edit in meaning.edits:
                 # Of two remarks on one thing, the later corrects the earlier.
                 earlier = [old for old in self.edits if (old.target, old.operation) == (edit.target, edit.operation)]
