@@ -69,7 +69,10 @@ def with_new_amount(remark: str, requirement: str) -> Substitution | None:
         return None
     fitting = [amount for amount in fresh if any(_fits(amount, slot) for slot in slots)]
     fitting = [amount for amount in fitting if not is_marked_old(remark, amount.start, amount.end)]
+    fitting = [amount for amount in fitting if remark[amount.numeral[0]].isdigit()] or fitting
     marked = [amount for amount in fitting if is_marked_new(remark, amount.start, amount.end)]
+    # A bare number in words is mostly part of a story, as in "we missed two turnings".
+    fitting = [amount for amount in fitting if quoted or not amount.is_bare or remark[amount.numeral[0]].isdigit()]
     if len(candidates := marked or fitting) != 1 or _is_relative(remark, new := candidates[0]):
         return None
     replaced = [slot for amount, slot in quoted if is_marked_old(remark, amount.start, amount.end)]

@@ -21,7 +21,8 @@ MOST_OFFERED = 3
 _POINTS = re.compile(
     r"(?i)^(?:(?!need|want)\w+ )?(?:it|they)\b(?! would|'d)|\b(?:that|this) one\b|^add (?:that|this|it)\b|[那这]条"
 )
-_TALK = re.compile(r"(?i)\b(?:i|we|our|my|you|it|that|they|will|please)\b|[,:;–—?'’] |'[sl]|[我咱你，：了吧啊呢哈]|,\D")
+_CHAT = re.compile(r"(?i)\b(?:i|we|our|my|you|u|it|that|they)\b|[我咱你了吧啊呢哈]|[\U0001f300-\U0001faff]")
+_TALK = re.compile(rf"{_CHAT.pattern}|\b(?:will|please)\b|[,:;–—?'’] |'[sl]|[，：]|,\D")
 _RULING = frozenset({"only", "never", "can", "unlimited", "without"})
 _EDITING = frozenset({"becomes", "now", "instead", "replace", "change", "drop", "exclude", "needless"})
 
@@ -55,7 +56,10 @@ def meaning_of(remark: Remark) -> Meaning:
     if edits and not is_refusal:
         return Meaning("edit", edits)
     tells_something = any(CUES[role].find(remark.text) for role in ("goal", "term", "background", "convention"))
-    if remark.alone.none > (0.4 if is_refusal else 0.85 if remark.closeness > 0.85 else 0.6):
+    # Talk is dropped without a question, so it must be the surer the nearer it is to a requirement.
+    is_near = remark.closeness > (0.3 if _has_digits(remark.text) else ENOUGH)
+    least = 0.4 if is_refusal else 0.87 if is_near else 0.55
+    if remark.alone.none > least:
         return Meaning("statement" if tells_something else "talk")
     if _is_new(remark):
         return Meaning("requirement")
@@ -82,7 +86,10 @@ def _is_tidy(remark: Remark) -> bool:
     text, alone = remark.text, remark.alone
     if remark.named or text[0].islower() or not text.endswith((".", "。")) or _TALK.search(text):
         return False
-    if any(token.kind in _EDITING for token in tokenize(text)) or alone.priority + alone.retire + alone.unclear > 0.6:
+    is_order = any(token.kind in _EDITING for token in tokenize(text)) or (
+        SIGNS["change"].find(text) and alone.add < 0.5
+    )
+    if is_order or alone.priority + alone.retire + alone.unclear > 0.6:
         return False
     return alone.add > 0.15 and alone.none < 0.5 and classify(Sentence(text)).requirement > 0.7
 
@@ -103,12 +110,17 @@ def _asks_for_excluded(remark: Remark) -> bool:
 
 
 def _is_new(remark: Remark) -> bool:
-    """The nearer it is to a requirement, the surer it must be."""
+    """The nearer it is to a requirement, the surer it must be. A loose sentence with an amount may be an edit."""
     is_about_term = any(remark.text.casefold().startswith(term.name.casefold()) for term in remark.terms)
-    may_reword = remark.rewording and remark.rewording.score > 1.5 and remark.alone.add < 0.95
+    is_near = remark.rewording and remark.rewording.score > 1.5
+    may_reword = (is_near or (_has_digits(remark.text) and not is_wish(remark.text))) and remark.alone.add < 0.95
     if remark.named or is_about_term or may_reword or _POINTS.search(remark.text):
         return False
     return remark.intent.add > min(0.7 + 0.1 * remark.closeness, 0.95) - 0.2 * is_wish(remark.text)
+
+
+def _has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _contradicts(remark: Remark) -> bool:
@@ -123,7 +135,14 @@ def _contradicts(remark: Remark) -> bool:
 
 
 def _is_about_nothing_known(remark: Remark) -> bool:
-    """As a few words such as "Export to CSV" are."""
+    """As a few plain words such as "Export to CSV" are."""
     may_reword = remark.rewording and remark.rewording.score > 1.2
-    is_far = remark.closeness < 0.75 and not (may_reword or remark.about or _POINTS.search(remark.text))
-    return is_far and max(remark.alone._replace(add=0)) < 0.5 and remark.intent.unclear < 0.2
+    if (
+        remark.closeness > 0.75
+        or may_reword
+        or remark.about
+        or _POINTS.search(remark.text)
+        or _CHAT.search(remark.text)
+    ):
+        return False
+    return max(remark.alone._replace(add=0)) < 0.5 and remark.intent.unclear < 0.2

@@ -21,6 +21,9 @@ _MOST_JOINTS = 6
 _JOINT = re.compile(
     r"(?i)[,;] (?:oh )?(?:and |also |plus )*| (?:and|plus) (?:also )?|[，；,](?!\d)(?:另外|还有|然后|同时|并且)?"
 )
+_ONLY_URGES = re.compile(
+    r"(?i)^(?:please )?add (?:that|this|it)(?: please| in)?\W*$|(?:^|，)(?:麻烦|帮我|这个|请)*加上[吧呗啊]?\W*$"
+)
 _SKIP = re.compile(
     r"(?i)(?:(?:ok|just|then|let'?s|please),? )*(?:skip|drop|forget|scrap)(?: (?:it|this|that)(?: one| unit)?)?"
     r"(?:[.,!]|$| for now)|(?:那就|先|这个)*(?:跳过|不做了|别做了)吧?(?:[，。！]|$)"
@@ -116,18 +119,23 @@ def _remark_by_remark(brief: Brief, known: Known, remarks: Sequence[Statement]) 
         return meaning_of(Remark(text, known, around, asked.requirement_ids if asked else ()))
 
     alone = {said.number: read(said) for said in remarks}
+    edited = {edit.target for meaning in alone.values() for edit in meaning.edits}
     for said in remarks:
         near = (other for other in remarks if 0 < abs(other.number - said.number) <= 2)
         around = [other.text for other in near if alone[other.number].kind in ("talk", "unclear")] + question
         meaning = read(said, around) if around and alone[said.number].kind == "unclear" else alone[said.number]
+        if meaning is not alone[said.number] and not edited.isdisjoint(edit.target for edit in meaning.edits):
+            # Its neighbour has said what is to happen to that requirement.
+            meaning = alone[said.number]
         if not (meaning.may_be_new and len(remarks) == 1):
             message.take(said.number, _parts(said.text, known) or [(said.text, meaning)])
     if (message.edits or message.requirements) and _is_taken_back(remarks):
         targets = [edit.target for edit in message.edits if edit.target in known.prd.wordings]
         return Message(unclear={said.number for said in remarks}, nearest=targets)
-    doubted = (message.unclear | message.requirements.keys()) - message.edited
     for said in remarks:
-        if said.number in doubted and message.edited & {said.number - 1, said.number + 1} and _is_reason(said.text):
+        others = (message.edited | message.requirements.keys()) - {said.number}
+        is_doubted = said.number in (message.unclear | message.requirements.keys()) - message.edited
+        if is_doubted and others & {said.number - 1, said.number + 1} and _is_reason(said.text):
             message.talk.add(said.number)
             message.unclear.discard(said.number)
             message.requirements.pop(said.number, None)
@@ -140,7 +148,16 @@ def _parts(text: str, known: Known) -> list[tuple[str, Meaning]]:
         sides = text[: joint.start()], text[joint.end() :]
         if not all(sides):
             continue
-        first, second = (meaning_of(Remark(side, known)) for side in sides)
+        halves = [Remark(side, known) for side in sides]
+        first, second = map(meaning_of, halves)
+        if (
+            first.edits
+            and second.kind == "talk"
+            and halves[1].closeness > 0.4
+            and halves[1].matches[0].id != first.edits[0].target
+        ):
+            # As in "raise the one, and leave the other as it is".
+            return [(sides[0], first)]
         kinds = {first.kind, second.kind}
         are_apart = {edit.target for edit in first.edits}.isdisjoint(edit.target for edit in second.edits)
         # A bare comma or "and" joins much else, so there both sides must be edits.
@@ -160,4 +177,4 @@ def _is_reason(text: str) -> bool:
     """Whether a sentence beside an edit asks for nothing of its own."""
     intent = intent_of(text)
     is_plain = max(intent._replace(none=0, add=0)) < 0.45 and not any(map(str.isdigit, text))
-    return is_plain and intent.add < (0.45 if is_wish(text) else 0.6)
+    return is_plain and (intent.add < (0.45 if is_wish(text) else 0.8) or _ONLY_URGES.search(text) is not None)

@@ -6,6 +6,7 @@ from devloop.contracts.prd import Kind, Priority
 from devloop.project.assumptions import open_questions
 from devloop.text.language import HAN
 from devloop_pm.drafts import EditDraft
+from devloop_pm.rules.edits.names import with_new_name
 from devloop_pm.rules.edits.remark import Remark
 from devloop_pm.rules.edits.targets import clear_best, ranked
 from devloop_pm.rules.lexicon import SIGNS, say
@@ -30,6 +31,9 @@ def reprioritised(remark: Remark) -> list[EditDraft]:
 def retired(remark: Remark) -> list[EditDraft]:
     intent = remark.intent
     is_sure = intent.retire > 0.5 and max(intent.none, intent.add) < 0.3 and intent.change < 0.15
+    # "The old form is gone, it is Form E now" replaces a detail.
+    replaced = (with_new_name(remark.text, remark.candidates[key]) for key in remark.targets if is_sure)
+    is_sure = is_sure and not any(new and new.evidence for new in replaced)
     return [EditDraft(operation="retire", target=key) for key in remark.targets if is_sure]
 
 
@@ -39,7 +43,7 @@ def reworded(remark: Remark) -> list[EditDraft]:
     intent, alone = remark.intent, remark.alone
     is_near = rewording.score > 1.5 and not SIGNS["addition"].find(remark.text)
     rival = max(intent.none, 2 * intent.retire, 2 * intent.priority, intent.unclear, 0.15)
-    is_sure = intent.change > 1.3 * rival and alone.change > 1.2 * alone.none and alone.add < (0.9 if is_near else 0.6)
+    is_sure = intent.change > 1.3 * rival and alone.change > 1.2 * alone.none and alone.add < (0.9 if is_near else 0.45)
     edit = EditDraft(operation="reword", target=rewording.id, text=rewording.text, may_be_new=alone.add > 0.15)
     return [edit] if is_sure else []
 
@@ -60,8 +64,11 @@ def redefined(remark: Remark) -> list[EditDraft]:
 def answered(remark: Remark) -> list[EditDraft]:
     """The requirement that it makes quotes the question too, since an answer seldom stands alone."""
     questions = {question.id: question.text for question in open_questions(remark.prd)}
-    matches = ranked(remark.text, remark.around, remark.candidates | questions) if questions else []
-    key = clear_best(matches, 0.5 if remark.intent.answer > 0.2 else 0.9)
+    # Unless it sounds like an answer, it must open with the question's subject.
+    is_likely = remark.intent.answer > 0.2
+    words = remark.text if is_likely else remark.text[: 24 if remark.text[0].isascii() else 8]
+    matches = ranked(words, remark.around if is_likely else (), remark.candidates | questions) if questions else []
+    key = clear_best(matches, 0.5 if is_likely else 0.7)
     if key not in questions or remark.text.endswith(("?", "？")) or remark.intent.unclear > 0.5:
         return []
     kind: Kind = "out_of_scope" if _DENIES.search(remark.text) else "functional"
