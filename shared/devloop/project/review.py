@@ -1,6 +1,6 @@
 """A review: what each of its lines would do, which still matter, and what an answer makes of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from devloop.contracts.assessment import Cited, Dispute, Reading
@@ -43,17 +43,19 @@ def open_lines(prd: Prd, review: Dispute) -> dict[int, Dispute]:
 
 def is_moot(prd: Prd, review: Dispute) -> bool:
     """Whether the PRD has since come to say all that it asks for, or has lost all that it would edit."""
-    return all(_is_moot(prd, line) for line in open_lines(prd, review).values())
+    said = set(prd.wordings.values())
+    return all(_is_moot(prd, line, said) for line in open_lines(prd, review).values())
 
 
-def _is_moot(prd: Prd, line: Dispute) -> bool:
+def _is_moot(prd: Prd, line: Dispute, said: Set[str]) -> bool:
     if line.term:
         term = prd.all(Term)[line.term.id]
         return term.status == "removed" or term.definition == line.term.after
     now = [prd.all(Requirement)[cited.id] for cited in line.against]
     left = {requirement.text: requirement for requirement in now if requirement.status == "active"}
     if line.rivals or line.answered or not now:
-        return not line.rivals and all(proposal.text in prd.wordings.values() for proposal in line.proposals)
+        is_open = line.rivals or (line.answered and not line.proposals and line.answered.id in prd.standing(Question))
+        return not is_open and all(proposal.text in said for proposal in line.proposals)
     if not left:
         # A statement that stands by itself is still news.
         return all(proposal.edits or proposal.kind == "out_of_scope" for proposal in line.proposals)
