@@ -21,7 +21,7 @@ MOST_OFFERED = 3
 _POINTS = re.compile(
     r"(?i)^(?:(?!need|want)\w+ )?(?:it|they)\b(?! would|'d)|\b(?:that|this) one\b|^add (?:that|this|it)\b|[那这]条"
 )
-_CHAT = re.compile(r"(?i)\b(?:i|we|our|my|you|u|it|that|they)\b|[我咱你了吧啊呢哈]|[\U0001f300-\U0001faff]")
+_CHAT = re.compile(r"(?i)\b(?:i|me|we|us|our|my|you|u|it|that|they)\b|[我咱你了吧啊呢哈]|[\U0001f300-\U0001faff]")
 _TALK = re.compile(rf"{_CHAT.pattern}|\b(?:will|please)\b|[,:;–—?'’] |'[sl]|[，：]|,\D")
 _RULING = frozenset({"only", "never", "can", "unlimited", "without"})
 _EDITING = frozenset({"becomes", "now", "instead", "replace", "change", "drop", "exclude", "needless"})
@@ -84,7 +84,13 @@ def _restates(remark: Remark) -> bool:
 def _is_tidy(remark: Remark) -> bool:
     """Whether it is worded as a requirement is, with no sign of talk or of an edit."""
     text, alone = remark.text, remark.alone
-    if remark.named or text[0].islower() or not text.endswith((".", "。")) or _TALK.search(text):
+    if (
+        remark.named
+        or not text[0].isalpha()
+        or text[0].islower()
+        or not text.endswith((".", "。"))
+        or _TALK.search(text)
+    ):
         return False
     is_order = any(token.kind in _EDITING for token in tokenize(text)) or (
         SIGNS["change"].find(text) and alone.add < 0.5
@@ -127,7 +133,7 @@ def _contradicts(remark: Remark) -> bool:
     """Whether it sets a rule of its own, or rules something out, against a requirement."""
     cues = {token.kind for token in tokenize(remark.text)}
     is_vague = remark.alone.none > 0.5 or remark.alone.unclear > 0.15 or _POINTS.search(remark.text)
-    if is_vague or remark.rewording or cues.isdisjoint(_RULING):
+    if is_vague or remark.rewording or _has_digits(remark.text) or cues.isdisjoint(_RULING):
         return False
     earlier = [Claim(key, text, remark.prd.all(Requirement)[key].kind) for key, text in remark.candidates.items()]
     relations = compare(remark.prd.language, [Case(Claim("", remark.text, "functional"), earlier)]).relations

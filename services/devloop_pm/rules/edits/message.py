@@ -129,6 +129,8 @@ def _remark_by_remark(brief: Brief, known: Known, remarks: Sequence[Statement]) 
             meaning = alone[said.number]
         if not (meaning.may_be_new and len(remarks) == 1):
             message.take(said.number, _parts(said.text, known) or [(said.text, meaning)])
+    for edit in [edit for edit in message.edits if edit.operation == "answer"]:
+        _carry_on(message, edit, remarks)
     if (message.edits or message.requirements) and _is_taken_back(remarks):
         targets = [edit.target for edit in message.edits if edit.target in known.prd.wordings]
         return Message(unclear={said.number for said in remarks}, nearest=targets)
@@ -140,6 +142,15 @@ def _remark_by_remark(brief: Brief, known: Known, remarks: Sequence[Statement]) 
             message.unclear.discard(said.number)
             message.requirements.pop(said.number, None)
     return message
+
+
+def _carry_on(message: Message, answer: EditDraft, remarks: Sequence[Statement]) -> None:
+    """An answer may follow the sentence that names its question, as in "You asked about phones. Android."."""
+    following = next((said for said in remarks if said.number == answer.statements[-1] + 1), None)
+    if following and following.number in message.unclear:
+        message.unclear.remove(following.number)
+        longer = {"text": f"{answer.text} {following.text}", "statements": [*answer.statements, following.number]}
+        message.edits[message.edits.index(answer)] = answer.model_copy(update=longer)
 
 
 def _parts(text: str, known: Known) -> list[tuple[str, Meaning]]:
@@ -168,9 +179,12 @@ def _parts(text: str, known: Known) -> list[tuple[str, Meaning]]:
 
 
 def _is_taken_back(remarks: Sequence[Statement]) -> bool:
-    """Whether the last sentence turns down what those before it tell of."""
+    """Whether the last sentence turns down what those before it tell of, or is only another number."""
     is_denial = len(remarks) > 1 and any(token.kind in ("not", "never") for token in tokenize(remarks[-1].text))
-    return is_denial and intent_of(", ".join(said.text.rstrip(".。") for said in remarks)).none > 0.5
+    is_other_number = len(remarks) > 1 and not any(map(str.isalpha, remarks[-1].text))
+    return is_other_number or (
+        is_denial and intent_of(", ".join(said.text.rstrip(".。") for said in remarks)).none > 0.5
+    )
 
 
 def _is_reason(text: str) -> bool:

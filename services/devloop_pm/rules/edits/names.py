@@ -86,7 +86,8 @@ def _phrases(text: str, *, is_remark: bool) -> Iterator[Phrase]:
     for kind, lead in _LEADS.items():
         ends: set[int] = set()
         for match in lead.finditer(text):
-            is_verb = not is_remark and HAN.match(match[0]) and match[0] not in "由经通过到给至在"
+            # In a remark, 经 is mostly part of another word.
+            is_verb = match[0] == "经" if is_remark else HAN.match(match[0]) and match[0] not in "由经通过到给至在"
             phrase = None if is_verb else _phrase_at(text, match.end(), kind)
             if phrase and phrase.end not in ends and phrase.start not in dated:
                 ends.add(phrase.end)

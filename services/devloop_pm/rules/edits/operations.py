@@ -17,6 +17,7 @@ _BEFORE_DEFINITION = re.compile(
     r" ?[=：:] ?|(?:指的?是|是指|定义[为成]|改[成为]|意思是|就是|指)[，：]?"
 )
 _ADDS_TO_TERM = re.compile(r"(?i)\b(?:also|too|as well|includes?|excludes?)\b|也|还|除了|包[括含]")
+_HEREAFTER = re.compile(r"(?i)\b(?:instead|from now|going forward)\b|[以今往]后")
 _DENIES = re.compile(r"(?i)(?:^|[,:–—-] ?)(?:no|nope|not)\b|[，：]不")
 
 
@@ -33,7 +34,7 @@ def retired(remark: Remark) -> list[EditDraft]:
     is_sure = intent.retire > 0.5 and max(intent.none, intent.add) < 0.3 and intent.change < 0.15
     # "The old form is gone, it is Form E now" replaces a detail.
     replaced = (with_new_name(remark.text, remark.candidates[key]) for key in remark.targets if is_sure)
-    is_sure = is_sure and not any(new and new.evidence for new in replaced)
+    is_sure = is_sure and not any(new and (new.evidence or _HEREAFTER.search(remark.text)) for new in replaced)
     return [EditDraft(operation="retire", target=key) for key in remark.targets if is_sure]
 
 
@@ -51,7 +52,7 @@ def reworded(remark: Remark) -> list[EditDraft]:
 def redefined(remark: Remark) -> list[EditDraft]:
     """What only widens or narrows a term is put after its definition."""
     text = remark.text
-    if not remark.terms or not (remark.alone.define > 0.1 or _DEFINES.search(text)):
+    if not remark.terms or not (remark.alone.define > 0.2 or _DEFINES.search(text)):
         return []
     term = max(remark.terms, key=lambda term: len(term.name))
     lead = _BEFORE_DEFINITION.search(text, text.casefold().index(term.name.casefold()) + len(term.name))
@@ -69,7 +70,12 @@ def answered(remark: Remark) -> list[EditDraft]:
     words = remark.text if is_likely else remark.text[: 24 if remark.text[0].isascii() else 8]
     matches = ranked(words, remark.around if is_likely else (), remark.candidates | questions) if questions else []
     key = clear_best(matches, 0.5 if is_likely else 0.7)
-    if key not in questions or remark.text.endswith(("?", "？")) or remark.intent.unclear > 0.5:
+    if (
+        key not in questions
+        or remark.text.endswith(("?", "？"))
+        or remark.intent.unclear > 0.5
+        or (remark.alone.change > 0.3 and not is_likely)
+    ):
         return []
     kind: Kind = "out_of_scope" if _DENIES.search(remark.text) else "functional"
     text, feature = _joined(questions[key], remark.text), say(remark.prd.language, "other")

@@ -50,7 +50,7 @@ def _hint(pair: Pair) -> str:
         return "restricted"
     if "only" in pair.new.cues - pair.old.cues and "public" in pair.old.topics:
         return "denies"
-    tests = (_orders_change, _changes_amount, _chooses_otherwise, _loosens)
+    tests = [_chooses_otherwise, _loosens] + [_orders_change, _changes_amount] * (intent_of(pair.new.text).add < 0.9)
     return "changes" if any(test(pair) for test in tests) else ""
 
 
@@ -77,8 +77,7 @@ def _orders_change(pair: Pair) -> bool:
     new, old = pair.new, pair.old
     # "Drop SMS sign-in" leaves other ways of signing in alone.
     rivals = families_of(new.topics - old.said) & families_of(old.topics - new.said)
-    is_order = new.orders and not new.adds and intent_of(new.text).add < 0.9
-    return is_order and not rivals and pair.anchored and pair.focus > 0.12
+    return new.orders and not new.adds and not rivals and pair.anchored and pair.focus > 0.12
 
 
 def _changes_amount(pair: Pair) -> bool:
