@@ -20,6 +20,7 @@ from devloop_pm.rules.relations.near_copies import nearness
 MOST_OFFERED = 3
 _POINTS = re.compile(
     r"(?i)^(?:(?!need|want)\w+ )?(?:it|they)\b(?! would|'d)|\b(?:that|this) one\b|^add (?:that|this|it)\b|[那这]条"
+    r"|^(?:and )?(?:the )?(?:same|ditto|likewise)\b|也一样|同理"
 )
 _CHAT = re.compile(r"(?i)\b(?:i|me|we|us|our|my|you|u|it|that|they)\b|[我咱你了吧啊呢哈]|[\U0001f300-\U0001faff]")
 _TALK = re.compile(rf"{_CHAT.pattern}|\b(?:will|please)\b|[,:;–—?'’] |'[sl]|[，：]|,\D")
