@@ -143,3 +143,8 @@ def test_a_new_amount_leaves_every_other_character_as_it_was():
 def test_a_sentence_with_one_unclear_part_is_asked_about_whole():
     remark = "Make the late fee $5, and that other number needs changing"
     assert (operations(remark), bool(read(remark).questions)) == ([], True)
+
+
+def test_a_near_copy_beside_an_edit_is_not_taken_for_its_reason():
+    copy = "The stock report is printed every Friday."
+    assert ("add", None, copy) in operations(f"Make the late fee $5. {copy}")

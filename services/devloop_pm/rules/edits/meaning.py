@@ -39,15 +39,18 @@ class Meaning(NamedTuple):
     may_be_new: bool = False
     """If an unclear one is all that was sent, it is taken as a statement."""
 
+    is_formal: bool = False
+    """A requirement that is worded as one is never the mere reason for its neighbour."""
+
 
 def meaning_of(remark: Remark) -> Meaning:
     """Whatever is near a requirement, and not plainly one thing, is unclear: to ask costs less than a wrong edit."""
     if _restates(remark):
-        return Meaning("requirement")
+        return Meaning("requirement", is_formal=True)
     if edits := operations.redefined(remark) or operations.answered(remark):
         return Meaning("edit", edits)
     if _is_tidy(remark):
-        return Meaning("requirement")
+        return Meaning("requirement", is_formal=True)
     if _is_exclusion(remark):
         return Meaning("statement")
     if _asks_for_excluded(remark):

@@ -137,7 +137,8 @@ def _remark_by_remark(brief: Brief, known: Known, remarks: Sequence[Statement]) 
     for said in remarks:
         others = (message.edited | message.requirements.keys()) - {said.number}
         is_doubted = said.number in (message.unclear | message.requirements.keys()) - message.edited
-        if is_doubted and others & {said.number - 1, said.number + 1} and _is_reason(said.text):
+        is_beside = others & {said.number - 1, said.number + 1}
+        if is_doubted and is_beside and not alone[said.number].is_formal and _is_reason(said.text):
             message.talk.add(said.number)
             message.unclear.discard(said.number)
             message.requirements.pop(said.number, None)

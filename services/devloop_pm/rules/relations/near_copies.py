@@ -62,6 +62,8 @@ def _is_one_detail(text: str, other: str, changes: Sequence[_Change]) -> bool:
     """Of two changes, the first may be only another way to say it."""
     theirs, first, last = _pieces(other), changes[0], changes[-1]
     if first is not last and _is_value(text, last.new):
+        if _is_other_function(theirs, first.start, first.end) and not _is_value(other, theirs[last.start : last.end]):
+            return False
         # Other words in the subject, with another value, make a rule of its own.
         return _size(theirs[: first.start]) >= 1.5 and not _opposes(text, other)
     swaps = [change for change in changes if change.start < change.end and change.new]

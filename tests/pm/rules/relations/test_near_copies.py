@@ -32,6 +32,7 @@ def test_a_near_copy_is_an_edit_that_can_also_be_kept_beside_the_original(judge,
     [
         "Members can delete a note in a folder.",
         "Members can create a note in a folder too.",
+        "Members can delete a note in 30 days.",
         "Members can also create a note in a binder.",
     ],
 )
