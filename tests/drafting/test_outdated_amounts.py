@@ -144,3 +144,15 @@ def test_a_title_stays_unless_it_holds_the_old_amount(server, title, is_kept):
 
     assert (project.requirement("30 days")["title"] == title) == is_kept
     assert "conventions" not in patch["input"]
+
+
+def test_a_title_goes_with_a_word_that_its_requirement_lost(server):
+    old, new = (f"Every {day} the owner gets a list of debts." for day in ("Monday", "Friday"))
+    project = designed(server, old, plan=lambda reply, _: requirements_of(reply)[0].update(title="Monday list"))
+    call_id = project.start(new)
+    answer_all(project, change=rewording({"R-001": new}))
+
+    project.decide(project.result(call_id), "replace")
+    answer_all(project)
+
+    assert "Monday" not in project.requirement("Friday")["title"]

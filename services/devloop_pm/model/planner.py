@@ -15,6 +15,7 @@ from devloop.project.assumptions import open_questions
 from devloop.project.prd import Prd
 from devloop.text.amounts import amounts_in, lost_details, written_in
 from devloop.text.shortlist import Shortlist, canonical
+from devloop.text.words import search_terms
 from devloop_pm import drafts
 from devloop_pm.material import Brief, Claim, Known, Redraft
 from devloop_pm.model import replies
@@ -277,10 +278,9 @@ class Planner:
         question = next((question.text for question in plan.questions if question.proposed == key), "")
         text = self._claim(requirement).text
         keeps_priority = requirement.priority == "unset" and requirement.kind != "out_of_scope"
-        kept_title = old.title if old and not written_in([old.title], lost_details([old.text], [text])) else ""
         return drafts.RequirementDraft(
             text=text,
-            title=requirement.title or kept_title,
+            title=requirement.title or (old.title if old and _title_holds(old, text) else ""),
             kind=requirement.kind,
             priority=old.priority if old and keeps_priority else requirement.priority,
             actor=requirement.actor or (old.actor if old else ""),
@@ -293,6 +293,12 @@ class Planner:
                 prd_rev=self._prd.rev, label=key, against=against, why=" ".join(one.why for one in conflicts)
             ),
         )
+
+
+def _title_holds(old: Requirement, text: str) -> bool:
+    """Whether its title has no amount and no word that the new text has lost."""
+    lost = set(search_terms(old.text)) - set(search_terms(text))
+    return lost.isdisjoint(search_terms(old.title)) and not written_in([old.title], lost_details([old.text], [text]))
 
 
 def _context(plan: replies.Plan) -> Iterator[drafts.ContextDraft]:
