@@ -23,7 +23,7 @@ approve_and_work() {
     "$devloop" changes approve
     echo "The coder is a script that writes a placeholder for each unit, and no code."
     (cd "$repository" && CODER=$coder XDG_STATE_HOME=$repository.state \
-        "$devloop" work --run 'sh "$CODER"' --verify 'test -s "placeholders/$DEVLOOP_UNIT.md"')
+        "$devloop" work --keep-env CODER --run 'sh "$CODER"' --verify 'test -s "placeholders/$DEVLOOP_UNIT.md"')
 }
 
 approve_and_work
