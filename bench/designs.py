@@ -36,7 +36,7 @@ def to_design(project, change):
 def changes(project):
     limits = [one for one in project.items("/requirements") if " is kept for " in one["text"]][:CHANGES]
     longer = [(one["id"], f"{one['text'].partition(' for ')[0]} for 900 days.") for one in limits]
-    added = [f"A clerk can scan the barcode of a {thing}." for thing in ("badge", "crate", "locker")]
+    added = list(Backlog(0).changes())[:CHANGES]
     return {
         LIMIT: [partial(project.edit, key, text=text) for key, text in longer],
         ADDITION: [partial(project.say, text) for text in added],

@@ -6,10 +6,12 @@ import time
 from pathlib import Path
 
 from bench.synthetic import backlog, contradiction
+from bench.varied import Backlog
 from tests.support.devloop import command, running, until
 
 SIZES = (50, 500, 5000)
 REPEATS = 5
+ADDITIONS = list(Backlog(0).changes())
 
 
 def seconds(job, repeats=1):
@@ -33,7 +35,7 @@ def over_rest(server, size):
     project, text = server.project(), backlog(size)
     times = {"REST: first draft": seconds(lambda _: published(project.upload("backlog.md", text)))}
     before = stored_bytes(server)
-    times["REST: one-line change"] = seconds(lambda n: published(project.say(f"Drivers can scan badge {n}.")), REPEATS)
+    times["REST: one-line change"] = seconds(lambda n: published(project.say(ADDITIONS[n])), REPEATS)
     grown = (stored_bytes(server) - before) / REPEATS
     times["REST: edit"] = seconds(lambda n: published(project.edit(f"R-00{n + 1}", priority="must")), REPEATS)
     times["REST: conflict"] = seconds(lambda _: project.say(contradiction(text)[0]))
@@ -68,7 +70,7 @@ def over_cli(folder, size):
 
     return {
         "CLI: first draft": seconds(lambda _: draft(folder / "backlog.md")),
-        "CLI: one-line change": seconds(lambda n: draft(f"Drivers can scan badge {n}."), 3),
+        "CLI: one-line change": seconds(lambda n: draft(ADDITIONS[n]), 3),
     }
 
 

@@ -128,9 +128,9 @@ def main():
         running(folder, **settings | {"DEVLOOP_ENGINE": options.engine}) as up,
     ):
         print(f"Engine: {options.engine}")
-        conflicts(up, "the held-out set", HERE / "data/feedback-cases.json", options.most)
+        conflicts(up, "the project’s set", HERE / "data/feedback-cases.json", options.most)
         if data := options.data:
-            conflicts(up, "the tuning set", data / "feedback-cases.json", options.most)
+            conflicts(up, "the data folder’s set", data / "feedback-cases.json", options.most)
             classification(up, data / "promise_nfr.jsonl", options.most)
             documents += sorted([*data.glob("briefs/*/*"), *data.glob("backlogs/*")])
         else:

@@ -32,8 +32,8 @@ class Backlog:
         return "\n".join(lines)
 
     def changes(self) -> Iterator[str]:
-        """Feedback of one line each, which adds a requirement."""
-        return (self._fill(form, it) for it in self._subjects for form in self._words["changes"])
+        """Feedback of one line each, which adds a requirement. None is a near copy of another."""
+        return map(self._fill, self._words["changes"], self._subjects)
 
     def _requirements(self) -> Iterator[tuple[str, str]]:
         dice, words = self._dice, self._words

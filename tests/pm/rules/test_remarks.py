@@ -148,3 +148,8 @@ def test_a_sentence_with_one_unclear_part_is_asked_about_whole():
 def test_a_near_copy_beside_an_edit_is_not_taken_for_its_reason():
     copy = "The stock report is printed every Friday."
     assert ("add", None, copy) in operations(f"Make the late fee $5. {copy}")
+
+
+def test_a_plain_requirement_in_rare_words_is_not_asked_about():
+    new = "A treasurer can fax a radio newsletter to head office."
+    assert operations(new) == [("add", None, new)]

@@ -101,7 +101,9 @@ def _is_tidy(remark: Remark) -> bool:
     )
     if is_order or alone.priority + alone.retire + alone.unclear > 0.6:
         return False
-    return alone.add > 0.15 and alone.none < 0.5 and classify(Sentence(text)).requirement > 0.7
+    # Where both classifiers lean the same way, neither need be sure.
+    least = 0.5 if alone.add > 0.5 else 0.7
+    return alone.add > 0.15 and alone.none < 0.5 and classify(Sentence(text)).requirement > least
 
 
 def _is_exclusion(remark: Remark) -> bool:
