@@ -151,5 +151,5 @@ def test_a_near_copy_beside_an_edit_is_not_taken_for_its_reason():
 
 
 def test_a_plain_requirement_in_rare_words_is_not_asked_about():
-    new = "A treasurer can fax a radio newsletter to head office."
+    new = "A cousin can fax the stock report to head office."
     assert operations(new) == [("add", None, new)]
