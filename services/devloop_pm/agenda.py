@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from devloop.contracts.assessment import Cited, Dispute, Intake, Proposal
-from devloop.contracts.prd import Item, Requirement
+from devloop.contracts.assessment import Cited, Dispute, Heading, Intake, Proposal
+from devloop.contracts.prd import Feature, Item, Requirement
 from devloop.contracts.runs import MemoryUse
 from devloop.contracts.statements import LedgerEntry, Role, Sort, Statement
+from devloop.project.prd import Prd
 
 
 @dataclass(frozen=True)
@@ -107,3 +108,8 @@ def key_of(proposal: Proposal) -> tuple[str, int]:
 
 def cite(requirement: Requirement) -> Cited:
     return Cited.model_validate(requirement, from_attributes=True)
+
+
+def heading_of(prd: Prd, requirement: Requirement) -> Heading:
+    feature = prd.all(Feature)[requirement.feature_id]
+    return Heading(name=feature.name, area=feature.area)

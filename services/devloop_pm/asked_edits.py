@@ -5,10 +5,10 @@ from itertools import count
 
 from devloop.contracts.assessment import Answered, Dispute, Heading, Intake, Proposal, Reading, TermEdit
 from devloop.contracts.events import Request
-from devloop.contracts.prd import Feature, Question, Requirement, Source, Term
+from devloop.contracts.prd import Question, Requirement, Source, Term
 from devloop.text.clauses import actor_of
 from devloop.text.phrases import shorten
-from devloop_pm.agenda import cite
+from devloop_pm.agenda import cite, heading_of
 from devloop_pm.drafts import EditDraft, PlanDraft
 from devloop_pm.material import Brief, Known
 from devloop_pm.words import words
@@ -56,7 +56,6 @@ def _lines(request: Request, brief: Brief, known: Known, edits: Sequence[EditDra
 
 def _proposal(known: Known, edit: EditDraft, source: Source, number: int) -> Proposal:
     old = known.prd.all(Requirement).get(edit.target)
-    feature = known.prd.all(Feature)[old.feature_id] if old else Heading(name=edit.feature)
     keeps_actor = old and old.actor.casefold() in (edit.text or old.text).casefold()
     return Proposal(
         number=number,
@@ -66,7 +65,7 @@ def _proposal(known: Known, edit: EditDraft, source: Source, number: int) -> Pro
         actor=old.actor if old and keeps_actor else actor_of(edit.text),
         inferred=False,
         source=source,
-        feature=Heading(name=feature.name, area=feature.area),
+        feature=heading_of(known.prd, old) if old else Heading(name=edit.feature),
         statements=tuple(edit.statements),
         edits=cite(old) if old else None,
         definition=old.definition if old else "",

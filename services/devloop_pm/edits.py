@@ -1,11 +1,11 @@
 """What a person's direct edit asks of a run."""
 
-from devloop.contracts.assessment import Heading, Intake, Proposal
+from devloop.contracts.assessment import Intake, Proposal
 from devloop.contracts.commands import RequirementFields, StoryFields
 from devloop.contracts.events import EditReceived
-from devloop.contracts.prd import STORY_FIELDS, Criterion, Feature, Item, Requirement, Source, Story
+from devloop.contracts.prd import STORY_FIELDS, Criterion, Item, Requirement, Source, Story
 from devloop.project.prd import Prd
-from devloop_pm.agenda import Agenda, Motion, cite
+from devloop_pm.agenda import Agenda, Motion, cite, heading_of
 
 
 def edit_agenda(prd: Prd, item: Item, edit: EditReceived, text: str, planned: Intake | None) -> Agenda:
@@ -22,7 +22,6 @@ def edit_agenda(prd: Prd, item: Item, edit: EditReceived, text: str, planned: In
 
 def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned: Intake | None) -> Agenda:
     fields = edit.requirement or RequirementFields()
-    feature = prd.all(Feature)[old.feature_id]
     said = planned is not None
     proposal = Proposal(
         number=1,
@@ -32,7 +31,7 @@ def _restated(prd: Prd, old: Requirement, edit: EditReceived, text: str, planned
         actor=planned.proposals[0].actor if planned and planned.proposals else old.actor,
         inferred=old.inferred and not said,
         source=Source(call_id=edit.call_id, origin=edit.origin, quote=text) if said else old.source,
-        feature=Heading(name=feature.name, area=feature.area),
+        feature=heading_of(prd, old),
         statements=tuple(one.number for one in planned.statements) if planned else (),
         edits=cite(old),
         title=planned.proposals[0].title if planned and planned.proposals else "",

@@ -15,7 +15,7 @@ from devloop.project.prd import Prd
 from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import canonical
 from devloop.text.words import search_terms
-from devloop_pm.agenda import Agenda, Verdict
+from devloop_pm.agenda import Agenda, Verdict, key_of
 from devloop_pm.amendment import Amendment
 from devloop_pm.chapters import Chapters
 from devloop_pm.engine import Engine
@@ -51,7 +51,7 @@ def needs_review(agenda: Agenda, verdict: Verdict) -> bool:
 
 
 def assess(say: Words, agenda: Agenda, verdict: Verdict, *, publishing: bool) -> Assessment:
-    held = {(one.source.call_id, one.number) for d in verdict.disputes for one in (*d.proposals, *d.rivals)}
+    held = {key_of(proposal) for dispute in verdict.disputes for proposal in (*dispute.proposals, *dispute.rivals)}
     held |= {
         (one.source.call_id, one.number)
         for one, twin in verdict.repeats

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from devloop.contracts.assessment import Heading, Intake, Proposal
 from devloop.contracts.events import SortingReceived
-from devloop.contracts.prd import Feature, Input, Requirement
+from devloop.contracts.prd import Input, Requirement
 from devloop.contracts.statements import Sort, Statement
 from devloop.project.prd import Prd
 from devloop.project.statements import Said, changes_of, stated_by, statements
 from devloop.text.shortlist import canonical
-from devloop_pm.agenda import Agenda, Motion, Sorted, cite
+from devloop_pm.agenda import Agenda, Motion, Sorted, cite, heading_of
 from devloop_pm.drafts import PlanDraft, RequirementDraft
 from devloop_pm.engine import Engine
 from devloop_pm.intake import propose
@@ -64,10 +64,8 @@ async def sorting_agenda(reporter: Reporter, engine: Engine, request: SortingRec
 
 
 def _excluded(prd: Prd, old: Requirement, number: int) -> Proposal:
-    feature = prd.all(Feature)[old.feature_id]
     kept = {name: getattr(old, name) for name in Proposal.model_fields.keys() & Requirement.model_fields.keys()}
-    heading = Heading(name=feature.name, area=feature.area)
-    return Proposal(**kept | {"kind": "out_of_scope"}, number=number, feature=heading, edits=cite(old))
+    return Proposal(**kept | {"kind": "out_of_scope"}, number=number, feature=heading_of(prd, old), edits=cite(old))
 
 
 def _unstated(prd: Prd, leaving: Sequence[Said]) -> set[str]:

@@ -70,7 +70,8 @@ def _groups(survey: Survey, setups: Sequence[str]) -> dict[str, list[Requirement
     A story's requirements stay together. Apart, each unit would hold its criteria, and one change would reset all.
     """
     groups = {setups[0]: survey.requirements(setups)} if setups else {}
-    rest = sorted((own for own in survey.fresh if own.id not in setups), key=lambda own: own.kind != "functional")
+    taken = set(setups)
+    rest = sorted((own for own in survey.fresh if own.id not in taken), key=lambda own: own.kind != "functional")
     return groups | {group[0].id: group for group in grouped_by_story(survey.prd, rest)}
 
 

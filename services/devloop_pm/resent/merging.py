@@ -12,12 +12,13 @@ from devloop.contracts.prd import Requirement
 from devloop.contracts.statements import LedgerEntry
 from devloop.text.phrases import Words
 from devloop.text.shortlist import canonical
+from devloop_pm.agenda import heading_of
 from devloop_pm.chapters import squeezed
 from devloop_pm.drafts import RequirementDraft
 from devloop_pm.resent.differences import Differences
 from devloop_pm.resent.lines import Line
 from devloop_pm.resent.pairing import likeness
-from devloop_pm.resent.requirement import RequirementMerge, Stated, heading_of
+from devloop_pm.resent.requirement import RequirementMerge, Stated
 from devloop_pm.specs.paragraphs import CRITERIA_LABEL
 
 Propose = Callable[[RequirementDraft, Heading, int], Proposal]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from devloop.contracts.assessment import Heading, Proposal
-from devloop.contracts.prd import Feature, Kind, Priority, Requirement
+from devloop.contracts.prd import Kind, Priority, Requirement
 from devloop.project.prd import Prd
 from devloop.text.clauses import actor_of
 from devloop.text.language import HAN
 from devloop.text.phrases import Words, shorten
 from devloop.text.shortlist import canonical
-from devloop_pm.agenda import cite
+from devloop_pm.agenda import cite, heading_of
 from devloop_pm.resent.history import History
 from devloop_pm.resent.lines import Line
 from devloop_pm.resent.three_way import merge_words
@@ -179,8 +179,3 @@ class RequirementMerge:
         epics = (now.name.casefold(), self.old.epic.casefold(), "")
         is_moved = self._kind == "functional" and self.new.epic.casefold() not in epics
         return Heading(name=self.new.epic, area=now.area) if is_moved else None
-
-
-def heading_of(prd: Prd, requirement: Requirement) -> Heading:
-    feature = prd.all(Feature)[requirement.feature_id]
-    return Heading(name=feature.name, area=feature.area)

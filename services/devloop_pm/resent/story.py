@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from devloop.contracts.prd import Criterion, Requirement, Story
+from devloop.contracts.prd import STORY_FIELDS, Criterion, Requirement, Story
 from devloop.project.prd import Prd
 from devloop.tree.openspec.imports import imported
 from devloop_pm.resent.pairing import ALIKE, likeness
@@ -17,7 +17,7 @@ def with_edits_of(prd: Prd, current: Story, old: Requirement, new: Story) -> Sto
     """`new` is the story of the new version, and `old` the requirement that `current` was written for."""
     told = imported(old.text, old.source.quote)
     title, stated = (told.title, told.criteria) if told else (old.title, old.criteria)
-    base = story_of(old).model_dump(include={"title", "actor", "want", "benefit"}) | ({"title": title} if title else {})
+    base = story_of(old).model_dump(include=set(STORY_FIELDS)) | ({"title": title} if title else {})
     edited = {name: _merged(text, getattr(current, name), getattr(new, name)) for name, text in base.items()}
     ours = [given.text for given in current.criteria if given.basis == "confirmed" or given.text in stated]
     theirs = [given.text for given in new.criteria]

@@ -61,7 +61,7 @@ def meaning_of(remark: Remark) -> Meaning:
         return Meaning("edit", edits)
     tells_something = any(CUES[role].find(remark.text) for role in ("goal", "term", "background", "convention"))
     # Talk is dropped without a question, so it must be the surer the nearer it is to a requirement.
-    is_near = remark.closeness > (0.3 if _has_digits(remark.text) else ENOUGH)
+    is_near = remark.closeness > (0.3 if has_digits(remark.text) else ENOUGH)
     least = 0.4 if is_refusal else 0.87 if is_near else 0.55
     if remark.alone.none > least:
         return Meaning("statement" if tells_something else "talk")
@@ -125,13 +125,13 @@ def _is_new(remark: Remark) -> bool:
     """The nearer it is to a requirement, the surer it must be. A loose sentence with an amount may be an edit."""
     is_about_term = any(remark.text.casefold().startswith(term.name.casefold()) for term in remark.terms)
     is_near = remark.rewording and remark.rewording.score > 1.5
-    may_reword = (is_near or (_has_digits(remark.text) and not is_wish(remark.text))) and remark.alone.add < 0.95
+    may_reword = (is_near or (has_digits(remark.text) and not is_wish(remark.text))) and remark.alone.add < 0.95
     if remark.named or is_about_term or may_reword or _POINTS.search(remark.text):
         return False
     return remark.intent.add > min(0.7 + 0.1 * remark.closeness, 0.95) - 0.2 * is_wish(remark.text)
 
 
-def _has_digits(text: str) -> bool:
+def has_digits(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
@@ -139,7 +139,7 @@ def _contradicts(remark: Remark) -> bool:
     """Whether it sets a rule of its own, or rules something out, against a requirement."""
     cues = {token.kind for token in tokenize(remark.text)}
     is_vague = remark.alone.none > 0.5 or remark.alone.unclear > 0.15 or _POINTS.search(remark.text)
-    if is_vague or remark.rewording or _has_digits(remark.text) or cues.isdisjoint(_RULING):
+    if is_vague or remark.rewording or has_digits(remark.text) or cues.isdisjoint(_RULING):
         return False
     earlier = [Claim(key, text, remark.prd.all(Requirement)[key].kind) for key, text in remark.candidates.items()]
     relations = compare(remark.prd.language, [Case(Claim("", remark.text, "functional"), earlier)]).relations

@@ -9,7 +9,7 @@ from devloop.text.tokens import tokenize
 from devloop_pm.drafts import EditDraft
 from devloop_pm.material import Brief, Known
 from devloop_pm.rules.edits.intent import intent_of
-from devloop_pm.rules.edits.meaning import Meaning, is_wish, meaning_of
+from devloop_pm.rules.edits.meaning import Meaning, has_digits, is_wish, meaning_of
 from devloop_pm.rules.edits.remark import Remark
 from devloop_pm.rules.edits.targets import ID, named_in
 from devloop_pm.rules.verdicts import LONGEST_MESSAGE
@@ -191,5 +191,5 @@ def _is_taken_back(remarks: Sequence[Statement]) -> bool:
 def _is_reason(text: str) -> bool:
     """Whether a sentence beside an edit asks for nothing of its own."""
     intent = intent_of(text)
-    is_plain = max(intent._replace(none=0, add=0)) < 0.45 and not any(map(str.isdigit, text))
+    is_plain = max(intent._replace(none=0, add=0)) < 0.45 and not has_digits(text)
     return is_plain and (intent.add < (0.45 if is_wish(text) else 0.8) or _ONLY_URGES.search(text) is not None)

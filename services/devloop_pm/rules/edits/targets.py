@@ -32,11 +32,12 @@ class Match(NamedTuple):
 def candidates(known: Known, text: str) -> dict[str, str]:
     """Id → text, of the requirements that share words or an amount with it."""
     wordings = known.prd.wordings
+    if len(wordings) <= ALL_COMPARED:
+        return dict(wordings)
     numbers = set(_DIGITS.findall(text))
     holders = (key for key, old in wordings.items() if any(number in old for number in numbers) and quotes(text, old))
     near = chain((requirement.id for requirement in known.nearest(text)), islice(holders, MOST_QUOTED))
-    keys = wordings if len(wordings) <= ALL_COMPARED else near
-    return {key: wordings[key] for key in keys}
+    return {key: wordings[key] for key in near}
 
 
 def named_in(known: Known, text: str) -> list[str]:
